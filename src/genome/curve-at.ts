@@ -1,0 +1,21 @@
+export interface Keyframe {
+  x: number;
+  y: number;
+  slope: number;
+}
+export type Curve = readonly Keyframe[];
+
+/** Cubic Hermite between keys, flat outside them: what Unity and Godot compute. */
+export function curveAt(curve: Curve, x: number): number {
+  if (curve.length === 0) throw new Error('curveAt needs a curve with at least one key.');
+  if (x <= curve[0].x) return curve[0].y;
+  let next = 1;
+  while (next < curve.length && curve[next].x <= x) next++;
+  const a = curve[next - 1];
+  if (next === curve.length) return a.y;
+  const b = curve[next];
+  const width = b.x - a.x;
+  const t = (x - a.x) / width;
+  const s = 1 - t;
+  return a.y + t * t * (3 - 2 * t) * (b.y - a.y) + t * s * width * (s * a.slope - t * b.slope);
+}

@@ -1,0 +1,73 @@
+import type { Rng } from '../numeric/rng.ts';
+import type { Picker } from './picker.ts';
+
+export interface Operators<T> {
+  /** A random value. */
+  sample(rng: Rng): T;
+  /** A value near this one. */
+  mutate(value: T, rng: Rng): T;
+  /** Two children of two parents. */
+  cross(a: T, b: T, rng: Rng): [T, T];
+}
+
+/** A trait is one leaf: a number, a choice, a whole curve, or a gene with its own `mutate`. */
+export interface Gene<T> extends Operators<T> {
+  /** The same gene with some operators replaced. */
+  with(operators: Partial<Operators<T>>): Gene<T>;
+}
+
+/** The type of a gene's values. */
+export type Infer<G> = G extends Gene<infer T> ? T : never;
+
+/** One number of a genome that a numeric search may turn, scaled to [0, 1]. */
+export interface Dial {
+  at: number;
+  /** The distance between its neighbouring values; 0 if it is continuous. */
+  grain: number;
+}
+
+/** What a chart can show of a trait: a number, the label of a choice, or a curve's heights at even steps. */
+export type Observation = number | string | { from: number; to: number; heights: number[] };
+
+/** What the engine knows of a gene. Every value that these methods return is valid and frozen. */
+export interface Kind<T> {
+  /** Describes the values, so that a snapshot of another genome can be told apart. */
+  shape: string;
+  sample(rng: Rng): T;
+  cross(a: T, b: T, rng: Rng): [T, T];
+  /** Set where `cross` can only keep or swap, so that a container may do that in its place. */
+  swaps?: true;
+  /** How many traits can change: a constant, or where lists make it vary, a function of the value. */
+  size: number | ((value: T) => number);
+  /** Changes the traits that the picker lands on. Only called when it lands on at least one. */
+  vary(value: T, picker: Picker, rng: Rng): T;
+  /** The gene's own form of a value from outside. Throws a `Flaw` if the gene cannot hold it. */
+  adopt(value: unknown, path: string): T;
+  /** From 0 (equal) to 1. */
+  distance(a: T, b: T): number;
+  /** Containers: the value with each part replaced. The key of a list's item is null. */
+  map?(value: T, replace: (kind: Kind<unknown>, part: unknown, key: string | number | null) => unknown): T;
+  /** Choices: every value. */
+  options?: readonly T[];
+  /** Numeric leaves: their numbers, and the nearest valid value with those numbers turned. */
+  dials?: { read(value: T): Dial[]; turn(value: T, to: readonly number[]): T };
+  /** Set where the user's own `mutate` decides how values may change, so that nothing else changes them. */
+  sealed?: true;
+  /** Reports to the trait charts. Without it, a leaf is read as plain JSON. */
+  observe?(value: T, path: string, report: (path: string, seen: Observation) => void): void;
+}
+
+export const sizeOf = <T>({ size }: Kind<T>, value: T): number => (typeof size === 'number' ? size : size(value));
+
+/** The fields of a kind that is one trait, or none if it can never change. */
+export function oneTrait<T>(mutate: (value: T, rng: Rng) => T, changes = true): Pick<Kind<T>, 'size' | 'vary'> {
+  return {
+    size: changes ? 1 : 0,
+    vary(value, picker, rng) {
+      picker.advance();
+      return mutate(value, rng);
+    },
+  };
+}
+
+export const keepOrSwap = <T>(a: T, b: T, rng: Rng): [T, T] => (rng.chance(0.5) ? [b, a] : [a, b]);

@@ -1,0 +1,104 @@
+// gene.real and gene.int.
+import { clamp, exp, ln } from '../numeric/math.ts';
+import type { Rng } from '../numeric/rng.ts';
+import { defineGene } from './define.ts';
+import { Flaw } from './json.ts';
+import { keepOrSwap, oneTrait, type Gene } from './kind.ts';
+import { quote, requireKnown, requireNumber } from './messages.ts';
+
+/** A number from `min` to `max`. With `log`, it is searched by ratios: 1 to 10 gets as much care as 10 to 100. */
+export function real(min: number, max: number, options: { step?: number; log?: boolean } = {}): Gene<number> {
+  requireKnown('gene.real', 'option', options, ['step', 'log']);
+  requireRange('gene.real', min, max, options.step);
+  if (options.log && min <= 0) throw new Error(`gene.real: with log, min must be above 0, but is ${min}.`);
+  return numberGene(min, max, options.step, options.log ?? false);
+}
+
+/** A whole number; both ends are included. */
+export function int(min: number, max: number, options: { step?: number } = {}): Gene<number> {
+  requireKnown('gene.int', 'option', options, ['step']);
+  const { step = 1 } = options;
+  requireRange('gene.int', min, max, step);
+  for (const [name, value] of Object.entries({ min, max, step })) {
+    if (!Number.isSafeInteger(value)) throw new Error(`gene.int: ${name} must be a whole number, but is ${value}.`);
+  }
+  return numberGene(min, max, step, false);
+}
+
+export function requireRange(where: string, min: number, max: number, step?: number): void {
+  requireNumber(`${where}: min`, min);
+  requireNumber(`${where}: max`, max);
+  if (min > max) throw new Error(`${where}: min (${min}) is above max (${max}).`);
+  requireNumber(`${where}: the distance from min to max`, max - min);
+  if (step === undefined) return;
+  requireNumber(`${where}: step`, step);
+  if (step <= 0) throw new Error(`${where}: step must be above 0, but is ${step}.`);
+}
+
+// Mostly bold and sometimes fine, as shares of the range: one operator both explores and polishes.
+const NUDGES = [0.4, 0.2, 0.2, 0.1, 0.1, 0.05, 0.025, 0.01, 0.003, 0.001];
+
+/** A random move for a number that is scaled to [0, 1]. */
+export const nudge = (rng: Rng): number => rng.normal(0, rng.pick(NUDGES));
+
+/** How many decimal places a number is written with. */
+function decimals(value: number): number {
+  const [digits, exponent] = value.toExponential().split('e');
+  return clamp((digits.split('.')[1]?.length ?? 0) - Number(exponent), 0, 100);
+}
+
+function numberGene(min: number, limit: number, step: number | undefined, log: boolean): Gene<number> {
+  const places = step ? Math.max(decimals(min), decimals(step)) : 0;
+  const steps = step ? Math.floor((limit - min) / step + 1e-9) : 0;
+  // Rounding to the places of min and step gives 0.3 where the sum gives 0.30000000000000004.
+  const nth = (n: number): number =>
+    Math.min(limit, places ? Number((min + n * step!).toFixed(places)) : min + n * step!);
+  const max = step ? nth(steps) : limit;
+  const snap = (value: number): number =>
+    (step ? nth(clamp(Math.round((value - min) / step), 0, steps)) : clamp(value, min, max)) + 0;
+
+  const origin = log ? ln(min) : min;
+  const span = (log ? ln(max) : max) - origin;
+  const toUnit = (value: number): number => (span > 0 ? ((log ? ln(value) : value) - origin) / span : 0);
+  const fromUnit = (unit: number): number =>
+    snap(unit <= 0 ? min : unit >= 1 ? max : log ? exp(origin + unit * span) : origin + unit * span);
+
+  function mutate(value: number, rng: Rng): number {
+    let move = nudge(rng);
+    if (move < 0 ? value <= min : value >= max) move = -move;
+    const moved = fromUnit(toUnit(value) + move);
+    return moved === value && step ? snap(value + (move < 0 ? -step : step)) : moved;
+  }
+
+  function cross(a: number, b: number, rng: Rng): [number, number] {
+    if (a === b || rng.chance(0.7)) return keepOrSwap(a, b, rng);
+    // A blend that may reach past either parent, so that crossing alone does not shrink the population.
+    const from = toUnit(a);
+    const to = toUnit(b);
+    const shift = (2 * rng.float() - 0.5) * (to - from);
+    return [fromUnit(from + shift), fromUnit(to - shift)];
+  }
+
+  return defineGene({
+    shape: `number ${min} ${max} ${step ?? 0}`,
+    sample: (rng) => (step && !log ? nth(rng.int(0, steps)) + 0 : fromUnit(rng.float())),
+    cross,
+    ...oneTrait(mutate, span > 0),
+    adopt(value, path) {
+      if (typeof value !== 'number' || Number.isNaN(value)) throw new Flaw(path, `is ${quote(value)}, not a number`);
+      const slack = (step ?? 0) * 1e-6;
+      if (value < min - slack || value > limit + slack) throw new Flaw(path, `is ${value}, outside ${min} to ${limit}`);
+      const snapped = snap(value);
+      if (Math.abs(snapped - value) > slack) throw new Flaw(path, `is ${value}, off the steps of ${step} from ${min}`);
+      return snapped;
+    },
+    distance: (a, b) => Math.abs(toUnit(a) - toUnit(b)),
+    dials:
+      span > 0
+        ? {
+            read: (value) => [{ at: toUnit(value), grain: step ? toUnit(value + step) - toUnit(value) : 0 }],
+            turn: (value, [to]) => (to === toUnit(value) ? value : fromUnit(to)),
+          }
+        : undefined,
+  });
+}

@@ -1,0 +1,23 @@
+import { labelOf } from './choice.ts';
+import { pathTo } from './json.ts';
+import type { Kind, Observation } from './kind.ts';
+
+type Report = (path: string, seen: Observation) => void;
+
+/** The items of a list have no places, so they share one path. */
+export const pathOfPart = (path: string, key: string | number | null): string =>
+  key === null ? `${path}[]` : pathTo(path, key);
+
+/** Reports each trait of a genome under its path. */
+export function observe<T>(kind: Kind<T>, value: T, path: string, report: Report): void {
+  if (kind.observe) kind.observe(value, path, report);
+  else if (!kind.map) observeJson(value, path, report);
+  kind.map?.(value, (partKind, part, key) => (observe(partKind, part, pathOfPart(path, key), report), part));
+}
+
+function observeJson(value: unknown, path: string, report: Report): void {
+  if (typeof value === 'number') report(path, value);
+  else if (typeof value !== 'object' || value === null) report(path, labelOf(value));
+  else if (Array.isArray(value)) value.forEach((part, i) => observeJson(part, pathTo(path, i), report));
+  else for (const [key, part] of Object.entries(value)) observeJson(part, pathTo(path, key), report);
+}

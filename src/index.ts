@@ -1,0 +1,2 @@
+// `ga-run`: the whole library.
+export * from './runtime.ts';

@@ -1,0 +1,75 @@
+import { xoroshiro128plusFromState } from 'pure-rand/generator/xoroshiro128plus';
+import { subkey, textKey } from './keys.ts';
+import { ln } from './math.ts';
+
+export interface Rng {
+  /** In [0, 1). */
+  float(): number;
+  /** Both ends included. */
+  int(min: number, max: number): number;
+  /** True with the given probability. */
+  chance(probability: number): boolean;
+  /** A bell-shaped draw, by default around 0 with a standard deviation of 1. */
+  normal(mean?: number, sd?: number): number;
+  /** One of the items, each as likely as another. */
+  pick<T>(items: readonly T[]): T;
+  /** A copy of the items in a random order. */
+  shuffle<T>(items: readonly T[]): T[];
+}
+
+/** A stream of its own for each seed; neighbouring seeds give unrelated streams. */
+export function createRng(seed: number | string): Rng {
+  if (typeof seed === 'number' && seed === seed >>> 0) return stream(seed, 0);
+  if (typeof seed !== 'string' && !Number.isFinite(seed)) {
+    throw new Error(`createRng needs a finite number or a string as its seed, but got ${String(seed)}.`);
+  }
+  const text = `${typeof seed} ${seed}`;
+  return stream(textKey(text, 1), textKey(text, 2));
+}
+
+// Closures, not a class, so that `rng.float` can be handed to code that expects a `Math.random`.
+function stream(low: number, high: number): Rng {
+  const first = subkey(low, 0);
+  const second = subkey(first, high);
+  const bits = xoroshiro128plusFromState([first | 0, second | 0, subkey(second, 1) | 0, subkey(low, 2) | 0]);
+
+  // The generator's lowest bits are its weakest, so 53 are taken from the tops of two draws.
+  const float = (): number => ((bits.next() >>> 6) * 0x8000000 + (bits.next() >>> 5)) / 0x20000000000000;
+
+  const int = (min: number, max: number): number => {
+    if (!Number.isInteger(min) || !Number.isInteger(max) || min > max) {
+      throw new Error(`rng.int needs two whole numbers, the smaller first, but got ${min} and ${max}.`);
+    }
+    return min + Math.floor(float() * (max - min + 1));
+  };
+
+  return {
+    float,
+    int,
+    chance(probability) {
+      if (!(probability <= Infinity)) throw new Error(`rng.chance needs a probability, but got ${probability}.`);
+      return float() < probability;
+    },
+    normal(mean = 0, sd = 1) {
+      // Marsaglia's polar method.
+      for (;;) {
+        const u = 2 * float() - 1;
+        const v = 2 * float() - 1;
+        const s = u * u + v * v;
+        if (s > 0 && s < 1) return mean + sd * u * Math.sqrt((-2 * ln(s)) / s);
+      }
+    },
+    pick(items) {
+      if (items.length === 0) throw new Error('rng.pick needs at least one item, but the list is empty.');
+      return items[Math.floor(float() * items.length)];
+    },
+    shuffle(items) {
+      const result = [...items];
+      for (let i = result.length - 1; i > 0; i--) {
+        const j = int(0, i);
+        [result[i], result[j]] = [result[j], result[i]];
+      }
+      return result;
+    },
+  };
+}
