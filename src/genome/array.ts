@@ -53,7 +53,7 @@ export function array<T>(item: Gene<T>, length: number): Gene<readonly T[]> {
       for (let i = 0; i < length; i++) total += kind.distance(a[i], b[i]);
       return total / (length || 1);
     },
-    map: (value, replace) => build((i) => replace(kind, value[i], i) as T),
+    map: (value, replace) => build((i) => replace(kind, value[i], i)),
   });
 }
 

@@ -46,7 +46,7 @@ export interface Kind<T> {
   /** From 0 (equal) to 1. */
   distance(a: T, b: T): number;
   /** Containers: the value with each part replaced. The key of a list's item is null. */
-  map?(value: T, replace: (kind: Kind<unknown>, part: unknown, key: string | number | null) => unknown): T;
+  map?(value: T, replace: <U>(kind: Kind<U>, part: U, key: string | number | null) => U): T;
   /** Choices: every value. */
   options?: readonly T[];
   /** Numeric leaves: their numbers, and the nearest valid value with those numbers turned. */

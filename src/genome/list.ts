@@ -118,7 +118,7 @@ export function list<T>(item: Gene<T>, options: ListOptions<T>): Gene<readonly T
     },
     distance,
     map(value, replace) {
-      const items = value.map((part) => replace(kind, part, null) as T);
+      const items = value.map((part) => replace(kind, part, null));
       return items.every((part, i) => part === value[i]) || !isUnique(items) ? value : Object.freeze(items);
     },
     observe: (value, path, report) => void (min < max && report(pathTo(path, 'length'), value.length)),

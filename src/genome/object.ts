@@ -11,7 +11,7 @@ type Fields = Readonly<Record<string, unknown>>;
 export function object<T>(fields: { [K in keyof T]: Gene<T[K]> }): Gene<Readonly<T>> {
   if (!isPlainObject(fields)) throw new Error(`gene.object needs an object of genes, but got ${quote(fields)}.`);
   const keys = Object.keys(fields);
-  const kinds = keys.map((key) => kindOf(fields[key] as Gene<unknown>, `gene.object: "${key}"`));
+  const kinds = keys.map((key) => kindOf((fields as Fields)[key] as Gene<unknown>, `gene.object: "${key}"`));
   const build = builder(keys);
   const sizeOfAll = (value: Fields): number => kinds.reduce((all, kind, i) => all + sizeOf(kind, value[keys[i]]), 0);
   const fixedSize = kinds.every(({ size }) => typeof size === 'number');
