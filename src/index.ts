@@ -1,2 +1,11 @@
 // `ga-run`: the whole library.
 export * from './runtime.ts';
+export type { Candidate, Estimate, Verdict } from './study/candidate.ts';
+export { check } from './study/check.ts';
+export { evolve } from './study/evolve.ts';
+export { measure, type MeasureOptions, type Sample } from './study/measure.ts';
+export { replay } from './study/replay.ts';
+export type { Run } from './study/search.ts';
+export { show } from './study/show.ts';
+export { stats } from './study/stats.ts';
+export { sweep, type Sweep } from './study/sweep.ts';

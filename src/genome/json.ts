@@ -2,6 +2,13 @@ import { isPlainObject, quote } from './messages.ts';
 
 /** A value that its gene cannot hold. */
 export class Flaw extends Error {
+  readonly isFlaw = true;
+
+  // A gene from `ga-run/runtime` throws that bundle's own copy of this class.
+  static override [Symbol.hasInstance](value: unknown): value is Flaw {
+    return (value as Flaw | undefined)?.isFlaw === true;
+  }
+
   constructor(path: string, fault: string) {
     super(`${path || 'the value'} ${fault}`);
   }
@@ -37,7 +44,9 @@ export function sameJson(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return false;
   if (Array.isArray(a) || Array.isArray(b)) {
-    return Array.isArray(a) && Array.isArray(b) && a.length === b.length && a.every((item, i) => sameJson(item, b[i]));
+    if (!Array.isArray(a) || !Array.isArray(b) || a.length !== b.length) return false;
+    for (let i = 0; i < a.length; i++) if (!sameJson(a[i], b[i])) return false;
+    return true;
   }
   const fields = Object.entries(a);
   return (

@@ -1,0 +1,26 @@
+import { createRng } from '../numeric/rng.ts';
+import { Flaw, frozenCopy, pathTo } from './json.ts';
+import type { Kind } from './kind.ts';
+import { isPlainObject, quote } from './messages.ts';
+import { requireFields } from './object.ts';
+
+/** A frozen copy of a genome that may lie outside its gene's ranges, but must have its traits. Throws a `Flaw`. */
+export function withOutline<T>(kind: Kind<T>, value: unknown, path: string): T {
+  const copy = frozenCopy(value, path);
+  compare(kind, kind.sample(createRng(0)), copy, path);
+  return copy as T;
+}
+
+function compare<T>(kind: Kind<T>, example: T, value: unknown, path: string): void {
+  if (!kind.map && !kind.dials) return;
+  if (typeof example === 'number' && typeof value !== 'number')
+    throw new Flaw(path, `is ${quote(value)}, not a number`);
+  if (Array.isArray(example) && !Array.isArray(value)) throw new Flaw(path, `is ${quote(value)}, not an array`);
+  if (isPlainObject(example)) requireFields(value, Object.keys(example), path);
+  const parts = value as Record<string | number, unknown>;
+  kind.map?.(example, (partKind, part, key) => {
+    for (const at of key === null ? (value as unknown[]).keys() : [key])
+      compare(partKind, part, parts[at], pathTo(path, at));
+    return part;
+  });
+}

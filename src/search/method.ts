@@ -1,0 +1,48 @@
+// A method of search is two steps, ask and tell, over a state of plain JSON that they change in place.
+import { clamp } from '../numeric/math.ts';
+import type { Rng } from '../numeric/rng.ts';
+import type { Setup } from './plan.ts';
+import type { Member } from './score.ts';
+
+export interface Turn<G> {
+  rng: Rng;
+  generation: number;
+  /** Trials that the search may still spend. */
+  left: number;
+  /** From 0 to 1, by trials or generations, whichever ends the search first. */
+  progress: number;
+  /** The best so far; under noise, of the last generation. */
+  champion?: Member<G>;
+}
+
+export interface Ask<G> {
+  genomes: readonly G[];
+  /** Per genome and case. */
+  trials: number;
+}
+
+export interface Method<G, S = unknown> {
+  start(): S;
+  ask(state: S, turn: Turn<G>): Ask<G>;
+  /** Takes the genomes that it asked for, in their order, and gives the generation, best first. */
+  tell(state: S, tried: Member<G>[], turn: Turn<G>): Member<G>[];
+  /** What it has used, for the record. */
+  names(state: S): string[];
+  /** Set where steps are so small that several make one generation. */
+  fine?: boolean;
+  /** Winners that it is already sure of, which need no race; for a Pareto search, the front. */
+  chosen?(state: S): Member<G>[];
+  /** The trials to hold back for the race. By default, the plan's. */
+  reserve?(state: S): number;
+  /** Whether it knows the bands to be met, from more than its champion's own trials. */
+  isMet?(state: S): boolean;
+}
+
+const LARGEST_STEP = 2_000_000;
+
+/** Trials per genome and case that spread what is left evenly over the generations to come. */
+export function evenTrials<G>({ plan, cases }: Setup<G>, turn: Turn<G>, members: number, steps?: number): number {
+  if (plan.trials) return plan.trials;
+  const toCome = plan.generations < Infinity ? plan.generations - turn.generation : (steps ?? 1);
+  return clamp(Math.floor(Math.min(LARGEST_STEP, turn.left / toCome) / (members * cases.length)), 1, LARGEST_STEP);
+}

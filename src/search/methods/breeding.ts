@@ -1,0 +1,78 @@
+// The built-in GA step: who stays, and the children of the rest.
+import { sameJson } from '../../genome/json.ts';
+import { mutateTraits } from '../../genome/picker.ts';
+import type { Rng } from '../../numeric/rng.ts';
+import { admit } from '../admit.ts';
+import type { Setup } from '../plan.ts';
+import type { Member } from '../score.ts';
+import type { Settings } from '../settings.ts';
+import { selectors } from './selection.ts';
+
+export type Breeding = Required<
+  Pick<Settings, 'selection' | 'tournamentSize' | 'elitism' | 'crossover' | 'mutation' | 'immigrants'>
+> &
+  Pick<Settings, 'mutationSize'>;
+
+const ATTEMPTS = 20;
+
+/** The GA's settings with their defaults, and `elitism` as a count. */
+export function breedingOf<G>({ settings, plan, deterministic }: Setup<G>): Breeding {
+  const { population } = plan;
+  const { selection = 'tournament', tournamentSize = 3, crossover = 0.8, mutation = 0.8, immigrants = 0 } = settings;
+  // Under noise, survivors are tried again and so come to be known well: more of them stay.
+  const usual = deterministic && selection !== 'elites' ? Math.min(2, population >> 1) : Math.round(population / 3);
+  const given = settings.elitism ?? Math.max(0, Math.min(usual, population - immigrants));
+  const elitism = given < 1 ? Math.floor(given * population + 0.5 + 1e-9) : given;
+  if (elitism + immigrants > population) {
+    const who = [elitism > 0 && `elitism keeps ${elitism}`, immigrants > 0 && `immigrants adds ${immigrants}`];
+    throw new Error(`${who.filter(Boolean).join(' and ')}, but the population is only ${population}.`);
+  }
+  if (selection === 'elites' && elitism === 0) {
+    throw new Error(
+      `selection: 'elites' needs at least one elite, but elitism (${given}) keeps none of ${population}.`,
+    );
+  }
+  return { selection, tournamentSize, elitism, crossover, mutation, mutationSize: settings.mutationSize, immigrants };
+}
+
+/** A child, or the parent itself where nothing changed it. */
+export interface Child<G> {
+  genome: G;
+  same?: Member<G>;
+}
+
+export function childrenOf<G>(
+  setup: Setup<G>,
+  breeding: Breeding,
+  ranked: readonly Member<G>[],
+  wanted: number,
+  rng: Rng,
+): Child<G>[] {
+  const { kind } = setup;
+  const scores = ranked.map((member) => member.score);
+  const select = selectors[breeding.selection](scores, {
+    ...breeding,
+    elites: Math.min(breeding.elitism, ranked.length),
+  });
+  const children: Child<G>[] = [];
+  let refused = 0;
+
+  function raise(genome: G, parent: Member<G>): void {
+    const varied = rng.chance(breeding.mutation) ? mutateTraits(kind, genome, rng, breeding.mutationSize) : genome;
+    // By value: a search that goes on from a checkpoint holds copies, and must decide as an unbroken one does.
+    const isSame = sameJson(varied, parent.genome);
+    const admitted = isSame ? undefined : admit(setup, varied, rng);
+    if (admitted === undefined && !isSame && ++refused < ATTEMPTS) return;
+    refused = 0;
+    children.push(admitted === undefined ? { genome: parent.genome, same: parent } : { genome: admitted });
+  }
+
+  while (children.length < wanted) {
+    const a = ranked[select(rng)];
+    const b = ranked[select(rng)];
+    const pair = rng.chance(breeding.crossover) ? kind.cross(a.genome, b.genome, rng) : [a.genome, b.genome];
+    raise(pair[0], a);
+    if (children.length < wanted) raise(pair[1], b);
+  }
+  return children;
+}

@@ -1,0 +1,66 @@
+// The generational genetic algorithm.
+import { count } from '../../genome/messages.ts';
+import type { Rng } from '../../numeric/rng.ts';
+import { admitMade } from '../admit.ts';
+import { firstGeneration, randomGenome } from '../first-generation.ts';
+import { evenTrials, type Method } from '../method.ts';
+import type { Setup } from '../plan.ts';
+import { bestFirst, FAILED, pooled, type Member } from '../score.ts';
+import { MOST_MEMBERS } from '../settings.ts';
+import { breedingOf, childrenOf, type Breeding, type Child } from './breeding.ts';
+
+export interface GaState<G> {
+  /** The last generation, best first. */
+  members: Member<G>[];
+  /** The generation that is being tried. */
+  next: Child<G>[];
+}
+
+export function ga<G>(setup: Setup<G>, breeding: Breeding = breedingOf(setup)): Method<G, GaState<G>> {
+  const { spec, params, plan, deterministic } = setup;
+  // In a wave or a duel, what a genome did says little once its company has changed.
+  const remembers = setup.mode === 'problem' && !deterministic;
+  const isKnown = (child: Child<G>): boolean => deterministic && !plan.playsAll && child.same !== undefined;
+
+  function bred(ranked: readonly Member<G>[], rng: Rng): Child<G>[] {
+    const view = ranked.map(({ genome, score }) => ({ genome, score: score === FAILED ? -Infinity : score }));
+    const made = spec.breed!(view, { rng, params, population: plan.population });
+    const genomes = admitMade(setup, 'breed', made, rng, ranked[0].genome);
+    const least = setup.mode === 'duel' ? 2 : 1;
+    if (genomes.length < least || genomes.length > MOST_MEMBERS) {
+      throw new Error(`breed must give ${least} to ${count(MOST_MEMBERS)} genomes, but gave ${count(genomes.length)}.`);
+    }
+    const known = new Map(ranked.map((member) => [JSON.stringify(member.genome), member]));
+    return genomes.map((genome) => ({ genome, same: known.get(JSON.stringify(genome)) }));
+  }
+
+  function nextGeneration(ranked: readonly Member<G>[], rng: Rng): Child<G>[] {
+    if (ranked.length === 0) return firstGeneration(setup, rng).map((genome) => ({ genome }));
+    if (spec.breed) return bred(ranked, rng);
+    const elites = ranked.slice(0, breeding.elitism).map((member) => ({ genome: member.genome, same: member }));
+    const children = childrenOf(setup, breeding, ranked, plan.population - elites.length - breeding.immigrants, rng);
+    const newcomers = Array.from({ length: breeding.immigrants }, () => ({
+      genome: randomGenome(setup, rng, [ranked[0].genome]),
+    }));
+    return [...elites, ...children, ...newcomers];
+  }
+
+  return {
+    start: () => ({ members: [], next: [] }),
+    names: () => ['ga'],
+    ask(state, turn) {
+      state.next = nextGeneration(state.members, turn.rng);
+      const genomes = state.next.filter((child) => !isKnown(child)).map((child) => child.genome);
+      return { genomes, trials: evenTrials(setup, turn, genomes.length) };
+    },
+    tell(state, tried) {
+      let told = 0;
+      const members = state.next.map((child) => {
+        if (isKnown(child)) return child.same!;
+        return child.same && remembers ? pooled(setup, child.same, tried[told++]) : tried[told++];
+      });
+      state.next = [];
+      return (state.members = bestFirst(members));
+    },
+  };
+}

@@ -1,0 +1,109 @@
+// NSGA-II (Deb and others 2002). Each maximize and minimize is an objective; bands and targets are its constraints.
+import { isBand } from '../aims.ts';
+import { firstGeneration } from '../first-generation.ts';
+import { evenTrials, type Method } from '../method.ts';
+import type { Setup } from '../plan.ts';
+import { bestFirst, FAILED, missOf, pooled, signOf, type Member } from '../score.ts';
+import { cellOf, statisticOf } from '../tally.ts';
+import { breedingOf, childrenOf } from './breeding.ts';
+
+interface State<G> {
+  /** By front, and within a front the loneliest first. */
+  members: Member<G>[];
+  /** How many of them are in the first front. */
+  front: number;
+}
+
+interface Point<G> {
+  member: Member<G>;
+  miss: number;
+  /** Higher is better. */
+  values: number[];
+}
+
+const MOST_MEMBERS = 2000;
+
+function dominates<G>(a: Point<G>, b: Point<G>): boolean {
+  if (a.miss !== b.miss) return a.miss < b.miss;
+  return a.values.every((value, i) => value >= b.values[i]) && a.values.some((value, i) => value > b.values[i]);
+}
+
+/** Peels off fronts until they hold `wanted` points. */
+function frontsOf<G>(points: Point<G>[], wanted: number): Point<G>[][] {
+  const fronts: Point<G>[][] = [];
+  for (let rest = points, taken = 0; taken < wanted && rest.length > 0; taken += fronts.at(-1)!.length) {
+    const front = new Set(rest.filter((point) => !rest.some((other) => dominates(other, point))));
+    fronts.push([...front]);
+    rest = rest.filter((point) => !front.has(point));
+  }
+  return fronts;
+}
+
+function loneliestFirst<G>(front: readonly Point<G>[]): Point<G>[] {
+  const room = new Map(front.map((point) => [point, 0]));
+  front[0].values.forEach((_, i) => {
+    const line = [...front].sort((a, b) => a.values[i] - b.values[i]);
+    const span = line.at(-1)!.values[i] - line[0].values[i] || 1;
+    line.forEach((point, at) => {
+      const isEnd = at === 0 || at === line.length - 1;
+      room.set(point, room.get(point)! + (isEnd ? 1e6 : (line[at + 1].values[i] - line[at - 1].values[i]) / span));
+    });
+  });
+  return [...front].sort((a, b) => room.get(b)! - room.get(a)!);
+}
+
+/** Drops the most crowded a few at a time, which spreads a front more evenly than one cut (Kukkonen and Deb 2006). */
+function thinned<G>(front: readonly Point<G>[], wanted: number): Point<G>[] {
+  let kept = loneliestFirst(front);
+  while (kept.length > wanted)
+    kept = loneliestFirst(kept.slice(0, Math.max(wanted, kept.length - Math.ceil(wanted / 50))));
+  return kept;
+}
+
+export function nsga2<G>(setup: Setup<G>): Method<G, State<G>> {
+  const { population } = setup.plan;
+  const objectives = setup.aims.filter((aim) => !isBand(aim));
+  if (objectives.length < 2)
+    throw new Error(`'nsga2' needs at least two maximize or minimize goals, but there are ${objectives.length}.`);
+  if (population > MOST_MEMBERS)
+    throw new Error(`'nsga2' takes a population of at most ${MOST_MEMBERS}, but it is ${population}.`);
+  const breeding = { ...breedingOf(setup), tournamentSize: setup.settings.tournamentSize ?? 2 };
+
+  const pointOf = (member: Member<G>): Point<G> => ({
+    member,
+    miss: member.score === FAILED ? Infinity : missOf(setup, member.tally),
+    values: objectives.map((aim) => {
+      const cell = cellOf(member.tally, aim);
+      return cell ? signOf(aim) * statisticOf(cell, aim.of) : -1e300;
+    }),
+  });
+
+  return {
+    start: () => ({ members: [], front: 0 }),
+    names: () => ['nsga2'],
+    chosen: ({ members, front }) => bestFirst(members.slice(0, front)),
+
+    ask({ members }, turn) {
+      // Parents are drawn by their place in the fronts, not by the score that weighs the objectives together.
+      const byPlace = members.map((member, place) => ({ ...member, score: members.length - place }));
+      const children = members.length > 0 ? childrenOf(setup, breeding, byPlace, population, turn.rng) : undefined;
+      const fresh =
+        children?.filter((child) => !child.same).map((child) => child.genome) ?? firstGeneration(setup, turn.rng);
+      // Under noise the survivors are tried again, so that luck does not keep its place.
+      const genomes = setup.deterministic ? fresh : [...members.map((member) => member.genome), ...fresh];
+      return { genomes, trials: evenTrials(setup, turn, genomes.length) };
+    },
+
+    tell(state, tried) {
+      const all = setup.deterministic
+        ? [...state.members, ...tried]
+        : tried.map((member, i) => (state.members[i] ? pooled(setup, state.members[i], member) : member));
+      const kept: Point<G>[][] = [];
+      for (const front of frontsOf(all.map(pointOf), population))
+        kept.push(thinned(front, population - kept.flat().length));
+      state.members = kept.flat().map((point) => point.member);
+      state.front = kept[0].length;
+      return bestFirst([...state.members]);
+    },
+  };
+}

@@ -1,0 +1,21 @@
+// Random search: the yardstick that any other method has to beat.
+import { firstGeneration, randomGenome } from '../first-generation.ts';
+import { evenTrials, type Method } from '../method.ts';
+import type { Setup } from '../plan.ts';
+import { bestFirst } from '../score.ts';
+
+export function random<G>(setup: Setup<G>): Method<G, null> {
+  const { population } = setup.plan;
+  return {
+    start: () => null,
+    names: () => ['random'],
+    ask(_, turn) {
+      const { champion, rng } = turn;
+      const genomes = champion
+        ? Array.from({ length: population }, () => randomGenome(setup, rng, [champion.genome]))
+        : firstGeneration(setup, rng);
+      return { genomes, trials: evenTrials(setup, turn, population) };
+    },
+    tell: (_, tried) => bestFirst(tried),
+  };
+}

@@ -1,0 +1,52 @@
+// Ways to draw a parent from a generation that is sorted best first. Each gives an index.
+import type { Rng } from '../../numeric/rng.ts';
+import { FAILED } from '../score.ts';
+import type { Settings } from '../settings.ts';
+
+type Selector = (
+  scores: readonly number[],
+  options: { tournamentSize: number; elites: number },
+) => (rng: Rng) => number;
+
+function byWeight(weights: readonly number[]): (rng: Rng) => number {
+  let total = 0;
+  const edges = weights.map((weight) => (total += weight));
+  return (rng) => {
+    const drawn = rng.float() * total;
+    let [low, high] = [0, edges.length - 1];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (edges[middle] > drawn) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  };
+}
+
+/** The score itself where all are positive, else the distance from the worst; even odds where all are equal. */
+export function rouletteWeights(scores: readonly number[]): number[] {
+  const judged = scores.filter((score) => score > FAILED);
+  const [best, worst] = [judged[0], judged[judged.length - 1]];
+  if (judged.length === 0) return scores.map(() => 1);
+  const floor = worst > 0 ? 0 : worst;
+  // Halved, so that the span of two huge scores stays finite.
+  return scores.map((score) =>
+    score === FAILED ? 0 : best === worst ? 1 : (score / 2 - floor / 2) / (best / 2 - floor / 2),
+  );
+}
+
+export const selectors: Record<NonNullable<Settings['selection']>, Selector> = {
+  tournament:
+    ({ length }, { tournamentSize }) =>
+    (rng) => {
+      let winner = length;
+      for (let i = 0; i < tournamentSize; i++) winner = Math.min(winner, Math.floor(rng.float() * length));
+      return winner;
+    },
+  roulette: (scores) => byWeight(rouletteWeights(scores)),
+  rank: (scores) => byWeight(scores.map((_, place) => scores.length - place)),
+  elites:
+    (_, { elites }) =>
+    (rng) =>
+      rng.int(0, elites - 1),
+};

@@ -1,0 +1,129 @@
+// The engine for a game's own loop, in which the game plays the trials.
+import { isPlainObject, messageOf, quote, requireKnown } from '../genome/messages.ts';
+import { textKey } from '../numeric/keys.ts';
+import type { Batch } from './batch.ts';
+import { createEngine, type EngineState } from './engine.ts';
+import { published, type Generation } from './generation.ts';
+import type { Goal } from './goal.ts';
+import { book, requireMetrics } from './ledger.ts';
+import { ga } from './methods/ga.ts';
+import { random } from './methods/random.ts';
+import { addFailure, addOutcome, noOutcomes, type Outcomes } from './outcomes.ts';
+import type { Setup } from './plan.ts';
+import { MODE, SPACE_FIELDS, type NoParams, type Problem, type Space, type Spec, type Wanted } from './problem.ts';
+import { settingsIn, type Settings } from './settings.ts';
+import { openSnapshot, takeSnapshot } from './snapshot.ts';
+import { subjectOf } from './subject.ts';
+
+export interface Optimizer<G, M> {
+  /** The genomes to play next: a whole generation. */
+  ask(): readonly G[];
+  /** What each of them did, in their order. */
+  tell(outcomes: readonly M[]): void;
+  readonly history: readonly Generation<G>[];
+  /** JSON for a save game; pass it as `resume`. */
+  snapshot(): unknown;
+}
+
+type Options<P> = Settings & { params?: Partial<P>; resume?: unknown };
+
+interface Session<G> {
+  engine: EngineState<G>;
+  /** Asked for, and not yet told. */
+  pending?: Batch<G>;
+}
+
+function setupFor<G>(given: Spec<G>, settings: Settings, params?: object): Setup<G> {
+  if (!given?.[MODE]) requireKnown('optimizer', 'field', given, [...SPACE_FIELDS, 'goal']);
+  const subject = subjectOf(given, params);
+  if (subject.aims.some((aim) => aim.case !== undefined)) {
+    throw new Error('optimizer takes one outcome for each genome, so its goals cannot be perCase.');
+  }
+  if (settings.algorithm === 'cma-es' || settings.algorithm === 'nsga2') {
+    throw new Error(`optimizer takes the algorithm 'auto', 'ga' or 'random', not '${settings.algorithm}'.`);
+  }
+  const population = settings.population ?? (subject.mode === 'wave' ? 10 : 20);
+  return {
+    ...subject,
+    mode: subject.mode === 'problem' ? 'problem' : 'wave',
+    cases: [undefined],
+    caseNames: [],
+    // The game decides when to stop.
+    settings: { ...settings, patience: undefined, stopWhenMet: false },
+    plan: { population, generations: Infinity, search: Infinity, race: 0, trials: 1, confirm: 0, playsAll: true },
+  };
+}
+
+/** Evolves genomes that the caller plays: `ask` for a generation, then `tell` how each did. */
+export function optimizer<G, P, M>(problem: Problem<G, P, M>, options?: Options<NoInfer<P>>): Optimizer<G, M>;
+export function optimizer<G, K extends string = never, P = NoParams>(
+  space: Space<G, P> & { goal?: Goal | Record<K, Wanted> },
+  options?: Options<NoInfer<P>>,
+): Optimizer<G, [K] extends [never] ? number | boolean : Record<K, number | boolean>>;
+export function optimizer<G>(given: object, options: Options<object> = {}): Optimizer<G, unknown> {
+  const setup = setupFor(given as Spec<G>, settingsIn('optimizer', options, ['params', 'resume']), options.params);
+  const engine = createEngine(setup, setup.settings.algorithm === 'random' ? random(setup) : ga(setup));
+  const subject = {
+    genome: textKey(setup.kind.shape),
+    goal: textKey(setup.aims.map((aim) => `${aim.metric} ${aim.of}`).join()),
+  };
+  const session: Session<G> =
+    options.resume === undefined
+      ? { engine: engine.start() }
+      : openSnapshot(
+          'optimizer',
+          options.resume,
+          subject,
+          (state) => isPlainObject(state.engine) && Array.isArray(state.engine.history),
+        );
+  const history = session.engine.history.map(published);
+  // A game that was saved in the middle of a wave may ask for that wave again.
+  let mayAsk = true;
+
+  function read(outcomes: readonly unknown[], batch: Batch<G>): Outcomes {
+    if (!Array.isArray(outcomes) || outcomes.length !== batch.genomes.length) {
+      const got = Array.isArray(outcomes) ? outcomes.length : quote(outcomes, 80);
+      throw new Error(
+        `tell needs ${batch.genomes.length} outcomes, one for each genome that ask gave, but got ${got}.`,
+      );
+    }
+    const columns = noOutcomes(outcomes.length);
+    for (let i = 0; i < outcomes.length; i++) {
+      try {
+        addOutcome(columns, i, outcomes[i], setup.aims);
+      } catch (error) {
+        const message = `tell: outcome ${i} is wrong: ${messageOf(error)}.`;
+        if (setup.settings.onError !== 'skip') throw new Error(message);
+        addFailure(columns, i, message);
+      }
+    }
+    // On a copy of the books, so that a refused tell changes nothing and can be made again.
+    const ledger = {
+      ...session.engine.ledger,
+      metrics: session.engine.ledger.metrics.map((metric) => ({ ...metric })),
+    };
+    book(setup, ledger, batch, columns);
+    requireMetrics(ledger, false);
+    return columns;
+  }
+
+  return {
+    history,
+    ask() {
+      if (!mayAsk) throw new Error('ask was called twice in a row. Call tell with the outcomes of the last ask first.');
+      session.pending ??= engine.ask(session.engine);
+      if (!session.pending) throw new Error('This optimizer has reached the limit of 1,000,000 generations.');
+      mayAsk = false;
+      return Object.freeze([...session.pending.genomes]);
+    },
+    tell(outcomes) {
+      const batch = session.pending;
+      if (!batch) throw new Error('tell was called with nothing asked. Call ask first, and tell once for each ask.');
+      engine.tell(session.engine, batch, read(outcomes, batch));
+      history.push(published(session.engine.history.at(-1)!));
+      session.pending = undefined;
+      mayAsk = true;
+    },
+    snapshot: () => takeSnapshot('optimizer', subject, session),
+  };
+}

@@ -1,0 +1,123 @@
+// How a run shares out its trials. All of it is fixed before the first one, the confirmation's size above all:
+// a confirmation that stops when it likes what it sees says 'met' too often.
+import { count } from '../genome/messages.ts';
+import { clamp, square } from '../numeric/math.ts';
+import { isBand, type Aim } from './aims.ts';
+import { MOST_GENERATIONS, MOST_TRIALS, type Settings } from './settings.ts';
+import type { Subject } from './subject.ts';
+
+export interface Plan {
+  population: number;
+  /** Infinite where the trials end the search. */
+  generations: number;
+  /** The most trials before the confirmation. */
+  search: number;
+  /** The part of `search` that is held back to choose among the best. */
+  race: number;
+  /** Trials per genome, case and generation, where that is fixed. */
+  trials?: number;
+  /** Fresh trials per finalist and case. For a wave, plays; for a duel, matches per pair. */
+  confirm: number;
+  /** Members whose score is known for certain are played again all the same. */
+  playsAll?: boolean;
+}
+
+/** A subject with the settings of one run. */
+export interface Setup<G> extends Subject<G> {
+  settings: Settings;
+  plan: Plan;
+}
+
+const USUAL_BUDGET = 20_000;
+const LARGEST_USUAL_BUDGET = 2_000_000;
+const CONFIRM_SHARE = 0.25;
+const RACE_SHARE = 0.25;
+
+export function setupOf<G>(subject: Subject<G>, settings: Settings): Setup<G> {
+  const planner = subject.mode !== 'problem' ? planTogether : subject.deterministic ? planExact : planNoisy;
+  return { ...subject, settings, plan: planner(subject, settings) };
+}
+
+const isOpenEnded = ({ algorithm = 'auto' }: Settings): boolean => algorithm === 'auto' || algorithm === 'cma-es';
+
+function tooSmall(budget: number, least: number, why: string): Error {
+  return new Error(`A budget of ${count(budget)} trials is too small: ${why} need ${count(Math.ceil(least))}.`);
+}
+
+function planExact<G>({ cases, kind }: Subject<G>, settings: Settings): Plan {
+  const traits = typeof kind.size === 'number' ? kind.size : 20;
+  const usual = clamp(1000 * traits, USUAL_BUDGET, 10 * USUAL_BUDGET) * cases.length;
+  const search = settings.budget ?? (isOpenEnded(settings) && !settings.generations ? usual : Infinity);
+  const generations = settings.generations ?? (search < Infinity ? Infinity : 100);
+  const affordable = Math.floor(search / cases.length / (settings.generations ?? 8));
+  const population = settings.population ?? clamp(affordable, 4, settings.algorithm === 'nsga2' ? 100 : 50);
+  const least = population * cases.length;
+  if (search < least) throw tooSmall(search, least, `the ${population} members of the first generation`);
+  return { population, generations, search, race: 0, trials: 1, confirm: 0 };
+}
+
+/** The trials after which a share's 95% interval is just as wide as the aim's band. */
+export function trialsToFit(aim: Aim): number {
+  if (!isBand(aim) || aim.of !== 'mean' || aim.low < 0 || aim.high > 1 || aim.low === aim.high) return 0;
+  const middle = (aim.low + aim.high) / 2;
+  return Math.ceil((square(1.96) * middle * (1 - middle)) / square(aim.high - middle));
+}
+
+function planNoisy<G>({ aims, cases, spec }: Subject<G>, settings: Settings): Plan {
+  const { keep = 1, trials } = settings;
+  const perRep = (members: number): number => members * cases.length;
+  const comfortable = Math.max(...aims.map((aim) => 4 * trialsToFit(aim)));
+  const usual = Math.min(LARGEST_USUAL_BUDGET, Math.max(USUAL_BUDGET, comfortable / CONFIRM_SHARE) * perRep(keep));
+  const evolving = (1 - CONFIRM_SHARE) * (1 - RACE_SHARE);
+  const affordable = ((settings.budget ?? usual) * evolving) / perRep(trials ?? 2) / (settings.generations ?? 15);
+  const population =
+    settings.population ??
+    clamp(Math.floor(affordable), Math.max(4, keep), Math.max(keep, isOpenEnded(settings) ? 24 : 50));
+  const entries = (settings.algorithm === 'nsga2' ? population : keep) + (spec.baseline === undefined ? 0 : 1);
+
+  if (settings.budget === undefined && trials) {
+    const generations = settings.generations ?? 100;
+    const third = Math.ceil((generations * perRep(population) * trials) / 3);
+    const confirm = Math.ceil(clamp(Math.max(third / perRep(entries), comfortable), 100, 10_000));
+    return { population, generations, search: Infinity, race: Math.min(third, usual), trials, confirm };
+  }
+  const budget =
+    settings.budget ?? Math.max(usual, Math.ceil(((settings.generations ?? 15) * perRep(population) * 4) / evolving));
+  const confirm = clamp(Math.floor((budget * CONFIRM_SHARE) / perRep(entries)), 1, MOST_TRIALS / 10);
+  const search = budget - confirm * perRep(entries);
+  const first = perRep(population) * (trials ?? 1);
+  if (search < first) {
+    const least = Math.max(first / (1 - CONFIRM_SHARE), first + perRep(entries));
+    throw tooSmall(budget, least, `a first generation of ${population} and a confirmation`);
+  }
+  // The race gives way to the generations that were asked for.
+  const race = Math.floor(clamp(search - first * (settings.generations ?? 1), 0, search * RACE_SHARE));
+  const paced = trials || (settings.algorithm ?? 'auto') === 'auto';
+  const generations =
+    settings.generations ?? (paced ? Infinity : clamp(Math.floor((search - race) / first / 6), 1, 100));
+  return { population, generations, search, race, trials, confirm };
+}
+
+/** Waves and duels, whose members are tried together. */
+function planTogether<G>({ mode, spec }: Subject<G>, settings: Settings): Plan {
+  const { budget, population = mode === 'duel' ? 20 : 10, trials = mode === 'duel' ? 2 : 1 } = settings;
+  if (mode === 'duel' && population < 2) throw new Error('A duel needs a population of at least 2.');
+  const perRep = (members: number): number => (mode === 'duel' ? (members * (members - 1)) / 2 : 1);
+  const generations = settings.generations ?? (budget ? Infinity : 50);
+  const final = perRep(population + (spec.baseline === undefined ? 0 : 1));
+  const wanted = mode === 'duel' ? Math.ceil(200 / (population - 1)) : 100;
+  const spare = budget
+    ? budget * CONFIRM_SHARE
+    : Math.max(20, (Math.min(generations, MOST_GENERATIONS) * trials * final) / 3);
+  const confirm = clamp(Math.floor(spare / final), 1, wanted);
+  const search = (budget ?? Infinity) - confirm * final;
+  const first = perRep(population) * trials;
+  if (search < first) {
+    throw tooSmall(
+      budget!,
+      Math.max(first + final, first / (1 - CONFIRM_SHARE)),
+      'a first generation and a confirmation',
+    );
+  }
+  return { population, generations, search, race: 0, trials, confirm };
+}

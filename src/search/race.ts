@@ -1,0 +1,44 @@
+// Successive halving (Karnin, Koren and Somekh 2013): the best of a noisy search are tried again, and each round
+// drops the worse half, so that luck does not pick the winner.
+import { different, distinct } from './hall.ts';
+import type { Ask } from './method.ts';
+import type { Setup } from './plan.ts';
+import { bestFirst, pooled, type Member } from './score.ts';
+
+export interface Race<G> {
+  /** Best first. */
+  field: Member<G>[];
+  /** Those that were dropped, the latest first. */
+  out: Member<G>[];
+  winners: number;
+  /** Trials still to spend. */
+  left: number;
+  rounds: number;
+}
+
+const LARGEST_FIELD = 24;
+const FEWEST_TRIALS = 10;
+
+const halved = (size: number, winners: number): number => Math.max(winners, Math.ceil(size / 2));
+
+export function openRace<G>(setup: Setup<G>, ranked: Member<G>[], winners: number, trials: number): Race<G> {
+  const affordable = Math.floor(trials / setup.cases.length / FEWEST_TRIALS / 4);
+  const size = trials > 0 ? Math.max(2 * winners, Math.min(LARGEST_FIELD, affordable)) : 0;
+  const field = distinct(setup.kind, [...(winners > 1 ? different(setup.kind, ranked, size) : []), ...ranked], size);
+  return { field, out: ranked.filter((member) => !field.includes(member)), winners, left: trials, rounds: 0 };
+}
+
+export function askRace<G>({ cases }: Setup<G>, { field, winners, left }: Race<G>): Ask<G> | undefined {
+  let rounds = 0;
+  for (let size = field.length; size > Math.max(1, winners); size = halved(size, winners)) rounds++;
+  const trials = rounds > 0 ? Math.floor(left / rounds / field.length / cases.length) : 0;
+  return trials > 0 ? { genomes: field.map((member) => member.genome), trials } : undefined;
+}
+
+export function tellRace<G>(setup: Setup<G>, race: Race<G>, tried: Member<G>[]): void {
+  const ranked = bestFirst(race.field.map((member, i) => pooled(setup, member, tried[i])));
+  race.field = ranked.slice(0, halved(ranked.length, race.winners));
+  race.out = [...ranked.slice(race.field.length), ...race.out];
+  race.left -= tried.length * tried[0].tally.trials;
+  race.rounds++;
+}

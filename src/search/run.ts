@@ -1,0 +1,143 @@
+// A whole run, as ask and tell: the search, a race among its best, and the winners' confirmation on fresh trials.
+import { count } from '../genome/messages.ts';
+import { phaseKey, subkey } from '../numeric/keys.ts';
+import { clamp } from '../numeric/math.ts';
+import { costOf, unitsOf, type Batch } from './batch.ts';
+import { createEngine, type EngineState } from './engine.ts';
+import { baselineOf } from './first-generation.ts';
+import { different, distinct } from './hall.ts';
+import { book, requireMetrics } from './ledger.ts';
+import type { Method } from './method.ts';
+import type { Outcomes } from './outcomes.ts';
+import type { Setup } from './plan.ts';
+import { askRace, openRace, tellRace, type Race } from './race.ts';
+import { memberOf, type Member } from './score.ts';
+import { joinTallies, type Cell, type Tally } from './tally.ts';
+
+export interface RunState<G> {
+  engine: EngineState<G>;
+  /** For a duel: fixed opponents from the first generation, and how each generation's champion did against them. */
+  gauge: { genomes: G[]; scores: (Cell | null)[] };
+  race?: Race<G>;
+  /** Once this is set, the order of the finalists never changes. */
+  final?: {
+    /** The finalists first and the baseline last. Between them, for a wave or a duel, the company that they need. */
+    genomes: G[];
+    finalists: number;
+    tallies: Tally[];
+    /** Per genome and case. */
+    done: number;
+  };
+}
+
+export interface Runner<G> {
+  start(): RunState<G>;
+  /** Undefined when the run is over. */
+  ask(state: RunState<G>): Batch<G> | undefined;
+  tell(state: RunState<G>, batch: Batch<G>, outcomes: Outcomes): void;
+  progress(state: RunState<G>): number;
+}
+
+const OPPONENTS = 10;
+const CONFIRM_SLICES = 8;
+
+export function createRunner<G>(setup: Setup<G>, method: Method<G>): Runner<G> {
+  const { plan, settings, kind, mode } = setup;
+  const { keep = 1 } = settings;
+  const engine = createEngine(setup, method);
+  const keyFor = (phase: string): number => phaseKey(settings.seed ?? 1, phase);
+  const baseline = baselineOf(setup);
+
+  function askGauge({ engine: { history, ledger, members }, gauge }: RunState<G>): Batch<G> | undefined {
+    if (mode !== 'duel' || gauge.scores.length === history.length) return undefined;
+    const generation = history.length - 1;
+    const genomes = [members[0].genome, ...gauge.genomes];
+    const eighth = (unitsOf(setup, plan.population) * plan.trials!) / 8;
+    const trials = 2 * clamp(Math.round(eighth / gauge.genomes.length / 2), 1, 10);
+    const batch = { key: keyFor('gauge'), generation, genomes, trials, gauntlet: true };
+    return ledger.spent + costOf(setup, batch) <= plan.search ? batch : undefined;
+  }
+
+  /** Those that the method is sure of, then the rest by the search's own figures. */
+  function contenders({ engine: { members, hall, peak, method: own } }: RunState<G>): [Member<G>[], Member<G>[]] {
+    const rest = mode === 'problem' ? [...(setup.deterministic ? [peak!.member] : []), ...members, ...hall] : members;
+    return [method.chosen?.(own) ?? [], [...rest].sort((a, b) => Math.sign(b.score / 2 - a.score / 2))];
+  }
+
+  function choose(state: RunState<G>, ranked: Member<G>[]): void {
+    const { members, ledger, opener } = state.engine;
+    const [chosen] = contenders(state);
+    const isFront = settings.algorithm === 'nsga2';
+    const finalists = isFront ? distinct(kind, chosen, plan.population) : different(kind, [...chosen, ...ranked], keep);
+    if (finalists.length === 0) {
+      throw new Error(
+        ledger.failed > 0
+          ? `No genome could be judged: ${count(ledger.failed)} trials failed. The first: ${ledger.firstFailure}`
+          : `No genome could be judged: none had a value for ${setup.aims.map((aim) => `"${aim.metric}"`).join(' and ')}.`,
+      );
+    }
+    const company = mode === 'problem' ? [] : members.filter((member) => !finalists.includes(member));
+    const room =
+      mode === 'wave' && baseline !== undefined ? members.length - 1 : mode === 'duel' ? plan.population : Infinity;
+    const all = [...finalists, ...company].slice(0, Math.max(room, finalists.length));
+    if (baseline !== undefined) all.push(opener!);
+    state.final = {
+      genomes: all.map((member) => member.genome),
+      finalists: finalists.length,
+      tallies: setup.deterministic ? all.map((member) => member.tally) : [],
+      done: 0,
+    };
+  }
+
+  function askAfterSearch(state: RunState<G>): Batch<G> | undefined {
+    const { ledger, history } = state.engine;
+    const generation = history.length - 1;
+    if (!state.final) {
+      requireMetrics(ledger, true);
+      const [chosen, rest] = contenders(state);
+      const trials =
+        chosen.length < keep && settings.algorithm !== 'nsga2' ? Math.min(plan.race, plan.search - ledger.spent) : 0;
+      state.race ??= openRace(setup, rest, keep - chosen.length, trials);
+      const ask = askRace(setup, state.race);
+      if (ask) return { ...ask, key: subkey(keyFor('race'), state.race.rounds), generation };
+      choose(state, [...state.race.field, ...state.race.out]);
+    }
+    const { genomes, done } = state.final!;
+    // A duel's ratings come from all its matches at once.
+    const slice = mode === 'duel' ? plan.confirm : Math.max(100, Math.ceil(plan.confirm / CONFIRM_SLICES));
+    const trials = Math.min(slice, plan.confirm - done);
+    return trials > 0
+      ? { key: keyFor('confirm'), generation, genomes, trials, first: done, paired: mode === 'problem' }
+      : undefined;
+  }
+
+  return {
+    start: () => ({ engine: engine.start(), gauge: { genomes: [], scores: [] } }),
+    ask: (state) => (state.race ? undefined : (askGauge(state) ?? engine.ask(state.engine))) ?? askAfterSearch(state),
+
+    tell(state, batch, outcomes) {
+      if (!state.race && !batch.gauntlet) {
+        if (mode === 'duel' && state.engine.steps === 0) state.gauge.genomes = batch.genomes.slice(0, OPPONENTS);
+        return engine.tell(state.engine, batch, outcomes);
+      }
+      const tallies = book(setup, state.engine.ledger, batch, outcomes);
+      if (batch.gauntlet) state.gauge.scores.push(tallies[0].cells[1][0]);
+      else if (state.final) {
+        const before = state.final.tallies;
+        state.final.tallies = tallies.map((tally, i) => (before[i] ? joinTallies(before[i], tally) : tally));
+        state.final.done += batch.trials;
+      } else {
+        tellRace(
+          setup,
+          state.race!,
+          tallies.map((tally, i) => memberOf(setup, batch.genomes[i], tally)),
+        );
+      }
+    },
+
+    progress(state) {
+      if (plan.confirm === 0) return engine.progress(state.engine);
+      return state.final ? 0.75 + (0.25 * state.final.done) / plan.confirm : 0.75 * engine.progress(state.engine);
+    },
+  };
+}

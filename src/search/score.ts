@@ -1,0 +1,116 @@
+// One number that ranks a genome: bands and targets first, then what is to be maximized or minimized.
+import { clamp, ln, square } from '../numeric/math.ts';
+import { isBand, widthOf, type Aim } from './aims.ts';
+import type { Setup } from './plan.ts';
+import { cellOf, joinTallies, noiseOf, statisticOf, type Cell, type Tally } from './tally.ts';
+
+export interface Member<G> {
+  genome: G;
+  tally: Tally;
+  score: number;
+}
+
+/** The score of a genome that cannot be judged. It is finite so that a search's state stays JSON. */
+export const FAILED = -Number.MAX_VALUE;
+
+/** A genome is out once more than this share of its trials has failed; rarer failures are only left out. */
+const MOST_FAILURES = 0.1;
+
+export const isUnsound = ({ deterministic }: { deterministic: boolean }, { failed, trials }: Tally): boolean =>
+  failed > (deterministic ? 0 : MOST_FAILURES * trials);
+
+/** The miss, in widths, of a band whose metric no trial of the genome gave. */
+const UNMEASURED = 1000;
+
+export const gapTo = (value: number, low: number, high: number): number => Math.max(low - value, value - high, 0);
+
+export const signOf = (aim: Aim): number => (aim.kind === 'minimize' ? -aim.weight : aim.weight);
+
+export const hasObjectives = (aims: readonly Aim[]): boolean => !aims.every(isBand);
+
+/** Where to aim within a band, so that the confirmation's interval will fit inside it too. */
+export function innerBand<G>({ aims, plan, cases }: Setup<G>, aim: Aim, cell: Cell, trials: number): [number, number] {
+  const { low, high } = aim;
+  const middle = (low + high) / 2;
+  if (aim.kind === 'target') {
+    // Without some slack no two genomes would tie, and a maximize beside a target would never count.
+    const slack = hasObjectives(aims) ? (high - low) / 20 : 0;
+    return [middle - slack, middle + slack];
+  }
+  if (plan.confirm === 0) return [low, high];
+  // Two standard errors are the interval. The rest allows for its luck and the search's own error, in every band at once.
+  const errors = (4.5 + ln(aims.length) / 3) / Math.sqrt((plan.confirm * cases.length * cell.n) / trials);
+  const isShare = cell.binary && aim.of === 'mean';
+  const noise = isShare ? 0 : noiseOf(cell, aim.of);
+  const margin = (edge: number): number => errors * (isShare ? Math.sqrt(clamp(edge * (1 - edge), 0, 1)) : noise);
+  const inner: [number, number] = [low + margin(low), high - margin(high)];
+  return inner[0] <= inner[1] ? inner : [middle, middle];
+}
+
+/** How far the bands and targets are missed, in widths. */
+export function missOf<G>(setup: Setup<G>, tally: Tally): number {
+  let miss = 0;
+  for (const aim of setup.aims) {
+    if (!isBand(aim)) continue;
+    const cell = cellOf(tally, aim);
+    if (!cell) {
+      miss += aim.weight * UNMEASURED;
+      continue;
+    }
+    const value = statisticOf(cell, aim.of);
+    const [low, high] = innerBand(setup, aim, cell, tally.trials);
+    let gap = gapTo(value, low, high);
+    // Few trials that happen to land on a target are weak evidence.
+    if (low === high && setup.plan.confirm > 0)
+      gap = Math.sqrt(square(gap) + (0.3 * square(noiseOf(cell, aim.of))) / cell.n);
+    miss += (aim.weight * (gap + gapTo(value, aim.low, aim.high))) / widthOf(aim);
+  }
+  return miss;
+}
+
+function scoreOf<G>(setup: Setup<G>, tally: Tally): number {
+  if (isUnsound(setup, tally)) return FAILED;
+  let objective = 0;
+  let objectives = 0;
+  for (const aim of setup.aims) {
+    if (isBand(aim)) continue;
+    const cell = cellOf(tally, aim);
+    objective += cell
+      ? (setup.aims.length === 1 ? Math.sign(signOf(aim)) : signOf(aim)) * statisticOf(cell, aim.of)
+      : -Infinity;
+    objectives++;
+  }
+  if (objectives === setup.aims.length) return objective > FAILED ? objective + 0 : FAILED;
+  const miss = missOf(setup, tally);
+  if (miss > 0) return -miss;
+  if (objectives === 0) return 0;
+  // Above zero, and so above every miss, and in the objective's order.
+  return objective >= 0 ? 1 + objective : 1 / (1 - objective);
+}
+
+export const memberOf = <G>(setup: Setup<G>, genome: G, tally: Tally): Member<G> => ({
+  genome,
+  tally,
+  score: scoreOf(setup, tally),
+});
+
+/** One genome with the trials of both. */
+export const pooled = <G>(setup: Setup<G>, a: Member<G>, b: Member<G>): Member<G> =>
+  memberOf(setup, a.genome, joinTallies(a.tally, b.tally));
+
+/** Sorts in place. Equals keep their order. */
+export const bestFirst = <G>(members: Member<G>[]): Member<G>[] =>
+  members.sort((a, b) => (a.score > b.score ? -1 : a.score < b.score ? 1 : 0));
+
+/** Whether every band holds, by three standard errors since a search looks so often. */
+export function seemsMet<G>({ aims, plan }: Setup<G>, { tally, score }: Member<G>): boolean {
+  const holds = (aim: Aim): boolean => {
+    const cell = cellOf(tally, aim);
+    if (!cell || (plan.confirm > 0 && cell.n < 10)) return false;
+    const value = statisticOf(cell, aim.of);
+    const doubt = plan.confirm > 0 ? (3 * noiseOf(cell, aim.of)) / Math.sqrt(cell.n) : 0;
+    const [least, most] = cell.binary ? [0, 1] : [-Infinity, Infinity];
+    return Math.max(least, value - doubt) >= aim.low && Math.min(most, value + doubt) <= aim.high;
+  };
+  return score > FAILED && aims.some(isBand) && aims.filter(isBand).every(holds);
+}

@@ -1,0 +1,95 @@
+// What is known of one genome: running sums for each metric and case.
+import { ascending, quantile } from '../numeric/math.ts';
+import type { Aim } from './aims.ts';
+import { shareBelow, type Statistic } from './goal.ts';
+
+/** One metric in one case, after at least one trial. */
+export interface Cell {
+  n: number;
+  sum: number;
+  /** The sum of squared distances from the mean. */
+  m2: number;
+  min: number;
+  max: number;
+  /** Every value was 0 or 1. */
+  binary: boolean;
+  /** Kept where a goal is on something other than the mean. */
+  values?: number[];
+}
+
+export interface Tally {
+  trials: number;
+  failed: number;
+  /** By metric, then by case. */
+  cells: (Cell | null)[][];
+}
+
+// A constant keeps its exact value, which a sum divided again would not.
+export const meanOf = (cell: Cell): number => (cell.min === cell.max ? cell.min : cell.sum / cell.n);
+
+export const sdOf = (cell: Cell): number => (cell.min === cell.max ? 0 : Math.sqrt(cell.m2 / (cell.n - 1)));
+
+/** Adds a value in place (Welford's update). */
+export function addValue(cell: Cell | null, value: number, keep = false): Cell {
+  const binary = value === 0 || value === 1;
+  if (!cell) return { n: 1, sum: value, m2: 0, min: value, max: value, binary, values: keep ? [value] : undefined };
+  const gap = value - cell.sum / cell.n;
+  cell.m2 += (gap * gap * cell.n) / (cell.n + 1);
+  cell.n++;
+  cell.sum += value;
+  cell.min = Math.min(cell.min, value);
+  cell.max = Math.max(cell.max, value);
+  cell.binary &&= binary;
+  cell.values?.push(value);
+  return cell;
+}
+
+function joinCells(a: Cell | null, b: Cell | null): Cell | null {
+  if (!a || !b) return a ?? b ?? null;
+  const gap = a.sum / a.n - b.sum / b.n;
+  return {
+    n: a.n + b.n,
+    sum: a.sum + b.sum,
+    m2: a.m2 + b.m2 + (gap * gap * a.n * b.n) / (a.n + b.n),
+    min: Math.min(a.min, b.min),
+    max: Math.max(a.max, b.max),
+    binary: a.binary && b.binary,
+    values: a.values?.concat(b.values!),
+  };
+}
+
+export function joinTallies(a: Tally, b: Tally): Tally {
+  const [more, fewer] = a.cells.length >= b.cells.length ? [a, b] : [b, a];
+  return {
+    trials: a.trials + b.trials,
+    failed: a.failed + b.failed,
+    cells: more.cells.map((cases, metric) => cases.map((cell, i) => joinCells(cell, fewer.cells[metric]?.[i]))),
+  };
+}
+
+/** A metric in one case, or in all together. Null if no trial measured it. */
+export function cellOf(tally: Tally, where: Pick<Aim, 'column' | 'case'>): Cell | null {
+  const cases = tally.cells[where.column];
+  if (!cases) return null;
+  return where.case !== undefined || cases.length === 1 ? cases[where.case ?? 0] : cases.reduce(joinCells);
+}
+
+export function statisticOf(cell: Cell, of: Statistic): number {
+  if (of === 'mean') return meanOf(cell);
+  return of === 'sd' ? sdOf(cell) : quantile(ascending(cell.values!), shareBelow(of));
+}
+
+/** Roughly, the standard error of the statistic times the root of the trials. It guides the search and is never printed. */
+export function noiseOf(cell: Cell, of: Statistic): number {
+  if (of === 'mean' && cell.binary) {
+    const share = (cell.sum + 1) / (cell.n + 2);
+    return Math.sqrt(share * (1 - share));
+  }
+  if (of === 'mean' || of === 'sd') return sdOf(cell);
+  const share = shareBelow(of);
+  const root = Math.sqrt(share * (1 - share));
+  const reach = Math.min(share, 1 - share) * 0.7;
+  if (cell.n * reach < 3) return 1.7 * sdOf(cell);
+  const sorted = ascending(cell.values!);
+  return (root * (quantile(sorted, share + reach) - quantile(sorted, share - reach))) / (2 * reach);
+}

@@ -1,0 +1,52 @@
+// The host of a plain script: everything on the calling thread, with no cache and no records.
+import { rmSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Outcomes } from '../search/outcomes.ts';
+import { refuseInput, writeAtomically } from './files.ts';
+import type { Host } from './host.ts';
+import { wholeTask } from './job.ts';
+
+const used = new Set<string>();
+const owned = new Set<{ pid: number } | { folder: string }>();
+
+/** Ends programs, with any that they started, and removes folders. */
+export function release(things: Iterable<{ pid: number } | { folder: string }>): void {
+  for (const thing of things) {
+    try {
+      if ('folder' in thing) rmSync(thing.folder, { recursive: true, force: true });
+      else process.kill(process.platform === 'win32' ? thing.pid : -thing.pid, 'SIGKILL');
+    } catch {
+      // It has gone by itself.
+    }
+  }
+}
+
+const releaseOwned = (): void => release(owned);
+
+export const plainHost: Host = {
+  async call(call) {
+    const { value } = await call.perform({
+      name: call.name ?? call.kind,
+      play: (job) => call.serve(wholeTask(job)) as Outcomes | Promise<Outcomes>,
+      warn: (message) => console.warn(`ga-run: ${message}`),
+    });
+    return value;
+  },
+  overrides: () => ({ settings: {}, params: {} }),
+  show: (value) => (Array.isArray(value) ? console.table(value) : console.dir(value, { depth: 6 })),
+  directory: () => process.cwd(),
+  use(path) {
+    used.add(resolve(path));
+    return resolve(path);
+  },
+  async write(path, content) {
+    const bytes = await content();
+    refuseInput(path, resolve(path), used);
+    writeAtomically(resolve(path), bytes);
+  },
+  own(thing) {
+    process.off('exit', releaseOwned).on('exit', releaseOwned);
+    owned.add(thing);
+    return () => void owned.delete(thing);
+  },
+};

@@ -1,0 +1,80 @@
+// One run of a sweep, cut down to what the sweep keeps.
+import { isBand, widthOf } from '../search/aims.ts';
+import { setupOf, type Setup } from '../search/plan.ts';
+import type { Spec } from '../search/problem.ts';
+import { gapTo, signOf } from '../search/score.ts';
+import type { Settings } from '../search/settings.ts';
+import { subjectOf } from '../search/subject.ts';
+import { cellOf, statisticOf } from '../search/tally.ts';
+import type { Context } from './host.ts';
+import { partTask, type Job, type TrialsTask } from './job.ts';
+import { sharesOf, type SweepReport } from './report.ts';
+import { search, type Run } from './search.ts';
+
+export interface RunTask {
+  type: 'run';
+  settings: Settings;
+  params: object;
+}
+
+export interface RunSummary extends Pick<
+  Run<unknown, Record<string, number>>,
+  'best' | 'trials' | 'stopped' | 'digest' | 'warnings'
+> {
+  /** Scores by generation. */
+  bests: number[];
+  means: number[];
+  /** The winner's value for each goal, and by the sweep's yardstick. */
+  achieved: number[];
+  standing: number;
+  shares: string[];
+  /** Its last trial, for a host that wants to play it again elsewhere. */
+  witness?: TrialsTask;
+}
+
+export function yardstickOf<G>({ aims }: Setup<G>): SweepReport['yardstick'] {
+  const bands = aims.filter(isBand).length;
+  if (bands > 0) return { kind: bands === 1 ? 'error' : 'miss', better: 'lower' };
+  if (aims.length > 1) return { kind: 'score', better: 'higher' };
+  return { kind: 'goal', better: aims[0].kind === 'minimize' ? 'lower' : 'higher' };
+}
+
+function standingOf<G>(setup: Setup<G>, achieved: readonly number[]): number {
+  const { kind } = yardstickOf(setup);
+  if (kind === 'goal') return achieved[0];
+  return setup.aims.reduce((total, aim, a) => {
+    if (kind === 'score') return total + signOf(aim) * achieved[a];
+    if (!isBand(aim)) return total;
+    const gap =
+      aim.kind === 'target' ? Math.abs(achieved[a] - (aim.low + aim.high) / 2) : gapTo(achieved[a], aim.low, aim.high);
+    return total + (kind === 'error' ? gap : (aim.weight * gap) / widthOf(aim));
+  }, 0);
+}
+
+export async function sweepRun<G>(spec: Spec<G>, task: RunTask, play: Context['play']): Promise<RunSummary> {
+  const setup = setupOf(subjectOf(spec, task.params), task.settings);
+  let last: Job | undefined;
+  const { run, state } = await search(setup, {
+    name: '',
+    warn() {},
+    play: (job) => play(job.size > 0 ? (last = job) : job),
+  });
+  const achieved = setup.aims.map((aim) => {
+    const cell = cellOf(state.final!.tallies[0], aim);
+    return cell ? statisticOf(cell, aim.of) : NaN;
+  });
+  const { best, trials, stopped, digest, warnings, history } = run;
+  return {
+    best,
+    trials,
+    stopped,
+    digest,
+    warnings,
+    bests: history.map((line) => line.best),
+    means: history.map((line) => line.mean),
+    achieved,
+    standing: standingOf(setup, achieved),
+    shares: sharesOf(state.engine.ledger.metrics),
+    witness: last && partTask(last, last.size - 1, last.size),
+  };
+}

@@ -1,0 +1,26 @@
+export function quantile(values, share) {
+  const sorted = [...values].sort((a, b) => a - b);
+  const at = share * (sorted.length - 1);
+  return sorted[Math.floor(at)] + (at % 1) * (sorted[Math.ceil(at)] - sorted[Math.floor(at)]);
+}
+
+export const median = (values) => quantile(values, 0.5);
+
+/** What `run` gives for each of `count` seeds, one after another. */
+export async function overSeeds(count, run, first = 1) {
+  const results = [];
+  for (let seed = first; seed < first + count; seed++) results.push(await run(seed));
+  return results;
+}
+
+export const share = (values) => values.filter(Boolean).length / values.length;
+
+export const percent = (value) => `${(100 * value).toFixed(1)}%`;
+
+export const holds = (condition) => (condition ? 'yes' : 'NO');
+
+export async function seconds(work) {
+  const start = performance.now();
+  await work();
+  return (performance.now() - start) / 1000;
+}
