@@ -54,7 +54,7 @@ export interface Host {
   directory(): string;
   /** Notes that results depend on this file or folder, and gives its full path. */
   use(path: string): string;
-  /** `content` is not called where nothing is to be written. */
+  /** `content` is only called on the thread that writes. */
   write(path: string, content: () => Uint8Array | string | Promise<Uint8Array | string>): Promise<void>;
   /** Notes a program or a temporary folder that must not outlive the run. Gives a function that takes the note back. */
   own(thing: { pid: number } | { folder: string }): () => void;

@@ -1,5 +1,6 @@
 // One run of a sweep, cut down to what the sweep keeps.
 import { isBand, widthOf } from '../search/aims.ts';
+import type { Outcomes } from '../search/outcomes.ts';
 import { setupOf, type Setup } from '../search/plan.ts';
 import type { Spec } from '../search/problem.ts';
 import { gapTo, signOf } from '../search/score.ts';
@@ -28,8 +29,8 @@ export interface RunSummary extends Pick<
   achieved: number[];
   standing: number;
   shares: string[];
-  /** Its last trial, for a host that wants to play it again elsewhere. */
-  witness?: TrialsTask;
+  /** Its last trial, which is the last `rows` of these outcomes, for a host that wants to play it again elsewhere. */
+  witness?: { task: TrialsTask; outcomes: Outcomes; rows: number };
 }
 
 export function yardstickOf<G>({ aims }: Setup<G>): SweepReport['yardstick'] {
@@ -53,11 +54,15 @@ function standingOf<G>(setup: Setup<G>, achieved: readonly number[]): number {
 
 export async function sweepRun<G>(spec: Spec<G>, task: RunTask, play: Context['play']): Promise<RunSummary> {
   const setup = setupOf(subjectOf(spec, task.params), task.settings);
-  let last: Job | undefined;
+  let last: { job: Job; outcomes: Outcomes } | undefined;
   const { run, state } = await search(setup, {
     name: '',
     warn() {},
-    play: (job) => play(job.size > 0 ? (last = job) : job),
+    async play(job) {
+      const outcomes = await play(job);
+      if (job.size > 0 && outcomes.failures.length === 0) last = { job, outcomes };
+      return outcomes;
+    },
   });
   const achieved = setup.aims.map((aim) => {
     const cell = cellOf(state.final!.tallies[0], aim);
@@ -75,6 +80,10 @@ export async function sweepRun<G>(spec: Spec<G>, task: RunTask, play: Context['p
     achieved,
     standing: standingOf(setup, achieved),
     shares: sharesOf(state.engine.ledger.metrics),
-    witness: last && partTask(last, last.size - 1, last.size),
+    witness: last && {
+      task: partTask(last.job, last.job.size - 1, last.job.size),
+      outcomes: last.outcomes,
+      rows: last.outcomes.rows / last.job.size,
+    },
   };
 }

@@ -1,0 +1,138 @@
+// One call on the lead: from the cache if it is there, and otherwise computed, audited, cached and recorded.
+import { deserialize, serialize } from 'node:v8';
+import { messageOf } from '../../genome/messages.ts';
+import type { Inputs } from '../../records/inputs.ts';
+import { printRecord } from '../../records/print.ts';
+import { FORMAT } from '../../records/record.ts';
+import { ENGINE } from '../../study/digest.ts';
+import type { Call, Context } from '../../study/host.ts';
+import type { Report } from '../../study/report.ts';
+import { openCache } from '../cache.ts';
+import type { ProgramCell } from '../protocol.ts';
+import type { Identity } from './common-host.ts';
+import type { Crew } from './crew.ts';
+import { createEvaluator } from './evaluator.ts';
+import { keepRecord } from './keeper.ts';
+import { adoptInputs, inputsOf } from './provenance.ts';
+import { unnoticed } from './reads.ts';
+import { cellNow, options, post, program } from './thread.ts';
+
+interface Finished {
+  value: Uint8Array;
+  report: Report;
+  unrepeatable?: string;
+}
+
+/** Work that is only for show or for safety waits at least this long, and this many times what it took last. */
+const VIEW = { ms: 200, times: 15 };
+const CHECKPOINT = { ms: 100, times: 30 };
+
+function throttle({ ms, times }: typeof VIEW, firstAfter = ms): (work: () => void) => void {
+  let next = performance.now() + firstAfter;
+  return (work) => {
+    const start = performance.now();
+    if (start < next) return;
+    work();
+    next = performance.now() + Math.max(ms, times * (performance.now() - start));
+  };
+}
+
+let hasWarned = false;
+const cache = openCache(options, (error) => {
+  if (!hasWarned) post({ type: 'warning', cell: cellNow(), text: `The cache is not being kept. ${messageOf(error)}` });
+  hasWarned = true;
+});
+
+/** Of the calls so far, which later ones may depend on. */
+const digests: string[] = [];
+
+/** Entries carry their inputs, since a trial may read a file that was unknown when the key was made. */
+function shelfFor(cell: ProgramCell): { get<T>(key: unknown): T | undefined; put(key: unknown, held: unknown): void } {
+  return {
+    get<T>(key: unknown) {
+      const entry = unnoticed(() => cache.get<Inputs & { held: T }>(key));
+      return entry && adoptInputs(entry, cell) ? entry.held : undefined;
+    },
+    put: (key, held) => cache.put(key, { ...inputsOf(cell), held }),
+  };
+}
+
+async function compute(
+  crew: Crew,
+  call: Call<unknown>,
+  identity: Identity,
+  cell: ProgramCell,
+  keys: { call: unknown; runs: unknown },
+): Promise<Finished> {
+  const { id, name } = identity;
+  const shelf = shelfFor(cell);
+  const [viewing, saving] = [throttle(VIEW, 50), throttle(CHECKPOINT)];
+  let seen: { share: number; report: () => Report } | undefined;
+  const view = (share: number, report?: () => Report): void =>
+    viewing(() => post({ type: 'progress', cell: cell.cell, id, name, share, report: report?.() }));
+  // A measurement is one batch, so its progress is the batch's.
+  const evaluator = createEvaluator(
+    crew,
+    (share) => seen && view(call.kind === 'measure' ? share : seen.share, seen.report),
+  );
+  const context: Context = {
+    ...evaluator,
+    name,
+    warn: (text) => post({ type: 'warning', cell: cell.cell, text }),
+    watch(share, report) {
+      seen = { share, report };
+      view(share, report);
+    },
+    checkpoint: {
+      load: () => shelf.get(['checkpoint', keys.call]),
+      save: (state) => void (options.cache !== 'off' && saving(() => shelf.put(['checkpoint', keys.call], state))),
+    },
+    shelf: {
+      get: (task) => shelf.get([keys.runs, task]),
+      put: (task, summary) => shelf.put([keys.runs, task], summary),
+    },
+  };
+  const { value, report } = await call.perform(context);
+  return {
+    value: serialize(value),
+    report: deserialize(serialize(report)) as Report,
+    unrepeatable: await evaluator.audit(),
+  };
+}
+
+/** Gives the encoded result, so that a fresh one and a cached one are equal. */
+export async function leadCall(crew: Crew, call: Call<unknown>, identity: Identity): Promise<Uint8Array> {
+  const { id, name } = identity;
+  crew.begin(call, identity);
+  if (call.kind === 'replay')
+    return serialize((await call.perform({ name, warn() {}, ...createEvaluator(crew, () => {}) })).value);
+
+  const index = Math.max(
+    0,
+    program.cells.findLastIndex((one) => one.cell <= identity.cell),
+  );
+  const cell = program.cells[index];
+  const scope = [ENGINE, id, name, inputsOf(cell), [...digests], options.overrides];
+  const keys = { call: [scope, cell.code, identity.options], runs: [scope, cell.looseCode] };
+  const shelf = shelfFor(cell);
+  const cached = shelf.get<Finished>(keys.call);
+  const finished = cached ?? (await compute(crew, call, identity, cell, keys));
+  if (!cached) {
+    shelf.put(keys.call, finished);
+    cache.drop(['checkpoint', keys.call]);
+  }
+
+  const { report, unrepeatable } = finished;
+  const origin = {
+    format: FORMAT,
+    engine: ENGINE,
+    name,
+    cell: { index, title: cell.title, call: digests.length },
+    code: cell.code,
+  };
+  const record = printRecord({ ...origin, ...inputsOf(cell), ...report });
+  digests.push(report.result!.digest);
+  keepRecord(id, record);
+  post({ type: 'result', cell: cell.cell, id, name, report, record, cached: cached !== undefined, unrepeatable });
+  return finished.value;
+}

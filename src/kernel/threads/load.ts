@@ -1,0 +1,52 @@
+// Sets the thread up as a notebook expects it, and runs the bundle.
+import { createRequire } from 'node:module';
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { resolve as resolveImport } from 'import-meta-resolve';
+import * as library from '../../index.ts';
+import { ambient } from '../../numeric/ambient.ts';
+import { createRng } from '../../numeric/rng.ts';
+import { BRIDGE, rawFault } from '../protocol.ts';
+import { captureConsole } from './console.ts';
+import { portableMath } from './portable-math.ts';
+import { unnoticed, watchReads } from './reads.ts';
+import { folder, heart, isLead, options, position, post, program } from './thread.ts';
+
+function linked(): string {
+  return program.externals.reduce((bundle, { placeholder, specifier, importer }) => {
+    try {
+      const url = resolveImport(specifier, pathToFileURL(resolve(folder, importer)).href);
+      return bundle.replaceAll(JSON.stringify(placeholder), () => JSON.stringify(url));
+    } catch (error) {
+      throw new Error(
+        `Cannot find the package "${specifier}". Install it with npm, beside the notebook or in a folder above it.`,
+        { cause: error },
+      );
+    }
+  }, program.bundle);
+}
+
+export async function loadNotebook(): Promise<void> {
+  const bundle = unnoticed(linked);
+  // Imports have a stream apart, so that one in a later cell does not change what an earlier cell draws.
+  let topLevel = createRng('imports');
+  Object.assign(Math, portableMath, { random: () => (ambient.rng ?? topLevel).float() });
+  captureConsole();
+  watchReads();
+  const exit = process.exit;
+  process.exit = (code) => {
+    post({
+      type: 'failed',
+      fault: rawFault(new Error(`The notebook called process.exit(${code ?? ''}).${heart.describe()}`)),
+    });
+    return exit();
+  };
+  const url = pathToFileURL(options.path).href;
+  function enter(cell: number): void {
+    if (position.cell < 0) topLevel = createRng('notebook');
+    position.cell = cell;
+    if (isLead) post({ type: 'cell', cell });
+  }
+  Object.assign(globalThis, { [BRIDGE]: { library, url, folder, enter, require: createRequire(url) } });
+  await import(`data:text/javascript;base64,${Buffer.from(bundle).toString('base64')}`);
+}

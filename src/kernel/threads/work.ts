@@ -1,0 +1,56 @@
+// Work that threads share. Each takes the next piece from a counter in shared memory, so none waits to be told, and
+// results are put together by their place.
+import type { Outcomes } from '../../search/outcomes.ts';
+import type { Call } from '../../study/host.ts';
+import { partTask, type Job, type TrialsTask } from '../../study/job.ts';
+import type { RunSummary, RunTask } from '../../study/sweep-run.ts';
+import { rawFault, type RawFault } from '../protocol.ts';
+import type { Settled } from './common-host.ts';
+import { heart, trialScope } from './thread.ts';
+
+export interface Work {
+  serial: number;
+  /** The trials of a job, or the given tasks. */
+  items: Job | readonly (RunTask | TrialsTask)[];
+  size: number;
+  /** How many a thread takes at once. */
+  piece: number;
+  cursor: Int32Array;
+  /** Whether a trial takes long enough to write its genome down for the watchdog. */
+  describes: boolean;
+  isRepeat?: boolean;
+}
+
+export type Piece = { from: number; to: number } & (
+  { result: Outcomes | RunSummary; fault?: undefined } | { fault: RawFault }
+);
+
+export type ToWorker =
+  { type: 'join'; id: string; options: string; settled: [string, Settled][] } | { type: 'work'; work: Work };
+
+export type ToLead =
+  | { type: 'ready'; id: string }
+  | { type: 'broken'; fault: RawFault }
+  | { type: 'pieces'; serial: number; pieces: Piece[]; reads: string[] };
+
+export const isJob = (items: Work['items']): items is Job => !Array.isArray(items);
+
+/** Takes a piece and does it. Undefined when none is left. */
+export function takePiece(call: Call<unknown>, work: Work, size = work.piece): Piece | Promise<Piece> | undefined {
+  const { items, cursor } = work;
+  const from = Atomics.add(cursor, 0, size);
+  if (from >= work.size) return undefined;
+  const to = Math.min(work.size, from + size);
+  const task = isJob(items) ? partTask(items, from, to) : items[from];
+  heart.claim = from;
+  const monitor = heart.monitor(work.describes, task.type === 'trials' ? task.job.timeout : 0);
+  const failed = (error: unknown): Piece => ({ from, to, fault: rawFault(error) });
+  try {
+    const result = trialScope.run(work.isRepeat ? 'repeat' : 'trial', () => call.serve(task, monitor));
+    return result instanceof Promise
+      ? result.then((awaited) => ({ from, to, result: awaited }), failed)
+      : { from, to, result };
+  } catch (error) {
+    return failed(error);
+  }
+}

@@ -1,0 +1,136 @@
+// The main thread of the kernel's process. It runs no user code, so it can always answer: it starts the threads,
+// passes on what they say, and ends those that overrun.
+import { Worker, type MessagePort } from 'node:worker_threads';
+import { release } from '../study/plain-host.ts';
+import { Heartbeat } from './heartbeat.ts';
+import {
+  rawFault,
+  type Ending,
+  type HostMessage,
+  type KernelMessage,
+  type Owned,
+  type Program,
+  type RunOptions,
+} from './protocol.ts';
+
+export interface ThreadData {
+  program: Program;
+  options: RunOptions;
+  memory: SharedArrayBuffer;
+  /** A worker's line to the lead. */
+  port?: MessagePort;
+}
+
+export type ThreadMessage = KernelMessage | { type: 'spawn'; port: MessagePort; memory: SharedArrayBuffer };
+
+interface Thread {
+  worker: Worker;
+  heart: Heartbeat;
+  owned: Map<string, Owned>;
+  /** The trial that it was last seen in, and since when. */
+  seen?: { beat: number; since: number };
+}
+
+const LOOK_MS = 20;
+const LONG_TRIAL_MS = 30_000;
+/** Node's exit code for a top-level await that nothing can end. */
+const UNSETTLED = 13;
+
+const threads = new Set<Thread>();
+let cell: number | undefined;
+let isOver = false;
+let hasWarned = false;
+
+function die(): void {
+  for (const { owned } of threads) release(owned.values());
+  // The whole group, with any program that the notebook started itself.
+  release([{ pid: process.pid }]);
+  process.exit(1);
+}
+
+function end(ending: Ending): void {
+  if (isOver) return;
+  isOver = true;
+  process.send!(
+    ending.type === 'done' ? ending : { ...ending, fault: { ...ending.fault, cell: ending.fault.cell ?? cell } },
+    die,
+  );
+}
+
+const fail = (message: string): void => end({ type: 'failed', fault: { message } });
+
+const outOfMemory = (options: RunOptions, trial: string): string =>
+  `The notebook ran out of memory (the limit is ${options.memoryMb} MB).${trial}`;
+
+const longestTrial = (): Thread | undefined =>
+  [...threads].filter(({ seen }) => seen).sort((a, b) => a.seen!.since - b.seen!.since)[0];
+
+function spawn(data: ThreadData): void {
+  const worker = new Worker(new URL('thread.js', import.meta.url), {
+    workerData: data,
+    transferList: data.port ? [data.port] : [],
+    resourceLimits: { maxOldGenerationSizeMb: data.options.memoryMb, maxYoungGenerationSizeMb: 96 },
+  });
+  const thread: Thread = { worker, heart: new Heartbeat(data.memory), owned: new Map() };
+  threads.add(thread);
+  worker.on('message', (message: ThreadMessage) => {
+    if (message.type === 'spawn') return spawn({ ...data, port: message.port, memory: message.memory });
+    if (message.type === 'done' || message.type === 'failed') return end(message);
+    if (message.type === 'cell') cell = message.cell;
+    if (message.type === 'own') thread.owned.set(JSON.stringify(message.thing), message.thing);
+    if (message.type === 'disown') thread.owned.delete(JSON.stringify(message.thing));
+    if (!isOver) process.send!(message);
+  });
+  worker.on('error', (error: NodeJS.ErrnoException) =>
+    error?.code === 'ERR_WORKER_OUT_OF_MEMORY'
+      ? fail(outOfMemory(data.options, thread.heart.describe()))
+      : end({ type: 'failed', fault: rawFault(error) }),
+  );
+  worker.on('exit', (code) => {
+    release(thread.owned.values());
+    threads.delete(thread);
+    if (thread.heart.isCut) return;
+    const why =
+      code === UNSETTLED
+        ? 'The notebook waits for a promise that nothing will settle.'
+        : `A thread ended with code ${code}.`;
+    fail(why + thread.heart.describe());
+  });
+}
+
+function look(options: RunOptions): void {
+  const now = performance.now();
+  for (const thread of threads) {
+    const { beat, limit, isCut } = thread.heart;
+    if (beat === undefined) thread.seen = undefined;
+    else if (beat !== thread.seen?.beat) thread.seen = { beat, since: now };
+    else if (limit > 0 && now - thread.seen.since > limit && !isCut) {
+      thread.heart.cut();
+      void thread.worker.terminate();
+    } else if (limit === 0 && now - thread.seen.since > LONG_TRIAL_MS && !hasWarned) {
+      hasWarned = true;
+      const text = `A trial has been running for ${LONG_TRIAL_MS / 1000} s. If it is stuck, stop the run; timeout sets a limit.`;
+      process.send!({ type: 'warning', cell: cell ?? 0, text: text + thread.heart.describe() } satisfies KernelMessage);
+    }
+  }
+  // A thread's own limit does not count typed arrays.
+  if (process.memoryUsage.rss() > options.memoryMb * 2 ** 20)
+    fail(outOfMemory(options, longestTrial()?.heart.describe() ?? ''));
+}
+
+function stop(): void {
+  const thread = longestTrial();
+  const seconds = thread ? (performance.now() - thread.seen!.since) / 1000 : 0;
+  const message =
+    seconds > 0.5
+      ? `Stopped in a trial that had run for ${seconds.toFixed(1)} s.${thread!.heart.describe()}`
+      : 'Stopped.';
+  end({ type: 'stopped', fault: { message } });
+}
+
+process.on('disconnect', die).on('error', die);
+process.on('message', (message: HostMessage) => {
+  if (message.type === 'stop') return stop();
+  spawn({ program: message.program, options: message.options, memory: new Heartbeat().memory });
+  setInterval(look, LOOK_MS, message.options);
+});
