@@ -2,7 +2,18 @@ import js from '@eslint/js';
 import ts from 'typescript-eslint';
 
 const library = ['numeric', 'genome', 'search', 'study', 'io'];
-const belowHosts = [...library, 'index', 'runtime', 'notebook', 'records', 'charts', 'kernel', 'cluster', 'language'];
+const belowHosts = [
+  ...library,
+  'index',
+  'runtime',
+  'notebook',
+  'records',
+  'charts',
+  'kernel',
+  'cluster',
+  'language',
+  'actions',
+];
 
 /** What each part of src/ may import. docs/architecture.md gives each part's job. */
 const layers = {
@@ -17,6 +28,7 @@ const layers = {
   kernel: { uses: [...library, 'index', 'runtime', 'notebook', 'records'] },
   cluster: { uses: ['kernel', 'study'] },
   language: { uses: ['notebook'] },
+  actions: { uses: [...library, 'notebook', 'records', 'charts', 'kernel'] },
   cli: { uses: belowHosts },
   extension: { uses: belowHosts, editor: true },
 };
@@ -50,7 +62,7 @@ const inexact =
 const message = 'This differs between machines: use src/numeric.';
 
 export default ts.config(
-  { ignores: ['dist', 'out', '.tools', '**/*.runs', 'test/bench/peers/node_modules'] },
+  { ignores: ['dist', 'samples/waves/page/main.js', 'out', '.tools', '**/*.runs', 'test/bench/peers/node_modules'] },
   js.configs.recommended,
   ts.configs.strict,
   { rules: { 'no-undef': 'off', '@typescript-eslint/no-non-null-assertion': 'off' } },

@@ -9,3 +9,7 @@ export type { Run } from './study/search.ts';
 export { show } from './study/show.ts';
 export { stats } from './study/stats.ts';
 export { sweep, type Sweep } from './study/sweep.ts';
+export { readTable } from './io/read-table.ts';
+export { save } from './io/save.ts';
+export { saveTable } from './io/save-table.ts';
+export { simulator } from './io/simulator.ts';

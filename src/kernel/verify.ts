@@ -71,3 +71,6 @@ export async function verifyNotebook(
   }));
   return { findings, outcome };
 }
+
+export const findingText = ({ record, status, cause }: Finding): string =>
+  `${record}: ${status}${cause ? `: ${cause}` : ''}`;

@@ -2,6 +2,7 @@
 import { MARKER, unescapeLine, type Cell, type Notebook } from './cell.ts';
 
 export const MOST_BYTES = 5_000_000;
+export const TOO_LARGE = 'The notebook is larger than the limit of 5 MB. Move its data to a file beside it.';
 const MOST_CELLS = 2000;
 const PROSE = /^\[markdown\]\s*/i;
 
@@ -45,8 +46,7 @@ function textOf(bytes: Uint8Array): string {
 }
 
 export function parseNotebook(bytes: Uint8Array): Notebook {
-  if (bytes.length > MOST_BYTES)
-    throw new Error('The notebook is larger than the limit of 5 MB. Move its data to a file beside it.');
+  if (bytes.length > MOST_BYTES) throw new Error(TOO_LARGE);
   const whole = textOf(bytes);
   const byteOrderMark = whole.startsWith('\uFEFF');
   const text = byteOrderMark ? whole.slice(1) : whole;

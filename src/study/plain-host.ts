@@ -1,6 +1,7 @@
 // The host of a plain script: everything on the calling thread, with no cache and no records.
 import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { onExit } from 'signal-exit';
 import type { Outcomes } from '../search/outcomes.ts';
 import { refuseInput, writeAtomically } from './files.ts';
 import type { Host } from './host.ts';
@@ -21,7 +22,7 @@ export function release(things: Iterable<{ pid: number } | { folder: string }>):
   }
 }
 
-const releaseOwned = (): void => release(owned);
+let stopListening: (() => void) | undefined;
 
 export const plainHost: Host = {
   async call(call) {
@@ -45,8 +46,8 @@ export const plainHost: Host = {
     writeAtomically(resolve(path), bytes);
   },
   own(thing) {
-    process.off('exit', releaseOwned).on('exit', releaseOwned);
+    if (owned.size === 0) stopListening = onExit(() => release(owned));
     owned.add(thing);
-    return () => void owned.delete(thing);
+    return () => void (owned.delete(thing) && owned.size === 0 && stopListening?.());
   },
 };

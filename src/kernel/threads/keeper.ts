@@ -53,5 +53,5 @@ export const write: Host['write'] = async (path, content) => {
   const inside = relative(folder, full);
   const target = out === undefined ? full : resolve(out, inside.startsWith('..') ? basename(full) : inside);
   if (isWriting) writeAtomically(target, bytes);
-  post({ type: 'saved', cell, path: target, written: isWriting });
+  post({ type: 'saved', cell, path: out === undefined ? path : target, written: isWriting });
 };

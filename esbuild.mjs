@@ -1,0 +1,91 @@
+// Builds dist/, unless it is built from these sources already. Every library is bundled, so the package needs none.
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+
+process.chdir(import.meta.dirname);
+
+const filesIn = (folder, pattern) =>
+  readdirSync(folder, { recursive: true })
+    .filter((name) => pattern.test(name))
+    .sort()
+    .map((name) => join(folder, name));
+
+const hashOf = (paths) =>
+  paths.reduce((hash, path) => hash.update(readFileSync(path)), createHash('sha256')).digest('hex');
+
+const sources = ['esbuild.mjs', 'package.json', 'package-lock.json', ...filesIn('src', /\.ts$/)].filter(existsSync);
+const stamp = hashOf([...sources, ...filesIn('webview', /\.(ts|css)$/), ...filesIn('samples/waves', /\.ts$/)]);
+if (existsSync('dist/stamp') && readFileSync('dist/stamp', 'utf8') === stamp) process.exit();
+
+// Never minifySyntax: it folds `**` with this machine's own maths.
+const common = {
+  bundle: true,
+  outdir: 'dist',
+  target: 'es2023',
+  logLevel: 'warning',
+  metafile: true,
+  minifyWhitespace: true,
+};
+const library = await build({
+  ...common,
+  entryPoints: ['src/index.ts'],
+  format: 'esm',
+  platform: 'node',
+  write: false,
+});
+const define = {
+  BUILD: JSON.stringify(hashOf(sources)),
+  EXPORTS: JSON.stringify(library.metafile.outputs['dist/index.js'].exports),
+};
+const node = { ...common, platform: 'node', define };
+const browser = { ...common, minifyIdentifiers: true, loader: { '.css': 'text' } };
+
+rmSync('dist', { recursive: true, force: true });
+const results = await Promise.all([
+  build({
+    ...node,
+    entryPoints: {
+      index: 'src/index.ts',
+      cli: 'src/cli/main.ts',
+      watchdog: 'src/kernel/watchdog.ts',
+      thread: 'src/kernel/threads/main.ts',
+      compiler: 'src/kernel/compile/main.ts',
+    },
+    format: 'esm',
+    splitting: true,
+    banner: {
+      js: "import { createRequire as requireAt } from 'node:module'; const require = requireAt(import.meta.url);",
+    },
+  }),
+  build({ ...common, entryPoints: ['src/runtime.ts'], format: 'esm' }),
+  build({ ...browser, entryPoints: ['webview/renderer.ts'], format: 'esm' }),
+  build({ ...browser, entryPoints: ['webview/report.ts'] }),
+  build({ ...browser, entryPoints: ['samples/waves/page/main.ts'], outdir: 'samples/waves/page' }),
+]);
+copyFileSync('node_modules/esbuild-wasm/esbuild.wasm', 'dist/esbuild.wasm');
+copyFileSync('webview/page.css', 'dist/page.css');
+
+const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const packages = new Set(
+  inputs.flatMap((path) => /^node_modules\/(.*node_modules\/)?(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
+);
+const owners = new Map();
+for (const folder of [...packages].sort()) {
+  const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
+  const text = file
+    ? readFileSync(join(folder, file), 'utf8')
+    : String(JSON.parse(readFileSync(join(folder, 'package.json'))).license);
+  owners.set(text, [...(owners.get(text) ?? []), folder.replace(/.*node_modules\//, '')]);
+}
+writeFileSync(
+  'dist/licences.txt',
+  [...owners].map(([text, names]) => `${names.join(', ')}\n\n${text}`).join('\n\n----\n\n'),
+);
+
+execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'src/tsconfig.types.json'], {
+  stdio: 'inherit',
+});
+writeFileSync('dist/stamp', stamp);

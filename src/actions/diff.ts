@@ -1,0 +1,119 @@
+// What has changed in a notebook's records since a git revision.
+import { spawnSync } from 'node:child_process';
+import { basename, dirname } from 'node:path';
+import { brief } from '../charts/candidates.ts';
+import { withInterval } from '../charts/figures.ts';
+import { bandText, goalName, resultOf, resultText } from '../charts/goals.ts';
+import { pointName, standingText, yardstickOf } from '../charts/sweep-words.ts';
+import { harmless, tableLines } from '../charts/text.ts';
+import { changesOf, type Change } from '../records/compare.ts';
+import { parseRecord, readRecords, type Stored } from '../records/read.ts';
+import { recordsFolder, type RunRecord } from '../records/record.ts';
+import type { AnyCandidate } from '../study/report.ts';
+
+export interface Difference {
+  record: string;
+  status: 'same' | 'changed' | 'added' | 'removed' | 'unreadable';
+  cause?: string;
+  changes: Change[];
+}
+
+const MOST_ROWS = 200;
+
+function git(folder: string, ...args: string[]): Buffer {
+  const { stdout, stderr, status, error } = spawnSync('git', ['--literal-pathspecs', ...args], {
+    cwd: folder,
+    maxBuffer: 100_000_000,
+  });
+  if (status !== 0) throw new Error(`git failed: ${error?.message ?? String(stderr).trim()}`);
+  return stdout;
+}
+
+function recordsAt(notebook: string, revision: string): Stored[] {
+  const folder = dirname(notebook);
+  const listing = git(folder, 'ls-tree', '-z', '--end-of-options', revision, `${basename(recordsFolder(notebook))}/`);
+  return [...String(listing).matchAll(/ blob (\w+)\t[^\0]*\/([^/\0]*)\.json\0/g)].map(([, hash, id]) =>
+    parseRecord(id, git(folder, 'cat-file', 'blob', hash)),
+  );
+}
+
+function candidateFacts(record: RunRecord, candidate: AnyCandidate): object {
+  const results = record.goals.flatMap((goal) => {
+    const result = goal.band && resultOf(record, candidate, goal);
+    return result ? [[goalName(goal), `${resultText(record, goal, result)} ${result.verdict}`]] : [];
+  });
+  const metrics = Object.entries(candidate.metrics).map(([name, estimate]) => [
+    name,
+    withInterval(estimate, record.shares.includes(name)),
+  ]);
+  return {
+    verdict: candidate.verdict,
+    genome: candidate.genome,
+    metrics: Object.fromEntries([...metrics, ...results]),
+  };
+}
+
+/** What a reviewer wants to know of a record, with its figures as they are printed. */
+function factsOf(record: RunRecord): object {
+  const { kind, engine, code, inputs, packages, settings, params, result } = record;
+  const goals = Object.fromEntries(
+    record.goals.map((goal) => [goalName(goal), goal.band ? bandText(record, goal) : goal.kind]),
+  );
+  const facts = {
+    kind,
+    engine,
+    code,
+    inputs,
+    packages,
+    settings,
+    params,
+    goals,
+    trials: result!.trials,
+    digest: result!.digest,
+  };
+  if (record.kind === 'sweep') {
+    const points = record.points.map((point) => [
+      pointName(record, point),
+      `${yardstickOf(record).name} ${standingText(record, point)}`,
+    ]);
+    return { ...facts, seeds: record.seeds, points: Object.fromEntries(points) };
+  }
+  if (record.kind !== 'evolve')
+    return { ...facts, measured: record.result!.candidates.map((one) => candidateFacts(record, one)) };
+  const [winner, ...others] = record.result!.finalists.map((one) => candidateFacts(record, one));
+  const { baseline } = record.result!;
+  return { ...facts, winner, others, baseline: baseline && candidateFacts(record, baseline) };
+}
+
+function differenceOf(before: Stored | undefined, after: Stored | undefined): Omit<Difference, 'record'> {
+  const cause = after?.fault ?? before?.fault;
+  if (cause) return { status: 'unreadable', cause, changes: [] };
+  if (!before?.record || !after?.record) return { status: before ? 'removed' : 'added', changes: [] };
+  if (before.text === after.text) return { status: 'same', changes: [] };
+  const changes = changesOf(factsOf(before.record), factsOf(after.record));
+  return { status: 'changed', changes: changes.length > 0 ? changes : changesOf(before.record, after.record) };
+}
+
+export function diffNotebook(notebook: string, revision: string): Difference[] {
+  const [before, after] = [recordsAt(notebook, revision), readRecords(recordsFolder(notebook))].map(
+    (all) => new Map(all.map((one) => [one.id, one])),
+  );
+  return [...new Set([...after.keys(), ...before.keys()])].map((id) => ({
+    record: id,
+    ...differenceOf(before.get(id), after.get(id)),
+  }));
+}
+
+export function diffText(differences: readonly Difference[], revision: string): string {
+  const changed = differences.filter(({ status }) => status !== 'same');
+  if (changed.length === 0) return `No record has changed since ${revision}.`;
+  const parts = changed.map(({ record, status, cause, changes }) => {
+    const rows = changes.map(({ path, before, after }) => {
+      const short = [before, after].map((value) => (value === undefined ? '(none)' : brief(value)));
+      return [path, ...(short[0] === short[1] ? [before, after].map((value) => JSON.stringify(value)) : short)];
+    });
+    const table = rows.length > 0 ? tableLines({ title: '', columns: ['', revision, 'Now'], rows }, MOST_ROWS) : [];
+    return [`${record}: ${cause ?? status}`, ...table.map((line) => `  ${line}`)].join('\n');
+  });
+  return harmless(parts.join('\n\n'));
+}

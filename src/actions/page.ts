@@ -1,0 +1,43 @@
+// A notebook and its outputs as one HTML page that loads nothing.
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import MarkdownIt from 'markdown-it';
+import { viewText } from '../charts/text.ts';
+import type { View } from '../charts/view.ts';
+import type { Cell } from '../notebook/cell.ts';
+
+const markdown = new MarkdownIt();
+const { escapeHtml } = markdown.utils;
+
+const asset = (name: string): string => readFileSync(new URL(name, import.meta.url), 'utf8');
+
+/** Until the script has run, or without it, a view is its text. */
+const viewHtml = (view: View): string =>
+  `<pre data-view="${escapeHtml(JSON.stringify(view))}">${escapeHtml(viewText(view))}</pre>`;
+
+function cellHtml({ kind, title, text }: Cell): string {
+  if (kind === 'markdown') return markdown.render(text);
+  return `<details class="code"><summary>Code${title && `: ${escapeHtml(title)}`}</summary><pre>${escapeHtml(text)}</pre></details>`;
+}
+
+export function pageOf(name: string, cells: readonly Cell[], outputs: readonly { cell: number; view: View }[]): string {
+  const script = asset('report.js');
+  const policy = `default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-${createHash('sha256').update(script).digest('base64')}'`;
+  const under = (index: number): string[] =>
+    outputs.filter(({ cell }) => cell === index).map(({ view }) => viewHtml(view));
+  return [
+    '<!doctype html>',
+    '<html lang="en">',
+    '<meta charset="utf-8">',
+    '<meta name="viewport" content="width=device-width, initial-scale=1">',
+    `<meta http-equiv="Content-Security-Policy" content="${policy}">`,
+    `<title>${escapeHtml(name)}</title>`,
+    `<style>${asset('page.css')}</style>`,
+    '<main>',
+    ...(cells.length > 0 ? cells.flatMap((cell, i) => [cellHtml(cell), ...under(i)]) : under(0)),
+    '</main>',
+    `<script>${script}</script>`,
+    '</html>',
+    '',
+  ].join('\n');
+}

@@ -1,0 +1,56 @@
+// The kernel's events and a notebook's records, as views.
+import { progressOf } from '../charts/figures.ts';
+import { reportView } from '../charts/report-view.ts';
+import { shownView } from '../charts/shown-view.ts';
+import { sentence, type View } from '../charts/view.ts';
+import type { RecordView } from '../kernel/outputs.ts';
+import type { KernelEvent } from '../kernel/protocol.ts';
+
+export const noticeView = (text: string, tone: 'warning' | 'note' = 'warning'): View => ({
+  blocks: [sentence(text, tone)],
+});
+
+/** Gives a function for the events of one run, in their order. Some events have no view. */
+export function createViewer(): (event: KernelEvent) => View | undefined {
+  const calls = new Map<number, number>();
+  let present: { id: string; since: number; from: number } | undefined;
+  return (event) => {
+    const earlier = calls.get(event.cell) ?? 0;
+    if (event.type === 'show') return shownView(event.value);
+    if (event.type === 'warning') return noticeView(event.text);
+    if (event.type === 'saved')
+      return noticeView(
+        `${event.written ? 'Saved' : 'This run writes nothing, so it did not save'} ${event.path}`,
+        'note',
+      );
+    if (event.type === 'result') {
+      calls.set(event.cell, earlier + 1);
+      return reportView(event.report, {
+        name: event.name,
+        notice: event.unrepeatable,
+        source: event.cached ? 'from the cache' : undefined,
+        earlier,
+      });
+    }
+    if (event.type !== 'progress' || !event.report) return undefined;
+    const { id, name, share, report } = event;
+    // A resumed call does not start from nothing.
+    if (present?.id !== id) present = { id, since: performance.now(), from: share };
+    const text = progressOf(share, share - present.from, (performance.now() - present.since) / 1000);
+    return reportView(report, { name, progress: { share, text } });
+  };
+}
+
+export function viewsOfRecords(records: readonly RecordView[]): { id: string; cell: number; view: View }[] {
+  return records.map(({ id, cell, shown, notice }, i) => {
+    const earlier = records.slice(0, i).filter((other) => other.cell === cell).length;
+    try {
+      const view = shown
+        ? reportView(shown.report, { name: shown.name, notice, source: 'from its record', earlier })
+        : noticeView(notice!);
+      return { id, cell, view };
+    } catch {
+      return { id, cell, view: noticeView(`The record ${id}.json is damaged: its parts do not fit together.`) };
+    }
+  });
+}

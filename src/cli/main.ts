@@ -1,0 +1,95 @@
+#!/usr/bin/env node
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
+import { messageOf, suggest } from '../genome/messages.ts';
+import { MOST_WORKERS } from '../kernel/run.ts';
+import { addOverride, existingFile, wholeNumber } from './arguments.ts';
+import { EXIT, run, type Flags } from './run.ts';
+import { printJson, say } from './terminal.ts';
+import { verify } from './verify.ts';
+
+const program = new Command('ga-run').description('Balance games by search.').version(version).exitOverride();
+
+const exit = (code: number): void => void (process.exitCode = code);
+
+const computing = (command: Command): Command =>
+  command
+    .option('--workers <n>', 'threads that play trials (default: one for each core)', wholeNumber(1, MOST_WORKERS))
+    .option(
+      '--memory <mb>',
+      "the most memory for the notebook (default: half the machine's, up to 8192)",
+      wholeNumber(256, 1_000_000),
+    )
+    .option('--json', 'print one JSON document to stdout');
+
+computing(program.command('run'))
+  .description('run a notebook and write its records')
+  .argument('<file>', 'a .ga-run notebook', existingFile)
+  .option('--fresh', 'ignore the cache')
+  .option('--set <name=value>', 'change a setting, or params.NAME; writes nothing without --out', addOverride)
+  .option('--out <dir>', 'write records and saved files here')
+  .action(async (file: string, flags: Flags) => exit(await run(file, flags)));
+
+computing(program.command('verify'))
+  .description('recompute the records without the cache, and compare; writes nothing')
+  .argument('<file...>', '.ga-run notebooks', (file: string, earlier: string[] = []) => [
+    ...earlier,
+    existingFile(file),
+  ])
+  .action(async (files: string[], flags: Flags) => exit(await verify(files, flags)));
+
+program
+  .command('report')
+  .description('write one offline HTML page of prose, charts and winners')
+  .argument('<file>', 'a .ga-run notebook', existingFile)
+  .option('-o, --output <path>', 'default: NAME.report.html, beside the notebook')
+  .action(async (file: string, flags: { output?: string }) =>
+    exit(await (await import('./report.ts')).report(file, flags)),
+  );
+
+program
+  .command('diff')
+  .description('say what changed in settings, winners and metrics since a git revision')
+  .argument('<file>', 'a .ga-run notebook', existingFile)
+  .argument('[rev]', 'a git revision', 'HEAD')
+  .option('--json', 'print one JSON document to stdout')
+  .action(async (file: string, revision: string, { json }: Flags) => {
+    const { diffNotebook, diffText } = await import('../actions/diff.ts');
+    const records = diffNotebook(resolve(file), revision);
+    if (json) printJson({ notebook: file, revision, records });
+    else console.log(diffText(records, revision));
+    if (records.some(({ status }) => status === 'unreadable')) exit(EXIT.failed);
+  });
+
+program
+  .command('new')
+  .description('write a starter notebook, or copy a sample')
+  .argument('[sample]', "a sample's name, or starter", 'starter')
+  .argument('[dir]', 'where to put it (default: here for the starter, and a folder of its name for a sample)')
+  .action(async (name: string, folder: string | undefined, _, command: Command) => {
+    const { copySample, sampleNames, writeStarter } = await import('../actions/samples.ts');
+    const isSample = sampleNames().includes(name);
+    const isFolder = folder === undefined && name !== 'starter' && (/[\\/]/.test(name) || existsSync(name));
+    if (!isSample && !isFolder && name !== 'starter')
+      command.error(`There is no sample "${name}". ${suggest(name, ['starter', ...sampleNames()])}`);
+    const path = isSample ? copySample(name, folder ?? name) : writeStarter(isFolder ? name : (folder ?? '.'));
+    console.log(`Wrote ${path}`);
+    say(`Open it in VS Code, or run it: ga-run run ${path}`);
+  });
+
+// A reader such as `head` may go away.
+process.stdout.on('error', () => {});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) exit(error.exitCode === 0 ? EXIT.done : EXIT.usage);
+  else {
+    say(messageOf(error));
+    if (program.commands.some((command) => command.opts().json))
+      printJson({ status: 'failed', error: messageOf(error) });
+    exit(EXIT.failed);
+  }
+}

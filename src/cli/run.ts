@@ -1,0 +1,73 @@
+import { resolve } from 'node:path';
+import { openNotebook, type Opened } from '../actions/open.ts';
+import { describeFault } from '../kernel/fault.ts';
+import { isOverridden } from '../kernel/outputs.ts';
+import type { KernelEvent } from '../kernel/protocol.ts';
+import { runNotebook, type Outcome } from '../kernel/run.ts';
+import type { Overrides } from '../study/host.ts';
+import { openTerminal, printJson, say } from './terminal.ts';
+
+export interface Flags {
+  workers?: number;
+  memory?: number;
+  fresh?: boolean;
+  json?: boolean;
+  set?: Overrides;
+  out?: string;
+}
+
+export const EXIT = { done: 0, failed: 1, usage: 2, stopped: 130 };
+
+let stopping: AbortController | undefined;
+
+/** From its first use on, Ctrl+C stops the kernel in good order. */
+export function interruption(): AbortSignal {
+  if (!stopping) {
+    const controller = (stopping = new AbortController());
+    for (const signal of ['SIGINT', 'SIGTERM'] as const) process.once(signal, () => controller.abort());
+  }
+  return stopping.signal;
+}
+
+export const faultText = (outcome: Outcome, { cells }: Opened, file: string): string | undefined =>
+  outcome.status === 'done' ? undefined : describeFault(outcome.fault, cells, file);
+
+export async function runInTerminal(
+  notebook: Opened,
+  flags: Flags,
+  onEvent: (event: KernelEvent) => void,
+): Promise<Outcome> {
+  const terminal = openTerminal(flags);
+  return runNotebook({
+    ...notebook,
+    workers: flags.workers,
+    memoryMb: flags.memory,
+    cache: flags.fresh ? 'fresh' : 'use',
+    overrides: flags.set,
+    out: flags.out && resolve(flags.out),
+    signal: interruption(),
+    onEvent: (event) => (terminal.onEvent(event), onEvent(event)),
+  }).finally(terminal.close);
+}
+
+export async function run(file: string, flags: Flags): Promise<number> {
+  const notebook = openNotebook(file);
+  const [results, shown]: unknown[][] = [[], []];
+  const outcome = await runInTerminal(notebook, flags, (event) => {
+    if (!flags.json) return;
+    if (event.type === 'show') shown.push(event.value);
+    if (event.type === 'result')
+      results.push({
+        id: event.id,
+        cached: event.cached,
+        unrepeatable: event.unrepeatable,
+        ...JSON.parse(event.record),
+      });
+  });
+  const error = faultText(outcome, notebook, file);
+  if (error) say(error);
+  else if (flags.set && isOverridden({ overrides: flags.set }) && !flags.out)
+    say('With --set, no record is written. --out DIR keeps them.');
+  if (flags.json) printJson({ notebook: file, status: outcome.status, error, results, shown });
+  return EXIT[outcome.status];
+}

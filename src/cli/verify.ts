@@ -1,0 +1,48 @@
+import { openNotebook } from '../actions/open.ts';
+import { harmless } from '../charts/text.ts';
+import { messageOf } from '../genome/messages.ts';
+import { findingText, verifyNotebook, type Finding } from '../kernel/verify.ts';
+import { EXIT, faultText, interruption, type Flags } from './run.ts';
+import { openTerminal, printJson, say } from './terminal.ts';
+
+interface Verified {
+  notebook: string;
+  error?: string;
+  records: Finding[];
+}
+
+async function verifyOne(file: string, flags: Flags): Promise<Verified> {
+  const terminal = openTerminal({ quiet: true });
+  try {
+    const notebook = openNotebook(file);
+    const request = {
+      ...notebook,
+      workers: flags.workers,
+      memoryMb: flags.memory,
+      signal: interruption(),
+      onEvent: terminal.onEvent,
+    };
+    const { findings, outcome } = await verifyNotebook(request);
+    return { notebook: file, error: faultText(outcome, notebook, file), records: findings };
+  } catch (error) {
+    return { notebook: file, error: messageOf(error), records: [] };
+  } finally {
+    terminal.close();
+  }
+}
+
+export async function verify(files: string[], flags: Flags): Promise<number> {
+  const notebooks: Verified[] = [];
+  for (const file of files) {
+    if (interruption().aborted) break;
+    const verified = await verifyOne(file, flags);
+    const lines = verified.records.map((finding) => `  ${findingText(finding)}`);
+    if (!flags.json) console.log(harmless([file, ...(lines.length > 0 ? lines : ['  no records'])].join('\n')));
+    if (verified.error) say(verified.error);
+    notebooks.push(verified);
+  }
+  const holds = notebooks.every(({ error, records }) => !error && records.every(({ status }) => status === 'same'));
+  const status = interruption().aborted ? 'stopped' : holds ? 'done' : 'failed';
+  if (flags.json) printJson({ status, notebooks });
+  return EXIT[status];
+}

@@ -1,0 +1,147 @@
+// CSV and TSV. An edit replaces one field's characters and keeps all others.
+import Papa from 'papaparse';
+import { guardText } from './cells.ts';
+import { markOf, readNumber, spellNumber } from './numerals.ts';
+import {
+  dataRows,
+  findHeader,
+  HEADER_ROWS,
+  isBlank,
+  likeliestHeader,
+  MOST_ROWS,
+  tooManyRows,
+  type Edit,
+  type Sheet,
+} from './sheet.ts';
+
+const SEPARATORS = [',', ';', '\t', '|'];
+
+interface Parsed {
+  rows: string[][];
+  /** The offset of each row. */
+  starts: number[];
+  /** The first row with a quote that is out of place. */
+  broken?: number;
+}
+
+function parse(text: string, delimiter: string, most: number): Parsed {
+  const parsed: Parsed = { rows: [], starts: [0] };
+  Papa.parse<string[]>(text, {
+    delimiter,
+    // The `\r` of a CRLF stays in the last field and is trimmed with it, so that line ends may be mixed.
+    newline: text.includes('\n') ? '\n' : '\r',
+    step({ data, errors, meta }, parser) {
+      if (errors.length > 0) parsed.broken ??= parsed.rows.length;
+      parsed.rows.push(data);
+      parsed.starts.push(meta.cursor);
+      if (parsed.rows.length >= most) parser.abort();
+    },
+  });
+  return parsed;
+}
+
+/** The one that gives the best header. Of equals, one that splits no row further than the header. */
+function separatorOf(text: string, names: readonly string[]): string {
+  const tried = SEPARATORS.map((separator) => {
+    const { rows } = parse(text.slice(0, 1_000_000), separator, HEADER_ROWS);
+    const { row, found, width } = likeliestHeader(rows, names);
+    return {
+      separator,
+      found,
+      width,
+      overflows: Number(rows.slice(row).some((cells) => cells.length > rows[row].length)),
+    };
+  });
+  return tried.sort((a, b) => b.found - a.found || b.width - a.width || a.overflows - b.overflows)[0].separator;
+}
+
+/** A row with a field too many has a separator inside a value, such as 1,5, and all that follows is in the wrong column. */
+function requireAligned(sheet: Sheet): void {
+  const { name, rows, header, separator } = sheet;
+  const width = rows[header.row].length;
+  const body = dataRows(sheet);
+  const isEven = body.every((row) => rows[row].length === rows[body[0]].length);
+  const named = rows[header.row].findLastIndex((cell) => !isBlank(cell)) + 1;
+  const row = body.find((at) => rows[at].length > width && !(isEven && rows[at].slice(named).every(isBlank)));
+  if (row === undefined) return;
+  throw new Error(
+    `${name}, row ${row + 1} has ${rows[row].length} fields, but the header has ${width}. Put quotes around a value that holds ${JSON.stringify(separator)}.`,
+  );
+}
+
+/** Where each of a row's fields lies in the text. */
+function spansOf(text: string, start: number, fields: readonly string[]): [number, number][] {
+  let at = start;
+  return fields.map((field) => {
+    const from = at;
+    const isQuoted = text[from] === '"';
+    const to = from + (isQuoted ? field.replaceAll('"', '""').length + 2 : field.replace(/\r$/, '').length);
+    for (at = to; isQuoted && text[at] === ' ';) at++;
+    at++;
+    return [from, to];
+  });
+}
+
+function edit(text: string, { rows, starts }: Parsed, separator: string, edits: readonly Edit[]): string {
+  const shown = markOf(rows.flat());
+  const mark = shown === '.' || shown === ',' ? shown : separator === ';' ? ',' : '.';
+  function spell(value: Edit['value'], old: string): string {
+    if (typeof value !== 'number') return typeof value === 'string' ? guardText(value) : String(value ?? '');
+    const spelled = spellNumber(value, mark, old);
+    // 1,125 would read back as unclear, were it the only sign of the mark.
+    const isUnclear =
+      separator !== ',' &&
+      shown !== mark &&
+      ![undefined, value].includes(readNumber(spelled, mark === '.' ? ',' : '.'));
+    return isUnclear ? spelled.replace(/\d(?=%?$)/, '$&0') : spelled;
+  }
+  const parts: string[] = [];
+  let [kept, padded] = [0, { row: -1, to: 0 }];
+  for (const { row, column, value } of edits.toSorted((a, b) => a.row - b.row || a.column - b.column)) {
+    const spans = spansOf(text, starts[row], rows[row]);
+    // A short row is filled up with empty fields.
+    const [from, to] = spans[column] ?? [spans.at(-1)![1], spans.at(-1)![1]];
+    const padding = Math.max(0, column - (padded.row === row ? padded.to : spans.length - 1));
+    if (padding > 0) padded = { row, to: column };
+    const field = Papa.unparse([[spell(value, rows[row][column] ?? '')]], {
+      delimiter: separator,
+      quotes: to > from && text[from] === '"',
+    });
+    parts.push(text.slice(kept, from), separator.repeat(padding), field);
+    kept = to;
+  }
+  return parts.join('') + text.slice(kept);
+}
+
+function textOf(name: string, bytes: Uint8Array): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    throw new Error(`${name} is not UTF-8 text. Save it as "CSV UTF-8", or as .xlsx.`);
+  }
+}
+
+export function openCsv(name: string, bytes: Uint8Array, names: readonly string[]): Sheet {
+  const [, byteOrderMark, text] = /^(\uFEFF*)([^]*)$/.exec(textOf(name, bytes))!;
+  const conflict = /^<{7} /m.exec(text);
+  if (conflict)
+    throw new Error(`${name} has a git conflict marker on line ${text.slice(0, conflict.index).split('\n').length}.`);
+  for (let [lines, at] = [0, 0]; (at = text.indexOf('\n', at) + 1) > 0;)
+    if (++lines > MOST_ROWS + 1) throw tooManyRows(name);
+  const separator = separatorOf(text, names);
+  const parsed = parse(text, separator, MOST_ROWS + 3);
+  const { rows, broken } = parsed;
+  if (rows.length > MOST_ROWS + 2) throw tooManyRows(name);
+  if (broken !== undefined)
+    throw new Error(`${name}, row ${broken + 1} has a quote that is never closed, or text after a closing one.`);
+  const header = findHeader(name, rows, names);
+  const sheet: Sheet = {
+    name,
+    rows,
+    header,
+    separator,
+    edited: (edits) => byteOrderMark + edit(text, parsed, separator, edits),
+  };
+  requireAligned(sheet);
+  return sheet;
+}

@@ -1,0 +1,63 @@
+// One long-lived process: a line of JSON in, and a line that starts with `ga-run:` out.
+import { Mishap, MOST_REPLY, Program, type Launch } from './program.ts';
+
+const PREFIX = 'ga-run:';
+
+/** Gives a function that asks once. After a mishap it must not be used again. */
+function connect(launch: Launch): (input: string) => Promise<unknown> {
+  const program = new Program(launch);
+  let waiting: { resolve(reply: string): void; reject(mishap: Mishap): void } | undefined;
+  let mishap: Mishap | undefined;
+  let line = '';
+
+  function fail(why: string, isDeath = false): void {
+    mishap ??= new Mishap(why, program.output, isDeath);
+    waiting?.reject(mishap);
+  }
+
+  function endLine(): void {
+    const whole = line.trimStart();
+    line = '';
+    if (!whole.startsWith(PREFIX)) return;
+    if (whole.length > MOST_REPLY) fail('answered with more than the limit of 10 MB');
+    else if (waiting) waiting.resolve(whole.slice(PREFIX.length));
+    else fail('answered more than once for one input');
+    waiting = undefined;
+  }
+
+  program.child.stdout.on('data', (text: string) => {
+    text.split('\n').forEach((piece, i) => {
+      if (i > 0) endLine();
+      line += piece;
+    });
+    if (line.length <= MOST_REPLY) return;
+    endLine();
+    // The rest of an endless line of log is log too.
+    line = '…';
+  });
+  void program.ended.then(({ how }) => {
+    endLine();
+    fail(how.startsWith('could not') ? how : `${how} before it answered`, true);
+  });
+
+  return (input) => {
+    const reply = new Promise<string>((resolve, reject) => (mishap ? reject(mishap) : (waiting = { resolve, reject })));
+    program.child.stdin.write(`${input}\n`);
+    return program.within(
+      launch.timeout,
+      reply.then((text) => (mishap && !mishap.isDeath ? Promise.reject(mishap) : program.parse(text))),
+    );
+  };
+}
+
+export function linesProtocol(launch: Launch): (input: string) => Promise<unknown> {
+  let ask: ReturnType<typeof connect> | undefined;
+  return async (input) => {
+    try {
+      return await (ask ??= connect(launch))(input);
+    } catch (error) {
+      ask = undefined;
+      throw error;
+    }
+  };
+}

@@ -1,0 +1,48 @@
+import { extname } from 'node:path';
+import Papa from 'papaparse';
+import { frozenCopy } from '../genome/json.ts';
+import { isPlainObject, quote } from '../genome/messages.ts';
+import { host } from '../study/host.ts';
+import { guardText } from './cells.ts';
+import { godotCurve } from './godot-curve.ts';
+import { requirePath } from './open-sheet.ts';
+
+const cellOf = (value: unknown): unknown =>
+  typeof value === 'string'
+    ? guardText(value)
+    : typeof value === 'object' && value !== null
+      ? JSON.stringify(value)
+      : value;
+
+const table = (delimiter: string) => (path: string, value: unknown) => {
+  if (!Array.isArray(value) || !(value.every(isPlainObject) || value.every(Array.isArray))) {
+    throw new Error(
+      `save: ${path} needs a list of rows, such as [{ name: 'Orc', hp: 90 }], but got ${quote(value, 120)}.`,
+    );
+  }
+  const rows = (value as object[]).map((row) => new Map(Object.entries(row)));
+  const columns = [...new Set(rows.flatMap((row) => [...row.keys()]))];
+  const grid = [
+    ...(value.every(Array.isArray) ? [] : [columns]),
+    ...rows.map((row) => columns.map((name) => row.get(name))),
+  ];
+  return `${Papa.unparse(
+    grid.map((row) => row.map(cellOf)),
+    { delimiter, newline: '\n' },
+  )}\n`;
+};
+
+const FORMATS = new Map<string, (path: string, value: unknown) => string>([
+  ['.json', (_, value) => `${JSON.stringify(value, null, 2)}\n`],
+  ['.csv', table(',')],
+  ['.tsv', table('\t')],
+  ['.tres', godotCurve],
+]);
+
+/** Writes JSON, CSV, or a curve as a Godot .tres, by the path's ending; once, and atomically. */
+export async function save(path: string, value: unknown): Promise<void> {
+  requirePath('save: the path', path);
+  const format = FORMATS.get(extname(path).toLowerCase());
+  if (!format) throw new Error(`save cannot write ${path}: the path must end in ${[...FORMATS.keys()].join(', ')}.`);
+  await host().write(path, () => format(path, frozenCopy(value, `save: the value for ${path}`)));
+}

@@ -1,0 +1,27 @@
+// The notebook's renderer.
+import type { ActivationFunction } from 'vscode-notebook-renderer';
+import type { View } from '../src/charts/view.ts';
+import { viewWidget } from './view.ts';
+
+export const activate: ActivationFunction = (context) => {
+  const widgets = new Map<string, ReturnType<typeof viewWidget>>();
+  return {
+    renderOutputItem(item, parent) {
+      const { id } = item;
+      if (!widgets.has(id))
+        widgets.set(
+          id,
+          viewWidget((wish) => context.postMessage?.({ ...wish, output: id, origin: item.metadata })),
+        );
+      const widget = widgets.get(id)!;
+      if (widget.root.parentElement !== parent) parent.replaceChildren(widget.root);
+      widget.update(item.json() as View);
+    },
+    disposeOutputItem(id) {
+      for (const gone of id === undefined ? [...widgets.keys()] : [id]) {
+        widgets.get(gone)?.dispose();
+        widgets.delete(gone);
+      }
+    },
+  };
+};

@@ -1,0 +1,50 @@
+// The only file that knows the UI toolkit, which is no longer maintained.
+import {
+  provideVSCodeDesignSystem,
+  vsCodeButton,
+  vsCodeDropdown,
+  vsCodeOption,
+  vsCodeTextField,
+  type Button,
+  type Dropdown,
+  type TextField,
+} from '@vscode/webview-ui-toolkit';
+
+provideVSCodeDesignSystem().register(vsCodeButton(), vsCodeDropdown(), vsCodeOption(), vsCodeTextField());
+
+// The toolkit takes the theme at `load`, which a notebook's renderer has missed.
+if (document.readyState === 'complete') window.dispatchEvent(new Event('load'));
+
+export type Control = HTMLElement & { disabled: boolean };
+export type Field = Control & { value: string };
+
+export function button(
+  text: string,
+  onClick: () => void,
+  look: 'primary' | 'secondary' | 'icon' = 'icon',
+  label = text,
+): Control {
+  const made = document.createElement('vscode-button') as Button;
+  made.setAttribute('appearance', look);
+  made.setAttribute('aria-label', label);
+  made.title = label;
+  made.textContent = text;
+  made.addEventListener('click', () => made.disabled || onClick());
+  return made;
+}
+
+export function textField(label: string, placeholder: string, onInput: (value: string) => void): Field {
+  const made = document.createElement('vscode-text-field') as TextField;
+  made.setAttribute('aria-label', label);
+  made.setAttribute('placeholder', placeholder);
+  made.addEventListener('input', () => onInput(made.value));
+  return made;
+}
+
+export function dropdown(label: string, choices: readonly string[], onChange: (index: number) => void): Control {
+  const made = document.createElement('vscode-dropdown') as Dropdown;
+  made.setAttribute('aria-label', label);
+  made.append(...choices.map((textContent) => Object.assign(document.createElement('vscode-option'), { textContent })));
+  made.addEventListener('change', () => onChange(made.selectedIndex));
+  return made;
+}
