@@ -18,6 +18,8 @@ export interface Plan {
   trials?: number;
   /** Fresh trials per finalist and case. For a wave, plays; for a duel, matches per pair. */
   confirm: number;
+  /** How many of those the baseline takes part in, where that is fewer: it is only there to compare. */
+  baseline?: number;
   /** Members whose score is known for certain are played again all the same. */
   playsAll?: boolean;
 }
@@ -32,6 +34,7 @@ const USUAL_BUDGET = 20_000;
 const LARGEST_USUAL_BUDGET = 2_000_000;
 const CONFIRM_SHARE = 0.25;
 const RACE_SHARE = 0.25;
+const BASELINE_SHARE = 0.25;
 
 export function setupOf<G>(subject: Subject<G>, settings: Settings): Setup<G> {
   const planner = subject.mode !== 'problem' ? planTogether : subject.deterministic ? planExact : planNoisy;
@@ -66,28 +69,32 @@ export function trialsToFit(aim: Aim): number {
 function planNoisy<G>({ aims, cases, spec }: Subject<G>, settings: Settings): Plan {
   const { keep = 1, trials } = settings;
   const perRep = (members: number): number => members * cases.length;
-  const comfortable = Math.max(...aims.map((aim) => 4 * trialsToFit(aim)));
+  const comfortable = Math.max(...aims.map((aim) => 8 * trialsToFit(aim)));
   const usual = Math.min(LARGEST_USUAL_BUDGET, Math.max(USUAL_BUDGET, comfortable / CONFIRM_SHARE) * perRep(keep));
   const evolving = (1 - CONFIRM_SHARE) * (1 - RACE_SHARE);
   const affordable = ((settings.budget ?? usual) * evolving) / perRep(trials ?? 2) / (settings.generations ?? 15);
   const population =
     settings.population ??
     clamp(Math.floor(affordable), Math.max(4, keep), Math.max(keep, isOpenEnded(settings) ? 24 : 50));
-  const entries = (settings.algorithm === 'nsga2' ? population : keep) + (spec.baseline === undefined ? 0 : 1);
+  const entries = settings.algorithm === 'nsga2' ? population : keep;
+  const baselineOf = (confirm: number): number =>
+    spec.baseline === undefined ? 0 : Math.ceil(Math.max(BASELINE_SHARE * confirm, Math.min(confirm, 100)));
 
   if (settings.budget === undefined && trials) {
     const generations = settings.generations ?? 100;
     const third = Math.ceil((generations * perRep(population) * trials) / 3);
     const confirm = Math.ceil(clamp(Math.max(third / perRep(entries), comfortable), 100, 10_000));
-    return { population, generations, search: Infinity, race: Math.min(third, usual), trials, confirm };
+    return { population, generations, search: Infinity, race: Math.min(third, usual), trials, confirm, baseline: baselineOf(confirm) };
   }
   const budget =
     settings.budget ?? Math.max(usual, Math.ceil(((settings.generations ?? 15) * perRep(population) * 4) / evolving));
   const confirm = clamp(Math.floor((budget * CONFIRM_SHARE) / perRep(entries)), 1, MOST_TRIALS / 10);
-  const search = budget - confirm * perRep(entries);
+  const baseline = baselineOf(confirm);
+  const search = budget - perRep(confirm * entries + baseline);
   const first = perRep(population) * (trials ?? 1);
   if (search < first) {
-    const least = Math.max(first / (1 - CONFIRM_SHARE), first + perRep(entries));
+    const share = CONFIRM_SHARE * (1 + baselineOf(1) / entries);
+    const least = Math.max(first / (1 - share), first + perRep(entries + baselineOf(1)));
     throw tooSmall(budget, least, `a first generation of ${population} and a confirmation`);
   }
   // The race gives way to the generations that were asked for.
@@ -95,7 +102,7 @@ function planNoisy<G>({ aims, cases, spec }: Subject<G>, settings: Settings): Pl
   const paced = trials || (settings.algorithm ?? 'auto') === 'auto';
   const generations =
     settings.generations ?? (paced ? Infinity : clamp(Math.floor((search - race) / first / 6), 1, 100));
-  return { population, generations, search, race, trials, confirm };
+  return { population, generations, search, race, trials, confirm, baseline };
 }
 
 /** Waves and duels, whose members are tried together. */

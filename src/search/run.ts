@@ -102,10 +102,12 @@ export function createRunner<G>(setup: Setup<G>, method: Method<G>): Runner<G> {
       if (ask) return { ...ask, key: subkey(keyFor('race'), state.race.rounds), generation };
       choose(state, [...state.race.field, ...state.race.out]);
     }
-    const { genomes, done } = state.final!;
+    const { genomes: all, finalists, done } = state.final!;
+    const { baseline: shared = plan.confirm } = plan;
+    const [genomes, until] = done < shared ? [all, shared] : [all.slice(0, finalists), plan.confirm];
     // A duel's ratings come from all its matches at once.
     const slice = mode === 'duel' ? plan.confirm : Math.max(100, Math.ceil(plan.confirm / CONFIRM_SLICES));
-    const trials = Math.min(slice, plan.confirm - done);
+    const trials = Math.min(slice, until - done);
     return trials > 0
       ? { key: keyFor('confirm'), generation, genomes, trials, first: done, paired: mode === 'problem' }
       : undefined;
@@ -123,8 +125,8 @@ export function createRunner<G>(setup: Setup<G>, method: Method<G>): Runner<G> {
       const tallies = book(setup, state.engine.ledger, batch, outcomes);
       if (batch.gauntlet) state.gauge.scores.push(tallies[0].cells[1][0]);
       else if (state.final) {
-        const before = state.final.tallies;
-        state.final.tallies = tallies.map((tally, i) => (before[i] ? joinTallies(before[i], tally) : tally));
+        const all = state.final.tallies;
+        tallies.forEach((tally, i) => (all[i] = all[i] ? joinTallies(all[i], tally) : tally));
         state.final.done += batch.trials;
       } else {
         tellRace(

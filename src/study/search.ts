@@ -45,7 +45,7 @@ const LIVE_LINES = 300;
 function resolvedSettings<G>(setup: Setup<G>, methods: readonly string[]): Settings {
   const { settings, plan, spec } = setup;
   const isPlainGa = methods.join() === 'ga' && (settings.algorithm === 'ga' || setup.mode !== 'problem') && !spec.breed;
-  const confirming = plan.confirm * setup.cases.length * ((settings.keep ?? 1) + (spec.baseline === undefined ? 0 : 1));
+  const confirming = setup.cases.length * (plan.confirm * (settings.keep ?? 1) + (plan.baseline ?? 0));
   const defaults: Settings = {
     seed: 1,
     algorithm: 'auto',
