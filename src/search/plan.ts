@@ -84,7 +84,15 @@ function planNoisy<G>({ aims, cases, spec }: Subject<G>, settings: Settings): Pl
     const generations = settings.generations ?? 100;
     const third = Math.ceil((generations * perRep(population) * trials) / 3);
     const confirm = Math.ceil(clamp(Math.max(third / perRep(entries), comfortable), 100, 10_000));
-    return { population, generations, search: Infinity, race: Math.min(third, usual), trials, confirm, baseline: baselineOf(confirm) };
+    return {
+      population,
+      generations,
+      search: Infinity,
+      race: Math.min(third, usual),
+      trials,
+      confirm,
+      baseline: baselineOf(confirm),
+    };
   }
   const budget =
     settings.budget ?? Math.max(usual, Math.ceil(((settings.generations ?? 15) * perRep(population) * 4) / evolving));
