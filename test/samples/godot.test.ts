@@ -1,0 +1,68 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { simulator, type Curve } from 'ga-run';
+import { needs } from '../support/programs.ts';
+
+interface Boss {
+  hp: number;
+  damage: number;
+  fury: Curve;
+}
+interface Fight {
+  won: boolean;
+  seconds: number;
+  bossLeft?: number;
+}
+
+const game = fileURLToPath(new URL('../../samples/godot/game', import.meta.url));
+const args = ['--path', game, '-s', 'trials.gd'];
+const ramp = (from: number, to: number): Curve => [from, to].map((y, x) => ({ x, y, slope: to - from }));
+const boss: Boss = { hp: 1000, damage: 24, fury: ramp(1, 1.5) };
+const wins = (fights: Fight[]): number => fights.filter(({ won }) => won).length;
+
+describe('the godot sample', () => {
+  let godot: (input: unknown) => Promise<Fight>;
+  before(function () {
+    needs(this, 'godot3-server');
+    godot = simulator<Fight>({ command: 'godot3-server', args, files: [game] });
+  });
+
+  async function play(enemy: Boss, fights: number): Promise<Fight[]> {
+    const results = [];
+    for (let seed = 0; seed < fights; seed++) results.push(await godot({ boss: enemy, seed }));
+    return results;
+  }
+
+  it('carries nothing from one trial to the next', async () => {
+    const first = await play(boss, 10);
+    assert.deepEqual(await play(boss, 10), first);
+    assert.ok(new Set(first.map(({ seconds }) => seconds)).size > 5);
+  });
+
+  it('plays the same fight by either protocol', async () => {
+    const files = [...args, '{input}', '{output}'];
+    const once = simulator<Fight>({ command: 'godot3-server', args: files, protocol: 'files', files: [game] });
+    const trial = { boss, seed: 2 ** 32 - 1 };
+    assert.deepEqual(await once(trial), await godot(trial));
+  });
+
+  it('quits when its input ends', () => {
+    const input = `${JSON.stringify({ boss, seed: 1 })}\n`;
+    const output = execFileSync('godot3-server', args, { input, encoding: 'utf8', stdio: 'pipe', timeout: 30_000 });
+    assert.equal(output.match(/^ga-run:/gm)?.length, 1);
+  });
+
+  it("reports the boss's health for lost fights alone", async () => {
+    const fights = await play(boss, 60);
+    assert.ok(wins(fights) > 0 && wins(fights) < 60);
+    for (const { won, bossLeft } of fights) assert.ok(won ? bossLeft === undefined : bossLeft! > 0 && bossLeft! < 1);
+  });
+
+  it('gets harder with each trait', async () => {
+    const before = wins(await play(boss, 60));
+    for (const harder of [{ hp: 1400 }, { damage: 36 }, { fury: ramp(1, 2) }]) {
+      assert.ok(wins(await play({ ...boss, ...harder }, 60)) < before - 10, Object.keys(harder)[0]);
+    }
+  });
+});
