@@ -1,14 +1,28 @@
 // A sheet's cell as a string, a number or a boolean.
 import { quote } from '../genome/messages.ts';
 import { markOf, readNumber, type Mark } from './numerals.ts';
-import { address, isBlank, type Sheet } from './sheet.ts';
+import { address, isBlank, UNCOMPUTED, type Sheet } from './sheet.ts';
 
 export type Sort = 'string' | 'number' | 'boolean';
 
-const TRUTHS = new Map([
-  ...['true', 'yes', 'y', '1'].map((word) => [word, true] as const),
-  ...['false', 'no', 'n', '0'].map((word) => [word, false] as const),
-]);
+const TRUTH_WORDS = [
+  ['false', 'true'],
+  ['no', 'yes'],
+  ['n', 'y'],
+  ['0', '1'],
+];
+const TRUTHS = new Map(TRUTH_WORDS.flatMap((pair) => pair.map((word, i) => [word, i === 1] as const)));
+
+/** In the words and letter case of `like`, since the game's own importer may know no others. */
+export function spellBoolean(value: boolean, like: string): string {
+  const model = like.trim();
+  const word = (TRUTH_WORDS.find((pair) => pair.includes(model.toLowerCase())) ?? TRUTH_WORDS[0])[Number(value)];
+  if (/^[A-Z]+$/.test(model)) return word.toUpperCase();
+  return /^[A-Z]/.test(model) ? word[0].toUpperCase() + word.slice(1) : word;
+}
+
+/** What a failed formula leaves, in a workbook and in its export. */
+const FAILURE = /^#(N\/A|NAME\?|(DIV\/0|VALUE|REF|NUM|NULL|SPILL|CALC|ERROR)!)$/;
 
 /** A spreadsheet would run text that starts so as a formula. An apostrophe in front keeps it text. */
 export const guardText = (text: string): string => (/^'*[-=+@\t\r]/.test(text) ? `'${text}` : text);
@@ -45,6 +59,11 @@ export function cellReader(
   return (row, column, sort) => {
     const cell = rows[row][column];
     if (isBlank(cell)) return null;
+    if (cell === UNCOMPUTED) {
+      throw new Error(
+        `${placeOf(sheet, row, column)} holds a formula with no current result. Open the file in a spreadsheet and save it.`,
+      );
+    }
     const refuse = (why: string): never => {
       throw new Error(
         `${placeOf(sheet, row, column)}: ${quote(cell instanceof Date ? cell.toJSON() : cell, 80)} ${why}.`,
@@ -53,6 +72,7 @@ export function cellReader(
     if (cell instanceof Date)
       return sort === 'string' ? cell.toISOString().replace('T00:00:00.000Z', '') : refuse(`is a date, not a ${sort}`);
     const text = String(cell).trim();
+    if (FAILURE.test(text)) refuse('is the error of a formula');
     if (sort === 'string') return separator ? unguardText(text) : text;
     if (sort === 'boolean') return TRUTHS.get(text.toLowerCase()) ?? refuse('is not true or false, yes or no, 1 or 0');
     const value = typeof cell === 'number' ? cell : numberOf(text, column);

@@ -1,7 +1,6 @@
-// CSV and TSV. An edit replaces one field's characters and keeps all others.
+// Reads CSV and TSV.
 import Papa from 'papaparse';
-import { guardText } from './cells.ts';
-import { markOf, readNumber, spellNumber } from './numerals.ts';
+import { editCsv } from './csv-edit.ts';
 import {
   dataRows,
   findHeader,
@@ -10,7 +9,6 @@ import {
   likeliestHeader,
   MOST_ROWS,
   tooManyRows,
-  type Edit,
   type Sheet,
 } from './sheet.ts';
 
@@ -69,50 +67,6 @@ function requireAligned(sheet: Sheet): void {
   );
 }
 
-/** Where each of a row's fields lies in the text. */
-function spansOf(text: string, start: number, fields: readonly string[]): [number, number][] {
-  let at = start;
-  return fields.map((field) => {
-    const from = at;
-    const isQuoted = text[from] === '"';
-    const to = from + (isQuoted ? field.replaceAll('"', '""').length + 2 : field.replace(/\r$/, '').length);
-    for (at = to; isQuoted && text[at] === ' ';) at++;
-    at++;
-    return [from, to];
-  });
-}
-
-function edit(text: string, { rows, starts }: Parsed, separator: string, edits: readonly Edit[]): string {
-  const shown = markOf(rows.flat());
-  const mark = shown === '.' || shown === ',' ? shown : separator === ';' ? ',' : '.';
-  function spell(value: Edit['value'], old: string): string {
-    if (typeof value !== 'number') return typeof value === 'string' ? guardText(value) : String(value ?? '');
-    const spelled = spellNumber(value, mark, old);
-    // 1,125 would read back as unclear, were it the only sign of the mark.
-    const isUnclear =
-      separator !== ',' &&
-      shown !== mark &&
-      ![undefined, value].includes(readNumber(spelled, mark === '.' ? ',' : '.'));
-    return isUnclear ? spelled.replace(/\d(?=%?$)/, '$&0') : spelled;
-  }
-  const parts: string[] = [];
-  let [kept, padded] = [0, { row: -1, to: 0 }];
-  for (const { row, column, value } of edits.toSorted((a, b) => a.row - b.row || a.column - b.column)) {
-    const spans = spansOf(text, starts[row], rows[row]);
-    // A short row is filled up with empty fields.
-    const [from, to] = spans[column] ?? [spans.at(-1)![1], spans.at(-1)![1]];
-    const padding = Math.max(0, column - (padded.row === row ? padded.to : spans.length - 1));
-    if (padding > 0) padded = { row, to: column };
-    const field = Papa.unparse([[spell(value, rows[row][column] ?? '')]], {
-      delimiter: separator,
-      quotes: to > from && text[from] === '"',
-    });
-    parts.push(text.slice(kept, from), separator.repeat(padding), field);
-    kept = to;
-  }
-  return parts.join('') + text.slice(kept);
-}
-
 function textOf(name: string, bytes: Uint8Array): string {
   try {
     return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
@@ -129,8 +83,7 @@ export function openCsv(name: string, bytes: Uint8Array, names: readonly string[
   for (let [lines, at] = [0, 0]; (at = text.indexOf('\n', at) + 1) > 0;)
     if (++lines > MOST_ROWS + 1) throw tooManyRows(name);
   const separator = separatorOf(text, names);
-  const parsed = parse(text, separator, MOST_ROWS + 3);
-  const { rows, broken } = parsed;
+  const { rows, starts, broken } = parse(text, separator, MOST_ROWS + 3);
   if (rows.length > MOST_ROWS + 2) throw tooManyRows(name);
   if (broken !== undefined)
     throw new Error(`${name}, row ${broken + 1} has a quote that is never closed, or text after a closing one.`);
@@ -140,7 +93,7 @@ export function openCsv(name: string, bytes: Uint8Array, names: readonly string[
     rows,
     header,
     separator,
-    edited: (edits) => byteOrderMark + edit(text, parsed, separator, edits),
+    edited: (edits) => byteOrderMark + editCsv({ text, rows, starts, header, separator }, edits),
   };
   requireAligned(sheet);
   return sheet;

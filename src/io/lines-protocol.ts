@@ -1,7 +1,9 @@
 // One long-lived process: a line of JSON in, and a line that starts with `ga-run:` out.
+import { stripVTControlCharacters } from 'node:util';
 import { Mishap, MOST_REPLY, Program, type Launch } from './program.ts';
 
 const PREFIX = 'ga-run:';
+const ADVICE = `. An answer is a whole line on stdout that starts with "${PREFIX}", and must be flushed`;
 
 /** Gives a function that asks once. After a mishap it must not be used again. */
 function connect(launch: Launch): (input: string) => Promise<unknown> {
@@ -16,7 +18,8 @@ function connect(launch: Launch): (input: string) => Promise<unknown> {
   }
 
   function endLine(): void {
-    const whole = line.trimStart();
+    // A coloured log often leaves its last code at the start of the next line.
+    const whole = (line.includes('\x1B') ? stripVTControlCharacters(line) : line).trimStart();
     line = '';
     if (!whole.startsWith(PREFIX)) return;
     if (whole.length > MOST_REPLY) fail('answered with more than the limit of 10 MB');
@@ -26,7 +29,7 @@ function connect(launch: Launch): (input: string) => Promise<unknown> {
   }
 
   program.child.stdout.on('data', (text: string) => {
-    text.split('\n').forEach((piece, i) => {
+    text.split(/[\r\n]/).forEach((piece, i) => {
       if (i > 0) endLine();
       line += piece;
     });
@@ -35,8 +38,9 @@ function connect(launch: Launch): (input: string) => Promise<unknown> {
     // The rest of an endless line of log is log too.
     line = '…';
   });
-  void program.ended.then(({ how }) => {
-    endLine();
+  void program.ended.then(({ how, code }) => {
+    // A crash may have cut the last line short, and half of 125 is still a number.
+    if (code === 0) endLine();
     fail(how.startsWith('could not') ? how : `${how} before it answered`, true);
   });
 
@@ -46,6 +50,7 @@ function connect(launch: Launch): (input: string) => Promise<unknown> {
     return program.within(
       launch.timeout,
       reply.then((text) => (mishap && !mishap.isDeath ? Promise.reject(mishap) : program.parse(text))),
+      ADVICE,
     );
   };
 }

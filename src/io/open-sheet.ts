@@ -31,6 +31,8 @@ export async function openSheet(path: string, columns: readonly string[], sheet?
     throw new Error(`Cannot read ${path}: save it as .xlsx or .csv.`);
   if (sheet !== undefined && typeof sheet !== 'string')
     throw new Error(`sheet must be a sheet's name, but is ${quote(sheet, 80)}.`);
+  if (sheet !== undefined && !isWorkbook(path))
+    throw new Error(`${path} is no workbook, so it has no sheet "${sheet}". Leave sheet out.`);
   const bytes = bytesOf(path);
   return isWorkbook(path)
     ? (await import('./xlsx.ts')).openWorkbook(path, bytes, columns, sheet)

@@ -1,8 +1,9 @@
+import { extname } from 'node:path';
 import { frozenCopy } from '../genome/json.ts';
 import { isPlainObject, quote, requireKnown, suggest } from '../genome/messages.ts';
 import { host } from '../study/host.ts';
 import { cellReader, type Sort } from './cells.ts';
-import { isWorkbook, openSheet, requirePath } from './open-sheet.ts';
+import { openSheet, requirePath } from './open-sheet.ts';
 import { dataRows, type Edit, type Sheet } from './sheet.ts';
 
 type Changes = Record<string, Record<string, string | number | boolean | null>>;
@@ -52,7 +53,7 @@ export async function saveTable(
   requireKnown('saveTable', 'option', options, ['from', 'key', 'changes', 'sheet']);
   const { from, key, sheet: tab } = options;
   requirePath('saveTable: from', from);
-  if (isWorkbook(path) !== isWorkbook(from))
+  if (extname(path).toLowerCase() !== extname(from).toLowerCase())
     throw new Error(`saveTable keeps a sheet's format, so ${path} must end as ${from} does.`);
   if (typeof key !== 'string') throw new Error(`saveTable: key must be a column's name, but is ${quote(key, 80)}.`);
   const changes = frozenCopy(options.changes, 'saveTable: changes');

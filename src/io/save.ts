@@ -44,5 +44,6 @@ export async function save(path: string, value: unknown): Promise<void> {
   requirePath('save: the path', path);
   const format = FORMATS.get(extname(path).toLowerCase());
   if (!format) throw new Error(`save cannot write ${path}: the path must end in ${[...FORMATS.keys()].join(', ')}.`);
-  await host().write(path, () => format(path, frozenCopy(value, `save: the value for ${path}`)));
+  const copy = frozenCopy(value, 'save: value');
+  await host().write(path, () => format(path, copy));
 }

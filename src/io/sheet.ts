@@ -1,8 +1,11 @@
 // A sheet of any format, and how its header is found.
 import { count, suggest } from '../genome/messages.ts';
 
+/** A workbook's formula whose result is missing or out of date. */
+export const UNCOMPUTED = Symbol('uncomputed');
+
 /** A CSV's cells are all text. */
-export type Value = string | number | boolean | Date | null;
+export type Value = string | number | boolean | Date | null | typeof UNCOMPUTED;
 
 export interface Edit {
   row: number;
@@ -44,12 +47,12 @@ const letters = (column: number): string =>
 /** As a spreadsheet names a cell, such as B7. */
 export const address = (row: number, column: number): string => `${letters(column)}${row + 1}`;
 
-/** Letter case, spaces and underscores do not count. */
+/** Letter case, spaces, underscores and the apostrophe that guards text do not count. */
 const keyOf = (heading: Value): string =>
   String(heading ?? '')
     .normalize('NFC')
     .toLowerCase()
-    .replace(/[\s_\uFEFF]+/g, '');
+    .replace(/^'+|[\s_]+/g, '');
 
 const filled = (row: readonly Value[]): number => row.filter((cell) => !isBlank(cell)).length;
 

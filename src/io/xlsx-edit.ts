@@ -1,11 +1,9 @@
 // Changes cells in a workbook's own XML. A library that read and wrote the whole would drop what it does not know,
 // such as charts and comments.
-import { posix } from 'node:path';
-import { DOMParser, XMLSerializer, type Document, type Element } from '@xmldom/xmldom';
-import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
+import { XMLSerializer, type Document, type Element } from '@xmldom/xmldom';
+import { strToU8, unzipSync, zipSync } from 'fflate';
 import { address, type Edit } from './sheet.ts';
-
-const all = (within: Document | Element, tag: string): Element[] => [...within.getElementsByTagNameNS('*', tag)];
+import { all, columnOf, openPart, tabPaths, WORKBOOK } from './xlsx-parts.ts';
 
 function childOf(parent: Element, tag: string, before: Element | null = null): Element {
   const child = parent.ownerDocument!.createElementNS(
@@ -27,8 +25,12 @@ function byPlace(elements: Element[], placeOf: (address: string) => number): Map
   );
 }
 
-const columnOf = (cell: string): number =>
-  [...cell.replace(/\d/g, '')].reduce((sum, letter) => 26 * sum + letter.charCodeAt(0) - 64, 0) - 1;
+/** XML cannot hold control characters. A workbook spells them _x0001_, and so must guard text that looks like that. */
+const escaped = (text: string): string =>
+  text.replace(
+    /[^\t\n -\uFFFD]|_(?=x[\dA-Fa-f]{4}_)/g,
+    (sign) => `_x${sign.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`,
+  );
 
 function setCell(name: string, row: Element, { row: line, column, value }: Edit): void {
   const cells = byPlace(all(row, 'c'), columnOf);
@@ -40,7 +42,9 @@ function setCell(name: string, row: Element, { row: line, column, value }: Edit)
   while (cell.firstChild) cell.removeChild(cell.firstChild);
   if (typeof value === 'string') {
     cell.setAttribute('t', 'inlineStr');
-    childOf(childOf(cell, 'is'), 't').textContent = value;
+    const text = childOf(childOf(cell, 'is'), 't');
+    text.setAttribute('xml:space', 'preserve');
+    text.textContent = escaped(value);
   } else if (value !== null) {
     if (typeof value === 'boolean') cell.setAttribute('t', 'b');
     childOf(cell, 'v').textContent = String(Number(value));
@@ -59,24 +63,19 @@ function askToRecalculate(workbook: Document): void {
   );
 }
 
-export function editWorkbook(name: string, bytes: Uint8Array, sheet: string, edits: readonly Edit[]): Uint8Array {
+export function editWorkbook(name: string, bytes: Uint8Array, tab: number, edits: readonly Edit[]): Uint8Array {
   const files = unzipSync(bytes);
-  const open = (path: string): Document => new DOMParser().parseFromString(strFromU8(files[path]), 'text/xml');
   const keep = (path: string, document: Document): void =>
     void (files[path] = strToU8(new XMLSerializer().serializeToString(document)));
 
-  const workbook = open('xl/workbook.xml');
-  const tab = all(workbook, 'sheet').find((one) => one.getAttribute('name') === sheet)!;
-  const id = [...tab.attributes].find(({ localName }) => localName === 'id')!.value;
-  const link = all(open('xl/_rels/workbook.xml.rels'), 'Relationship').find((one) => one.getAttribute('Id') === id)!;
-  const path = posix.resolve('/xl', link.getAttribute('Target')!).slice(1);
-
-  const document = open(path);
+  const path = tabPaths(files)[tab];
+  const document = openPart(files, path);
   const rows = byPlace(all(document, 'row'), (row) => Number(row) - 1);
   for (const edit of edits) setCell(name, rows.get(edit.row)!, edit);
   keep(path, document);
+  const workbook = openPart(files, WORKBOOK);
   askToRecalculate(workbook);
-  keep('xl/workbook.xml', workbook);
+  keep(WORKBOOK, workbook);
   // A fixed time, so that the same changes give the same bytes.
   return zipSync(files, { mtime: new Date(2000, 0, 1, 12) });
 }

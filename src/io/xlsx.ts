@@ -1,27 +1,77 @@
 // Reads a workbook's sheet.
 import { unzipSync } from 'fflate';
 import readWorkbook from 'read-excel-file/node';
-import { messageOf, suggest } from '../genome/messages.ts';
-import { findHeader, likeliestHeader, MOST_ROWS, tooManyRows, type Sheet, type Value } from './sheet.ts';
+import { count, messageOf, suggest } from '../genome/messages.ts';
+import { address, findHeader, likeliestHeader, MOST_ROWS, tooManyRows, type Sheet, type Value } from './sheet.ts';
 import { editWorkbook } from './xlsx-edit.ts';
+import { surveyTabs, type Survey } from './xlsx-survey.ts';
 
 const MOST_UNPACKED = 500_000_000;
+/** Blank ones count: the reader fills every row up to the widest. */
+const MOST_CELLS = 50_000_000;
 
-async function tabsOf(path: string, bytes: Buffer): Promise<{ sheet: string; data: Value[][] }[]> {
-  let unpacked = 0;
-  try {
-    unzipSync(bytes, { filter: ({ originalSize }) => ((unpacked += originalSize), false) });
-    if (unpacked <= MOST_UNPACKED)
-      return (await readWorkbook(bytes)) as unknown as { sheet: string; data: Value[][] }[];
-  } catch (error) {
-    throw new Error(`${path} is no .xlsx workbook, or is damaged or has a password: ${messageOf(error)}`, {
-      cause: error,
-    });
-  }
-  throw new Error(`${path} unpacks to more than the limit of 500 MB.`);
+interface Tab {
+  title: string;
+  /** Its place in the workbook. */
+  index: number;
+  rows: Value[][];
+  faults: Survey['faults'];
 }
 
-/** Without a name, it is the one sheet that has the columns. */
+function unpackedSize(bytes: Buffer): number {
+  let size = 0;
+  unzipSync(bytes, { filter: ({ originalSize }) => ((size += originalSize), false) });
+  return size;
+}
+
+async function tabsOf(path: string, bytes: Buffer): Promise<Tab[]> {
+  async function attempt<T>(work: () => T | Promise<T>): Promise<T> {
+    try {
+      return await work();
+    } catch (error) {
+      const message = `${path} is no .xlsx workbook, or is damaged or has a password: ${messageOf(error)}`;
+      throw new Error(message, { cause: error });
+    }
+  }
+  if ((await attempt(() => unpackedSize(bytes))) > MOST_UNPACKED)
+    throw new Error(`${path} unpacks to more than the limit of 500 MB.`);
+  const surveys = await attempt(() => surveyTabs(unzipSync(bytes)));
+  let cells = 0;
+  for (const { rows, columns } of surveys) {
+    if (rows > MOST_ROWS + 1) throw tooManyRows(path);
+    if ((cells += rows * columns) <= MOST_CELLS) continue;
+    throw new Error(
+      `${path} spans more than the limit of ${count(MOST_CELLS)} cells: a sheet reaches to ${address(rows - 1, columns - 1)}.`,
+    );
+  }
+  return (await attempt(() => readWorkbook(bytes))).map(({ sheet, data }, index) => ({
+    title: sheet,
+    index,
+    // A tab that is one chart has no data.
+    rows: (data ?? []) as unknown as Value[][],
+    faults: surveys[index].faults,
+  }));
+}
+
+function tabNamed(path: string, tabs: readonly Tab[], wanted: string): Tab {
+  const titles = tabs.map(({ title }) => title);
+  const alike = (title: string): boolean => title.trim().toLowerCase() === wanted.trim().toLowerCase();
+  const tab = tabs[titles.indexOf(wanted)] ?? tabs[titles.findIndex(alike)];
+  if (!tab) throw new Error(`${path} has no sheet "${wanted}". ${suggest(wanted, titles)}`);
+  return tab;
+}
+
+/** The one tab that has the columns, or else the nearest, whose header will then be refused by name. */
+function tabWith(path: string, tabs: readonly Tab[], names: readonly string[]): Tab {
+  const ranked = tabs
+    .map((tab) => ({ tab, ...likeliestHeader(tab.rows, names) }))
+    .sort((a, b) => b.found - a.found || Math.sign(b.width) - Math.sign(a.width));
+  const fitting = ranked.filter(({ found }) => found === names.length).map(({ tab }) => `"${tab.title}"`);
+  if (fitting.length > 1)
+    throw new Error(`${path} has these columns on several sheets: ${fitting.join(', ')}. Name one with sheet.`);
+  return ranked[0].tab;
+}
+
 export async function openWorkbook(
   path: string,
   bytes: Buffer,
@@ -29,30 +79,20 @@ export async function openWorkbook(
   wanted?: string,
 ): Promise<Sheet> {
   const tabs = await tabsOf(path, bytes);
-  const fitting = tabs.filter(({ sheet, data }) =>
-    wanted === undefined
-      ? likeliestHeader(data, names).found === names.length
-      : sheet.trim().toLowerCase() === wanted.trim().toLowerCase(),
-  );
-  if (wanted !== undefined && fitting.length === 0)
-    throw new Error(
-      `${path} has no sheet "${wanted}". ${suggest(
-        wanted,
-        tabs.map(({ sheet }) => sheet),
-      )}`,
-    );
-  if (fitting.length > 1)
-    throw new Error(
-      `${path} has these columns on several sheets: ${fitting.map(({ sheet }) => `"${sheet}"`).join(', ')}. Name one with sheet.`,
-    );
-  const found = (tab: (typeof tabs)[number]): number => likeliestHeader(tab.data, names).found;
-  const { sheet, data: rows } = fitting[0] ?? tabs.toSorted((a, b) => found(b) - found(a))[0];
-  const name = `${path}, sheet "${sheet}"`;
-  if (rows.length > MOST_ROWS + 1) throw tooManyRows(name);
+  const { title, index, rows, faults } =
+    wanted === undefined ? tabWith(path, tabs, names) : tabNamed(path, tabs, wanted);
+  const name = `${path}, sheet "${title}"`;
+  const header = findHeader(name, rows, names);
+  // Only in the wanted columns: formulas that were filled down past the data must not make rows of their own.
+  for (const { row, column, value } of faults) {
+    if (row <= header.row || !header.columns.includes(column)) continue;
+    while (rows.length <= row) rows.push([]);
+    rows[row][column] = value;
+  }
   return {
     name,
     rows,
-    header: findHeader(name, rows, names),
-    edited: (edits) => (edits.length > 0 ? editWorkbook(name, bytes, sheet, edits) : bytes),
+    header,
+    edited: (edits) => (edits.length > 0 ? editWorkbook(name, bytes, index, edits) : bytes),
   };
 }

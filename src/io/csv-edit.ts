@@ -1,0 +1,72 @@
+// Changes fields of a CSV or TSV. An edit replaces one field's characters and keeps all others.
+import Papa from 'papaparse';
+import { guardText, spellBoolean } from './cells.ts';
+import { markOf, readNumber, spellNumber, type Mark } from './numerals.ts';
+import { isBlank, type Edit, type Header } from './sheet.ts';
+
+interface Csv {
+  text: string;
+  rows: string[][];
+  /** The offset of each row. */
+  starts: number[];
+  header: Header;
+  separator: string;
+}
+
+/** Gives a function that spells a value as its column does. */
+function speller({ rows, header, separator }: Csv): (edit: Edit) => string {
+  const body = rows.slice(header.row + 1);
+  const shown = markOf(body.flat());
+  const usual = separator === ';' ? ',' : '.';
+  const styles = new Map(
+    header.columns.map((column) => {
+      const cells = body.map((row) => row[column]);
+      const mark = [markOf(cells), shown].find((one): one is Mark => one === '.' || one === ',') ?? usual;
+      return [column, { mark, first: cells.find((cell) => !isBlank(cell)) ?? '' }] as const;
+    }),
+  );
+  const isPlain = separator === ',' && (shown ?? '.') === '.';
+  return ({ row, column, value }) => {
+    if (value === null || typeof value === 'string') return guardText(value ?? '');
+    const { mark, first } = styles.get(column)!;
+    const like = isBlank(rows[row][column]) ? first : rows[row][column];
+    if (typeof value === 'boolean') return spellBoolean(value, like);
+    const spelled = spellNumber(value, mark, like);
+    // 1,125 could be read as a thousand and more; 1,1250 cannot.
+    const isUnclear = spelled.includes(mark) && readNumber(spelled, mark === '.' ? ',' : '.') !== undefined;
+    return isUnclear && !isPlain ? spelled.replace(/\d(?=%?$)/, '$&0') : spelled;
+  };
+}
+
+/** Where each of a row's fields lies in the text. */
+function spansOf(text: string, start: number, fields: readonly string[], separator: string): [number, number][] {
+  let at = start;
+  return fields.map((field, i) => {
+    const from = at;
+    const isQuoted = text[from] === '"';
+    const to = from + (isQuoted ? field.replaceAll('"', '""').length + 2 : field.replace(/\r$/, '').length);
+    at = i + 1 < fields.length ? text.indexOf(separator, to) + 1 : to;
+    return [from, to];
+  });
+}
+
+export function editCsv(csv: Csv, edits: readonly Edit[]): string {
+  const { text, rows, starts, separator } = csv;
+  const spell = speller(csv);
+  const parts: string[] = [];
+  let [kept, padded] = [0, { row: -1, to: 0 }];
+  for (const { row, column, value } of edits.toSorted((a, b) => a.row - b.row || a.column - b.column)) {
+    const spans = spansOf(text, starts[row], rows[row], separator);
+    // A short row is filled up with empty fields.
+    const [from, to] = spans[column] ?? [spans.at(-1)![1], spans.at(-1)![1]];
+    const padding = Math.max(0, column - (padded.row === row ? padded.to : spans.length - 1));
+    if (padding > 0) padded = { row, to: column };
+    const field = Papa.unparse([[spell({ row, column, value })]], {
+      delimiter: separator,
+      quotes: to > from && text[from] === '"',
+    });
+    parts.push(text.slice(kept, from), separator.repeat(padding), field);
+    kept = to;
+  }
+  return parts.join('') + text.slice(kept);
+}
