@@ -1,8 +1,8 @@
 // Builds dist/, unless it is built from these sources already. Every library is bundled, so the package needs none.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { copyFileSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { build } from 'esbuild';
 
 process.chdir(import.meta.dirname);
@@ -43,6 +43,10 @@ const define = {
 const node = { ...common, platform: 'node', define };
 const browser = { ...common, minifyIdentifiers: true, loader: { '.css': 'text' } };
 
+const required = {
+  js: "import { createRequire as requireAt } from 'node:module'; const require = requireAt(import.meta.url);",
+};
+
 rmSync('dist', { recursive: true, force: true });
 const results = await Promise.all([
   build({
@@ -56,17 +60,39 @@ const results = await Promise.all([
     },
     format: 'esm',
     splitting: true,
-    banner: {
-      js: "import { createRequire as requireAt } from 'node:module'; const require = requireAt(import.meta.url);",
-    },
+    banner: required,
+  }),
+  build({
+    ...node,
+    entryPoints: { language: 'src/language/main.ts' },
+    format: 'esm',
+    minifyIdentifiers: true,
+    banner: required,
+    define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
+  }),
+  build({
+    ...node,
+    entryPoints: ['src/extension/extension.ts'],
+    outExtension: { '.js': '.cjs' },
+    external: ['vscode'],
+    define: { ...define, 'import.meta.url': 'ownUrl' },
+    banner: { js: "'use strict'; const ownUrl = require('node:url').pathToFileURL(__filename).href;" },
   }),
   build({ ...common, entryPoints: ['src/runtime.ts'], format: 'esm' }),
   build({ ...browser, entryPoints: ['webview/renderer.ts'], format: 'esm' }),
-  build({ ...browser, entryPoints: ['webview/report.ts'] }),
+  build({ ...browser, entryPoints: ['webview/report.ts', 'webview/sweep-panel.ts'] }),
   build({ ...browser, entryPoints: ['samples/waves/page/main.ts'], outdir: 'samples/waves/page' }),
 ]);
 copyFileSync('node_modules/esbuild-wasm/esbuild.wasm', 'dist/esbuild.wasm');
-copyFileSync('webview/page.css', 'dist/page.css');
+for (const name of ['page.css', 'sweep-panel.css']) copyFileSync(`webview/${name}`, `dist/${name}`);
+
+// The types that cells are checked against.
+const typings = { 'typescript/lib': '.', '@types/node': 'node', 'undici-types': 'undici-types' };
+for (const [from, to] of Object.entries(typings)) {
+  const wanted = to === '.' ? /^lib\.(es|decorators).*(?<!full)\.d\.ts$/ : /^(?!ts5).*\.d\.ts$|^LICENSE$/;
+  for (const path of filesIn(join('node_modules', from), wanted))
+    cpSync(path, join('dist/lib', to, relative(join('node_modules', from), path)));
+}
 
 const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 const packages = new Set(

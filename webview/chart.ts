@@ -18,7 +18,7 @@ export interface Drawing {
 const refuse = (): Promise<never> => Promise.reject(new Error('A chart loads nothing. Give its data as values.'));
 const loader: Loader = { load: refuse, sanitize: refuse, http: refuse, file: refuse };
 
-const OUR_LEGEND = { orient: 'bottom', columns: 2, offset: 4, labelLimit: 170 } as const;
+const OUR_LEGEND = { orient: 'bottom', columns: 2, offset: 4, labelLimit: 170, symbolOpacity: 0.9 } as const;
 
 function csvOf({ rows, spec }: Drawing): string {
   const given =

@@ -53,7 +53,7 @@ export function viewWidget(grant: Grant): Required<Widget<View>> {
       summary.hidden = !head;
       name.textContent = head?.name ?? '';
       Object.assign(status, { textContent: head?.status ?? '', className: head?.tone ?? '' });
-      Object.assign(bar, { hidden: head?.share === undefined, value: head?.share ?? 0 });
+      Object.assign(bar, { hidden: !head?.progress, value: head?.progress?.share ?? 0 });
       if (wasFolded !== (wasFolded = head?.folded ?? false)) details.open = !wasFolded;
       blocks.update(all);
     },

@@ -1,17 +1,9 @@
 import { basename, dirname, extname, join } from 'node:path';
-import type { View } from '../charts/view.ts';
 import { lastOutputs, recordViews, type LastingEvent } from '../kernel/outputs.ts';
 import { refuseInput, writeAtomically } from '../study/files.ts';
 import type { Opened } from './open.ts';
 import { pageOf } from './page.ts';
-import { createViewer, viewsOfRecords } from './views.ts';
-
-export interface Placed {
-  cell: number;
-  view: View;
-  /** The record's, where it has one. */
-  id?: string;
-}
+import { createViewer, markOf, viewsOfRecords, type Placed } from './views.ts';
 
 export const reportPath = (notebook: string): string =>
   join(dirname(notebook), `${basename(notebook, extname(notebook))}.report.html`);
@@ -25,21 +17,23 @@ export function viewsOfEvents(events: readonly LastingEvent[]): Placed[] {
     const { cell } = event;
     if (event.type !== 'log') {
       log = undefined;
-      placed.push({ cell, view: viewOf(event.type === 'result' ? { ...event, cached: false } : event)! });
+      const record = event.type === 'result' ? { id: event.id, mark: markOf(event.report) } : undefined;
+      placed.push({ cell, record, view: viewOf(event.type === 'result' ? { ...event, cached: false } : event)! });
     } else if (log && placed.at(-1)!.cell === cell) log.text += event.text;
     else placed.push({ cell, view: { blocks: [(log = { type: 'text', text: event.text })] } });
   }
   return placed;
 }
 
-/** All outputs of the last run if it still holds, and otherwise the records. No code is run. */
+/** All outputs of the last run if it still holds, and otherwise the records. No code is run. In a folder that is
+ *  `untrusted`, the cache could have been planted, so only the records count. */
 export async function storedViews(
   { path, cells }: Opened,
-  trustsCache = true,
+  untrusted?: string,
 ): Promise<{ views: Placed[]; isWhole: boolean }> {
-  const events = trustsCache ? lastOutputs(path, cells) : undefined;
+  const events = untrusted ? undefined : lastOutputs(path, cells);
   return {
-    views: events ? viewsOfEvents(events) : viewsOfRecords(await recordViews(path, cells)),
+    views: events ? viewsOfEvents(events) : viewsOfRecords(await recordViews(path, cells, untrusted)),
     isWhole: events !== undefined,
   };
 }

@@ -5,6 +5,16 @@ import { shownView } from '../charts/shown-view.ts';
 import { sentence, type View } from '../charts/view.ts';
 import type { RecordView } from '../kernel/outputs.ts';
 import type { KernelEvent } from '../kernel/protocol.ts';
+import type { Report } from '../study/report.ts';
+
+export interface Placed {
+  cell: number;
+  view: View;
+  /** Set for a call. Two views with one mark say the same. */
+  record?: { id: string; mark: string };
+}
+
+export const markOf = (report: Report | undefined, notice = ''): string => `${report?.result?.digest} ${notice}`;
 
 export const noticeView = (text: string, tone: 'warning' | 'note' = 'warning'): View => ({
   blocks: [sentence(text, tone)],
@@ -41,16 +51,17 @@ export function createViewer(): (event: KernelEvent) => View | undefined {
   };
 }
 
-export function viewsOfRecords(records: readonly RecordView[]): { id: string; cell: number; view: View }[] {
+export function viewsOfRecords(records: readonly RecordView[]): Placed[] {
   return records.map(({ id, cell, shown, notice }, i) => {
     const earlier = records.slice(0, i).filter((other) => other.cell === cell).length;
+    const record = { id, mark: markOf(shown?.report, notice) };
     try {
       const view = shown
         ? reportView(shown.report, { name: shown.name, notice, source: 'from its record', earlier })
         : noticeView(notice!);
-      return { id, cell, view };
+      return { record, cell, view };
     } catch {
-      return { id, cell, view: noticeView(`The record ${id}.json is damaged: its parts do not fit together.`) };
+      return { record, cell, view: noticeView(`The record ${id}.json is damaged: its parts do not fit together.`) };
     }
   });
 }

@@ -128,7 +128,7 @@ export function reportView(report: Report, { name, progress, notice, source, ear
       name,
       status: [body.status, progress?.text, source].filter(Boolean).join(', '),
       tone: notice ? 'warning' : body.tone,
-      share: progress?.share,
+      progress,
       folded: earlier >= MOST_OPEN && !progress && warnings.length === 0,
     },
     blocks: [...warnings, ...body.blocks],

@@ -19,7 +19,7 @@ export const quantity = (field: string, title: string | null, isShare = false, s
   field,
   type: 'quantitative',
   scale: { zero: false, ...scale },
-  axis: { title, tickCount: 5, format: isShare ? '~%' : '~g' },
+  axis: { title, tickCount: 5, format: isShare ? '.12~p' : ',.12~g' },
 });
 
 export const generations = {

@@ -47,7 +47,7 @@ export type Block =
 
 export interface View {
   /** Absent for what `show` was given. */
-  head?: { name: string; status: string; tone: Tone; share?: number; folded?: boolean };
+  head?: { name: string; status: string; tone: Tone; progress?: { share: number; text: string }; folded?: boolean };
   blocks: Block[];
 }
 

@@ -1,8 +1,7 @@
 import { resolve } from 'node:path';
 import { openNotebook, type Opened } from '../actions/open.ts';
 import { describeFault } from '../kernel/fault.ts';
-import { isOverridden } from '../kernel/outputs.ts';
-import type { KernelEvent } from '../kernel/protocol.ts';
+import { isOverridden, type KernelEvent } from '../kernel/protocol.ts';
 import { runNotebook, type Outcome } from '../kernel/run.ts';
 import type { Overrides } from '../study/host.ts';
 import { openTerminal, printJson, say } from './terminal.ts';

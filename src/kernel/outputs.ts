@@ -1,5 +1,5 @@
 // What a notebook can show without being run: its last whole run's outputs if those still hold, and otherwise its records.
-import { dirname } from 'node:path';
+import { dirname, resolve, sep } from 'node:path';
 import type { Cell } from '../notebook/cell.ts';
 import { changedInputs, type Inputs } from '../records/inputs.ts';
 import { readRecords } from '../records/read.ts';
@@ -8,7 +8,7 @@ import { standingOf } from '../records/standing.ts';
 import type { Report } from '../study/report.ts';
 import { openCache } from './cache.ts';
 import { hashCells, sourceKey } from './compile/client.ts';
-import type { KernelEvent, RunOptions } from './protocol.ts';
+import { isOverridden, type KernelEvent, type RunOptions } from './protocol.ts';
 
 export type LastingEvent = Extract<KernelEvent, { type: 'log' | 'show' | 'result' }>;
 
@@ -23,9 +23,6 @@ export interface RecordView {
 
 const keyOf = (cells: readonly Cell[]): unknown => ['outputs', sourceKey(cells)];
 
-export const isOverridden = ({ overrides }: Pick<RunOptions, 'overrides'>): boolean =>
-  Object.keys(overrides.settings).length + Object.keys(overrides.params).length > 0;
-
 export const isLasting = (event: KernelEvent): event is LastingEvent => ['log', 'show', 'result'].includes(event.type);
 
 export function keepOutputs(
@@ -33,7 +30,7 @@ export function keepOutputs(
   options: RunOptions,
 ): { add(event: KernelEvent): void; save(inputs: Inputs): void } {
   const events: LastingEvent[] = [];
-  const isKept = options.whole && !isOverridden(options) && options.out === undefined;
+  const isKept = options.whole && !options.isDry && !isOverridden(options) && options.out === undefined;
   return {
     add: (event) => void (isKept && isLasting(event) && events.push(event)),
     save({ inputs, packages }) {
@@ -55,13 +52,16 @@ export function lastOutputs(path: string, cells: readonly Cell[]): LastingEvent[
     : undefined;
 }
 
-export async function recordViews(path: string, cells: Cell[]): Promise<RecordView[]> {
+/** With `within`, a record cannot make it look at any file outside that folder. */
+export async function recordViews(path: string, cells: Cell[], within?: string): Promise<RecordView[]> {
   const stored = readRecords(recordsFolder(path));
   const hashes = stored.length > 0 ? await hashCells(cells) : [];
   const last = hashes.at(-1)?.cell ?? 0;
   return stored.map(({ id, record, fault }) => {
     if (!record) return { id, cell: last, notice: fault };
-    const { cell = last, stale, otherEngine } = standingOf(record, hashes, dirname(path));
+    const isWithin = (input: string): boolean => !within || resolve(dirname(path), input).startsWith(within + sep);
+    const inputs = Object.fromEntries(Object.entries(record.inputs).filter(([input]) => isWithin(input)));
+    const { cell = last, stale, otherEngine } = standingOf({ ...record, inputs }, hashes, dirname(path));
     const reasons = [
       ...stale,
       ...(otherEngine ? [`it was made by engine ${record.engine}, and a run now gives other results`] : []),

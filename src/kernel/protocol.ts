@@ -40,9 +40,16 @@ export interface RunOptions {
   overrides: Overrides;
   /** Where records and saved files go in place of their usual places. */
   out?: string;
+  /** The URL of the Redis through which other machines do the work. */
+  redis?: string;
+  /** Uses the cache, but writes no record and no saved file. */
+  isDry?: boolean;
   /** Every cell is run. */
   whole: boolean;
 }
+
+export const isOverridden = ({ overrides }: Pick<RunOptions, 'overrides'>): boolean =>
+  Object.keys(overrides.settings).length + Object.keys(overrides.params).length > 0;
 
 export type Owned = { pid: number } | { folder: string };
 

@@ -45,6 +45,8 @@ export async function runNotebook(request: Request): Promise<Outcome> {
     cache: request.cache ?? 'use',
     overrides: request.overrides ?? { settings: {}, params: {} },
     out: request.out,
+    redis: request.redis,
+    isDry: request.isDry,
     whole: cells.every(({ kind, text }, i) => i <= upTo || kind !== 'code' || text.trim() === ''),
   };
   const compiled = await compile(cells, options.whole ? cells.length - 1 : upTo, options);

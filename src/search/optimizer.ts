@@ -56,6 +56,11 @@ function setupFor<G>(given: Spec<G>, settings: Settings, params?: object): Setup
 
 /** Evolves genomes that the caller plays: `ask` for a generation, then `tell` how each did. */
 export function optimizer<G, P, M>(problem: Problem<G, P, M>, options?: Options<NoInfer<P>>): Optimizer<G, M>;
+// Without this one, TypeScript reads a bare goal as a goal for the metric `kind`.
+export function optimizer<G, P = NoParams>(
+  space: Space<G, P> & { goal: Wanted },
+  options?: Options<NoInfer<P>>,
+): Optimizer<G, number | boolean>;
 export function optimizer<G, K extends string = never, P = NoParams>(
   space: Space<G, P> & { goal?: Goal | Record<K, Wanted> },
   options?: Options<NoInfer<P>>,

@@ -41,6 +41,28 @@ export interface Runner<G> {
 const OPPONENTS = 10;
 const CONFIRM_SLICES = 8;
 
+/** Matches with each fixed opponent: about an eighth of a generation's, and as many on either side. */
+function gaugeTrials<G>(setup: Setup<G>, opponents: number): number {
+  const eighth = (unitsOf(setup, setup.plan.population) * setup.plan.trials!) / 8;
+  return 2 * clamp(Math.round(eighth / opponents / 2), 1, 10);
+}
+
+/** The most that a run can spend while its generations have the planned size. */
+export function mostTrials<G>(setup: Setup<G>): number {
+  const { plan, settings, mode, cases, spec, deterministic } = setup;
+  const { population, confirm } = plan;
+  const isFront = settings.algorithm === 'nsga2';
+  const opponents = Math.min(OPPONENTS, population);
+  const gauge = mode === 'duel' ? opponents * gaugeTrials(setup, opponents) : 0;
+  const members = isFront && !deterministic ? 2 * population : population;
+  const generation = unitsOf(setup, members) * (plan.trials ?? Infinity) * cases.length + gauge;
+  const confirming =
+    mode === 'problem'
+      ? confirm * (isFront ? population : (settings.keep ?? 1)) + (plan.baseline ?? 0)
+      : confirm * unitsOf(setup, population + (spec.baseline === undefined ? 0 : 1));
+  return Math.min(plan.search, plan.generations * generation + plan.race) + confirming * cases.length;
+}
+
 export function createRunner<G>(setup: Setup<G>, method: Method<G>): Runner<G> {
   const { plan, settings, kind, mode } = setup;
   const { keep = 1 } = settings;
@@ -52,8 +74,7 @@ export function createRunner<G>(setup: Setup<G>, method: Method<G>): Runner<G> {
     if (mode !== 'duel' || gauge.scores.length === history.length) return undefined;
     const generation = history.length - 1;
     const genomes = [members[0].genome, ...gauge.genomes];
-    const eighth = (unitsOf(setup, plan.population) * plan.trials!) / 8;
-    const trials = 2 * clamp(Math.round(eighth / gauge.genomes.length / 2), 1, 10);
+    const trials = gaugeTrials(setup, gauge.genomes.length);
     const batch = { key: keyFor('gauge'), generation, genomes, trials, gauntlet: true };
     return ledger.spent + costOf(setup, batch) <= plan.search ? batch : undefined;
   }

@@ -1,18 +1,13 @@
-import { count, requireWhole } from '../genome/messages.ts';
-import { methodFor } from '../search/choose.ts';
 import type { Outcomes } from '../search/outcomes.ts';
-import { setupOf } from '../search/plan.ts';
 import type { MetricName, Problem } from '../search/problem.ts';
 import type { Settings } from '../search/settings.ts';
-import { specOf, subjectOf } from '../search/subject.ts';
 import type { Estimate } from './candidate.ts';
 import { digestOf } from './digest.ts';
-import { axesOf, paramOf, pointsOf } from './grid.ts';
 import { host, type Context, type Result } from './host.ts';
 import { wholeTask } from './job.ts';
-import { readOptions } from './options.ts';
 import { aboutOf, goalsOf, type SweepPoint, type SweepReport } from './report.ts';
 import type { Run } from './search.ts';
+import { planSweep } from './sweep-plan.ts';
 import { curveOf, metricsOf, pointOf, ranked } from './sweep-points.ts';
 import { sweepRun, yardstickOf, type RunSummary, type RunTask } from './sweep-run.ts';
 import { trialServer } from './trials.ts';
@@ -34,8 +29,6 @@ export interface Sweep<G, P, M> {
   digest: string;
 }
 
-const MOST_RUNS = 100_000;
-
 /** Runs `evolve` for every combination of the values in `over`, each with several seeds, and compares them. */
 export async function sweep<G, P, M>(
   problem: Problem<G, P, M>,
@@ -47,29 +40,8 @@ export async function sweep<G, P, M>(
     seeds?: number;
   },
 ): Promise<Sweep<G, P, M>> {
-  const spec = specOf<G>('sweep', problem);
-  const { name, settings: given, params } = readOptions('sweep', spec, options, ['over', 'seeds']);
+  const { spec, name, given, params, axes, grid, setups, seeds } = planSweep<G>(problem, options);
   const { seed: firstSeed = 1, ...settings } = given;
-  const { seeds = 5 } = options;
-  requireWhole('sweep: seeds', seeds, 1, 10_000);
-  const axes = axesOf(options.over);
-  // An override of a swept value narrows its axis to that value.
-  const overrides = host().overrides(
-    axes.map((axis) => axis.name),
-    axes.flatMap((axis) => paramOf(axis) ?? []),
-  );
-  for (const axis of axes) {
-    const [from, key] =
-      paramOf(axis) === undefined ? [overrides.settings, axis.name] : [overrides.params, paramOf(axis)!];
-    if (Object.hasOwn(from, key)) axis.values = [from[key]];
-  }
-  const grid = pointsOf(axes, { settings, params });
-  if (grid.length * seeds > MOST_RUNS) {
-    throw new Error(`sweep has ${count(grid.length * seeds)} runs, and the limit is ${count(MOST_RUNS)}.`);
-  }
-  // A point that cannot run is refused now, and not after a night of others.
-  const setups = grid.map((point) => setupOf(subjectOf(spec, point.params), point.settings));
-  setups.forEach(methodFor);
   const tasks = setups.flatMap((setup) =>
     Array.from({ length: seeds }, (_, i): RunTask => ({
       type: 'run',

@@ -5,12 +5,12 @@ import { recordsFolder } from '../../records/record.ts';
 import { refuseInput, writeAtomically } from '../../study/files.ts';
 import type { Host } from '../../study/host.ts';
 import { cacheFolder } from '../cache.ts';
+import { isOverridden } from '../protocol.ts';
 import { reads, unnoticed } from './reads.ts';
 import { cellNow, folder, options, post, program, refuseInTrial } from './thread.ts';
 
-const { overrides, out } = options;
-const isOverridden = Object.keys({ ...overrides.settings, ...overrides.params }).length > 0;
-const isWriting = options.cache !== 'off' && (out !== undefined || !isOverridden);
+const { out } = options;
+const isWriting = options.cache !== 'off' && !options.isDry && (out !== undefined || !isOverridden(options));
 const records = out ?? recordsFolder(options.path);
 
 const made = new Set<string>();

@@ -6,6 +6,7 @@ import { resolve as resolveImport } from 'import-meta-resolve';
 import * as library from '../../index.ts';
 import { ambient } from '../../numeric/ambient.ts';
 import { createRng } from '../../numeric/rng.ts';
+import { previewSweep } from '../../study/sweep-plan.ts';
 import { BRIDGE, rawFault } from '../protocol.ts';
 import { captureConsole } from './console.ts';
 import { portableMath } from './portable-math.ts';
@@ -47,6 +48,6 @@ export async function loadNotebook(): Promise<void> {
     position.cell = cell;
     if (isLead) post({ type: 'cell', cell });
   }
-  Object.assign(globalThis, { [BRIDGE]: { library, url, folder, enter, require: createRequire(url) } });
+  Object.assign(globalThis, { [BRIDGE]: { library, previewSweep, url, folder, enter, require: createRequire(url) } });
   await import(`data:text/javascript;base64,${Buffer.from(bundle).toString('base64')}`);
 }

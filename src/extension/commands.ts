@@ -1,0 +1,104 @@
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import * as vscode from 'vscode';
+import { diffNotebook, diffText } from '../actions/diff.ts';
+import { reportPath, storedViews, writeReport } from '../actions/report.ts';
+import { copySample, sampleNames, sampleTitle, writeStarter } from '../actions/samples.ts';
+import { counted } from '../charts/figures.ts';
+import { describeFault } from '../kernel/fault.ts';
+import { findingText, verifyNotebook } from '../kernel/verify.ts';
+import type { Controller } from './controller.ts';
+import { chosenNotebook, NOTEBOOK, openedOf, requireTrust, untrustedFolder } from './document.ts';
+import { computingOptions } from './settings.ts';
+
+const { window } = vscode;
+
+async function chooseFolder(): Promise<string | undefined> {
+  const folders = vscode.workspace.workspaceFolders ?? [];
+  if (folders.length > 0) return (folders.length > 1 ? await window.showWorkspaceFolderPick() : folders[0])?.uri.fsPath;
+  const title = 'A folder for the notebook and its records';
+  return (await window.showOpenDialog({ title, canSelectFolders: true, canSelectFiles: false }))?.[0].fsPath;
+}
+
+const open = (path: string): Thenable<unknown> =>
+  vscode.commands.executeCommand('vscode.openWith', vscode.Uri.file(path), NOTEBOOK, { preview: false });
+
+async function newNotebook(): Promise<void> {
+  const folder = await chooseFolder();
+  if (folder) await open(writeStarter(folder));
+}
+
+async function openSample(): Promise<void> {
+  const choices = sampleNames().map((label) => ({ label, description: sampleTitle(label) }));
+  const sample = await window.showQuickPick(choices, { placeHolder: 'The sample to copy into your folder' });
+  const folder = sample && (await chooseFolder());
+  if (!folder) return;
+  const copy = join(folder, sample.label, `${sample.label}.ga-run`);
+  await open(existsSync(copy) ? copy : copySample(sample.label, join(folder, sample.label)));
+}
+
+async function verify(notebook: vscode.NotebookDocument, print: (text: string) => void): Promise<void> {
+  requireTrust();
+  const opened = openedOf(notebook);
+  const title = `Verifying ${basename(opened.path)}`;
+  const { findings, outcome } = await window.withProgress(
+    { location: vscode.ProgressLocation.Notification, title, cancellable: true },
+    async (progress, token) => {
+      const stop = new AbortController();
+      token.onCancellationRequested(() => stop.abort());
+      return verifyNotebook({
+        ...opened,
+        ...(await computingOptions(notebook)),
+        signal: stop.signal,
+        onEvent: (event) =>
+          event.type === 'progress' && progress.report({ message: `${Math.floor(100 * event.share)}% of ${event.id}` }),
+      });
+    },
+  );
+  if (outcome.status === 'stopped') return;
+  const faults = findings.filter(({ status }) => status !== 'same');
+  if (outcome.status === 'done' && faults.length === 0)
+    return void window.showInformationMessage(`Verified: ${counted(findings.length, 'record')}, the same to the bit.`);
+  const error = outcome.status === 'done' ? [] : [describeFault(outcome.fault, opened.cells)];
+  print([...findings.map(findingText), ...error].join('\n'));
+  void window.showErrorMessage(
+    `Not verified: ${faults.length} of ${counted(findings.length, 'record')} did not hold. The output says why.`,
+  );
+}
+
+async function exportReport(notebook: vscode.NotebookDocument): Promise<void> {
+  const opened = openedOf(notebook);
+  const { views, isWhole } = await storedViews(opened, untrustedFolder(notebook));
+  const path = reportPath(opened.path);
+  writeReport(opened, views, path);
+  const note = isWhole
+    ? ''
+    : " It has the records alone; after Run All it has the notebook's own tables and charts too.";
+  void window
+    .showInformationMessage(`Wrote ${basename(path)}.${note}`, 'Open')
+    .then((choice) => choice && vscode.env.openExternal(vscode.Uri.file(path)));
+}
+
+export function registerCommands(controller: Controller): vscode.Disposable[] {
+  const channel = window.createOutputChannel('ga-run');
+  function print(text: string): void {
+    channel.replace(`${text}\n`);
+    channel.show(true);
+  }
+  const commands: Record<string, (from?: Parameters<typeof chosenNotebook>[0]) => unknown> = {
+    newNotebook,
+    openSample,
+    runFresh: (from) => controller.run(chosenNotebook(from), undefined, 'fresh'),
+    verify: (from) => verify(chosenNotebook(from), print),
+    exportReport: (from) => exportReport(chosenNotebook(from)),
+    compareWithHead(from) {
+      // A repository's own settings can make git start programs.
+      requireTrust();
+      print(diffText(diffNotebook(chosenNotebook(from).uri.fsPath, 'HEAD'), 'HEAD'));
+    },
+  };
+  return [
+    channel,
+    ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`ga-run.${name}`, run)),
+  ];
+}

@@ -1,0 +1,41 @@
+// The user's settings for running notebooks. A Redis password is kept in the system's secret store, never among them.
+import * as vscode from 'vscode';
+import { requireWhole } from '../genome/messages.ts';
+import { MOST_WORKERS, type Request } from '../kernel/run.ts';
+
+const PASSWORD = 'redisPassword';
+
+let secrets: vscode.SecretStorage;
+
+async function askPassword(): Promise<void> {
+  const password = await vscode.window.showInputBox({
+    prompt: 'The Redis password; empty to forget it',
+    password: true,
+  });
+  if (password !== undefined) await (password ? secrets.store(PASSWORD, password) : secrets.delete(PASSWORD));
+}
+
+export function registerSettings(storage: vscode.SecretStorage): vscode.Disposable[] {
+  secrets = storage;
+  return [vscode.commands.registerCommand('ga-run.setRedisPassword', askPassword)];
+}
+
+async function withPassword(text: string): Promise<string> {
+  if (!URL.canParse(text)) throw new Error('The setting ga-run.redis must be a URL such as redis://host:6379.');
+  const url = new URL(text);
+  if (url.password)
+    throw new Error('Take the password out of the setting ga-run.redis, and give it to "ga-run: Set Redis Password".');
+  url.password = encodeURIComponent((await secrets.get(PASSWORD)) ?? '');
+  return url.href;
+}
+
+export async function computingOptions({
+  uri,
+}: vscode.NotebookDocument): Promise<Pick<Request, 'workers' | 'memoryMb' | 'redis'>> {
+  const settings = vscode.workspace.getConfiguration('ga-run', uri);
+  const [workers, memoryMb] = ['workers', 'memoryMb'].map((name) => settings.get<number>(name) || undefined);
+  requireWhole('The setting ga-run.workers', workers ?? 1, 1, MOST_WORKERS);
+  requireWhole('The setting ga-run.memoryMb', memoryMb ?? 256, 256, 1_000_000);
+  const redis = settings.get<string>('redis');
+  return { workers, memoryMb, redis: redis ? await withPassword(redis) : undefined };
+}
