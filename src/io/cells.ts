@@ -1,6 +1,6 @@
 // A sheet's cell as a string, a number or a boolean.
 import { quote } from '../genome/messages.ts';
-import { markOf, readNumber, type Mark } from './numerals.ts';
+import { markOf, markOfColumns, readNumber, type Mark } from './numerals.ts';
 import { address, isBlank, UNCOMPUTED, type Sheet } from './sheet.ts';
 
 export type Sort = 'string' | 'number' | 'boolean';
@@ -31,20 +31,18 @@ const unguardText = (text: string): string => (/^'+[-=+@\t\r]/.test(text) ? text
 export const placeOf = ({ name, rows, header }: Sheet, row: number, column: number): string =>
   `${name}, cell ${address(row, column)} (row ${row + 1}, column ${quote(String(rows[header.row][column]).trim(), 80)})`;
 
-/** Gives a function that reads cells. A blank is null. */
+/** Gives a function that reads cells. A blank is null. `texts` are the columns that are known to hold no numbers. */
 export function cellReader(
   sheet: Sheet,
+  texts: readonly number[],
 ): (row: number, column: number, sort: Sort) => string | number | boolean | null {
   const { rows, header, separator } = sheet;
-  const marks = new Map<number, Mark | undefined>();
+  const body = rows.slice(header.row + 1);
+  const marks = new Map<number, Mark | 'both' | undefined>();
 
-  /** For a number such as 1,250: the column decides, then the sheet, and then a comma between fields. */
-  function markFor(column: number): Mark | undefined {
-    if (!marks.has(column)) {
-      const body = rows.slice(header.row + 1);
-      const mark = markOf(body.map((cells) => cells[column])) ?? markOf(body.flat());
-      marks.set(column, mark === 'both' ? undefined : mark);
-    }
+  /** For a number such as 1,250: its column decides, or else the other columns of numbers. */
+  function markFor(column: number): Mark | 'both' | undefined {
+    if (!marks.has(column)) marks.set(column, markOf(body.map((cells) => cells[column])) ?? markOfColumns(body, texts));
     return marks.get(column);
   }
 
@@ -52,7 +50,7 @@ export function cellReader(
     const [point, comma] = [readNumber(text, '.'), readNumber(text, ',')];
     if (point === undefined || comma === undefined || point === comma) return point ?? comma ?? 'is not a number';
     const mark = markFor(column) ?? (separator === ',' && !text.includes(',') ? '.' : undefined);
-    if (mark) return mark === '.' ? point : comma;
+    if (mark === '.' || mark === ',') return mark === '.' ? point : comma;
     return `may be ${point} or ${comma}. Write it without a thousands separator, or with one more decimal place`;
   }
 
@@ -71,7 +69,8 @@ export function cellReader(
     };
     if (cell instanceof Date)
       return sort === 'string' ? cell.toISOString().replace('T00:00:00.000Z', '') : refuse(`is a date, not a ${sort}`);
-    const text = String(cell).trim();
+    // Git may change a file's line ends, also those within a cell, and results must not change with them.
+    const text = String(cell).trim().replace(/\r\n?/g, '\n');
     if (FAILURE.test(text)) refuse('is the error of a formula');
     if (sort === 'string') return separator ? unguardText(text) : text;
     if (sort === 'boolean') return TRUTHS.get(text.toLowerCase()) ?? refuse('is not true or false, yes or no, 1 or 0');

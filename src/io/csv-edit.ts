@@ -1,12 +1,14 @@
 // Changes fields of a CSV or TSV. An edit replaces one field's characters and keeps all others.
 import Papa from 'papaparse';
 import { guardText, spellBoolean } from './cells.ts';
-import { markOf, readNumber, spellNumber, type Mark } from './numerals.ts';
+import { markOf, markOfColumns, spellNumber, unmistakable, type Mark } from './numerals.ts';
 import { isBlank, type Edit, type Header } from './sheet.ts';
 
 interface Csv {
   text: string;
   rows: string[][];
+  /** The rows with the padding around quotes left in. */
+  fields: string[][];
   /** The offset of each row. */
   starts: number[];
   header: Header;
@@ -16,7 +18,7 @@ interface Csv {
 /** Gives a function that spells a value as its column does. */
 function speller({ rows, header, separator }: Csv): (edit: Edit) => string {
   const body = rows.slice(header.row + 1);
-  const shown = markOf(body.flat());
+  const shown = markOfColumns(body, [header.columns[0]]);
   const usual = separator === ';' ? ',' : '.';
   const styles = new Map(
     header.columns.map((column) => {
@@ -32,14 +34,12 @@ function speller({ rows, header, separator }: Csv): (edit: Edit) => string {
     const like = isBlank(rows[row][column]) ? first : rows[row][column];
     if (typeof value === 'boolean') return spellBoolean(value, like);
     const spelled = spellNumber(value, mark, like);
-    // 1,125 could be read as a thousand and more; 1,1250 cannot.
-    const isUnclear = spelled.includes(mark) && readNumber(spelled, mark === '.' ? ',' : '.') !== undefined;
-    return isUnclear && !isPlain ? spelled.replace(/\d(?=%?$)/, '$&0') : spelled;
+    return isPlain ? spelled : unmistakable(spelled);
   };
 }
 
 /** Where each of a row's fields lies in the text. */
-function spansOf(text: string, start: number, fields: readonly string[], separator: string): [number, number][] {
+export function spansOf(text: string, start: number, fields: readonly string[], separator: string): [number, number][] {
   let at = start;
   return fields.map((field, i) => {
     const from = at;
@@ -51,12 +51,12 @@ function spansOf(text: string, start: number, fields: readonly string[], separat
 }
 
 export function editCsv(csv: Csv, edits: readonly Edit[]): string {
-  const { text, rows, starts, separator } = csv;
+  const { text, fields, starts, separator } = csv;
   const spell = speller(csv);
   const parts: string[] = [];
   let [kept, padded] = [0, { row: -1, to: 0 }];
   for (const { row, column, value } of edits.toSorted((a, b) => a.row - b.row || a.column - b.column)) {
-    const spans = spansOf(text, starts[row], rows[row], separator);
+    const spans = spansOf(text, starts[row], fields[row], separator);
     // A short row is filled up with empty fields.
     const [from, to] = spans[column] ?? [spans.at(-1)![1], spans.at(-1)![1]];
     const padding = Math.max(0, column - (padded.row === row ? padded.to : spans.length - 1));

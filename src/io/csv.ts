@@ -1,6 +1,6 @@
 // Reads CSV and TSV.
 import Papa from 'papaparse';
-import { editCsv } from './csv-edit.ts';
+import { editCsv, spansOf } from './csv-edit.ts';
 import {
   dataRows,
   findHeader,
@@ -13,24 +13,47 @@ import {
 } from './sheet.ts';
 
 const SEPARATORS = [',', ';', '\t', '|'];
+/** So many characters show a file's separator and line ends. */
+const SAMPLE = 1_000_000;
 
 interface Parsed {
   rows: string[][];
+  /** The rows as Papa gives them, whose lengths tell where each field lies. */
+  fields: string[][];
   /** The offset of each row. */
   starts: number[];
   /** The first row with a quote that is out of place. */
   broken?: number;
 }
 
+/** The `\r` of a CRLF stays in the last field and is trimmed with it, so that line ends may be mixed. */
+function newlineOf(text: string): '\n' | '\r' {
+  // A Macintosh export ends its rows with `\r`, and may still have `\n` within a cell.
+  const unquoted = text.slice(0, SAMPLE).replace(/"[^"]*("|$)/g, '');
+  return unquoted.includes('\r') && !unquoted.includes('\n') ? '\r' : '\n';
+}
+
+/** Papa takes the quotes of `orc, "big"` for text, because of the space. */
+function unpadded(text: string, start: number, fields: string[], separator: string): string[] | undefined {
+  if (!fields.some((field) => field.startsWith(' ') && field.includes('"'))) return fields;
+  const spans = spansOf(text, start, fields, separator);
+  const isPadded = (field: string, i: number): boolean => text[spans[i][0]] === ' ' && /^ +"/.test(field);
+  if (fields.some((field, i) => isPadded(field, i) && field.split('"').length % 2 === 0)) return undefined;
+  return fields.map((field, i) =>
+    isPadded(field, i) ? (/^ +"(.*)"\s*$/.exec(field)?.[1].replaceAll('""', '"') ?? field) : field,
+  );
+}
+
 function parse(text: string, delimiter: string, most: number): Parsed {
-  const parsed: Parsed = { rows: [], starts: [0] };
+  const parsed: Parsed = { rows: [], fields: [], starts: [0] };
   Papa.parse<string[]>(text, {
     delimiter,
-    // The `\r` of a CRLF stays in the last field and is trimmed with it, so that line ends may be mixed.
-    newline: text.includes('\n') ? '\n' : '\r',
+    newline: newlineOf(text),
     step({ data, errors, meta }, parser) {
-      if (errors.length > 0) parsed.broken ??= parsed.rows.length;
-      parsed.rows.push(data);
+      const cells = unpadded(text, parsed.starts.at(-1)!, data, delimiter);
+      if (errors.length > 0 || !cells) parsed.broken ??= parsed.rows.length;
+      parsed.rows.push(cells ?? data);
+      parsed.fields.push(data);
       parsed.starts.push(meta.cursor);
       if (parsed.rows.length >= most) parser.abort();
     },
@@ -41,7 +64,7 @@ function parse(text: string, delimiter: string, most: number): Parsed {
 /** The one that gives the best header. Of equals, one that splits no row further than the header. */
 function separatorOf(text: string, names: readonly string[]): string {
   const tried = SEPARATORS.map((separator) => {
-    const { rows } = parse(text.slice(0, 1_000_000), separator, HEADER_ROWS);
+    const { rows } = parse(text.slice(0, SAMPLE), separator, HEADER_ROWS);
     const { row, found, width } = likeliestHeader(rows, names);
     return {
       separator,
@@ -83,17 +106,19 @@ export function openCsv(name: string, bytes: Uint8Array, names: readonly string[
   for (let [lines, at] = [0, 0]; (at = text.indexOf('\n', at) + 1) > 0;)
     if (++lines > MOST_ROWS + 1) throw tooManyRows(name);
   const separator = separatorOf(text, names);
-  const { rows, starts, broken } = parse(text, separator, MOST_ROWS + 3);
+  const { rows, fields, starts, broken } = parse(text, separator, MOST_ROWS + 3);
   if (rows.length > MOST_ROWS + 2) throw tooManyRows(name);
   if (broken !== undefined)
-    throw new Error(`${name}, row ${broken + 1} has a quote that is never closed, or text after a closing one.`);
+    throw new Error(
+      `${name}, row ${broken + 1} has a quote that is never closed, has a space before it, or has text after it.`,
+    );
   const header = findHeader(name, rows, names);
   const sheet: Sheet = {
     name,
     rows,
     header,
     separator,
-    edited: (edits) => byteOrderMark + editCsv({ text, rows, starts, header, separator }, edits),
+    edited: (edits) => byteOrderMark + editCsv({ text, rows, fields, starts, header, separator }, edits),
   };
   requireAligned(sheet);
   return sheet;

@@ -1,15 +1,23 @@
 // A process for each trial, which reads one JSON file and writes another.
-import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { host } from '../study/host.ts';
 import { Mishap, MOST_REPLY, Program, type Launch } from './program.ts';
 
-export const filesProtocol =
-  (launch: Launch) =>
-  async (text: string): Promise<unknown> => {
-    const folder = mkdtempSync(join(tmpdir(), 'ga-run-'));
-    const disown = host().own({ folder });
+/** One for all trials. A note of each trial's own folder could still be on its way to the host when the run is stopped. */
+function ownFolder(): string {
+  const folder = join(tmpdir(), `ga-run-${randomUUID()}`);
+  host().own({ folder });
+  mkdirSync(folder, { mode: 0o700 });
+  return folder;
+}
+
+export function filesProtocol(launch: Launch): (input: string) => Promise<unknown> {
+  let parent: string | undefined;
+  return async (text) => {
+    const folder = mkdtempSync(join((parent ??= ownFolder()), 'trial-'));
     const paths = { input: join(folder, 'input.json'), output: join(folder, 'output.json') };
     try {
       writeFileSync(paths.input, text);
@@ -26,6 +34,6 @@ export const filesProtocol =
       return program.parse(new TextDecoder().decode(readFileSync(paths.output)));
     } finally {
       rmSync(folder, { recursive: true, force: true });
-      disown();
     }
   };
+}

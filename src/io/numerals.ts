@@ -31,8 +31,23 @@ export function markOf(cells: Iterable<Value | undefined>): Mark | 'both' | unde
   return seen.size > 1 ? 'both' : [...seen][0];
 }
 
+/** The mark of the columns that hold numbers. One of lists or versions, with 1,2 or 1.2 beside 1.2.3, has no say. */
+export function markOfColumns(
+  body: readonly (readonly Value[])[],
+  skipped: readonly number[] = [],
+): Mark | 'both' | undefined {
+  const others = new Set(skipped);
+  const isOther = (cell: Value): boolean =>
+    typeof cell === 'string' && /\d/.test(cell) && (readNumber(cell, '.') ?? readNumber(cell, ',')) === undefined;
+  for (const cells of body) cells.forEach((cell, i) => !others.has(i) && isOther(cell) && others.add(i));
+  return markOf(body.flatMap((cells) => cells.filter((_, i) => !others.has(i))));
+}
+
 /** `like` is the cell that it replaces. */
 export function spellNumber(value: number, mark: Mark, like: string): string {
   const text = like.trim().endsWith('%') ? `${Number((100 * value).toPrecision(15))}%` : String(value);
   return text.replace('.', mark);
 }
+
+/** 1,125 could be read as a thousand and more; 1,1250 cannot. */
+export const unmistakable = (numeral: string): string => numeral.replace(/^-?[1-9]\d{0,2}[.,]\d{3}(?=%?$)/, '$&0');

@@ -32,7 +32,10 @@ export async function readTable<const T extends Record<string, Column>>(
     return { name, sort: sort as Sort, optional };
   });
   const sheet = await openSheet(path, Object.keys(columns), options.sheet);
-  const read = cellReader(sheet);
+  const read = cellReader(
+    sheet,
+    sheet.header.columns.filter((_, i) => wanted[i].sort === 'string'),
+  );
   return dataRows(sheet).map((row) => {
     const fields = wanted.map(({ name, sort, optional }, i) => {
       const column = sheet.header.columns[i];

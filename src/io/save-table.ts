@@ -10,7 +10,7 @@ type Changes = Record<string, Record<string, string | number | boolean | null>>;
 
 /** `names` are the header's columns: the key, and then those that change. */
 function editsOf(sheet: Sheet, names: readonly string[], changes: Changes): Edit[] {
-  const read = cellReader(sheet);
+  const read = cellReader(sheet, [sheet.header.columns[0]]);
   const rowsByKey = new Map<unknown, number[]>();
   for (const row of dataRows(sheet)) {
     const key = read(row, sheet.header.columns[0], 'string');
@@ -19,7 +19,8 @@ function editsOf(sheet: Sheet, names: readonly string[], changes: Changes): Edit
   // A cell that has the value already keeps its spelling.
   function holds({ row, column, value }: Edit): boolean {
     try {
-      return read(row, column, value === null ? 'string' : (typeof value as Sort)) === value;
+      const wanted = value === '' ? null : value;
+      return read(row, column, wanted === null ? 'string' : (typeof wanted as Sort)) === wanted;
     } catch {
       return false;
     }

@@ -5,14 +5,15 @@ import { isPlainObject, quote } from '../genome/messages.ts';
 import { host } from '../study/host.ts';
 import { guardText } from './cells.ts';
 import { godotCurve } from './godot-curve.ts';
+import { unmistakable } from './numerals.ts';
 import { requirePath } from './open-sheet.ts';
 
-const cellOf = (value: unknown): unknown =>
-  typeof value === 'string'
-    ? guardText(value)
-    : typeof value === 'object' && value !== null
-      ? JSON.stringify(value)
-      : value;
+function cellOf(value: unknown, delimiter: string): unknown {
+  if (typeof value === 'string') return guardText(value);
+  // Commas between fields tell a reader that the point is the decimal mark. Tabs do not.
+  if (typeof value === 'number') return delimiter === ',' ? value : unmistakable(String(value));
+  return typeof value === 'object' && value !== null ? JSON.stringify(value) : value;
+}
 
 const table = (delimiter: string) => (path: string, value: unknown) => {
   if (!Array.isArray(value) || !(value.every(isPlainObject) || value.every(Array.isArray))) {
@@ -27,7 +28,7 @@ const table = (delimiter: string) => (path: string, value: unknown) => {
     ...rows.map((row) => columns.map((name) => row.get(name))),
   ];
   return `${Papa.unparse(
-    grid.map((row) => row.map(cellOf)),
+    grid.map((row) => row.map((cell) => cellOf(cell, delimiter))),
     { delimiter, newline: '\n' },
   )}\n`;
 };

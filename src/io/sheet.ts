@@ -2,7 +2,7 @@
 import { count, suggest } from '../genome/messages.ts';
 
 /** A workbook's formula whose result is missing or out of date. */
-export const UNCOMPUTED = Symbol('uncomputed');
+export const UNCOMPUTED = Symbol.for('ga-run.uncomputed');
 
 /** A CSV's cells are all text. */
 export type Value = string | number | boolean | Date | null | typeof UNCOMPUTED;

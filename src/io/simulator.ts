@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { frozenCopy } from '../genome/json.ts';
 import { quote, requireKnown } from '../genome/messages.ts';
 import { host } from '../study/host.ts';
@@ -18,7 +19,14 @@ interface Options {
   timeout?: number;
 }
 
+/** A run that is being stopped kills its simulators a moment before its threads, which must not start them again. */
+const RESTART_MS = 100;
+
 const isTexts = (value: unknown): boolean => Array.isArray(value) && value.every((item) => typeof item === 'string');
+
+/** Godot, and Python or C# on Windows, do not read stdin as UTF-8. */
+const asciiJson = (value: unknown): string =>
+  JSON.stringify(value).replace(/[^ -~]/g, (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
 function checked(options: Options): Required<Options> {
   requireKnown('simulator', 'option', options, ['command', 'args', 'protocol', 'files', 'timeout']);
@@ -60,9 +68,11 @@ export function simulator<Out = Record<string, number | boolean>>(options: Optio
 
   let queue: Promise<unknown> = Promise.resolve();
   return async (value) => {
-    const input = JSON.stringify(frozenCopy(value, "the simulator's input"));
+    const input = asciiJson(frozenCopy(value, "the simulator's input"));
     const retry = (error: unknown): Promise<unknown> =>
-      error instanceof Mishap && error.isDeath ? ask(input) : Promise.reject(error as Error);
+      error instanceof Mishap && error.isDeath
+        ? sleep(RESTART_MS).then(() => ask(input))
+        : Promise.reject(error as Error);
     const answer = queue.then(() => ask(input).catch(retry));
     queue = answer.catch(() => {});
     return answer.catch((error: unknown) => explain(error, input)) as Promise<Out>;

@@ -17,6 +17,8 @@ const ADDRESS = /\br=["']([A-Z]+)(\d+)/;
 const TYPE = /\bt=["'](\w+)/;
 const FORMULA = /<(?:\w+:)?f[\s/>]/;
 const RESULT = /<(?:\w+:)?v>([^<]+)/;
+/** Text may be empty. */
+const TEXT_RESULT = /<(?:\w+:)?v[\s/>]/;
 
 function surveyTab(xml: string, isStale: boolean): Survey {
   const survey: Survey = { rows: 0, columns: 0, faults: [] };
@@ -26,7 +28,7 @@ function surveyTab(xml: string, isStale: boolean): Survey {
     const [row, column, type] = [Number(digits) - 1, columnOf(letters), TYPE.exec(attributes)?.[1]];
     survey.rows = Math.max(survey.rows, row + 1);
     survey.columns = Math.max(survey.columns, column + 1);
-    if (FORMULA.test(content) && (isStale || (type !== 'str' && !RESULT.test(content))))
+    if (FORMULA.test(content) && (isStale || !(type === 'str' ? TEXT_RESULT : RESULT).test(content)))
       survey.faults.push({ row, column, value: UNCOMPUTED });
     else if (type === 'e') survey.faults.push({ row, column, value: RESULT.exec(content)?.[1] ?? '#N/A' });
   }

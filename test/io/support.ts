@@ -1,0 +1,85 @@
+import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { strToU8, zipSync } from 'fflate';
+
+export const root = join(import.meta.dirname, '../..');
+export const FAKE_GAME = join(import.meta.dirname, 'fake-game.mjs');
+
+const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'io-test-')));
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
+
+export const folder = () => mkdtempSync(join(scratch, 'f'));
+
+/** A path in a folder of its own, with this content if there is any. */
+export function file(name, content = undefined) {
+  const path = join(folder(), name);
+  if (content !== undefined) writeFileSync(path, content);
+  return path;
+}
+
+export const textOf = (path) => readFileSync(path, 'utf8');
+
+export const pidsIn = (path) => (textOf(path).match(/\d+/g) ?? []).map(Number);
+
+/** A process that has ended but that nobody has collected does not count. */
+export function isRunning(pid) {
+  try {
+    process.kill(pid, 0);
+    return process.platform !== 'linux' || !/\) Z /.test(textOf(`/proc/${pid}/stat`));
+  } catch {
+    return false;
+  }
+}
+
+export async function until(what, holds) {
+  for (let looks = 0; !holds(); looks++) {
+    if (looks > 2000) throw new Error(`Waited in vain until ${what}.`);
+    await sleep(10);
+  }
+}
+
+const MAIN = 'http://schemas.openxmlformats.org/spreadsheetml/2006/main';
+const LINKS = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
+
+/** A cell of a workbook, by its XML. */
+export const raw = (attributes, content) => ({ attributes, content });
+
+function cellXml(value, address) {
+  if (value === null) return '';
+  const { attributes, content } =
+    typeof value === 'object'
+      ? value
+      : typeof value === 'string'
+        ? raw('t="inlineStr"', `<is><t>${value.replaceAll('&', '&amp;').replaceAll('<', '&lt;')}</t></is>`)
+        : raw(typeof value === 'boolean' ? 't="b"' : '', `<v>${Number(value)}</v>`);
+  return `<c r="${address}" ${attributes}>${content}</c>`;
+}
+
+const rowXml = (cells, row) =>
+  cells.length === 0
+    ? ''
+    : `<row r="${row + 1}">${cells.map((cell, i) => cellXml(cell, String.fromCharCode(65 + i) + (row + 1))).join('')}</row>`;
+
+/** A workbook with what no library would write. A tab is its rows, or their XML. */
+export function workbook(tabs, { calculation = '', parts = {} } = {}) {
+  const titles = Object.keys(tabs);
+  // Against the order of the tabs, as after they were dragged about.
+  const target = (i) => `worksheets/sheet${titles.length - i}.xml`;
+  const sheets = titles.map((title, i) => `<sheet name="${title}" sheetId="${i + 1}" r:id="r${i}"/>`);
+  const links = titles.map((_, i) => `<Relationship Id="r${i}" Type="${LINKS}/worksheet" Target="${target(i)}"/>`);
+  const data = (rows) => (typeof rows === 'string' ? rows : rows.map(rowXml).join(''));
+  const files = {
+    'xl/workbook.xml': `<workbook xmlns="${MAIN}" xmlns:r="${LINKS}"><sheets>${sheets.join('')}</sheets>${calculation}</workbook>`,
+    'xl/_rels/workbook.xml.rels': `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">${links.join('')}</Relationships>`,
+    ...Object.fromEntries(
+      titles.map((title, i) => [
+        `xl/${target(i)}`,
+        `<worksheet xmlns="${MAIN}"><sheetData>${data(tabs[title])}</sheetData></worksheet>`,
+      ]),
+    ),
+    ...parts,
+  };
+  return Buffer.from(zipSync(Object.fromEntries(Object.entries(files).map(([path, xml]) => [path, strToU8(xml)]))));
+}
