@@ -2,7 +2,9 @@
 import { COLUMNS, isSea, ROWS, type Setup } from './setup.ts';
 import { bases, unitTypes } from './units.ts';
 
-const TILE = 30;
+const TILE = 26;
+/** Light enough to carry a black letter, and safe for colour-blind readers. */
+const COLOURS = ['#2cb792', '#e69f00', '#cc79a7', '#3d9fdb'];
 const axis = (field: string, tiles: number, title: string, reverse = false): object => ({
   field,
   type: 'quantitative',
@@ -26,11 +28,11 @@ export function battlefields(setups: Record<string, Setup>): object {
     },
   };
   const markers = {
-    mark: { type: 'point', filled: true, size: 260, opacity: 1 },
+    mark: { type: 'point', filled: true, size: 330, opacity: 1 },
     encoding: {
       x,
       y,
-      color: { field: 'base', title: 'Base', scale: { domain: bases } },
+      color: { field: 'base', title: 'Base', scale: { domain: bases, range: COLOURS } },
       shape: {
         field: 'strategy',
         title: 'Strategy',
@@ -39,22 +41,33 @@ export function battlefields(setups: Record<string, Setup>): object {
       tooltip: ['type', 'amount', 'strategy'].map((field) => ({ field })),
     },
   };
-  const labels = { mark: { type: 'text', dy: 15, fontSize: 9 }, encoding: { x, y, text: { field: 'label' } } };
+  // Names would overlap on the field, so each unit has a letter there, and a line beside it.
+  const letters = {
+    mark: { type: 'text', fill: 'black', fontWeight: 'bold', dy: 1 },
+    encoding: { x, y, text: { field: 'letter' } },
+  };
+  const roster = {
+    mark: { type: 'text', align: 'left', x: COLUMNS * TILE + 8, y: { expr: '10 + 16 * datum.place' } },
+    encoding: { text: { field: 'label' } },
+  };
 
   return {
     columns: 2,
+    config: { legend: { orient: 'top' } },
     concat: Object.entries(setups).map(([title, setup]) => ({
       title,
       width: COLUMNS * TILE,
       height: ROWS * TILE,
       data: {
-        values: setup.map((unit) => ({
+        values: setup.map((unit, place) => ({
           ...unit,
+          place,
+          letter: 'ABCDE'[place],
           base: unitTypes[unit.type].base,
-          label: `${unit.amount} ${unit.type.replace('supreme ', '★')}`,
+          label: `${'ABCDE'[place]}: ${unit.amount} ${unit.type.replace('supreme ', '★')}`,
         })),
       },
-      layer: [ground, markers, labels],
+      layer: [ground, markers, letters, roster],
     })),
   };
 }

@@ -14,7 +14,7 @@ export function byWave<R extends Row>(rows: R[], options: { panels: keyof R; lin
       height: 200,
       encoding: {
         x: { field: 'wave', type: 'quantitative', title: 'Wave', scale: { zero: false }, axis: { tickMinStep: 1 } },
-        color: { field: options.lines, sort: null, title: null },
+        color: { field: options.lines, sort: null, title: null, legend: { symbolOpacity: 1 } },
       },
       layer: [
         { mark: { type: 'errorband', opacity: 0.2 }, encoding: { y: { ...y, field: 'low' }, y2: { field: 'high' } } },
