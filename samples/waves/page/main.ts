@@ -77,8 +77,12 @@ function frame(now: number): void {
   requestAnimationFrame(frame);
 }
 
-addEventListener('keydown', ({ key }) => {
-  if (key === 'Enter' && !game) begin();
+addEventListener('keydown', (event) => {
+  if (event.key !== 'Enter' || game) return;
+  // With the focus on the list of builds, Enter would open it, and it would keep the keys.
+  event.preventDefault();
+  choice.blur();
+  begin();
 });
 status.textContent = 'Press Enter to start.';
 draw(pen, startWave(players.balanced, [], rng));
