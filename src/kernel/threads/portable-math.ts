@@ -54,7 +54,7 @@ export const portableMath = {
   asin: (x: number) => asin(+x),
   asinh: (x: number) => (isSpecial(+x) ? +x : asinh(+x)),
   atan: (x: number) => atan(+x),
-  atan2: (y: number, x: number) => (isSpecial(+y) || isSpecial(+x) ? native.atan2(y, x) : atan2(+y, +x)),
+  atan2: (y: number, x: number) => (isSpecial(+y / +x) ? native.atan2(y, x) : atan2(+y, +x)),
   atanh: (x: number) => (+x === 0 ? +x : atanh(+x)),
   cbrt: (x: number) => cbrt(+x),
   cos: (x: number) => cos(+x),

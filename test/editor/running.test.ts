@@ -1,0 +1,164 @@
+import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { useEditor } from '../support/editor.ts';
+import { isRunning } from '../support/processes.ts';
+import { needs } from '../support/programs.ts';
+import { notebook, until } from '../support/project.ts';
+
+// Its trials crawl until the file `hurry` exists, so that a test can watch for as long as it needs.
+const LIVE = notebook({
+  Live: `
+import { existsSync } from 'node:fs';
+const pause = new Int32Array(new SharedArrayBuffer(4));
+await evolve(problem({
+  genome: gene.array(gene.real(0, 1), 100), deterministic: true,
+  fitness: (x) => (existsSync('hurry') || Atomics.wait(pause, 0, 0, 10), x.reduce((a, b) => a + b)),
+}), { algorithm: 'ga', population: 10, generations: 5000 });`,
+});
+
+const stuck = (code) =>
+  notebook({ Stuck: `console.log('pid ' + process.pid + '.');\n${code}`, After: `console.log('the end');` });
+
+describe('running in the editor', function () {
+  this.timeout(120_000);
+  const editor = useEditor(() => {});
+  const closeAll = async () => {
+    await editor.command('File: Revert File');
+    await editor.command('View: Close All Editors');
+  };
+
+  it('goes from an empty folder to a confirmed result, and stays clean', async () => {
+    await editor.command('ga-run: New Notebook');
+    await editor.toolbar('Run All');
+    assert.match(await (await editor.shows(/won is .*fresh trials/)).textContent(), /wanted 32% to 38%: met$/);
+    await until(async () => (await editor.page.locator('.codicon-notebook-state-success').count()) === 2);
+    assert.equal(await editor.isDirty(), false);
+    assert.deepEqual(Object.keys(editor.records('balance')), ['tune-the-boss.json']);
+  });
+
+  it('leaves git clean after Run Fresh, and verifies', async () => {
+    editor.commit();
+    await editor.toolbar('Run Fresh');
+    await editor.page.locator('.codicon-notebook-state-executing').waitFor();
+    await editor.page.locator('.codicon-notebook-state-executing').waitFor({ state: 'detached' });
+    await editor.toolbar('Verify');
+    await editor.notice('Verified: 1 record, the same to the bit.');
+    assert.equal(editor.git('status', '--porcelain'), '');
+  });
+
+  for (const node of ['node20', 'node22', 'node24']) {
+    it(`makes records that ${node} verifies with 1 and 8 workers`, async function () {
+      for (const workers of ['1', '8']) {
+        const args = ['verify', 'balance.ga-run', '--workers', workers];
+        const { code, stdout } = await editor.start(args, { node: needs(this, node) }).ended;
+        assert.match(stdout, /tune-the-boss: same/);
+        assert.equal(code, 0);
+      }
+    });
+  }
+
+  it('exports a report, and compares with HEAD', async () => {
+    await editor.toolbar('Export Report');
+    await editor.notice('Wrote balance.report.html');
+    assert.match(editor.read('balance.report.html'), /wanted 32% to 38%: met/);
+    editor.edit('balance.ga-run', 'evolve(encounter)', 'evolve(encounter, { seed: 2 })');
+    await editor.json('balance.ga-run');
+    await editor.command('ga-run: Compare with HEAD');
+    await editor.page.locator('.panel .view-line', { hasText: /settings\.seed\s+1\s+2/ }).waitFor();
+    await editor.command('View: Toggle Panel Visibility');
+    await closeAll();
+  });
+
+  it('grows a chart while the run lasts, takes typing meanwhile, and resumes after Stop', async () => {
+    editor.write('live.ga-run', LIVE);
+    await editor.open('live.ga-run');
+    await editor.toolbar('Run All');
+    const frame = await editor.frameWith('svg.marks .mark-line path');
+    const length = async () =>
+      (await frame.locator('svg.marks .mark-line path').first().getAttribute('d'))?.split('L').length ?? 0;
+    const first = await length();
+    await until(async () => (await length()) > first + 3);
+    await editor.page.locator('.cell-statusbar-container', { hasText: /%, about .* left/ }).waitFor();
+    await editor.enter('Atomics');
+    await editor.page.keyboard.type(' // typed');
+    await editor.cells.filter({ hasText: 'typed' }).waitFor();
+    await editor.toolbar('Interrupt');
+    await editor.shows('Stopped.');
+    assert.equal(existsSync(editor.path('live.runs/live.json')), false);
+    editor.write('hurry', '');
+    await editor.toolbar('Run All');
+    await editor.shows('5,000 generations');
+  });
+
+  it('picks among many traits, and slides over the generations by keyboard', async () => {
+    const frame = await editor.outputs();
+    await editor.command('Notebook: Collapse All Cell Inputs');
+    await frame.getByText('1 to 6 of 100').waitFor();
+    await frame.locator('vscode-text-field input').fill('[42]');
+    await frame.locator('figcaption', { hasText: '[42]: median' }).waitFor();
+    await frame.getByText('1 to 1 of 1').waitFor();
+    await frame.locator('input[type=range]').press('Home');
+    await frame.locator('output', { hasText: /^Generation 0$/ }).waitFor();
+    await closeAll();
+  });
+
+  const troubles = {
+    'an endless loop': ['for (;;);', 'Stopped.'],
+    'an endless trial': [
+      'await evolve(problem({ genome: gene.int(7, 7), fitness() { for (;;); } }));',
+      'Stopped in a trial',
+    ],
+  };
+  for (const [name, [code, message]] of Object.entries(troubles)) {
+    it(`stops ${name}, leaves no process, and runs again`, async () => {
+      const file = `${name.slice(-4)}.ga-run`;
+      editor.write(file, stuck(code));
+      await editor.open(file);
+      await editor.toolbar('Run All');
+      const pid = Number(/\d+/.exec(await (await editor.shows(/pid \d+\./)).textContent()));
+      await editor.page.waitForTimeout(1500);
+      await editor.toolbar('Interrupt');
+      await editor.shows(message);
+      await until(() => !isRunning(pid));
+      editor.edit(file, code, '// mended');
+      await editor.cells.filter({ hasText: 'mended' }).waitFor();
+      await editor.toolbar('Run All');
+      await editor.shows('the end');
+      await closeAll();
+    });
+  }
+
+  it('outlives a huge allocation, within the memory setting', async () => {
+    editor.write('.vscode/settings.json', '{ "ga-run.memoryMb": 300, "ga-run.workers": 1 }');
+    editor.write('huge.ga-run', stuck('const all = []; for (;;) all.push(new Float64Array(1e6).fill(1));'));
+    await editor.open('huge.ga-run');
+    await editor.toolbar('Run All');
+    await editor.shows('ran out of memory (the limit is 300 MB)');
+    editor.write('.vscode/settings.json', '{}');
+    await closeAll();
+  });
+
+  it('points at the cell and line of an error', async () => {
+    editor.write(
+      'wrong.ga-run',
+      notebook({ Game: `const fine = 1;\nfunction play() { throw new Error('no dice'); }`, Run: 'play();' }),
+    );
+    await editor.open('wrong.ga-run');
+    await editor.toolbar('Run All');
+    await editor.shows('at cell 2 "Game", line 2');
+    await editor.cells.filter({ hasText: 'no dice' }).locator('.squiggly-error').first().waitFor({ state: 'attached' });
+    await closeAll();
+  });
+
+  it('opens a sample with its records, offers a new file, and has a walkthrough', async () => {
+    await editor.command('ga-run: Open Sample');
+    await editor.pick('boss');
+    await editor.shows('from its record');
+    await editor.command('Create: New File...');
+    await editor.pick('ga-run', 'ga-run Notebook');
+    await editor.page.locator('.tab.active', { hasText: 'balance-2.ga-run' }).waitFor();
+    await editor.command('Welcome: Open Walkthrough...');
+    await editor.pick('Balance a game with ga-run');
+    await editor.page.locator('.getting-started-step', { hasText: 'Commit and verify' }).waitFor();
+  });
+});

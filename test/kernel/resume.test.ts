@@ -1,0 +1,103 @@
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createRng } from 'ga-run';
+import { CLI, notebook, project, until } from '../support/project.ts';
+
+// Trials are slow only where the environment asks for it, which changes no result.
+const PACE = `const pause = new Int32Array(new SharedArrayBuffer(4));
+const pace = () => process.env.PACE && Atomics.wait(pause, 0, 0, Number(process.env.PACE));`;
+
+describe('a broken run', () => {
+  const WAVES = notebook({
+    Run: `import { wave } from 'ga-run';\n${PACE}
+await evolve(wave({ genome: gene.real(0, 1), play(all, { rng, generation }) {
+  console.log('generation', generation);
+  return (pace(), all.map((x) => x + rng.float()));
+} }), { generations: 40 });`,
+  });
+
+  it('goes on where it was killed, twice over, and anew after an edit', async () => {
+    const [unbroken, broken] = [project({ 'a.ga-run': WAVES }), project({ 'a.ga-run': WAVES })];
+    await unbroken.json('a.ga-run');
+    async function killAt(generation) {
+      const { child, output, ended } = broken.start(['run', 'a.ga-run'], { env: { PACE: '120' } });
+      await until(() => output.stdout.includes(`generation ${generation}\n`));
+      child.kill('SIGKILL');
+      return Number(/\d+/.exec((await ended).stdout));
+    }
+    assert.equal(await killAt(15), 0);
+    assert.ok((await killAt(25)) > 0);
+    broken.edit('a.ga-run', 'x + rng', 'x - rng');
+    assert.equal(await killAt(1), 0);
+    broken.write('a.ga-run', WAVES);
+    assert.doesNotMatch((await broken.json('a.ga-run')).stderr, /generation 0\n/);
+    assert.deepEqual(broken.records(), unbroken.records());
+  });
+
+  const MANY = notebook({
+    Games: `${PACE}
+const genome = gene.array(gene.real(0, 1), 4);
+const noisy = problem({ genome, goal: target(0.4, { within: 0.1 }), fitness: ([a, b], { rng }) => (pace(), rng.chance(a * b)) });
+const exact = problem({ genome, deterministic: true, goal: { a: maximize(), b: minimize() },
+  fitness: ([x, y, z]) => (pace(), { a: Math.sin(9 * x * y), b: x + (z - 0.3) ** 2 }) });
+console.log('running');`,
+    Noisy: 'await evolve(noisy, { budget: 2000 });',
+    Auto: 'await evolve(exact, { budget: 1200 });',
+    Cma: "await evolve(exact, { budget: 600, algorithm: 'cma-es' });",
+    Front: "await evolve(exact, { budget: 600, algorithm: 'nsga2', population: 20 });",
+    Sweep: "await sweep(noisy, { budget: 100, seeds: 6, over: { algorithm: ['ga', 'random'] } });",
+  });
+  let expected;
+  before(async () => {
+    const unbroken = project({ 'a.ga-run': MANY });
+    await unbroken.json('a.ga-run');
+    expected = unbroken.records();
+  });
+
+  it("ends, after twenty kills at random moments, with an unbroken run's records and never half of one", async function () {
+    this.timeout(180_000);
+    const [{ start, json, records, path }, rng] = [project({ 'a.ga-run': MANY }), createRng('kills')];
+    for (let kill = 0; kill < 20; kill++) {
+      const { child, output, ended } = start(['run', 'a.ga-run'], { env: { PACE: '1' } });
+      await until(() => output.stdout.includes('running'));
+      await sleep(rng.int(0, 900));
+      child.kill('SIGKILL');
+      await ended;
+      for (const [name, text] of Object.entries(existsSync(path('a.runs')) ? records() : {}))
+        assert.equal(text, expected[name]);
+    }
+    await json('a.ga-run');
+    assert.deepEqual(records(), expected);
+  });
+
+  it('damages nothing beside another run of the same notebook', async () => {
+    const { json, records } = project({ 'a.ga-run': MANY });
+    await Promise.all([json('a.ga-run'), json('a.ga-run'), json('a.ga-run', '--fresh')]);
+    assert.deepEqual(records(), expected);
+  });
+
+  it('keeps the old record, and says why, when the disk takes no more', async () => {
+    const { json, records, edit, folder, path } = project({ 'a.ga-run': WAVES });
+    await json('a.ga-run');
+    const before = records();
+    edit('a.ga-run', '40', '41');
+    // A limit on the size of files makes a write stop short, as a full disk does.
+    const { status, stderr } = spawnSync(
+      'sh',
+      ['-c', 'ulimit -f 4; exec "$@"', 'sh', process.execPath, CLI, 'run', 'a.ga-run'],
+      { cwd: folder, encoding: 'utf8' },
+    );
+    assert.match(
+      stderr,
+      /Cannot write .*run.json: the file is larger than this system allows. What was there before is unchanged/,
+    );
+    assert.equal(status, 1);
+    assert.deepEqual(records(), before);
+    assert.deepEqual(
+      readdirSync(path('a.runs/.cache')).filter((name) => name.endsWith('.draft')),
+      [],
+    );
+  });
+});

@@ -1,0 +1,142 @@
+import assert from 'node:assert/strict';
+import { needs } from '../support/programs.ts';
+import { notebook, project } from '../support/project.ts';
+
+const WAIT = 'const wait = (ms: number) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);';
+const digests = ({ results }) => results.map(({ result }) => result.digest);
+
+describe('threads', () => {
+  it('give one record on 1, 2 and 8 workers, with a class, a file and a package, and uneven trials', async () => {
+    const { json, records } = project({
+      'rules.ts': 'export const luck = () => Math.random();',
+      'node_modules/dice/package.json': '{ "name": "dice", "version": "1.2.3", "type": "module", "main": "i.js" }',
+      'node_modules/dice/i.js': 'export const double = (x) => 2 * x;',
+      'a.ga-run': notebook({
+        Game: `
+import { threadId } from 'node:worker_threads';
+import { double } from 'dice';
+import { luck } from './rules.ts';
+${WAIT}
+class Boss { constructor(readonly x: number) {} wins() { return luck() < double(this.x); } }
+const game = problem({ genome: gene.real(0, 0.5), goal: target(0.4, { within: 0.1 }), fitness(x, { seed }) {
+  if (seed % 5 === 0) wait(seed % 13);
+  if (seed % 10 === 0) console.log('thread', threadId);
+  return new Boss(x).wins();
+} });`,
+        Search: 'const run = await evolve(game, { budget: 2000 });\nconsole.log("once");',
+        Again: 'await measure(game, [run.best.genome], { trials: 300 });',
+        Sweep: 'await sweep(game, { budget: 100, seeds: 2, over: { algorithm: ["ga", "random"] } });',
+      }),
+    });
+    const made = [];
+    for (const workers of ['1', '2', '8']) {
+      const { stderr } = await json('a.ga-run', '--fresh', '--workers', workers);
+      made.push(records());
+      assert.equal(stderr.match(/^once$/gm).length, 1);
+      assert.doesNotMatch(stderr, /cannot be reproduced/);
+      if (workers !== '1') assert.ok(new Set(stderr.match(/thread \d+/g)).size > 1);
+    }
+    assert.deepEqual(made, [made[0], made[0], made[0]]);
+    assert.deepEqual(JSON.parse(made[0]['search.json']).packages, { dice: '1.2.3' });
+  });
+
+  it('give a maths-heavy notebook one digest on Node 20, 22 and 24', async function () {
+    const names = 'acos asin atan atanh asinh cbrt cos cosh exp expm1 log log10 log1p log2 sin sinh tan tanh'.split(
+      ' ',
+    );
+    const terms = [
+      ...names.map((name) => `Math.${name}(x)`),
+      'Math.acosh(1 + y)',
+      'Math.atan2(x, y)',
+      'Math.hypot(x, y, 1)',
+      'Math.pow(x, y)',
+      'y ** x',
+      '1.7 ** 0.3',
+    ];
+    const { start } = project({
+      'a.ga-run': notebook({
+        Maths: `const heavy = problem({ genome: gene.array(gene.real(0.01, 0.99), 2), deterministic: true,
+  fitness: ([x, y]) => ({ ${terms.map((term, i) => `m${i}: ${term}`).join(', ')}, all: Math.sin(99 * x ** y) }), goal: { all: maximize() } });
+await evolve(heavy, { budget: 4000 });
+await measure(heavy, Array.from({ length: 300 }, () => [Math.random(), Math.random()]));`,
+      }),
+    });
+    const all = [];
+    for (const name of ['node20', 'node22', 'node24'])
+      all.push(
+        digests(
+          JSON.parse((await start(['run', 'a.ga-run', '--fresh', '--json'], { node: needs(this, name) }).ended).stdout),
+        ),
+      );
+    assert.equal(all[0].length, 2);
+    assert.deepEqual(all, [all[0], all[0], all[0]]);
+  });
+
+  it('give a result for each call of a loop, awaited or not, fresh or cached', async () => {
+    const { json } = project({
+      'a.ga-run': notebook({
+        Loop: `${WAIT}
+const options = { budget: 300 };
+const near = (n: number) => problem({ genome: gene.int(0, 9), deterministic: true, fitness: (x) => (wait(1), -Math.abs(x - n)) });
+for (const n of [2, 7]) show((await evolve(near(n), options)).best.genome);
+const both = Promise.all([3, 5].map((n) => evolve(near(n), options)));
+options.budget = 1;
+show((await both).map(({ best }) => best.genome));
+const [{ metrics }] = await measure(problem({ genome: gene.bool(), fitness: () => 2 }), [true], { trials: 1 });
+show(metrics.fitness.low === -Infinity);`,
+      }),
+    });
+    for (const cached of [false, true]) {
+      const { shown, results } = await json('a.ga-run', '--workers', '3');
+      assert.deepEqual(shown, [2, 7, [3, 5], true]);
+      assert.deepEqual(
+        results.map((one) => [one.id, one.cached]),
+        ['', '-2', '-3', '-4', '-5'].map((n) => [`loop${n}`, cached]),
+      );
+    }
+  });
+
+  it("fail the run where a worker's options differ from the lead's", async () => {
+    const code = `import { threadId } from 'node:worker_threads';
+await evolve(problem({ genome: gene.bool(), fitness: (x) => x }), { seed: threadId, budget: 400 });`;
+    const { code: exit, stderr } = await project({ 'a.ga-run': notebook({ Run: code }) }).run('run', 'a.ga-run');
+    assert.match(stderr, /"run" has other options on a worker thread/);
+    assert.equal(exit, 1);
+  });
+
+  it('report state that leaks between trials', async () => {
+    const code =
+      'let n = 0;\nawait evolve(problem({ genome: gene.real(0, 1), fitness: (x) => x + n++ }), { budget: 400 });';
+    assert.match(
+      (await project({ 'a.ga-run': notebook({ Run: code }) }).json('a.ga-run')).stderr,
+      /cannot be reproduced/,
+    );
+  });
+
+  it('play one trial at a time, also where trials wait', async () => {
+    const { json } = project({
+      'a.ga-run': notebook({
+        Run: `let playing = 0;
+const game = problem({ genome: gene.bool(), async fitness() { const n = ++playing; await new Promise((r) => setTimeout(r, 1)); playing--; return n; } });
+show((await measure(game, [true], { trials: 300 }))[0].metrics.fitness.mean);`,
+      }),
+    });
+    assert.deepEqual((await json('a.ga-run', '--workers', '2')).shown, [1]);
+  });
+
+  it('are replaced after a timeout, and told the results so far', async () => {
+    const { json, run, edit } = project({
+      'a.ga-run': notebook({
+        First:
+          'const { best } = await evolve(problem({ genome: gene.int(1, 3), deterministic: true, fitness: (x) => x }), { generations: 2 });',
+        Second: `const game = problem({ genome: gene.choice([1, 2, 3]), deterministic: true, fitness(x) { while (x === best.genome); return x; } });
+show((await evolve(game, { algorithm: 'ga', population: 3, generations: 1, timeout: 1, onError: 'skip' })).best.genome);`,
+      }),
+    });
+    const { shown, stderr } = await json('a.ga-run', '--workers', '1');
+    assert.deepEqual(shown, [2]);
+    assert.match(stderr, /skipped.*longer than the timeout of 1 s/);
+    edit('a.ga-run', "'skip'", "'stop'");
+    assert.match((await run('run', 'a.ga-run')).stderr, /timeout of 1 s.\nGenome: 3/);
+  });
+});

@@ -1,0 +1,85 @@
+import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isRunning } from '../support/processes.ts';
+import { notebook, project, until } from '../support/project.ts';
+
+const PLACES = {
+  'at top level': (code) => code,
+  'in a trial': (code) => `await evolve(problem({ genome: gene.int(7, 7), fitness() { ${code} return 1; } }));`,
+};
+const TROUBLES = {
+  'an endless loop': ['for (;;);', /Stopped/, 130],
+  'process.exit': ['process.exit(0);', /called process.exit\(0\)/, 1],
+  'many objects': ['const all = []; for (;;) all.push({ n: all.length });', /out of memory/, 1],
+  'typed arrays': ['const all = []; for (;;) all.push(new Float64Array(1e6).fill(1));', /out of memory/, 1],
+  'one huge array': ['new Array(2e8).fill(0.5);', /out of memory/, 1],
+};
+
+describe('a notebook in trouble', () => {
+  for (const [name, [code, cause, exit]] of Object.entries(TROUBLES)) {
+    for (const [where, place] of Object.entries(PLACES)) {
+      it(`by ${name} ${where} ends with the cause, and leaves no process`, async () => {
+        const { start } = project({ 'a.ga-run': notebook({ Bad: `console.log(process.pid);\n${place(code)}` }) });
+        const { child, output, ended } = start(['run', 'a.ga-run', '--memory', '300']);
+        const pid = Number(await until(() => output.stdout));
+        if (exit === 130) await sleep(300).then(() => child.kill('SIGINT'));
+        const result = await ended;
+        assert.match(result.stderr, cause);
+        assert.match(result.stderr, /at cell 2 "Bad"/);
+        assert.equal(result.code, exit);
+        await until(() => !isRunning(pid));
+      });
+    }
+  }
+
+  it('leaves no process when the command itself is killed', async () => {
+    const { child, output } = project({ 'a.ga-run': 'console.log(process.pid); for (;;);' }).start(['run', 'a.ga-run']);
+    const pid = Number(await until(() => output.stdout));
+    assert.ok(isRunning(pid));
+    child.kill('SIGKILL');
+    await until(() => !isRunning(pid));
+  });
+
+  const MISTAKES = {
+    'a syntax error': [{ One: 'const a = 1;\nconst b = ;' }, /at cell 2 "One", line 2 \(a.ga-run:6:11\)/],
+    'a name from a later cell': [
+      { One: 'later();', Two: 'function later() {}' },
+      /"later" comes from a later cell, cell 3 "Two"/,
+    ],
+    'a missing file': [{ One: "import './nowhere.ts';" }, /Cannot find the file ".\/nowhere.ts"/],
+    'a missing package': [{ One: "import 'nowhere';" }, /Cannot find the package "nowhere"/],
+    'an error in a local file': [
+      { One: "import { fail } from './game.ts';\nawait evolve(problem({ genome: gene.bool(), fitness: fail }));" },
+      /fitness failed: no dice.\nGenome: \w+\nTrial: seed \d+\n +at game.ts:2:\d+\n +at cell 2 "One", line 2/,
+    ],
+    'a fitness that assigns to its genome': [
+      { One: 'await evolve(problem({ genome: gene.object({ a: gene.bool() }), fitness: (g) => (g.a = true) }));' },
+      /tried to change its genome/,
+    ],
+    'a promise that never settles': [{ One: 'await new Promise(() => {});' }, /nothing will settle/],
+    'a call that nobody awaited': [
+      { One: 'evolve(problem({ genome: gene.bool(), fitness: () => NaN }));' },
+      /it gave NaN/,
+    ],
+    'showing too much': [{ One: "show('x'.repeat(21e6));" }, /limit of 20 MB/],
+  };
+  for (const [name, [cells, message]] of Object.entries(MISTAKES)) {
+    it(`is told of ${name}`, async () => {
+      const files = {
+        'a.ga-run': notebook(cells),
+        'game.ts': "export function fail(): number {\n  throw new Error('no dice');\n}",
+      };
+      const { code, stderr } = await project(files).run('run', 'a.ga-run');
+      assert.match(stderr, message);
+      assert.equal(code, 1);
+    });
+  }
+
+  it('has its log cut off at the limit', async () => {
+    const { code, stdout, stderr } = await project({
+      'a.ga-run': "for (let i = 0; i < 300; i++) console.log('x'.repeat(1e5));",
+    }).run('run', 'a.ga-run');
+    assert.match(stderr, /log has reached its limit/);
+    assert.deepEqual([code, stdout.length], [0, 10_000_001]);
+  });
+});

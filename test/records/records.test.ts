@@ -1,0 +1,92 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { gene, ladder, optimizer } from 'ga-run';
+import { viewsOfRecords } from '../../src/actions/views.ts';
+import { viewText } from '../../src/charts/text.ts';
+import { printRecord } from '../../src/records/print.ts';
+import { parseRecord, readRecords } from '../../src/records/read.ts';
+import { createNamer } from '../../src/records/record.ts';
+import { notebook, project, ROOT } from '../support/project.ts';
+
+const KEPT = `${ROOT}/test/fixtures/format-1`;
+const stored = readRecords(`${KEPT}/kept.runs`);
+const textOf = ({ id, record }) =>
+  viewText(viewsOfRecords([{ id, cell: 0, shown: { name: id, report: record } }])[0].view);
+
+describe('what format 1 stored', () => {
+  it('opens whole', () => {
+    assert.equal(stored.length, 12);
+    for (const one of stored) {
+      assert.deepEqual(JSON.parse(printRecord(one.record)), JSON.parse(one.text));
+      assert.match(textOf(one), /trials.*from its record/);
+    }
+  });
+
+  it('has the digests of engine 1. If this fails, a seed gives other results: raise ENGINE', async () => {
+    const { code, stdout } = await project().run('verify', `${KEPT}/kept.ga-run`);
+    assert.equal(code, 0, stdout);
+  });
+
+  it('resumes, as snapshots', () => {
+    const saved = JSON.parse(readFileSync(`${KEPT}/snapshots.json`, 'utf8'));
+    const search = optimizer({ genome: gene.int(1, 100) }, { population: 3, resume: saved.optimizer });
+    search.tell(search.ask());
+    assert.deepEqual(
+      search.history.map(({ generation }) => generation),
+      [0, 1],
+    );
+    assert.equal(ladder([], { winRatio: 0.5, k: 20, resume: saved.ladder }).rating('player'), 1010);
+  });
+});
+
+describe('a record', () => {
+  it('that is damaged is either drawn or refused by name', () => {
+    const junk = fc.constantFrom('', '0', '-', '"', 'null', '[]', '{}', '1e999', '"x"', ',', '\n=======\n', '\uFFFD');
+    const law = fc.property(
+      fc.constantFrom(...stored),
+      fc.nat(),
+      fc.boolean(),
+      junk,
+      ({ text }, where, isToken, put) => {
+        const spots = [...text.matchAll(isToken ? /-?[\d.]+|"[^"]*"|\[[^[\]]*\]|\{[^{}]*\}/g : /[^]/g)];
+        const { index, 0: old } = spots[where % spots.length];
+        const read = parseRecord('r', Buffer.from(text.slice(0, index) + put + text.slice(index + old.length)));
+        assert.match(read.fault ?? textOf(read), /^The record r.json |^Warning: The record r.json is damaged|^r: /);
+      },
+    );
+    fc.assert(law, { seed: 1, numRuns: 1500 });
+  });
+
+  it('of a later format asks for a later version', () => {
+    assert.match(parseRecord('r', Buffer.from('{ "format": 2 }')).fault, /needs a newer ga-run/);
+  });
+
+  it('past the limit is refused unread', () => {
+    assert.match(readRecords(project({ 'big.json': Buffer.alloc(100_000_001) }).folder)[0].fault, /limit of 100 MB/);
+  });
+
+  it('has a safe name of its own', () => {
+    assert.deepEqual(['../a b', 'A b', 'a-b-2', 'con', '?'].map(createNamer()), [
+      'a-b',
+      'A-b-2',
+      'a-b-2-2',
+      'con_',
+      'run',
+    ]);
+  });
+
+  it('is small: 100 KB for a run, 500 KB for 27 points of 5 seeds and 100 generations', async () => {
+    const { json, records } = project({
+      'a.ga-run': notebook({
+        Run: `const game = problem({ genome: gene.array(gene.real(0, 1), 100), deterministic: true, fitness: (x) => x.reduce((a, b) => a + b) });
+await evolve(game, { algorithm: 'ga', generations: 100 });`,
+        Sweep:
+          "await sweep(game, { algorithm: 'ga', generations: 100, over: { population: [4, 6, 8], mutation: [0.2, 0.5, 0.9], crossover: [0, 0.1, 0.2] } });",
+      }),
+    });
+    await json('a.ga-run');
+    assert.ok(records()['run.json'].length < 100_000);
+    assert.ok(records()['sweep.json'].length < 500_000);
+  });
+});

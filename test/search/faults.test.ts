@@ -1,0 +1,191 @@
+// Faults that searches are prone to.
+import assert from 'node:assert/strict';
+import { between, createRng, evolve, gene, maximize, minimize, perCase } from 'ga-run';
+import { rouletteWeights, selectors } from '../../src/search/methods/selection.ts';
+import { exact, noisy, total, warningsOf, watched } from '../support/problems.ts';
+
+describe('a fitness that gives no number', () => {
+  for (const bad of [NaN, Infinity, 'seven', undefined]) {
+    const fitness = (x) => (x[0] > 0.5 ? bad : total(x));
+
+    it(`is an error that names the genome and seed: ${bad}`, async () => {
+      await assert.rejects(
+        evolve(exact({ fitness })),
+        /fitness failed: it gave .*\nGenome: \[0\.\d+.*\nTrial: seed \d+/,
+      );
+    });
+
+    it(`is counted, shown and never best when skipped: ${bad}`, async () => {
+      const [subject, tried] = watched(exact({ fitness }));
+      const [run, warnings] = await warningsOf(() => evolve(subject, { onError: 'skip', budget: 900 }));
+      assert.ok(run.history.every(({ champion, mean }) => champion[0] <= 0.5 && Number.isFinite(mean)));
+      assert.match(warnings, new RegExp(` ${tried.filter((x) => x[0] > 0.5).length} trials failed and were skipped`));
+    });
+  }
+});
+
+describe('selection', () => {
+  it('gives roulette finite odds in the right order', () => {
+    assert.deepEqual(rouletteWeights([2, 1, -1, -2]), [1, 0.75, 0.25, 0]);
+    assert.deepEqual(rouletteWeights([-1, -2, -5]), [1, 0.75, 0]);
+    assert.deepEqual(rouletteWeights([4, 2, 1]), [1, 0.5, 0.25]);
+    assert.deepEqual(rouletteWeights([0, 0, 0]), [1, 1, 1]);
+  });
+
+  const ODDS = { tournament: [7, 5, 3, 1], roulette: [8, 4, 2, 1], rank: [4, 3, 2, 1], elites: [1, 1, 0, 0] };
+  for (const [name, odds] of Object.entries(ODDS)) {
+    it(`draws by ${name} with the odds ${odds.join(':')}`, () => {
+      const [select, rng, counts] = [
+        selectors[name]([8, 4, 2, 1], { tournamentSize: 2, elites: 2 }),
+        createRng(1),
+        [0, 0, 0, 0],
+      ];
+      for (let i = 0; i < 20_000; i++) counts[select(rng)]++;
+      counts.forEach((n, i) => assert.ok(Math.abs(n / 20_000 - odds[i] / total(odds)) < 0.012, `${counts}`));
+    });
+  }
+
+  it('minimizes by roulette, and warns of flat fitness', async () => {
+    const settings = { algorithm: 'ga', selection: 'roulette', generations: 40, elitism: 0 };
+    const run = await evolve(exact({ goal: minimize() }), settings);
+    assert.ok(run.history.at(-1).metrics.fitness.mean < 1);
+    assert.match((await warningsOf(() => evolve(exact({ fitness: () => 0 }), settings)))[1], /flat fitness/);
+  });
+});
+
+describe('the GA', () => {
+  for (const population of [2, 3, 11, 25]) {
+    it(`keeps a population of ${population} in every generation`, async () => {
+      for (const [subject, algorithm] of [exact(), noisy()].flatMap((one) => [
+        [one, 'ga'],
+        [one, 'auto'],
+      ])) {
+        const run = await evolve(subject, { algorithm, population, generations: 12, record: 'everyone' });
+        assert.deepEqual(
+          run.history.map(({ members }) => members.length),
+          new Array(12).fill(population),
+        );
+      }
+    });
+  }
+
+  it('never loses its best with one elite, and reports what the winner scores', async () => {
+    const { history, best } = await evolve(exact(), { algorithm: 'ga', elitism: 1, mutation: 1, generations: 60 });
+    assert.ok(history.every((line, i) => i === 0 || line.best >= history[i - 1].best));
+    assert.equal(best.metrics.fitness.mean, total(best.genome));
+  });
+
+  it('reaches the ends of whole numbers, and keeps steps exact', async () => {
+    const genome = gene.object({ n: gene.int(1, 10), five: gene.int(5, 5), x: gene.real(0, 1, { step: 0.1 }) });
+    const { best } = await evolve(exact({ genome, fitness: ({ n, x }) => n - Math.abs(x - 0.3) }), { algorithm: 'ga' });
+    assert.deepEqual(best.genome, { n: 10, five: 5, x: 0.3 });
+  });
+
+  it('finishes with fewer genomes than members', async () => {
+    for (const algorithm of ['ga', 'auto']) {
+      const { best } = await evolve(exact({ genome: gene.array(gene.bool(), 3) }), { algorithm, population: 20 });
+      assert.deepEqual(best.genome, [true, true, true]);
+    }
+  });
+
+  it('keeps only summaries of 5,000 generations of 200', async () => {
+    const run = await evolve(exact(), { algorithm: 'ga', population: 200, generations: 5000 });
+    assert.ok(JSON.stringify(run).length / 5000 < 300);
+  });
+
+  it('changes exactly one trait with mutationSize 0, and covers every choice at first', async () => {
+    const [subject, tried] = watched(
+      exact({ start: [[0.5, 0.5, 0.5, 0.5, 0.5]], fitness: (x) => +(total(x) === 2.5) }),
+    );
+    await evolve(subject, {
+      algorithm: 'ga',
+      selection: 'elites',
+      elitism: 1,
+      mutation: 1,
+      mutationSize: 0,
+      population: 20,
+      generations: 2,
+    });
+    assert.deepEqual(
+      tried.slice(20).map((x) => x.filter((value) => value !== 0.5).length),
+      new Array(19).fill(1),
+    );
+    const choices = exact({ genome: gene.choice([...Array(12).keys()]), fitness: (x) => x });
+    assert.equal(
+      new Set((await evolve(choices, { algorithm: 'ga', population: 12, generations: 1 })).population).size,
+      12,
+    );
+  });
+
+  it('stops for each of its reasons', async () => {
+    const stopped = async (subject, settings) => (await evolve(subject, { algorithm: 'ga', ...settings })).stopped;
+    assert.equal(await stopped(exact(), { generations: 3 }), 'generations');
+    assert.equal(await stopped(exact(), { budget: 300 }), 'budget');
+    assert.equal(await stopped(exact(), { patience: 3, generations: 500 }), 'patience');
+    assert.equal(await stopped(exact({ goal: between(4.5, 5) }), { stopWhenMet: true }), 'goal');
+  });
+
+  it('takes generations of any size from breed', async () => {
+    const breed = (ranked) => [...ranked, ranked[0]].map(({ genome }) => genome);
+    const run = await evolve(exact({ breed }), { algorithm: 'ga', population: 3, generations: 4, record: 'everyone' });
+    assert.deepEqual(
+      run.history.map(({ members }) => members.length),
+      [3, 4, 5, 6],
+    );
+  });
+});
+
+describe('what cannot be run is refused by name before the first trial', () => {
+  const WRONG = [
+    [{}, { population: 0 }, /population must be a whole number from 1/],
+    [{}, { population: 2.5 }, /population must be a whole number/],
+    [{}, { population: 1e6 }, /population .* to 100,000/],
+    [{}, { population: 4, elitism: 5 }, /elitism keeps 5, but the population is only 4/],
+    [{}, { mutation: 1.5 }, /mutation is a chance/],
+    [{}, { populaton: 5 }, /no setting "populaton". Did you mean "population"/],
+    [{}, { budget: 2 }, /budget of 2 trials is too small/],
+    [{}, { algorithm: 'nsga2' }, /at least two/],
+    [{ params: { ratio: 1 } }, { params: { ration: 2 } }, /no param "ration"/],
+    [{ cases: { easy: 1 }, goal: perCase({ esay: maximize() }) }, {}, /unknown case "esay"/],
+    [{ baseline: [2, 0, 0, 0, 0] }, {}, /baseline .*\[0\] is 2, outside 0 to 1/],
+    [{ constraints: { 'never so': () => false } }, {}, /None of .* the constraint "never so"/],
+  ];
+  for (const [more, settings, message] of WRONG) {
+    it(message.source, async () => {
+      const [subject, tried] = watched(exact(more));
+      await assert.rejects(evolve(subject, settings), message);
+      assert.equal(tried.length, 0);
+    });
+  }
+});
+
+describe('a search', () => {
+  it('names a misspelt metric as soon as trials have shown which there are', async () => {
+    const [subject, tried] = watched(exact({ fitness: () => ({ damage: 1 }), goal: { damgae: maximize() } }));
+    await assert.rejects(evolve(subject, { population: 5 }), /"damgae", which no trial gave. Did you mean "damage"/);
+    assert.ok(tried.length <= 5);
+  });
+
+  it('says so when a fitness changes its genome', async () => {
+    await assert.rejects(evolve(exact({ fitness: (x) => x.push(1) })), /tried to change its genome/);
+  });
+
+  const WAYS = [['ga'], ['auto'], ['auto', false], ['random'], ['cma-es'], ['nsga2']];
+  for (const [algorithm, deterministic = true] of WAYS) {
+    it(`by ${algorithm}${deterministic ? '' : ' under noise'} tries nothing outside its gene or its constraints`, async () => {
+      const [subject, tried] = watched(
+        exact({
+          deterministic,
+          fitness: (x, { rng }) => ({ sum: total(x) + (deterministic ? 0 : rng.float()), first: x[0] }),
+          goal: { sum: maximize(), first: minimize() },
+          repair: (x, { rng }) => (rng.chance(0.2) ? x.map((value) => value + 0.3) : x),
+          constraints: { ordered: (x) => x[1] <= x[2] + 0.2 },
+        }),
+      );
+      const run = await evolve(subject, { algorithm, budget: 3000 });
+      assert.ok(tried.every((x) => x.every((value) => value >= 0 && value <= 1) && x[1] <= x[2] + 0.2));
+      assert.equal(run.trials, tried.length);
+      assert.ok(run.trials > 1500 && run.trials <= 3000);
+    });
+  }
+});

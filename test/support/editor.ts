@@ -1,0 +1,168 @@
+// The packaged extension in a real VS Code (code-server), driven in Chromium.
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { launchChromium, needs } from './programs.ts';
+import { newFolder, project, ROOT, until } from './project.ts';
+
+let vsix;
+
+export function packaged() {
+  if (vsix) return vsix;
+  const path = join(newFolder(), 'ga-run.vsix');
+  execFileSync('npm', ['run', '--silent', '--ignore-scripts', 'package', '--', '-o', path], {
+    cwd: ROOT,
+    stdio: 'pipe',
+  });
+  return (vsix = path);
+}
+
+const SETTINGS = {
+  'security.workspace.trust.startupPrompt': 'never',
+  'workbench.startupEditor': 'none',
+  'workbench.colorTheme': 'Default Light Modern',
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.welcomePage.walkthroughs.openOnInstall': false,
+  'chat.disableAIFeatures': true,
+  'files.autoSave': 'off',
+  'files.hotExit': 'off',
+  'git.enabled': false,
+  'editor.autoClosingBrackets': 'never',
+  'editor.autoClosingQuotes': 'never',
+};
+
+let extensions;
+
+async function startServer(context, isTrusted, settings) {
+  const home = needs(context, 'code-server');
+  const data = project({ 'User/settings.json': JSON.stringify({ ...SETTINGS, ...settings }) });
+  // No `node` is on this PATH.
+  const bin = newFolder();
+  for (const name of ['git', 'sh', 'bash'])
+    symlinkSync(execFileSync('which', [name], { encoding: 'utf8' }).trim(), join(bin, name));
+  const env = { PATH: bin, HOME: data.folder, EXTENSIONS_GALLERY: '{}' };
+  const isInstalled = extensions !== undefined;
+  extensions ??= newFolder();
+  const node = join(home, 'bin/node');
+  const common = [
+    join(home, 'share/code-server/out/node/entry.js'),
+    ...['--user-data-dir', data.folder, '--extensions-dir', extensions],
+  ];
+  if (!isInstalled) execFileSync(node, [...common, '--install-extension', packaged()], { env, stdio: 'pipe' });
+  const flags = '--bind-addr 127.0.0.1:0 --auth none --disable-telemetry --disable-update-check --disable-proxy';
+  const server = spawn(node, [...common, ...flags.split(' '), ...(isTrusted ? ['--disable-workspace-trust'] : [])], {
+    env,
+    detached: true,
+  });
+  let log = '';
+  server.stdout.on('data', (text) => (log += text));
+  server.stderr.resume();
+  const stop = () => process.kill(-server.pid, 'SIGKILL');
+  process.once('exit', stop);
+  const [url] = await until(() => /http:\/\/127\.0\.0\.1:\d+/.exec(log), 'code-server listens');
+  return { url, close: () => (process.off('exit', stop), stop(), once(server, 'exit')) };
+}
+
+function controlsOf(page) {
+  const picker = page.locator('.quick-input-widget');
+  const input = picker.locator('input.input');
+  const cells = page.locator('.notebook-editor:visible .code-cell-row');
+
+  /** Chooses the first entry that reads `label`. */
+  async function pick(typed, label = typed) {
+    await input.fill(typed);
+    await picker.locator('.monaco-list-row', { hasText: label }).first().click();
+  }
+  async function palette(typed, label) {
+    // Keys that go to a webview may never reach the editor.
+    const tab = page.locator('.editor-group-container.active .tab.active .label-name');
+    await ((await tab.count()) > 0 ? tab.click() : page.locator('.part.statusbar').click());
+    await page.keyboard.press('F1');
+    await pick(typed, label);
+  }
+  const command = (name) => palette(`>${name}`, name);
+
+  /** The visible webview that holds the selector. */
+  const frameWith = (selector) =>
+    until(async () => {
+      for (const frame of page.frames().filter((one) => one !== page.mainFrame())) {
+        const found = await frame
+          .locator(selector)
+          .count()
+          .catch(() => 0);
+        if (found > 0) return frame;
+      }
+      return undefined;
+    }, `a webview with ${selector}`);
+
+  return {
+    page,
+    cells,
+    pick,
+    command,
+    frameWith,
+    outputs: () => frameWith('.ga-run'),
+    /** Waits until an output says so. */
+    async shows(text) {
+      const selector =
+        text instanceof RegExp ? `#container >> text=${text}` : `#container :text(${JSON.stringify(text)})`;
+      return (await frameWith(selector)).locator(selector).first();
+    },
+    async open(name) {
+      await page.locator('.explorer-folders-view .monaco-list-row', { hasText: name }).first().dblclick();
+      await page.locator('.tab.active', { hasText: name }).waitFor();
+    },
+    toolbar: (label) => page.locator('.notebook-toolbar-container:visible').getByText(label, { exact: true }).click(),
+    notice: (text) => page.locator('.notification-toast', { hasText: text }).waitFor(),
+    isDirty: async () => (await page.locator('.tab.dirty').count()) > 0,
+    /** Puts the cursor at the end of the cell that holds the text. */
+    async enter(text) {
+      await cells.filter({ hasText: text }).first().locator('.view-line').last().click();
+      await page.keyboard.press('Control+End');
+    },
+  };
+}
+
+/** Gives a suite one editor on one folder. With GA_RUN_SHOTS set to a folder, each test leaves a screenshot there. */
+export function useEditor(prepare, { isTrusted = true, settings = {} } = {}) {
+  const editor = {};
+  let server, browser;
+  before(async function () {
+    this.timeout(180_000);
+    needs(this, 'code-server');
+    browser = await launchChromium(this);
+    Object.assign(editor, project());
+    await prepare(editor);
+    server = await startServer(this, isTrusted, settings);
+    const page = await browser.newPage({
+      viewport: { width: 1400, height: 1300 },
+      permissions: ['clipboard-read', 'clipboard-write'],
+    });
+    page.setDefaultTimeout(45_000);
+    Object.assign(editor, controlsOf(page));
+    await page.goto(`${server.url}/?folder=${editor.folder}`);
+    await page.locator('.part.statusbar').waitFor();
+    // A notebook that is opened before the extension is registered opens as text.
+    await until(async () => {
+      await page.keyboard.press('F1');
+      await page.keyboard.insertText('ga-run: New Notebook');
+      await page.waitForTimeout(300);
+      const rows = await page
+        .locator('.quick-input-widget .monaco-list-row', { hasText: 'ga-run: New Notebook' })
+        .count();
+      await page.keyboard.press('Escape');
+      return rows > 0;
+    }, 'the extension is registered');
+  });
+  afterEach(async function () {
+    const name = this.currentTest.title.replace(/\W+/g, '-').slice(0, 50);
+    if (process.env.GA_RUN_SHOTS)
+      await editor.page?.screenshot({ path: join(process.env.GA_RUN_SHOTS, `${name}.png`) });
+  });
+  after(async () => {
+    await browser?.close();
+    await server?.close();
+  });
+  return editor;
+}
