@@ -39,11 +39,12 @@ export function cellReader(
   const { rows, header, separator } = sheet;
   const body = rows.slice(header.row + 1);
   const marks = new Map<number, Mark | 'both' | undefined>();
+  let others: { mark: Mark | 'both' | undefined } | undefined;
 
   /** For a number such as 1,250: its column decides, or else the other columns of numbers. */
   function markFor(column: number): Mark | 'both' | undefined {
-    if (!marks.has(column)) marks.set(column, markOf(body.map((cells) => cells[column])) ?? markOfColumns(body, texts));
-    return marks.get(column);
+    if (!marks.has(column)) marks.set(column, markOf(body.map((cells) => cells[column])));
+    return marks.get(column) ?? (others ??= { mark: markOfColumns(body, texts) }).mark;
   }
 
   function numberOf(text: string, column: number): number | string {
