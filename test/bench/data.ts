@@ -1,0 +1,56 @@
+// What a simulator's protocol adds to a trial, and how the time to read a sheet grows with it.
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { readTable, simulator } from 'ga-run';
+import writeWorkbook from 'write-excel-file/node';
+import { holds, median, overSeeds, seconds } from './support.ts';
+
+const TRIALS = 2000;
+const ECHO = `require('readline').createInterface({ input: process.stdin }).on('line', (line) => console.log('ga-run:' + line))`;
+const COLUMNS = { name: 'string', hp: 'number', speed: 'number', flies: 'boolean' };
+/** Linear time gives 10, and quadratic 100. */
+const MOST_RATIO = 15;
+
+const medianSeconds = async (count, work) => median(await overSeeds(count, () => seconds(work)));
+
+/** The whole round trip to a simulator that only echoes, so its own share counts too. */
+async function linesOverhead() {
+  const echo = simulator({ command: process.execPath, args: ['-e', ECHO], files: [] });
+  const batch = () => overSeeds(TRIALS, (seed) => echo({ boss: { hp: 1240, damage: 23.7 }, seed }));
+  await batch();
+  const ms = (1000 * (await medianSeconds(7, batch))) / TRIALS;
+  return { measure: "'lines' protocol, ms a trial", value: ms.toFixed(3), required: '< 0.2', holds: holds(ms < 0.2) };
+}
+
+const WRITERS = {
+  csv: (rows) => rows.map((row) => row.join(';').replace('.', ',')).join('\r\n'),
+  xlsx: (rows) => writeWorkbook(rows).toBuffer(),
+};
+
+async function growth(folder, format) {
+  const times = [];
+  for (const size of [10_000, 100_000]) {
+    const path = join(folder, `${size}.${format}`);
+    const rows = Array.from({ length: size }, (_, i) => [`Unit ${i}`, 50 + (i % 900), (i % 70) / 4, i % 3 === 0]);
+    writeFileSync(path, await WRITERS[format]([Object.keys(COLUMNS), ...rows]));
+    await readTable(path, COLUMNS);
+    times.push(await medianSeconds(3, () => readTable(path, COLUMNS)));
+  }
+  const ratio = times[1] / times[0];
+  return {
+    measure: `readTable on .${format}, 100,000 rows against 10,000`,
+    value: `${ratio.toFixed(1)} (${times[1].toFixed(2)} s / ${times[0].toFixed(3)} s)`,
+    required: `< ${MOST_RATIO}`,
+    holds: holds(ratio < MOST_RATIO),
+  };
+}
+
+export async function data() {
+  const folder = mkdtempSync(join(tmpdir(), 'ga-run-bench-'));
+  try {
+    return [await linesOverhead(), await growth(folder, 'csv'), await growth(folder, 'xlsx')];
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
