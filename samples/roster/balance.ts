@@ -2,7 +2,7 @@
 import { gene, type Gene, type Rng } from 'ga-run';
 import { fight, type Unit } from './game.ts';
 
-/** For `readTable`. `locked` names, with spaces between, the stats of that unit which must stay as they are. */
+/** For `readTable`. `locked` names, with spaces or commas between, the stats of that unit which must stay as they are. */
 export const columns = {
   name: 'string',
   cost: 'number',
@@ -39,11 +39,13 @@ export function rosterOf(rows: readonly Row[]): Roster {
 }
 
 export function genomeOf(rows: readonly Row[]): Gene<Roster> {
+  const twin = rows.find(({ name }, i) => rows.findIndex((row) => row.name === name) < i);
+  if (twin) throw new Error(`The sheet has two units named ${twin.name}. Rename one.`);
   return gene.object(Object.fromEntries(rows.map((row) => [row.name, unitGene(row)])));
 }
 
 function unitGene(row: Row): Gene<Readonly<Unit>> {
-  const locked = row.locked?.match(/\S+/g) ?? ([] as string[]);
+  const locked = row.locked?.toLowerCase().match(/[^\s,;]+/g) ?? ([] as string[]);
   const unknown = locked.find((stat) => !Object.hasOwn(columns, stat));
   if (unknown) throw new Error(`${row.name} locks "${unknown}", which is none of ${TUNABLE.join(', ')}.`);
 

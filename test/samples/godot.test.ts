@@ -1,5 +1,8 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { simulator, type Curve } from 'ga-run';
 import { needs } from '../support/programs.ts';
@@ -18,7 +21,7 @@ interface Fight {
 const game = fileURLToPath(new URL('../../samples/godot/game', import.meta.url));
 const args = ['--path', game, '-s', 'trials.gd'];
 const ramp = (from: number, to: number): Curve => [from, to].map((y, x) => ({ x, y, slope: to - from }));
-const boss: Boss = { hp: 1000, damage: 24, fury: ramp(1, 1.5) };
+const boss: Boss = { hp: 1000, damage: 24, fury: ramp(1, 1.25) };
 const wins = (fights: Fight[]): number => fights.filter(({ won }) => won).length;
 
 describe('the godot sample', () => {
@@ -57,6 +60,26 @@ describe('the godot sample', () => {
     const fights = await play(boss, 60);
     assert.ok(wins(fights) > 0 && wins(fights) < 60);
     for (const { won, bossLeft } of fights) assert.ok(won ? bossLeft === undefined : bossLeft! > 0 && bossLeft! < 1);
+  });
+
+  it('has a notebook that saves the same boss with one Godot as with two', () => {
+    const folder = mkdtempSync(join(tmpdir(), 'godot-sample-'));
+    const notebook = join(folder, 'godot.ga-run');
+    function tuned(workers: string): string[] {
+      const out = join(folder, workers);
+      const options = ['--set', 'budget=400', '--fresh', '--workers', workers, '--out', out];
+      execFileSync(process.execPath, [join(game, '../../../dist/cli.js'), 'run', notebook, ...options], {
+        stdio: 'pipe',
+      });
+      return ['boss.json', 'fury.tres'].map((name) => readFileSync(join(out, name), 'utf8'));
+    }
+    try {
+      cpSync(game, join(folder, 'game'), { recursive: true });
+      cpSync(join(game, '../godot.ga-run'), notebook);
+      assert.deepEqual(tuned('2'), tuned('1'));
+    } finally {
+      rmSync(folder, { recursive: true });
+    }
   });
 
   it('gets harder with each trait', async () => {

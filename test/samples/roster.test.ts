@@ -102,6 +102,15 @@ describe('the roster sample', () => {
       assert.throws(() => genomeOf([{ ...rows[0], locked: 'hp sped' }]), /Militia locks "sped"/);
     });
 
+    it('takes locks as people type them', () => {
+      const { Militia } = genomeOf([{ ...rows[0], locked: 'HP, damage; Rate range,speed' }]).sample(createRng(1));
+      assert.deepEqual(Militia, sheet.Militia);
+    });
+
+    it('refuses two units of one name', () => {
+      assert.throws(() => genomeOf([...rows, rows[1]]), /two units named Pikeman/);
+    });
+
     it('counts change as the sum of relative moves', () => {
       assert.equal(changeFrom(rows, sheet), 0);
       assert.equal(changeFrom(rows, { ...sheet, Knight: { ...sheet.Knight, hp: 150, damage: 50 } }), 0.5);
