@@ -27,7 +27,7 @@ export function createViewer(): (event: KernelEvent) => View | undefined {
   return (event) => {
     const earlier = calls.get(event.cell) ?? 0;
     if (event.type === 'show') return shownView(event.value);
-    if (event.type === 'warning') return noticeView(event.text);
+    if (event.type === 'warning' || event.type === 'note') return noticeView(event.text, event.type);
     if (event.type === 'saved')
       return noticeView(
         `${event.written ? 'Saved' : 'This run writes nothing, so it did not save'} ${event.path}`,

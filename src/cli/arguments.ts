@@ -1,6 +1,7 @@
 // Reads the values of flags. Each error here is wrong usage.
 import { statSync } from 'node:fs';
 import { InvalidArgumentError } from 'commander';
+import { redisUrl } from '../cluster/remote.ts';
 import { messageOf } from '../genome/messages.ts';
 import { settingsIn } from '../search/settings.ts';
 import type { Overrides } from '../study/host.ts';
@@ -15,6 +16,21 @@ export function existingFile(path: string): string {
   if (!stats?.isFile()) throw new InvalidArgumentError(stats ? 'It is not a file.' : 'There is no such file.');
   return path;
 }
+
+// Notebooks and simulators inherit the environment, and may print it.
+const password = process.env.GA_RUN_REDIS_PASSWORD;
+delete process.env.GA_RUN_REDIS_PASSWORD;
+
+export function redisFlag(text: string): string {
+  try {
+    return redisUrl('It', text, password);
+  } catch (error) {
+    throw new InvalidArgumentError(messageOf(error));
+  }
+}
+
+/** Errors of usage quote what was typed. */
+export const withoutPasswords = (text: string): string => text.replace(/(?<=['=])[^']*:.*@/g, '…@');
 
 /** JSON, or else the text itself. */
 function valueOf(text: string): unknown {

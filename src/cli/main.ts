@@ -5,23 +5,31 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { messageOf, suggest } from '../genome/messages.ts';
 import { MOST_WORKERS } from '../kernel/run.ts';
-import { addOverride, existingFile, wholeNumber } from './arguments.ts';
+import { addOverride, existingFile, redisFlag, wholeNumber, withoutPasswords } from './arguments.ts';
 import { EXIT, run, type Flags } from './run.ts';
 import { printJson, say } from './terminal.ts';
 import { verify } from './verify.ts';
 
-const program = new Command('ga-run').description('Balance games by search.').version(version).exitOverride();
+const program = new Command('ga-run')
+  .description('Balance games by search.')
+  .version(version)
+  .exitOverride()
+  .configureOutput({ outputError: (text, write) => write(withoutPasswords(text)) });
 
 const exit = (code: number): void => void (process.exitCode = code);
 
-const computing = (command: Command): Command =>
+const sized = (command: Command): Command =>
   command
     .option('--workers <n>', 'threads that play trials (default: one for each core)', wholeNumber(1, MOST_WORKERS))
     .option(
       '--memory <mb>',
       "the most memory for the notebook (default: half the machine's, up to 8192)",
       wholeNumber(256, 1_000_000),
-    )
+    );
+
+const computing = (command: Command): Command =>
+  sized(command)
+    .option('--redis <url>', 'leave the work to `ga-run worker` processes on this Redis', redisFlag)
     .option('--json', 'print one JSON document to stdout');
 
 computing(program.command('run'))
@@ -78,6 +86,16 @@ program
     console.log(`Wrote ${path}`);
     say(`Open it in VS Code, or run it: ga-run run ${path}`);
   });
+
+sized(program.command('worker'))
+  .description('serve trials and runs for other machines, with the packages and simulators of this folder')
+  .requiredOption('--redis <url>', 'redis://host:6379, or rediss:// for TLS', redisFlag)
+  .addHelpText(
+    'after',
+    '\nA worker runs whatever code its queue holds, with your rights. Use only a Redis that no stranger can write to.' +
+      '\nA password may be in the URL, or in GA_RUN_REDIS_PASSWORD.',
+  )
+  .action(async (flags: Flags) => exit(await (await import('./worker.ts')).worker(flags)));
 
 // A reader such as `head` may go away.
 process.stdout.on('error', () => {});

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { openNotebook, type Opened } from '../actions/open.ts';
+import { remoteAt } from '../cluster/remote.ts';
 import { describeFault } from '../kernel/fault.ts';
 import { isOverridden, type KernelEvent } from '../kernel/protocol.ts';
 import { runNotebook, type Outcome } from '../kernel/run.ts';
@@ -9,6 +10,7 @@ import { openTerminal, printJson, say } from './terminal.ts';
 export interface Flags {
   workers?: number;
   memory?: number;
+  redis?: string;
   fresh?: boolean;
   json?: boolean;
   set?: Overrides;
@@ -41,6 +43,7 @@ export async function runInTerminal(
     ...notebook,
     workers: flags.workers,
     memoryMb: flags.memory,
+    connect: remoteAt(flags.redis),
     cache: flags.fresh ? 'fresh' : 'use',
     overrides: flags.set,
     out: flags.out && resolve(flags.out),

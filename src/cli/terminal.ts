@@ -45,7 +45,7 @@ export function openTerminal({ json = false, quiet = false }): Terminal {
       if (event.type === 'progress') return view && progress(event.share, `${event.name}: ${view.head!.status}`);
       bar.stop();
       if (event.type === 'warning') warned.add(event.text);
-      if (quiet && event.type !== 'warning') return;
+      if (quiet && event.type !== 'warning' && event.type !== 'note') return;
       if (event.type === 'log') process[json ? 'stderr' : event.stream].write(event.text);
       if (!view) return;
       const blocks = view.blocks.filter((block) => !view.head || block.type !== 'sentence' || !warned.has(block.text));

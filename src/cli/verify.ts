@@ -1,5 +1,6 @@
 import { openNotebook } from '../actions/open.ts';
 import { harmless } from '../charts/text.ts';
+import { remoteAt } from '../cluster/remote.ts';
 import { messageOf } from '../genome/messages.ts';
 import { findingText, verifyNotebook, type Finding } from '../kernel/verify.ts';
 import { EXIT, faultText, interruption, type Flags } from './run.ts';
@@ -19,6 +20,7 @@ async function verifyOne(file: string, flags: Flags): Promise<Verified> {
       ...notebook,
       workers: flags.workers,
       memoryMb: flags.memory,
+      connect: remoteAt(flags.redis),
       signal: interruption(),
       onEvent: terminal.onEvent,
     };

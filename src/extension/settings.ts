@@ -1,5 +1,6 @@
 // The user's settings for running notebooks. A Redis password is kept in the system's secret store, never among them.
 import * as vscode from 'vscode';
+import { redisUrl, remoteAt } from '../cluster/remote.ts';
 import { requireWhole } from '../genome/messages.ts';
 import { MOST_WORKERS, type Request } from '../kernel/run.ts';
 
@@ -21,21 +22,19 @@ export function registerSettings(storage: vscode.SecretStorage): vscode.Disposab
 }
 
 async function withPassword(text: string): Promise<string> {
-  if (!URL.canParse(text)) throw new Error('The setting ga-run.redis must be a URL such as redis://host:6379.');
-  const url = new URL(text);
-  if (url.password)
+  const setting = 'The setting ga-run.redis';
+  if (new URL(redisUrl(setting, text)).password)
     throw new Error('Take the password out of the setting ga-run.redis, and give it to "ga-run: Set Redis Password".');
-  url.password = encodeURIComponent((await secrets.get(PASSWORD)) ?? '');
-  return url.href;
+  return redisUrl(setting, text, await secrets.get(PASSWORD));
 }
 
 export async function computingOptions({
   uri,
-}: vscode.NotebookDocument): Promise<Pick<Request, 'workers' | 'memoryMb' | 'redis'>> {
+}: vscode.NotebookDocument): Promise<Pick<Request, 'workers' | 'memoryMb' | 'connect'>> {
   const settings = vscode.workspace.getConfiguration('ga-run', uri);
   const [workers, memoryMb] = ['workers', 'memoryMb'].map((name) => settings.get<number>(name) || undefined);
   requireWhole('The setting ga-run.workers', workers ?? 1, 1, MOST_WORKERS);
   requireWhole('The setting ga-run.memoryMb', memoryMb ?? 256, 256, 1_000_000);
   const redis = settings.get<string>('redis');
-  return { workers, memoryMb, redis: redis ? await withPassword(redis) : undefined };
+  return { workers, memoryMb, connect: remoteAt(redis && (await withPassword(redis))) };
 }

@@ -44,7 +44,7 @@ function openPanel(
       const declared = (await language.ask(snapshotOf(notebook), 'problems')).find(({ name }) => name === form.problem);
       if (!declared) throw new Error(`The notebook no longer names the problem ${form.problem}.`);
       const [opened, options] = [openedOf(notebook), optionsOf(form)];
-      const request = { ...opened, ...(await computingOptions(notebook)), redis: undefined, signal };
+      const request = { ...opened, ...(await computingOptions(notebook)), connect: undefined, signal };
       const { params, points, runs, trials } = await preview(request, declared, options);
       send({
         type: 'plan',

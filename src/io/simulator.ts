@@ -51,7 +51,8 @@ export function simulator<Out = Record<string, number | boolean>>(options: Optio
   const { command, args, protocol, files, timeout } = checked(options);
   const folder = host().directory();
   for (const file of files)
-    if (!existsSync(host().use(file))) throw new Error(`simulator: files names "${file}", which does not exist.`);
+    if (!existsSync(host().use(file, 'program')))
+      throw new Error(`simulator: files names "${file}", which does not exist.`);
   const launch = { command: /[\\/]/.test(command) ? resolve(folder, command) : command, args, folder, timeout };
   const ask = protocol === 'lines' ? linesProtocol(launch) : filesProtocol(launch);
 

@@ -1,8 +1,10 @@
 // What the host, the kernel's process and its threads say to each other.
 import type { Joined } from '../notebook/module.ts';
 import type { CodeCell } from '../records/standing.ts';
-import type { Overrides } from '../study/host.ts';
+import type { Overrides, Task } from '../study/host.ts';
 import type { Report } from '../study/report.ts';
+import type { Errands, Reply } from './errand.ts';
+import type { Join, ToLead } from './threads/work.ts';
 
 /** The global through which a notebook's bundle reaches its kernel. */
 export const BRIDGE = '__gaRun';
@@ -40,8 +42,10 @@ export interface RunOptions {
   overrides: Overrides;
   /** Where records and saved files go in place of their usual places. */
   out?: string;
-  /** The URL of the Redis through which other machines do the work. */
-  redis?: string;
+  /** Other machines do the work. */
+  isRemote?: boolean;
+  /** On one of those: where the data that was sent lies, by its path from the notebook. */
+  copies?: ReadonlyMap<string, string>;
   /** Uses the cache, but writes no record and no saved file. */
   isDry?: boolean;
   /** Every cell is run. */
@@ -57,7 +61,7 @@ export type KernelEvent =
   | { type: 'cell'; cell: number }
   | { type: 'log'; cell: number; text: string; stream: 'stdout' | 'stderr' }
   | { type: 'show'; cell: number; value: unknown }
-  | { type: 'warning'; cell: number; text: string }
+  | { type: 'warning' | 'note'; cell: number; text: string }
   | { type: 'progress'; cell: number; id: string; name: string; share: number; report?: Report }
   /** `record` is the record's text. `unrepeatable` says how a repeated trial differed. */
   | {
@@ -84,9 +88,20 @@ export type Ending =
   | { type: 'done'; inputs: Record<string, string>; packages: Record<string, string> }
   | { type: 'failed' | 'stopped'; fault: RawFault };
 
-export type KernelMessage = KernelEvent | Ending | { type: 'own' | 'disown'; thing: Owned };
+/** What a kernel says while it runs. `served` is what its thread would tell a lead, or nothing once it is cut off. */
+export type Tidings = KernelEvent | ({ type: 'errands' } & Errands) | { type: 'served'; message?: ToLead };
 
-export type HostMessage = { type: 'start'; program: Program; options: RunOptions } | { type: 'stop' };
+export type KernelMessage = Tidings | Ending | { type: 'own' | 'disown'; thing: Owned };
+
+export interface Start {
+  program: Program;
+  options: RunOptions;
+  /** With it, the kernel has no lead, and serves that call's tasks. */
+  join?: Join;
+}
+
+export type HostMessage =
+  ({ type: 'start' } & Start) | ({ type: 'reply' } & Reply) | { type: 'task'; task: Task } | { type: 'stop' };
 
 /** The deepest cause's stack comes first, since that is nearest to the user's mistake. */
 export function rawFault(error: unknown, cell?: number): RawFault {

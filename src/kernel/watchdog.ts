@@ -1,6 +1,7 @@
 // The main thread of the kernel's process. It runs no user code, so it can always answer: it starts the threads,
 // passes on what they say, and ends those that overrun.
-import { Worker, type MessagePort } from 'node:worker_threads';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { MessageChannel, Worker, type MessagePort } from 'node:worker_threads';
 import { release } from '../study/plain-host.ts';
 import { Heartbeat } from './heartbeat.ts';
 import {
@@ -11,7 +12,9 @@ import {
   type Owned,
   type Program,
   type RunOptions,
+  type Start,
 } from './protocol.ts';
+import type { ToLead, ToWorker } from './threads/work.ts';
 
 export interface ThreadData {
   program: Program;
@@ -32,6 +35,7 @@ interface Thread {
 }
 
 const LOOK_MS = 20;
+const LAST_WORDS_MS = 200;
 const LONG_TRIAL_MS = 30_000;
 /** Node's exit code for a top-level await that nothing can end. */
 const UNSETTLED = 13;
@@ -41,7 +45,10 @@ let cell: number | undefined;
 let isOver = false;
 let hasWarned = false;
 
-function die(): void {
+async function die(): Promise<void> {
+  isOver = true;
+  // The threads end first, so that none starts a program that nobody hears of.
+  await Promise.race([Promise.all([...threads].map(({ worker }) => worker.terminate())), sleep(LAST_WORDS_MS)]);
   for (const { owned } of threads) release(owned.values());
   // The whole group, with any program that the notebook started itself.
   release([{ pid: process.pid }]);
@@ -65,7 +72,7 @@ const outOfMemory = (options: RunOptions, trial: string): string =>
 const longestTrial = (): Thread | undefined =>
   [...threads].filter(({ seen }) => seen).sort((a, b) => a.seen!.since - b.seen!.since)[0];
 
-function spawn(data: ThreadData): void {
+function spawn(data: ThreadData): Thread {
   const worker = new Worker(new URL('thread.js', import.meta.url), {
     workerData: data,
     transferList: data.port ? [data.port] : [],
@@ -74,7 +81,7 @@ function spawn(data: ThreadData): void {
   const thread: Thread = { worker, heart: new Heartbeat(data.memory), owned: new Map() };
   threads.add(thread);
   worker.on('message', (message: ThreadMessage) => {
-    if (message.type === 'spawn') return spawn({ ...data, port: message.port, memory: message.memory });
+    if (message.type === 'spawn') return isOver || void spawn({ ...data, port: message.port, memory: message.memory });
     if (message.type === 'done' || message.type === 'failed') return end(message);
     if (message.type === 'cell') cell = message.cell;
     if (message.type === 'own') thread.owned.set(JSON.stringify(message.thing), message.thing);
@@ -96,6 +103,7 @@ function spawn(data: ThreadData): void {
         : `A thread ended with code ${code}.`;
     fail(why + thread.heart.describe());
   });
+  return thread;
 }
 
 function look(options: RunOptions): void {
@@ -128,9 +136,25 @@ function stop(): void {
   end({ type: 'stopped', fault: { message } });
 }
 
+/** Where the lead is on another machine, this stands in for it: one end goes to the thread. */
+let line: MessageChannel | undefined;
+let first: Thread;
+
+function start({ program, options, join }: Start): void {
+  line = join && new MessageChannel();
+  first = spawn({ program, options, memory: new Heartbeat().memory, port: line?.port2 });
+  setInterval(look, LOOK_MS, options);
+  const tell = (message?: ToLead): unknown =>
+    isOver || process.send!({ type: 'served', message } satisfies KernelMessage);
+  line?.port1.on('message', tell).on('close', () => first.heart.isCut && tell());
+  line?.port1.postMessage(join);
+}
+
 process.on('disconnect', die).on('error', die);
 process.on('message', (message: HostMessage) => {
+  if (message.type === 'start') return start(message);
   if (message.type === 'stop') return stop();
-  spawn({ program: message.program, options: message.options, memory: new Heartbeat().memory });
-  setInterval(look, LOOK_MS, message.options);
+  if (message.type === 'reply') return first.worker.postMessage(message);
+  const work = { items: [message.task], serial: 0, size: 1, piece: 1, describes: true, cursor: new Int32Array(1) };
+  line!.port1.postMessage({ type: 'work', work } satisfies ToWorker);
 });

@@ -44,6 +44,9 @@ export function hashPath(path: string, depth = 0): string {
   return createHash('sha256').update(JSON.stringify(listing)).digest('hex').slice(0, 16);
 }
 
+export const repositoryOf = (at: string): string | undefined =>
+  existsSync(join(at, '.git')) ? at : dirname(at) === at ? undefined : repositoryOf(dirname(at));
+
 export function versionOf(name: string, from: string): string {
   const manifest = join(from, 'node_modules', name, 'package.json');
   if (existsSync(manifest))

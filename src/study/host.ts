@@ -52,8 +52,8 @@ export interface Host {
   show(value: unknown): void;
   /** What relative paths start from. */
   directory(): string;
-  /** Notes that results depend on this file or folder, and gives its full path. */
-  use(path: string): string;
+  /** Notes that results depend on this file or folder, and gives the full path to read it at. */
+  use(path: string, sort?: 'program'): string;
   /** `content` is only called on the thread that writes. */
   write(path: string, content: () => Uint8Array | string | Promise<Uint8Array | string>): Promise<void>;
   /** Notes a program or a temporary folder that must not outlive the run. Gives a function that takes the note back. */

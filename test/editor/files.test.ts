@@ -108,7 +108,7 @@ describe('notebooks and records in the editor', function () {
     editor.edit('game.ts', '0.8', '0.9');
     await until(async () => !(await isStale()));
     await editor.enter('await evolve');
-    await editor.page.keyboard.type(' void 0;');
+    await editor.page.keyboard.type(' show();');
     await editor.shows('Stale: the code has changed');
     for (let i = 0; i < 7; i++) await editor.page.keyboard.press('ArrowLeft');
     await editor.page.keyboard.type('// ');

@@ -39,8 +39,8 @@ describe('running in the editor', function () {
   it('leaves git clean after Run Fresh, and verifies', async () => {
     editor.commit();
     await editor.toolbar('Run Fresh');
-    await editor.page.locator('.codicon-notebook-state-executing').waitFor();
-    await editor.page.locator('.codicon-notebook-state-executing').waitFor({ state: 'detached' });
+    for (const state of ['attached', 'detached'])
+      await editor.page.locator('.codicon-notebook-state-executing').first().waitFor({ state });
     await editor.toolbar('Verify');
     await editor.notice('Verified: 1 record, the same to the bit.');
     assert.equal(editor.git('status', '--porcelain'), '');

@@ -10,6 +10,7 @@ import type { Report } from '../../study/report.ts';
 import { openCache } from '../cache.ts';
 import type { ProgramCell } from '../protocol.ts';
 import type { Identity } from './common-host.ts';
+import { createCourier } from './courier.ts';
 import type { Crew } from './crew.ts';
 import { createEvaluator } from './evaluator.ts';
 import { keepRecord } from './keeper.ts';
@@ -74,6 +75,7 @@ async function compute(
   const evaluator = createEvaluator(
     crew,
     (share) => seen && view(call.kind === 'measure' ? share : seen.share, seen.report),
+    options.isRemote ? createCourier(crew, cell) : undefined,
   );
   const context: Context = {
     ...evaluator,

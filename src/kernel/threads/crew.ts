@@ -1,14 +1,15 @@
 // The lead's workers: starting them, bringing them to the present call, and sharing work out among them.
 import { MessageChannel, receiveMessageOnPort, type MessagePort } from 'node:worker_threads';
-import type { Call } from '../../study/host.ts';
-import { partTask } from '../../study/job.ts';
+import type { Outcomes } from '../../search/outcomes.ts';
+import type { Call, Task } from '../../study/host.ts';
+import { partTask, type TrialsTask } from '../../study/job.ts';
 import { tooSlow } from '../../study/trials.ts';
 import { Heartbeat } from '../heartbeat.ts';
 import { errorOf, rawFault, type RawFault } from '../protocol.ts';
 import type { Identity, Settled } from './common-host.ts';
 import { reads } from './reads.ts';
 import { post } from './thread.ts';
-import { isJob, takePiece, type Piece, type ToLead, type ToWorker, type Work } from './work.ts';
+import { isJob, takePiece, type Join, type Piece, type ToLead, type ToWorker, type Work } from './work.ts';
 
 export interface Hand {
   port: MessagePort;
@@ -56,13 +57,30 @@ export class Crew {
     this.settled.push([id, settled]);
   }
 
+  joinFrom(told: number): Join {
+    const { id, options } = this.present.identity;
+    return { type: 'join', id, options, settled: this.settled.slice(told) };
+  }
+
+  /** The piece for a trial that was cut off. Only a lone trial has a timeout. */
+  timedOut(task: Task, from: number): Piece {
+    const [span, lost] = [{ from, to: from + 1 }, tooSlow((task as TrialsTask).job.timeout!)];
+    try {
+      if (++this.replacements > MOST_REPLACEMENTS)
+        throw new Error(`More than ${MOST_REPLACEMENTS} trials ${lost.slice(3)}. Raise it, or mend the game.`);
+      return { ...span, result: this.present.call.serve({ ...(task as TrialsTask), lost }) as Outcomes };
+    } catch (error) {
+      return { ...span, fault: rawFault(error) };
+    }
+  }
+
   /** Has that many workers come to the present call. It does not wait for them. */
   summon(count: number): Hand[] {
     while (this.hands.length < count) this.hire();
-    const { id, options } = this.present.identity;
+    const { id } = this.present.identity;
     const hands = this.hands.slice(0, count);
     for (const hand of hands.filter(({ joining }) => joining !== id)) {
-      hand.port.postMessage({ type: 'join', id, options, settled: this.settled.slice(hand.told) } satisfies ToWorker);
+      hand.port.postMessage(this.joinFrom(hand.told));
       Object.assign(hand, { joining: id, told: this.settled.length });
     }
     return hands;
@@ -121,17 +139,7 @@ export class Crew {
     this.lose = (hand) => {
       const from = hand.heart.claim;
       if (!invited.has(hand) || answered.has(from)) return;
-      const task = isJob(work.items) ? partTask(work.items, from, from + 1) : work.items[from];
-      try {
-        if (task.type !== 'trials') return;
-        if (++this.replacements > MOST_REPLACEMENTS)
-          throw new Error(
-            `More than ${MOST_REPLACEMENTS} trials ${tooSlow(task.job.timeout!).slice(3)}. Raise it, or mend the game.`,
-          );
-        take({ from, to: from + 1, result: call.serve({ ...task, lost: tooSlow(task.job.timeout!) }) } as Piece, hand);
-      } catch (error) {
-        take({ from, to: from + 1, fault: rawFault(error) }, hand);
-      }
+      take(this.timedOut(isJob(work.items) ? partTask(work.items, from, from + 1) : work.items[from], from), hand);
     };
 
     for (;;) {

@@ -6,7 +6,8 @@ import { joinOutcomes, noOutcomes, type Outcomes } from '../../search/outcomes.t
 import type { Context } from '../../study/host.ts';
 import { partTask, type Job, type TrialsTask } from '../../study/job.ts';
 import type { RunSummary } from '../../study/sweep-run.ts';
-import type { Crew, Hand } from './crew.ts';
+import type { Courier } from './courier.ts';
+import type { Crew, Hand, Sharing } from './crew.ts';
 import { options } from './thread.ts';
 
 export interface Evaluator extends Required<Pick<Context, 'play' | 'runs'>> {
@@ -27,6 +28,8 @@ const CHEAPEST_BATCH = 0.4;
 const WORTH_STARTING = 40;
 const PIECE = { least: 0.08, most: 20 };
 const SLOW_TRIAL = 50;
+const WORTH_SENDING = 100;
+const ERRAND = { least: 10, most: 200 };
 
 /** The last `rows` rows, as text that is the same only for the same numbers. */
 function lastRows({ columns, rows: all }: Outcomes, rows: number): string {
@@ -35,9 +38,9 @@ function lastRows({ columns, rows: all }: Outcomes, rows: number): string {
   return quote(Object.fromEntries(named.map(({ name, last }) => [name, rows === 1 ? last[0] : last])), Infinity);
 }
 
-export function createEvaluator(crew: Crew, onProgress: (share: number) => void): Evaluator {
+export function createEvaluator(crew: Crew, onProgress: (share: number) => void, courier?: Courier): Evaluator {
   const witnesses: Witness[] = [];
-  /** A running mean of the lead's own trials. */
+  /** A running mean of the trials that were timed: the lead's own, and other machines'. */
   const pace = { ms: 0, trials: 0, total: 0 };
   const perTrial = (): number => (pace.trials > 0 ? pace.ms / pace.trials : Infinity);
 
@@ -55,7 +58,7 @@ export function createEvaluator(crew: Crew, onProgress: (share: number) => void)
     let done = 0;
     // The audit's worker starts now, so that it is there by the end.
     crew.summon(1);
-    await crew.share({
+    const sharing: Sharing = {
       work: { items: job, size, piece: timeout ? 1 : pieceOf(options.workers), describes: perTrial() > 0.1 },
       // A trial can only be cut off on a worker.
       workers: () => (timeout ? options.workers : paying() ? options.workers - 1 : 0),
@@ -85,7 +88,10 @@ export function createEvaluator(crew: Crew, onProgress: (share: number) => void)
           by,
         };
       },
-    });
+    };
+    const errandSize = (): number =>
+      (!timeout && Math.ceil(clamp(size / 64, ERRAND.least / perTrial(), ERRAND.most / perTrial()))) || 1;
+    await (courier && perTrial() * size >= WORTH_SENDING ? courier(sharing, errandSize) : crew.share(sharing));
     return joinOutcomes(parts.sort((a, b) => a.from - b.from).map((part) => part.outcomes));
   }
 
@@ -106,22 +112,19 @@ export function createEvaluator(crew: Crew, onProgress: (share: number) => void)
 
   return {
     play,
-    runs: (tasks, done) =>
-      crew.share({
+    runs(tasks, done) {
+      const sharing: Sharing = {
         work: { items: tasks, size: tasks.length, piece: 1, describes: false },
         workers: () => Math.min(options.workers, tasks.length),
         onPiece({ from, result }, by) {
           const summary = result as RunSummary;
-          if (summary.witness)
-            witnesses[0] = {
-              task: summary.witness.task,
-              seen: lastRows(summary.witness.outcomes, summary.witness.rows),
-              by,
-            };
+          const { witness } = summary;
+          if (witness) witnesses[0] = { task: witness.task, seen: lastRows(witness.outcomes, witness.rows), by };
           done(from, summary);
         },
-      }),
-
+      };
+      return courier ? courier(sharing, () => 1) : crew.share(sharing);
+    },
     async audit() {
       for (const witness of witnesses) {
         const { seen } = await again(witness);

@@ -40,8 +40,8 @@ export async function leadNotebook(): Promise<void> {
 
   installHost({
     ...commonHost,
-    use(path) {
-      const full = commonHost.use(path);
+    use(path, sort) {
+      const full = commonHost.use(path, sort);
       hashReads();
       return full;
     },

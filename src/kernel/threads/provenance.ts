@@ -11,7 +11,7 @@ const hashes = new Map<string, string>(
   Object.entries(program.inputs).map(([path, hash]) => [resolve(folder, path), hash]),
 );
 
-function hashOnce(path: string): string {
+export function hashOnce(path: string): string {
   if (!hashes.has(path)) hashes.set(path, hashPath(path));
   return hashes.get(path)!;
 }

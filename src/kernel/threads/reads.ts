@@ -1,12 +1,16 @@
 // The files that a notebook reads, through the library or through `node:fs`, so that an edit to one is never missed.
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { folder } from './thread.ts';
+import { repositoryOf } from '../../records/inputs.ts';
+import { folder, options } from './thread.ts';
 
 /** Paths from the notebook, with `/`. */
 export const reads = new Set<string>();
+
+/** Those of them that make up a simulator. */
+export const programFiles = new Set<string>();
 
 let isOwn = false;
 
@@ -21,14 +25,15 @@ export function unnoticed<T>(work: () => T): T {
   }
 }
 
-export function noteRead(path: string): string {
-  const full = resolve(folder, path);
-  reads.add(relative(folder, full).replaceAll(sep, '/') || '.');
-  return full;
-}
+const fromNotebook = (full: string): string => relative(folder, full).replaceAll(sep, '/') || '.';
 
-const repositoryOf = (at: string): string | undefined =>
-  fs.existsSync(join(at, '.git')) ? at : dirname(at) === at ? undefined : repositoryOf(dirname(at));
+/** Gives the path to read it at. */
+export function noteRead(path: string, sort?: 'program'): string {
+  const full = resolve(folder, path);
+  reads.add(fromNotebook(full));
+  if (sort) programFiles.add(fromNotebook(full));
+  return options.copies?.get(fromNotebook(full)) ?? full;
+}
 
 /** Files outside the repository say more about the machine than about the run. */
 export function watchReads(): void {
@@ -45,7 +50,7 @@ export function watchReads(): void {
             : '';
       if (full.startsWith(root) && !/(^|[\\/])(node_modules|\.git|[^\\/]*\.runs)[\\/]/.test(full.slice(root.length)))
         noteRead(full);
-      return original(path, ...rest);
+      return original((full && options.copies?.get(fromNotebook(full))) || path, ...rest);
     });
   }
   for (const name of ['readFileSync', 'readFile', 'createReadStream']) watch(fs, name);

@@ -25,8 +25,15 @@ export type Piece = { from: number; to: number } & (
   { result: Outcomes | RunSummary; fault?: undefined } | { fault: RawFault }
 );
 
-export type ToWorker =
-  { type: 'join'; id: string; options: string; settled: [string, Settled][] } | { type: 'work'; work: Work };
+/** Calls a worker to a call, with the results before it that it lacks. */
+export interface Join {
+  type: 'join';
+  id: string;
+  options: string;
+  settled: [string, Settled][];
+}
+
+export type ToWorker = Join | { type: 'work'; work: Work };
 
 export type ToLead =
   | { type: 'ready'; id: string }

@@ -1,0 +1,19 @@
+// A worker's own files: where a notebook's folder lies among them, and whether they are what the notebook needs.
+import { existsSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { Briefing } from '../kernel/errand.ts';
+import { changedInputs, hashPath, repositoryOf } from '../records/inputs.ts';
+
+/** The notebook itself need not be there. */
+export function placeOf({ notebook }: Briefing, home: string): string {
+  const path = join(repositoryOf(home) ?? home, notebook);
+  const isBelowTop = dirname(notebook) !== '.' && existsSync(dirname(path));
+  return isBelowTop || existsSync(path) ? path : join(home, basename(notebook));
+}
+
+/** Each way in which the checkout, with the copies of the data, differs from the submitter's. */
+export function differencesOf(briefing: Briefing, path: string, copies: ReadonlyMap<string, string>): string[] {
+  const folder = dirname(path);
+  const byFull = new Map([...copies].map(([input, copy]) => [resolve(folder, input), copy]));
+  return changedInputs(briefing, folder, (full) => hashPath(byFull.get(full) ?? full));
+}

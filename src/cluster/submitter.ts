@@ -1,0 +1,129 @@
+// Puts a run's errands on the queue and brings back their answers. It takes nothing in Redis for granted: whatever
+// is found missing there is put back, so a restart, a lost job or a job that ran twice only costs time.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { deserialize, serialize } from 'node:v8';
+import { Queue, QueueEvents } from 'bullmq';
+import type { Answer, Errands, Remote } from '../kernel/errand.ts';
+import { connect } from './connection.ts';
+import { answerKey, hashOf, KEEP_SECONDS, MAKER, parcelKey, QUEUE, type JobData } from './store.ts';
+
+const LOOK_MS = 1000;
+const TIDY_MS = 2000;
+
+export async function openSubmitter(url: string, notify: (text: string) => void): Promise<Remote> {
+  const { redis, label } = await connect(url, notify);
+  const queue = new Queue<JobData>(QUEUE, {
+    connection: redis,
+    defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
+    streams: { events: { maxLen: 2000 } },
+  }).on('error', () => {});
+  const events = new QueueEvents(QUEUE, { connection: redis }).on('error', () => {});
+
+  const open = new Map<string, { data: JobData; listeners: ((answer: Answer) => void)[] }>();
+  const parcels = new Map<string, Buffer>();
+  let briefing = '';
+  let [isWaiting, isClosed] = [false, false];
+
+  function deliver(id: string, answer: Answer): void {
+    const listeners = open.get(id)?.listeners ?? [];
+    open.delete(id);
+    for (const listener of listeners) listener(answer);
+  }
+
+  /** A fault from before the job was sent may have been mended since. */
+  async function collect(id: string, takesFaults = true): Promise<void> {
+    if (!open.has(id)) return;
+    const [bytes] = await Promise.all([redis.getBuffer(answerKey(id)), redis.del(answerKey(id))]);
+    const answer = bytes && (deserialize(bytes) as Answer);
+    if (answer && (answer.result || takesFaults)) deliver(id, answer);
+  }
+
+  async function stock(): Promise<void> {
+    for (const [hash, bytes] of parcels)
+      if (!(await redis.expire(parcelKey(hash), KEEP_SECONDS)))
+        await redis.set(parcelKey(hash), bytes, 'EX', KEEP_SECONDS);
+  }
+
+  async function enqueue(ids: string[], isAgain: boolean): Promise<void> {
+    await Promise.all(ids.map((id) => collect(id, isAgain)));
+    const jobs = ids.flatMap((jobId) =>
+      open.has(jobId) ? { name: 'errand', data: open.get(jobId)!.data, opts: { jobId } } : [],
+    );
+    if (jobs.length > 0) await queue.addBulk(jobs);
+  }
+
+  async function look(): Promise<void> {
+    if (open.size === 0) return;
+    await stock();
+    const ids = [...open.keys()];
+    const present = await Promise.all(ids.map((id) => redis.exists(queue.toKey(id))));
+    await enqueue(
+      ids.filter((_, i) => !present[i]),
+      true,
+    );
+    const wasWaiting = isWaiting;
+    isWaiting = (await queue.getWorkersCount()) === 0;
+    if (isWaiting && !wasWaiting) notify(`Waiting for a worker on ${label}. Start one with: ga-run worker --redis URL`);
+  }
+
+  /** Takes back what is in Redis for the call that is over. */
+  function withdraw(): () => Promise<unknown> {
+    const [ids, hashes] = [[...open.keys()], [...parcels.keys()]];
+    open.clear();
+    parcels.clear();
+    const keys = [...ids.map(answerKey), ...hashes.map(parcelKey)];
+    return () => Promise.all([...ids.map((id) => queue.remove(id)), ...keys.map((key) => redis.del(key))]);
+  }
+
+  function brief({ briefing: given, data }: NonNullable<Errands['opening']>): void {
+    const pack = (bytes: Uint8Array): string => {
+      const hash = hashOf(bytes);
+      parcels.set(hash, Buffer.from(bytes));
+      return hash;
+    };
+    briefing = pack(serialize([given, [...data].map(([path, bytes]) => [path, pack(bytes)])]));
+  }
+
+  let turn: Promise<unknown> = events.waitUntilReady();
+  /** An error while the line is down is mended by the next look. Any other, such as a full Redis, ends the run. */
+  function inTurn(work: () => Promise<unknown>): Promise<unknown> {
+    return (turn = turn.then(work).catch(({ message }: Error) => {
+      if (redis.status !== 'ready' || message.startsWith('LOADING')) return;
+      for (const id of [...open.keys()]) deliver(id, { fault: { message: `Redis at ${label} refused: ${message}` } });
+    }));
+  }
+  const lookLater = (): void => void setTimeout(() => isClosed || inTurn(look).then(lookLater), LOOK_MS).unref();
+  lookLater();
+  events.on('completed', ({ jobId }) => collect(jobId).catch(() => {}));
+  // A worker's refusal is plain text, which any version can read.
+  events.on('failed', ({ jobId, failedReason }) => {
+    if (failedReason.startsWith('The worker on ')) deliver(jobId, { fault: { message: failedReason } });
+  });
+
+  return {
+    send({ opening, tasks }, reply) {
+      if (opening) {
+        void inTurn(withdraw());
+        brief(opening);
+        void inTurn(stock);
+      }
+      const ids = tasks.map(([serial, task]) => {
+        const data = { ...MAKER, briefing, task: serialize(task).toString('base64') };
+        const id = `e${hashOf(JSON.stringify(data))}`;
+        if (!open.has(id)) open.set(id, { data, listeners: [] });
+        open.get(id)!.listeners.push((answer) => reply({ serial, answer }));
+        return id;
+      });
+      void inTurn(() => enqueue(ids, false));
+    },
+    async close() {
+      isClosed = true;
+      await Promise.race([inTurn(withdraw()), sleep(TIDY_MS, undefined, { ref: false })]);
+      await Promise.race([
+        Promise.allSettled([events.close(), queue.close()]),
+        sleep(TIDY_MS, undefined, { ref: false }),
+      ]);
+      redis.disconnect();
+    },
+  };
+}

@@ -1,0 +1,194 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { Queue } from 'bullmq';
+import { Redis } from 'ioredis';
+import { needs } from '../support/programs.ts';
+import { notebook, project, until } from '../support/project.ts';
+import { freePort, startRedis } from '../support/redis.ts';
+
+/** What a worker must have itself. */
+const CHECKOUT = {
+  'node_modules/dice/package.json': '{ "name": "dice", "version": "1.0.0", "type": "module", "main": "i.js" }',
+  'node_modules/dice/i.js': 'export const sides = 6;',
+  'sim.mjs': `import { createInterface } from 'node:readline';
+for await (const line of createInterface(process.stdin)) console.log('ga-run:' + JSON.stringify({ power: JSON.parse(line).x * 0.9 }));`,
+};
+
+// Each trial logs the worker that plays it, and takes as long as that worker's environment says.
+const FILES = {
+  ...CHECKOUT,
+  'rules.ts': 'export const bonus = 0.01;',
+  'units.csv': 'edge\n0.9\n',
+  'a.ga-run': notebook({
+    Game: `import { sides } from 'dice';
+import { bonus } from './rules.ts';
+const [{ edge }] = await readTable('units.csv', { edge: 'number' });
+const sim = simulator<{ power: number }>({ command: process.execPath, args: ['sim.mjs'], files: ['sim.mjs'] });
+const game = problem({ genome: gene.real(0, 1), params: { shift: 0 }, goal: target(0.4, { within: 0.25 }), async fitness(x, { rng, params }) {
+  if (process.env.NAME) console.log('played by', process.env.NAME);
+  await new Promise((done) => setTimeout(done, Number(process.env.PACE ?? 0)));
+  return rng.chance(edge * (await sim({ x })).power + bonus / sides + params.shift);
+} });`,
+    Run: "const run = await evolve(game, { algorithm: 'ga', population: 6, generations: 3, budget: 160 });",
+    Sweep:
+      "await sweep(game, { algorithm: 'ga', budget: 40, seeds: 6, over: { params: { shift: [0, run.best.genome / 9] } } });",
+  }),
+};
+
+describe('many machines', function () {
+  this.timeout(120_000);
+  let redis, expected;
+  const started = [];
+
+  async function hire(name, { files = CHECKOUT, url = redis.url, env = {} } = {}) {
+    const worker = project(files).start(['worker', '--redis', url, '--workers', '1'], {
+      env: { NAME: name, PACE: '15', ...env },
+    });
+    started.push(worker);
+    await until(() => worker.output.stderr.includes('Ready'));
+    return worker;
+  }
+  function submit(files = FILES, given = project(files)) {
+    const run = given.start(['run', 'a.ga-run', '--redis', redis.url]);
+    started.push(run);
+    const says = (text) => until(() => (run.output.stdout + run.output.stderr).includes(text), text);
+    return { ...given, ...run, says };
+  }
+  async function assertLocalRecords(run) {
+    const { code, stderr } = await run.ended;
+    assert.equal(code, 0, stderr);
+    assert.deepEqual(run.records(), expected);
+  }
+
+  before(async function () {
+    redis = await startRedis(needs(this, 'redis-server'));
+    const local = project(FILES);
+    await local.json('a.ga-run');
+    expected = local.records();
+  });
+  afterEach(() => Promise.all(started.splice(0).map(({ child, ended }) => (child.kill('SIGINT'), ended))));
+  after(() => redis?.stop());
+
+  it('wait for a worker, take those that join late, give the local records, and clear up', async () => {
+    const run = submit();
+    await run.says('Waiting for a worker');
+    await hire('one');
+    await run.says('played by one');
+    await Promise.all([hire('two'), hire('three')]);
+    await assertLocalRecords(run);
+    assert.equal(new Set(run.output.stdout.match(/played by \w+/g)).size, 3);
+    const client = new Redis(redis.url);
+    const keys = await client.keys('*');
+    client.disconnect();
+    assert.deepEqual(
+      keys.filter((key) => /[0-9a-f]{64}/.test(key)),
+      [],
+    );
+  });
+
+  it('give the local records when a worker is killed in a job', async () => {
+    const doomed = await hire('stuck', { env: { PACE: '1000000' } });
+    const run = submit();
+    await until(() => doomed.output.stderr.includes('Serving'));
+    doomed.child.kill('SIGKILL');
+    await Promise.all([hire('one'), hire('two')]);
+    await assertLocalRecords(run);
+  });
+
+  it('give the local records when Redis restarts empty, and when the submitter is killed', async () => {
+    await Promise.all(['one', 'two', 'three'].map((name) => hire(name)));
+    const first = submit();
+    await first.says('played by');
+    await redis.stop();
+    await first.says('is lost');
+    await redis.start();
+    await first.says('Run: ');
+    const played = first.output.stdout.length;
+    await until(() => first.output.stdout.length > played);
+    first.child.kill('SIGKILL');
+    await first.ended;
+    assert.deepEqual(Object.keys(first.records()), ['run.json']);
+    await assertLocalRecords(submit(FILES, project({}, first.folder)));
+  });
+
+  it('serve two notebooks at once', async () => {
+    await Promise.all(['one', 'two'].map((name) => hire(name, { env: { PACE: '3' } })));
+    const otherFiles = { ...FILES, 'units.csv': 'edge\n0.5\n' };
+    const [one, other] = [submit(), submit(otherFiles)];
+    await assertLocalRecords(one);
+    await other.ended;
+    assert.notEqual(other.records()['run.json'], expected['run.json']);
+    assert.equal((await other.run('verify', 'a.ga-run')).code, 0);
+  });
+
+  it('refuse a package or a simulator that differs, by name', async () => {
+    const manifest = CHECKOUT['node_modules/dice/package.json'].replace('1.0.0', '2.0.0');
+    await hire('odd', { files: { ...CHECKOUT, 'node_modules/dice/package.json': manifest, 'sim.mjs': '// other' } });
+    const { code, stderr } = await submit().ended;
+    assert.match(
+      stderr,
+      /refused the job: in its checkout, sim.mjs has changed; the package dice was 1.0.0 and is 2.0.0/,
+    );
+    assert.equal(code, 1);
+  });
+
+  it('refuse another engine', async () => {
+    const worker = await hire('one');
+    const connection = new Redis(redis.url);
+    await new Queue('ga-run', { connection }).add('errand', { engine: 99 }, { removeOnFail: true });
+    connection.disconnect();
+    await until(() => /it has engine \d+, and the run has engine 99/.test(worker.output.stderr));
+  });
+
+  it("point at the line of a trial's error, and cut off a trial at its timeout", async () => {
+    await hire('one');
+    const game = (body, settings) => ({
+      'a.ga-run': notebook({
+        Run: `const game = problem({ genome: gene.choice([1, 2]), deterministic: true,\n  fitness(x) { ${body} return x; } });
+await evolve(game, { algorithm: 'ga', population: 2, generations: 1, ${settings} });`,
+      }),
+    });
+    assert.match(
+      (await submit(game("throw new Error('no dice');", '')).ended).stderr,
+      /no dice[^]*cell 2 "Run", line 2/,
+    );
+    const { code, stderr } = await submit(game('while (x === 2);', "timeout: 0.5, onError: 'skip'")).ended;
+    assert.match(stderr, /skipped.*timeout of 0.5 s/);
+    assert.equal(code, 0);
+  });
+
+  it('work over TLS with a password, which is never printed or stored', async function () {
+    const secret = 'pa55 w@rd/#';
+    const { folder, path } = project();
+    const request =
+      'req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
+    execFileSync(needs(this, 'openssl'), request.split(' '), { cwd: folder, stdio: 'pipe' });
+    const secure = await startRedis(needs(this, 'redis-server'), (port) => [
+      ...['--port', '0', '--tls-port', port, '--tls-auth-clients', 'no', '--requirepass', secret],
+      ...['--tls-cert-file', path('cert'), '--tls-key-file', path('key')],
+    ]);
+    const [env, address] = [{ NODE_EXTRA_CA_CERTS: path('cert') }, `127.0.0.1:${secure.port}`];
+    const worker = await hire('one', {
+      url: `rediss://${address}`,
+      env: { ...env, PACE: '0', GA_RUN_REDIS_PASSWORD: secret },
+    });
+    const { start, records } = project(FILES);
+    const tries = [
+      [`rediss://:${encodeURIComponent(secret)}@${address}`, 0, /Sweep: 2 points/],
+      [`rediss://:pa55-wrong@${address}`, 1, /Cannot use Redis at rediss:.*WRONGPASS/],
+      [`redis://:pa55@127.0.0.1:${await freePort()}`, 1, /Cannot use Redis.*ECONNREFUSED/],
+      [`rediss://:pa55@127.0.0.1/#@${address}`, 2, /must be a URL/],
+    ];
+    try {
+      for (const [url, exit, message] of tries) {
+        const { code, stdout, stderr } = await start(['run', 'a.ga-run', '--json', '--redis', url], { env }).ended;
+        assert.match(stderr, message);
+        assert.doesNotMatch(stdout + stderr + worker.output.stderr, /pa55/);
+        assert.equal(code, exit);
+      }
+      assert.deepEqual(records(), expected);
+    } finally {
+      await secure.stop();
+    }
+  });
+});
