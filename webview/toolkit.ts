@@ -35,7 +35,8 @@ export function button(
 
 export function textField(label: string, placeholder: string, onInput: (value: string) => void): Field {
   const made = document.createElement('vscode-text-field') as TextField;
-  made.setAttribute('aria-label', label);
+  // The toolkit names a field by its text, which the style sheets hide.
+  made.textContent = label;
   made.setAttribute('placeholder', placeholder);
   made.addEventListener('input', () => onInput(made.value));
   return made;

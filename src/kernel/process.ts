@@ -1,5 +1,5 @@
 // A kernel's process, from its start until nothing of it is left.
-import { fork } from 'node:child_process';
+import { fork, type ChildProcess, type ForkOptions } from 'node:child_process';
 import { totalmem } from 'node:os';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -25,16 +25,19 @@ function crashOf(signal: string | number | null, stderr: string, memoryMb: numbe
   return `The notebook's process ended unexpectedly (${signal}).${hint}\n${stderr.slice(-1000)}`.trim();
 }
 
-export function startKernel(start: Start, onMessage: (message: Tidings) => void): KernelProcess {
-  const child = fork(fileURLToPath(new URL('watchdog.js', import.meta.url)), {
-    cwd: dirname(start.options.path),
-    // In a group of its own, which can be ended as one.
-    detached: process.platform !== 'win32',
+/** Starts one of the tool's own scripts on the Node that runs this one, which may be an editor's. */
+export const forkNode = (script: string, options?: ForkOptions): ChildProcess =>
+  fork(fileURLToPath(new URL(script, import.meta.url)), {
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
     execArgv: [],
     serialization: 'advanced',
     stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+    ...options,
   });
+
+export function startKernel(start: Start, onMessage: (message: Tidings) => void): KernelProcess {
+  // In a group of its own, which can be ended as one.
+  const child = forkNode('watchdog.js', { cwd: dirname(start.options.path), detached: process.platform !== 'win32' });
   const send = (message: HostMessage): void => void child.send(message, () => {});
   const kill = (): void => release(child.pid ? [{ pid: child.pid }] : []);
   const owned = new Map<string, Owned>();

@@ -113,7 +113,7 @@ describe('notebooks and records in the editor', function () {
     for (let i = 0; i < 7; i++) await editor.page.keyboard.press('ArrowLeft');
     await editor.page.keyboard.type('// ');
     await until(async () => !(await isStale()));
-    await editor.command('File: Revert File');
+    await editor.command('File: Save');
   });
 
   it('names the line of a conflict marker in a record', async () => {
@@ -126,8 +126,8 @@ describe('notebooks and records in the editor', function () {
 
   it('writes and runs a sweep from the panel', async () => {
     await editor.toolbar('Sweep');
-    const panel = await editor.frameWith('vscode-text-field[aria-label=ratio]');
-    const fill = (name, text) => panel.locator(`vscode-text-field[aria-label=${name}] input`).fill(text);
+    const panel = await editor.frameWith('input[aria-label=ratio]');
+    const fill = (name, text) => panel.locator(`input[aria-label=${name}]`).fill(text);
     assert.match(await panel.locator('meta[http-equiv]').first().getAttribute('content'), /^default-src 'none'/);
     await fill('ratio', '0.3, 0.6');
     await fill('seeds', '2');

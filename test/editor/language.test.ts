@@ -60,7 +60,7 @@ describe('typed cells', function () {
     await scratch('round(');
     await editor.page.locator('.parameter-hints-widget.visible', { hasText: 'armour: number' }).waitFor();
     await scratch('round');
-    await editor.page.keyboard.press('Escape');
+    await editor.page.keyboard.press('Home');
     await editor.page.keyboard.press('Control+k');
     await editor.page.keyboard.press('Control+i');
     await editor.page.locator('.monaco-hover:visible', { hasText: 'Plays one round.' }).waitFor();
@@ -78,14 +78,14 @@ problem({ genome: knight, fitness: (k) => ({ won: k.armour > 1 }), goal: { wno: 
 
   it('goes to a definition, finds references and renames, across cells', async () => {
     await scratch('knight');
-    await editor.page.keyboard.press('Escape');
+    await editor.page.keyboard.press('Home');
     await editor.page.keyboard.press('F12');
     await editor.page.locator('.code-cell-row.focused', { hasText: 'onlyHere' }).waitFor();
     await editor.page.keyboard.press('Shift+Alt+F12');
-    await editor.page.getByText('3 results in 3 files').waitFor();
+    await editor.page.getByText('3 results in 1 file').waitFor();
     await editor.command('View: Show Explorer');
     await scratch('knight');
-    await editor.page.keyboard.press('Escape');
+    await editor.page.keyboard.press('Home');
     await editor.page.keyboard.press('F2');
     await editor.page.locator('.rename-input:visible').fill('rider');
     await editor.page.keyboard.press('Enter');
@@ -102,7 +102,7 @@ problem({ genome: knight, fitness: (k) => ({ won: k.armour > 1 }), goal: { wno: 
       .first()
       .click();
     await editor.cells.filter({ hasText: /scratch.*await\ssweep\(.*over/ }).waitFor();
-    await editor.command('File: Revert File');
+    await editor.command('File: Save');
   });
 
   it('lets nothing leak between notebooks', async () => {

@@ -4,6 +4,7 @@ import { useEditor } from '../support/editor.ts';
 import { isRunning } from '../support/processes.ts';
 import { needs } from '../support/programs.ts';
 import { notebook, until } from '../support/project.ts';
+import { startRedis } from '../support/redis.ts';
 
 // Its trials crawl until the file `hurry` exists, so that a test can watch for as long as it needs.
 const LIVE = notebook({
@@ -22,10 +23,7 @@ const stuck = (code) =>
 describe('running in the editor', function () {
   this.timeout(120_000);
   const editor = useEditor(() => {});
-  const closeAll = async () => {
-    await editor.command('File: Revert File');
-    await editor.command('View: Close All Editors');
-  };
+  const closeAll = () => editor.command('View: Close All Editors');
 
   it('goes from an empty folder to a confirmed result, and stays clean', async () => {
     await editor.command('ga-run: New Notebook');
@@ -82,6 +80,7 @@ describe('running in the editor', function () {
     await editor.enter('Atomics');
     await editor.page.keyboard.type(' // typed');
     await editor.cells.filter({ hasText: 'typed' }).waitFor();
+    await editor.page.keyboard.press('Control+s');
     await editor.toolbar('Interrupt');
     await editor.shows('Stopped.');
     assert.equal(existsSync(editor.path('live.runs/live.json')), false);
@@ -147,6 +146,34 @@ describe('running in the editor', function () {
     await editor.toolbar('Run All');
     await editor.shows('at cell 2 "Game", line 2');
     await editor.cells.filter({ hasText: 'no dice' }).locator('.squiggly-error').first().waitFor({ state: 'attached' });
+    await closeAll();
+  });
+
+  it('sends a run to the Redis of its setting, with a password from the secret store', async function () {
+    const redis = await startRedis(needs(this, 'redis-server'), (port) => ['--port', port, '--requirepass', 'pa55']);
+    let worker;
+    try {
+      editor.setSetting('ga-run.redis', redis.url);
+      await editor.command('ga-run: Set Redis Password');
+      await editor.page.locator('.quick-input-widget input[type=password]').fill('pa55');
+      await editor.page.keyboard.press('Enter');
+      editor.write(
+        'far.ga-run',
+        notebook({
+          Far: 'await measure(problem({ genome: gene.bool(), fitness: () => Number(process.env.N) }), [true], { trials: 9 });',
+        }),
+      );
+      await editor.open('far.ga-run');
+      await editor.toolbar('Run All');
+      await editor.shows('Waiting for a worker');
+      worker = editor.start(['worker', '--redis', redis.url], { env: { GA_RUN_REDIS_PASSWORD: 'pa55', N: '42' } });
+      await editor.shows('fitness is 42');
+    } finally {
+      editor.setSetting('ga-run.redis', '');
+      worker?.child.kill('SIGINT');
+      await worker?.ended;
+      await redis.stop();
+    }
     await closeAll();
   });
 

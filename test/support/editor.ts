@@ -28,15 +28,16 @@ const SETTINGS = {
   'files.autoSave': 'off',
   'files.hotExit': 'off',
   'git.enabled': false,
+  'telemetry.telemetryLevel': 'off',
   'editor.autoClosingBrackets': 'never',
   'editor.autoClosingQuotes': 'never',
 };
 
 let extensions;
 
-async function startServer(context, isTrusted, settings) {
+async function startServer(context, isTrusted) {
   const home = needs(context, 'code-server');
-  const data = project({ 'User/settings.json': JSON.stringify({ ...SETTINGS, ...settings }) });
+  const data = project({ 'User/settings.json': JSON.stringify(SETTINGS), 'Machine/settings.json': '{}' });
   // No `node` is on this PATH.
   const bin = newFolder();
   for (const name of ['git', 'sh', 'bash'])
@@ -61,10 +62,11 @@ async function startServer(context, isTrusted, settings) {
   const stop = () => process.kill(-server.pid, 'SIGKILL');
   process.once('exit', stop);
   const [url] = await until(() => /http:\/\/127\.0\.0\.1:\d+/.exec(log), 'code-server listens');
-  return { url, close: () => (process.off('exit', stop), stop(), once(server, 'exit')) };
+  const setSetting = (name, value) => data.write('Machine/settings.json', JSON.stringify({ [name]: value }));
+  return { url, setSetting, close: () => (process.off('exit', stop), stop(), once(server, 'exit')) };
 }
 
-function controlsOf(page) {
+function controlsOf(page, folder) {
   const picker = page.locator('.quick-input-widget');
   const input = picker.locator('input.input');
   const cells = page.locator('.notebook-editor:visible .code-cell-row');
@@ -110,7 +112,7 @@ function controlsOf(page) {
       return (await frameWith(selector)).locator(selector).first();
     },
     async open(name) {
-      await page.locator('.explorer-folders-view .monaco-list-row', { hasText: name }).first().dblclick();
+      await palette(join(folder, name), name);
       await page.locator('.tab.active', { hasText: name }).waitFor();
     },
     toolbar: (label) => page.locator('.notebook-toolbar-container:visible').getByText(label, { exact: true }).click(),
@@ -125,7 +127,7 @@ function controlsOf(page) {
 }
 
 /** Gives a suite one editor on one folder. With GA_RUN_SHOTS set to a folder, each test leaves a screenshot there. */
-export function useEditor(prepare, { isTrusted = true, settings = {} } = {}) {
+export function useEditor(prepare, { isTrusted = true } = {}) {
   const editor = {};
   let server, browser;
   before(async function () {
@@ -134,13 +136,13 @@ export function useEditor(prepare, { isTrusted = true, settings = {} } = {}) {
     browser = await launchChromium(this);
     Object.assign(editor, project());
     await prepare(editor);
-    server = await startServer(this, isTrusted, settings);
+    server = await startServer(this, isTrusted);
     const page = await browser.newPage({
       viewport: { width: 1400, height: 1300 },
       permissions: ['clipboard-read', 'clipboard-write'],
     });
     page.setDefaultTimeout(45_000);
-    Object.assign(editor, controlsOf(page));
+    Object.assign(editor, controlsOf(page, editor.folder), { setSetting: server.setSetting });
     await page.goto(`${server.url}/?folder=${editor.folder}`);
     await page.locator('.part.statusbar').waitFor();
     // A notebook that is opened before the extension is registered opens as text.

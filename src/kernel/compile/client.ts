@@ -1,19 +1,25 @@
 import { dirname } from 'node:path';
-import { Worker } from 'node:worker_threads';
 import type { Cell } from '../../notebook/cell.ts';
 import { changedInputs } from '../../records/inputs.ts';
 import type { CodeCell } from '../../records/standing.ts';
 import { openCache } from '../cache.ts';
 import type { Fault } from '../fault.ts';
+import { forkNode } from '../process.ts';
 import type { Program, RunOptions } from '../protocol.ts';
 import type { CompileReply, CompileRequest } from './main.ts';
 
 async function ask(request: CompileRequest): Promise<CompileReply> {
-  const thread = new Worker(new URL('compiler.js', import.meta.url), { workerData: request, execArgv: [] });
+  const child = forkNode('compiler.js');
+  let stderr = '';
+  child.stderr!.on('data', (text) => (stderr += text));
+  child.send(request);
   try {
-    return await new Promise((resolve, reject) => thread.once('message', resolve).once('error', reject));
+    return await new Promise((resolve, reject) => {
+      child.once('message', resolve).once('error', reject);
+      child.once('close', () => reject(new Error(`The compiler ended unexpectedly. ${stderr.slice(-1000)}`)));
+    });
   } finally {
-    void thread.terminate();
+    child.kill();
   }
 }
 

@@ -1,6 +1,6 @@
-// One pinned compiler, as WebAssembly on this thread: the native build folds `**` by the machine's own maths, and an
-// editor may have no `node` to start another process with.
+// One pinned compiler, as WebAssembly: the native build folds `**` by the machine's own maths.
 import { readFileSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import * as esbuild from 'esbuild-wasm/esm/browser.js';
 import type { Fault, Place } from '../fault.ts';
 
@@ -16,6 +16,8 @@ export const faultAt = (message: string, place: Place): CompileError =>
   new CompileError({ message, cell: place.cell, places: [place] });
 
 export async function startCompiler(): Promise<Compiler> {
+  // Optimizing the compiler would take twice as long as compiling a notebook does.
+  setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering');
   Object.assign(globalThis, { self: globalThis });
   const wasmModule = await WebAssembly.compile(readFileSync(new URL('esbuild.wasm', import.meta.url)));
   await esbuild.initialize({ wasmModule, worker: false });

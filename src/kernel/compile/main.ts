@@ -1,5 +1,4 @@
-// The compiler's thread. It answers once and is thrown away, with the memory that WebAssembly never gives back.
-import { parentPort, workerData } from 'node:worker_threads';
+// The compiler's process. It answers once and is thrown away, with the memory that WebAssembly never gives back.
 import type { Cell } from '../../notebook/cell.ts';
 import type { CodeCell } from '../../records/standing.ts';
 import type { Fault } from '../fault.ts';
@@ -31,4 +30,4 @@ async function answer({ cells, build }: CompileRequest): Promise<CompileReply> {
   }
 }
 
-parentPort!.postMessage(await answer(workerData as CompileRequest));
+process.once('message', async (request: CompileRequest) => process.send!(await answer(request)));
