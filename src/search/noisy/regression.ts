@@ -55,11 +55,18 @@ function dispersionOf(
   return misfit / Math.max(evidence / 4, evidence - coefficients.length);
 }
 
-const errorsOf = (factor: CholeskyDecomposition, size: number, dispersion: number): number[] =>
-  factor
-    .solve(Matrix.eye(size))
-    .diag()
+/**
+ * An allocation's dials never move alone, so the data says nothing of turning them all up, and no step will try it.
+ * Doubt that is the prior's alone is therefore left out, down to what each coefficient has with the others known.
+ */
+function errorsOf(factor: CholeskyDecomposition, priors: readonly number[], dispersion: number): number[] {
+  const lower = factor.lowerTriangularMatrix.to2DArray();
+  return factor
+    .solve(Matrix.eye(priors.length))
+    .to2DArray()
+    .map((row, i) => Math.max(row[i] - dot(row.map(square), priors), 1 / dot(lower[i], lower[i])))
     .map((variance) => Math.sqrt(variance * dispersion));
+}
 
 /** Slopes are expected to be about 1 in log-odds. */
 export function fitLogistic(rows: readonly Row[], size: number): Fit {
@@ -79,7 +86,7 @@ export function fitLogistic(rows: readonly Row[], size: number): Fit {
     if (round === 6 || solved.every((value, i) => Math.abs(value - before[i]) < 0.1)) {
       return {
         coefficients,
-        errors: errorsOf(factor, size, clamp(dispersionOf(rows, weights, working, solved), 1, 20)),
+        errors: errorsOf(factor, priors, clamp(dispersionOf(rows, weights, working, solved), 1, 20)),
       };
     }
   }
@@ -97,7 +104,7 @@ export function fitLinear(rows: readonly Row[], size: number): Fit {
   const values = rows.map((row) => row.value - centre);
   const priors = Array.from({ length: size }, (_, i) => (i === 0 ? 1e-6 : 0.3));
   const [coefficients, factor] = solve(rows, weights, values, priors);
-  const errors = errorsOf(factor, size, dispersionOf(rows, weights, values, coefficients) || 0);
+  const errors = errorsOf(factor, priors, dispersionOf(rows, weights, values, coefficients) || 0);
   coefficients[0] += centre;
   return { coefficients, errors };
 }
