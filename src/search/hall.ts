@@ -18,11 +18,22 @@ function apart<G>(kind: Kind<G>, members: readonly Member<G>[], wanted: number, 
   return taken;
 }
 
-/** Settles for smaller differences where there are not enough large ones. Only equal genomes never both count. */
-export function different<G>(kind: Kind<G>, members: readonly Member<G>[], wanted: number): Member<G>[] {
-  for (const radius of [NICHE, NICHE / 2, NICHE / 5]) {
-    const taken = apart(kind, members, wanted, radius);
-    if (taken.length === wanted) return taken;
+/**
+ * Settles for smaller differences where there are not enough large ones, and for those before it gives up one of the
+ * `tuned`, who come first. Only equal genomes never both count.
+ */
+export function different<G>(
+  kind: Kind<G>,
+  others: readonly Member<G>[],
+  wanted: number,
+  tuned: readonly Member<G>[] = [],
+): Member<G>[] {
+  const members = [...tuned, ...others];
+  for (const field of [tuned, members]) {
+    for (const radius of [NICHE, NICHE / 2, NICHE / 5]) {
+      const taken = apart(kind, field, wanted, radius);
+      if (taken.length === wanted) return taken;
+    }
   }
   return distinct(kind, members, wanted);
 }

@@ -41,8 +41,11 @@ interface State<G> {
 /** A challenge's rating was measured, so one game says little about it. */
 const CHALLENGE_K = 4;
 
-/** A newcomer's rating is a guess, which each game improves less than the one before; the floor follows a player who learns. */
-const playerK = (games: number): number => Math.max(32, 900 / (games + 5));
+/**
+ * A newcomer's rating is a guess, which each game improves less than the one before. The floor is a trade: a player who
+ * gains g Elo a game wins g / K too often, and a higher K makes every rating shake more.
+ */
+const playerK = (games: number): number => Math.max(50, 900 / (games + 5));
 
 function requireShare(what: string, value: unknown): asserts value is number {
   requireNumber(what, value);

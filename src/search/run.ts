@@ -89,7 +89,7 @@ export function createRunner<G>(setup: Setup<G>, method: Method<G>): Runner<G> {
     const { members, ledger, opener } = state.engine;
     const [chosen] = contenders(state);
     const isFront = settings.algorithm === 'nsga2';
-    const finalists = isFront ? distinct(kind, chosen, plan.population) : different(kind, [...chosen, ...ranked], keep);
+    const finalists = isFront ? distinct(kind, chosen, plan.population) : different(kind, ranked, keep, chosen);
     if (finalists.length === 0) {
       throw new Error(
         ledger.failed > 0

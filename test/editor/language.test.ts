@@ -46,7 +46,7 @@ describe('typed cells', function () {
 
   it('completes from the library with docs, from other cells and from packages', async () => {
     await editor.open('a.ga-run');
-    await scratch('gene.');
+    await scratch('gene.al');
     await suggestions().filter({ hasText: 'allocation' }).waitFor();
     await editor.page.keyboard.press('Control+Space');
     await editor.page.locator('.suggest-details', { hasText: /adding up to/ }).waitFor();

@@ -9,7 +9,7 @@ import { evenTrials, type Ask, type Method, type Turn } from '../method.ts';
 import { breedingOf } from '../methods/breeding.ts';
 import { ga, type GaState } from '../methods/ga.ts';
 import type { Setup } from '../plan.ts';
-import { bestFirst, FAILED, hasObjectives, missOf, type Member } from '../score.ts';
+import { bestFirst, FAILED, hasObjectives, missOf, pooled, type Member } from '../score.ts';
 import { setsTheGa } from '../settings.ts';
 import { noteVisit, settle, type Settling } from './settle.ts';
 import { noteProbes, probesOf, startSteering, steer, type Steering } from './steer.ts';
@@ -178,7 +178,8 @@ export function noisyAuto<G>(setup: Setup<G>): Method<G, State<G>> {
         if (isRoundOver) endSettlingRound(state, settling, now, turn);
       } else if (steering) {
         noteProbes(setup, steering, tried);
-        members = bestFirst([...tried]);
+        // A probe has too few trials to say much, so the centre is shown with those of all its probes.
+        members = bestFirst([tried.reduce((centre, probe) => pooled(setup, centre, probe)), ...tried.slice(1)]);
         if (isRoundOver) endSteeringRound(state, steering, now, turn);
       } else {
         members = explorer.tell(state.ga, tried, turn);

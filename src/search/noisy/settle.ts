@@ -99,5 +99,5 @@ export function settle<G>(setup: Setup<G>, settling: Settling<G>, ripeness: numb
   const stay = leastRegret(known, caution);
   const move = leastRegret([stay, ...neighbours], caution);
   const gain = regret(model, stay.beliefs, caution) - regret(model, move.beliefs, caution);
-  settling.genome = gain > Math.max(1e-4, 0.25 * regret(model, stay.beliefs, caution)) ? move.genome : stay.genome;
+  settling.genome = gain > Math.max(1e-4, 0.1 * regret(model, stay.beliefs, caution)) ? move.genome : stay.genome;
 }

@@ -9,12 +9,15 @@ export interface Belief {
   variance: number;
 }
 
-/** Hidden steps that a dial may have, as shares of its range, each with the log of its prior odds. */
+/**
+ * Hidden steps that a dial may have, as shares of its range, each with the log of its prior odds. The odds are long:
+ * real steps show soon, and fear of steps that are not there forbids the small moves that finish a search.
+ */
 const STAIRS = [
   [0, 0],
-  [0.012, -1.5],
-  [0.05, -1.5],
-  [0.15, -2.5],
+  [0.012, -4.5],
+  [0.05, -4.5],
+  [0.15, -5.5],
 ];
 
 /** The share of a response's reach by which it may bend away from its slopes within one radius. */
