@@ -21,9 +21,23 @@ interface State<G> {
 
 export const MOST_CMA_DIALS = 200;
 
-/** Mirrors a point into the unit cube, but first lets it rest on the face: a best value is often a bound. */
-const inside = (x: number): number =>
-  x < -0.1 ? Math.min(1, -0.1 - x) : x > 1.1 ? Math.max(0, 2.1 - x) : clamp(x, 0, 1);
+const MARGIN = 0.05;
+
+/**
+ * Folds the line into [0, 1], turning in a parabola at each end, as pycma's bound transformation does. A best value on a
+ * bound is then a smooth optimum. Clamping would leave a flat stretch outside, where the mean gets lost.
+ */
+function inside(x: number): number {
+  const period = 2 + 4 * MARGIN;
+  const turned = Math.abs(x + MARGIN - period * Math.round((x + MARGIN) / period));
+  const edge = Math.min(turned, period / 2 - turned);
+  if (edge >= 2 * MARGIN) return turned - MARGIN;
+  const gap = edge < 1e-6 ? 0 : square(edge) / (4 * MARGIN);
+  return edge === turned ? gap : 1 - gap;
+}
+
+const unfolded = (at: number): number =>
+  at > 1 - MARGIN ? 1 - unfolded(1 - at) : at < MARGIN ? Math.sqrt(4 * MARGIN * at) - MARGIN : at;
 
 export function cmaArm<G>(setup: Setup<G>, size?: number): Arm<G, State<G>> {
   return {
@@ -46,7 +60,7 @@ export function cmaArm<G>(setup: Setup<G>, size?: number): Arm<G, State<G>> {
               centre.map(() => 0.1 + 0.8 * rng.float()),
               0.25,
             )
-          : startCma(centre, clamp(starts > 0 ? scatter / 10 : scatter, Math.max(grain, 1e-4), 0.2)),
+          : startCma(centre.map(unfolded), clamp(starts > 0 ? scatter / 10 : scatter, Math.max(grain, 1e-4), 0.2)),
         offspring: size ?? (isAfresh ? clamp(Math.floor(left / 100), usual, usual << Math.min(starts, 6)) : usual),
         finest: Math.max(grain / 6, 1e-14),
         points: [],
@@ -63,7 +77,7 @@ export function cmaArm<G>(setup: Setup<G>, size?: number): Arm<G, State<G>> {
           const genome =
             attempt < 30 ? turned(setup, state.genome, to, rng) : turnedToward(setup, state.genome, to, rng);
           if (genome === undefined) continue;
-          state.points.push(attempt < 30 ? point : placeOfDials(setup, genome));
+          state.points.push(attempt < 30 ? point : placeOfDials(setup, genome).map(unfolded));
           return genome;
         }
       });

@@ -1,0 +1,25 @@
+// npm run bench -- [SUITE...] [--berlin52 PATH] [--knapsack PATH] [--seeds N] [--first SEED]
+import { availableParallelism, cpus } from 'node:os';
+import { parseArgs } from 'node:util';
+import { data } from './data.ts';
+import { exact } from './exact.ts';
+import { coverage, noisy } from './noisy.ts';
+
+const SUITES = { noisy, coverage, exact, data };
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: Object.fromEntries(['berlin52', 'knapsack', 'seeds', 'first'].map((name) => [name, { type: 'string' }])),
+});
+const unknown = positionals.find((name) => !Object.hasOwn(SUITES, name));
+if (unknown) throw new Error(`There is no suite "${unknown}". The suites are ${Object.keys(SUITES).join(', ')}.`);
+const options = { ...values, seeds: Number(values.seeds ?? 200), first: Number(values.first ?? 1) };
+
+console.log(`Node ${process.versions.node}, ${availableParallelism()} cores of ${cpus()[0].model}`);
+for (const name of positionals.length > 0 ? positionals : Object.keys(SUITES)) {
+  const rows = await SUITES[name](options);
+  const columns = Object.keys(rows[0]);
+  const lines = [columns, columns.map(() => '---'), ...rows.map((row) => columns.map((column) => row[column]))];
+  console.log(`\n## ${name}\n\n${lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n')}`);
+  if (rows.some((row) => row.holds === 'NO')) process.exitCode = 1;
+}
