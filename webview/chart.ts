@@ -1,6 +1,6 @@
 // One Vega-Lite chart: ours, which takes new rows as a run goes on, or one that `show` was given.
 import Papa from 'papaparse';
-import type { Loader } from 'vega';
+import { Error as ERRORS_ONLY, type Loader } from 'vega';
 import embed, { type Result, type VisualizationSpec } from 'vega-embed';
 import type { Row, Wish } from '../src/charts/view.ts';
 import { element, type Widget } from './dom.ts';
@@ -73,6 +73,8 @@ export function chartWidget(grant: (wish: Wish) => void): Widget<Drawing> {
       renderer: 'svg',
       actions: false,
       ast: true,
+      // Vega warns of every layer that has no rows yet.
+      logLevel: ERRORS_ONLY,
       loader,
       tooltip: { theme: isDark() ? 'dark' : 'light' },
       config: rows ? { ...config, legend: { ...config.legend, ...OUR_LEGEND } } : config,

@@ -20,6 +20,16 @@ export const noticeView = (text: string, tone: 'warning' | 'note' = 'warning'): 
   blocks: [sentence(text, tone)],
 });
 
+/** A call's last view, once it is clear that the call will not finish. */
+export const cutOff = ({ head, blocks }: View): View => ({
+  head: head && {
+    name: head.name,
+    status: `unfinished, at ${Math.floor(100 * (head.progress?.share ?? 0))}%`,
+    tone: 'warning',
+  },
+  blocks,
+});
+
 /** Gives a function for the events of one run, in their order. Some events have no view. */
 export function createViewer(): (event: KernelEvent) => View | undefined {
   const calls = new Map<number, number>();

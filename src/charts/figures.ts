@@ -46,9 +46,14 @@ export function withInterval(
   edges?: readonly number[],
   note?: string,
 ): string {
-  const [value, low, high] = spelled(estimate, isShare, edges);
+  // Student's interval over seeds can reach past what a share can be.
+  const ends =
+    isShare && Number.isFinite(estimate.low)
+      ? { low: Math.max(0, estimate.low), high: Math.min(1, estimate.high) }
+      : {};
+  const [value, low, high] = spelled({ ...estimate, ...ends }, isShare, edges);
   const isOpen = estimate.low === -Infinity && estimate.high === Infinity;
-  const asides = [estimate.low !== estimate.high && !isOpen && `${low} to ${high}`, note].filter(Boolean);
+  const asides = [low !== high && !isOpen && `${low} to ${high}`, note].filter(Boolean);
   return asides.length > 0 ? `${value} (${asides.join(', ')})` : value;
 }
 

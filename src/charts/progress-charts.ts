@@ -58,7 +58,13 @@ function goalChart(report: RunReport, goal: GoalInfo): Chart {
     rows.push({ part: 'band', low: goal.band[0], high: goal.band[1], tip: `${WANTED}: ${bandText(report, goal)}` });
   const spec = layered(HEIGHT, [
     ...(goal.band
-      ? [part('band', { type: 'rect', ...shade }, { y: y('low'), y2: { field: 'high' }, color: color(WANTED) })]
+      ? [
+          part('band', { type: 'rect', ...shade }, { y: y('low'), y2: { field: 'high' }, color: color(WANTED) }),
+          // The edges keep a narrow band in sight.
+          ...['low', 'high'].map((edge) =>
+            part('band', { type: 'rule', opacity: 0.7 }, { y: y(edge), color: color(WANTED) }),
+          ),
+        ]
       : []),
     part(
       'generation',

@@ -39,7 +39,7 @@ const STOPS = {
 
 const verdictOf = ({ verdict }: AnyCandidate): string => (verdict === 'none' ? '' : `${verdict}, `);
 
-function settingsNote({ settings, params }: Report, ...more: string[]): Sentence {
+function settingsNote({ settings, params }: Pick<Report, 'settings' | 'params'>, ...more: string[]): Sentence {
   const parts = [
     `Settings: ${brief(settings)}.`,
     Object.keys(params).length > 0 && `Params: ${brief(params)}.`,
@@ -80,6 +80,8 @@ function runBody(report: RunReport): Body {
 function sweepBody(report: SweepReport): Body {
   const { points, axes, seeds, result } = report;
   const all = axes.reduce((product, { values }) => product * values.length, 1);
+  const unswept = <T extends object>(values: T, prefix: string): T =>
+    Object.fromEntries(Object.entries(values).filter(([key]) => !axes.some(({ name }) => name === prefix + key))) as T;
   const [maps, curves] = [heatMaps(report), convergenceCharts(report)];
   const charts: Block[] = [
     { type: 'charts', charts: [...achievedCharts(report), ...maps] },
@@ -87,6 +89,9 @@ function sweepBody(report: SweepReport): Body {
       ? [sentence('Lighter is better. * is the best for its params, and the seeds cannot tell ≈ from it.', 'note')]
       : []),
     { type: 'charts', charts: curves },
+    ...(report.goals.some(({ band }) => band)
+      ? [sentence('A score below zero is how far the search thought it was from its aims, in band widths.', 'note')]
+      : []),
     ...(curves.length === MOST_PANELS ? [sentence(`At most ${MOST_PANELS} panels of a sort are drawn.`, 'note')] : []),
   ];
   if (!result) return { status: `${count(points.length)} of ${counted(all, 'point')}`, tone: 'none', blocks: charts };
@@ -97,7 +102,10 @@ function sweepBody(report: SweepReport): Body {
       ...sweepSentences(report),
       ...charts,
       sweepTable(report),
-      settingsNote(report, `Digest: ${result.digest}.`),
+      settingsNote(
+        { settings: unswept(report.settings, ''), params: unswept(report.params, 'params.') },
+        `Digest: ${result.digest}.`,
+      ),
     ],
   };
 }
@@ -106,7 +114,11 @@ function measureBody(report: MeasureReport): Body {
   if (!report.result) return { status: 'measuring', tone: 'none', blocks: [] };
   const { candidates, trials } = report.result;
   const [only] = candidates.length === 1 ? candidates : [];
-  const named = candidates.map((candidate, i): Named => [only ? 'Genome' : `Genome ${i + 1}`, candidate]);
+  const isSimple = candidates.every(({ genome }) => typeof genome !== 'object');
+  const named = candidates.map((candidate, i): Named => [
+    isSimple ? brief(candidate.genome) : only ? 'Genome' : `Genome ${i + 1}`,
+    candidate,
+  ]);
   const intervals = report.kind === 'check' ? "intervals (the goals' are widened for its looks)" : undefined;
   return {
     status: `${only ? verdictOf(only) : `${counted(candidates.length, 'genome')}, `}${counted(trials, 'trial')}`,

@@ -48,7 +48,14 @@ export function convergenceCharts(report: SweepReport): Chart[] {
   const title = `Best ${isOwnUnits ? goalName(goal) : 'score'}${report.deterministic ? '' : ' (estimate)'}`;
   const scale = {
     nice: true,
-    ...sharedScale(report.points.flatMap(({ curve }) => curve.map(([, best]) => sign * best))),
+    // Early intervals are wide enough to flatten every curve, so only the later ones are sure to fit.
+    ...sharedScale(
+      report.points.flatMap(({ curve }) =>
+        curve.flatMap(([, best, ...ends], i) =>
+          (2 * i < curve.length ? [best] : [best, ...ends]).map((score) => sign * score),
+        ),
+      ),
+    ),
   };
   const y = (field: string): object => quantity(field, title, isOwnUnits && isShare(report, goal), scale);
   const legend = { title: axisName(report.axes[axis].name), columns: 3, labelLimit: 90 };

@@ -24,8 +24,13 @@ export function yardstickOf(report: SweepReport): { name: string; isShare: boole
   return { name: kind === 'miss' ? 'miss, in band widths' : 'score', isShare: false };
 }
 
-export const standingText = (report: SweepReport, { standing }: SweepPoint): string =>
-  withInterval(standing, yardstickOf(report).isShare);
+export function standingText(report: SweepReport, { standing }: SweepPoint): string {
+  const isDistance = ['error', 'miss'].includes(report.yardstick.kind) && Number.isFinite(standing.low);
+  return withInterval(
+    isDistance ? { ...standing, low: Math.max(0, standing.low) } : standing,
+    yardstickOf(report).isShare,
+  );
+}
 
 export function sweepSentences(report: SweepReport): Sentence[] {
   const { points, axes, seeds } = report;
@@ -76,12 +81,12 @@ export function sweepTable(report: SweepReport): Table {
     return [
       ...point.at.map((value) => (typeof value === 'number' ? { text: brief(value), value } : brief(value))),
       { text: standingText(report, point), value: point.standing.mean },
+      ...(isRanked ? [{ text: ['best', 'cannot tell from best', 'worse'][rank], value: rank }] : []),
+      ...(hasBands ? [{ text: `${met} of ${point.runs.length}`, value: met }] : []),
       ...metrics.map((name) => {
         const estimate = Object.hasOwn(point.metrics, name) && point.metrics[name];
         return estimate ? { text: withInterval(estimate, shares.includes(name)), value: estimate.mean } : '';
       }),
-      ...(hasBands ? [{ text: `${met} of ${point.runs.length}`, value: met }] : []),
-      ...(isRanked ? [{ text: ['best', 'cannot tell from best', 'worse'][rank], value: rank }] : []),
     ];
   };
   return {
@@ -90,9 +95,9 @@ export function sweepTable(report: SweepReport): Table {
     columns: [
       ...axes.map(({ name }) => axisName(name)),
       `${ranking} (${yardstick.better} is better)`,
-      ...metrics,
-      ...(hasBands ? ['Met'] : []),
       ...(isRanked ? ['Rank'] : []),
+      ...(hasBands ? ['Met'] : []),
+      ...metrics,
     ],
     rows: points.map(rowOf),
     sortable: true,

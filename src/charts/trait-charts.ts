@@ -13,17 +13,19 @@ const marker = part('marker', { type: 'rule', strokeDash: [3, 3] }, { x: generat
 const markerRow = (generation: number): Row => ({ part: 'marker', generation, tip: `Generation ${generation}` });
 
 function numberChart({ name, spreads, generations: all }: Of<'number'>, frame: number): Drawing {
-  const color = series('Median', 'Middle half', 'All');
+  const color = series('Median', 'Middle half', 'Least and most');
   const y = (field: string): object => quantity(field, name);
   const rows = spreads.map(([least, low, median, high, most], i) => {
     const tip = `Generation ${all[i]}\nMedian: ${plain(median)}\nMiddle half: ${plain(low)} to ${plain(high)}\nAll: ${plain(least)} to ${plain(most)}`;
     return { part: 'generation', generation: all[i], least, low, median, high, most, tip };
   });
   const spec = layered(HEIGHT, [
-    part(
-      'generation',
-      { type: 'area', opacity: 0.15 },
-      { x: generations, y: y('least'), y2: { field: 'most' }, color: color('All'), tooltip: null },
+    ...['least', 'most'].map((end) =>
+      part(
+        'generation',
+        { type: 'line', strokeWidth: 0.7, opacity: 0.7 },
+        { x: generations, y: y(end), color: color('Least and most'), tooltip: null },
+      ),
     ),
     part(
       'generation',

@@ -1,6 +1,6 @@
 // One cell during a run: its execution in the editor, and the outputs that the kernel's events add up to.
 import * as vscode from 'vscode';
-import { markOf } from '../actions/views.ts';
+import { cutOff, markOf } from '../actions/views.ts';
 import type { View } from '../charts/view.ts';
 import type { KernelEvent } from '../kernel/protocol.ts';
 import { callKey, entriesOf, placedEntry, showEntries, viewEntry, type Entry } from './outputs.ts';
@@ -14,6 +14,8 @@ export class CellRun {
   private execution?: vscode.NotebookCellExecution;
   private started?: number;
   private success?: boolean;
+  /** The call that is under way. */
+  private live?: { key: string; view: View };
   /** Outputs of the run before may stay below ours until it is clear that they will not come again. */
   private keepsOld = true;
   private timer?: NodeJS.Timeout;
@@ -35,6 +37,7 @@ export class CellRun {
     if (event.type === 'log') this.log(event.stream, event.text);
     else if (view && (event.type === 'progress' || event.type === 'result')) {
       const key = callKey(event.id);
+      this.live = event.type === 'progress' ? { key, view } : undefined;
       const entry = viewEntry(view, key, event.type === 'result' ? markOf(event.report) : `update ${++updates}`);
       // The call's own view repeats its warnings.
       this.entries = this.entries.filter(
@@ -81,6 +84,10 @@ export class CellRun {
   end(success: boolean | undefined, error?: string): Promise<void> {
     if (error !== undefined) {
       this.start();
+      const { live } = this;
+      this.entries = this.entries.map((one) =>
+        one.key === live?.key ? viewEntry(cutOff(live.view), one.key, 'cut off') : one,
+      );
       const items = (): vscode.NotebookCellOutputItem[] => [
         vscode.NotebookCellOutputItem.error({ name: 'Error', message: error.split('\n')[0], stack: error }),
       ];

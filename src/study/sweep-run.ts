@@ -1,5 +1,5 @@
 // One run of a sweep, cut down to what the sweep keeps.
-import { isBand, widthOf } from '../search/aims.ts';
+import { isBand, widthOf, type Aim } from '../search/aims.ts';
 import type { Outcomes } from '../search/outcomes.ts';
 import { setupOf, type Setup } from '../search/plan.ts';
 import type { Spec } from '../search/problem.ts';
@@ -40,14 +40,19 @@ export function yardstickOf<G>({ aims }: Setup<G>): SweepReport['yardstick'] {
   return { kind: 'goal', better: aims[0].kind === 'minimize' ? 'lower' : 'higher' };
 }
 
+/** A band's middle is its target but for the last bits, and those are no error. */
+function offTarget(value: number, { low, high }: Aim): number {
+  const gap = Math.abs(value - (low + high) / 2);
+  return gap <= 2 * Number.EPSILON * Math.max(-low, high) ? 0 : gap;
+}
+
 function standingOf<G>(setup: Setup<G>, achieved: readonly number[]): number {
   const { kind } = yardstickOf(setup);
   if (kind === 'goal') return achieved[0];
   return setup.aims.reduce((total, aim, a) => {
     if (kind === 'score') return total + signOf(aim) * achieved[a];
     if (!isBand(aim)) return total;
-    const gap =
-      aim.kind === 'target' ? Math.abs(achieved[a] - (aim.low + aim.high) / 2) : gapTo(achieved[a], aim.low, aim.high);
+    const gap = aim.kind === 'target' ? offTarget(achieved[a], aim) : gapTo(achieved[a], aim.low, aim.high);
     return total + (kind === 'error' ? gap : (aim.weight * gap) / widthOf(aim));
   }, 0);
 }

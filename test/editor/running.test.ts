@@ -83,6 +83,7 @@ describe('running in the editor', function () {
     await editor.page.keyboard.press('Control+s');
     await editor.toolbar('Interrupt');
     await editor.shows('Stopped.');
+    await editor.shows('unfinished, at');
     assert.equal(existsSync(editor.path('live.runs/live.json')), false);
     editor.write('hurry', '');
     await editor.toolbar('Run All');
@@ -160,13 +161,13 @@ describe('running in the editor', function () {
       editor.write(
         'far.ga-run',
         notebook({
-          Far: 'await measure(problem({ genome: gene.bool(), fitness: () => Number(process.env.N) }), [true], { trials: 9 });',
+          Far: 'await measure(problem({ genome: gene.bool(), fitness: () => 42 }), [true], { trials: 9 });',
         }),
       );
       await editor.open('far.ga-run');
       await editor.toolbar('Run All');
       await editor.shows('Waiting for a worker');
-      worker = editor.start(['worker', '--redis', redis.url], { env: { GA_RUN_REDIS_PASSWORD: 'pa55', N: '42' } });
+      worker = editor.start(['worker', '--redis', redis.url], { env: { GA_RUN_REDIS_PASSWORD: 'pa55' } });
       await editor.shows('fitness is 42');
     } finally {
       editor.setSetting('ga-run.redis', '');
