@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { readTable, simulator } from 'ga-run';
 import writeWorkbook from 'write-excel-file/node';
-import { holds, median, overSeeds, seconds } from './support.ts';
+import { atMost, median, overSeeds, seconds } from './support.ts';
 
 const TRIALS = 2000;
 const ECHO = `require('readline').createInterface({ input: process.stdin }).on('line', (line) => console.log('ga-run:' + line))`;
@@ -20,7 +20,7 @@ async function linesOverhead() {
   const batch = () => overSeeds(TRIALS, (seed) => echo({ boss: { hp: 1240, damage: 23.7 }, seed }));
   await batch();
   const ms = (1000 * (await medianSeconds(7, batch))) / TRIALS;
-  return { measure: "'lines' protocol, ms a trial", value: ms.toFixed(3), required: '< 0.2', holds: holds(ms < 0.2) };
+  return atMost("'lines' protocol, ms a trial", ms, 0.2);
 }
 
 const WRITERS = {
@@ -37,13 +37,12 @@ async function growth(folder, format) {
     await readTable(path, COLUMNS);
     times.push(await medianSeconds(3, () => readTable(path, COLUMNS)));
   }
-  const ratio = times[1] / times[0];
-  return {
-    measure: `readTable on .${format}, 100,000 rows against 10,000`,
-    value: `${ratio.toFixed(1)} (${times[1].toFixed(2)} s / ${times[0].toFixed(3)} s)`,
-    required: `< ${MOST_RATIO}`,
-    holds: holds(ratio < MOST_RATIO),
-  };
+  return atMost(
+    `readTable on .${format}, 100,000 rows against 10,000`,
+    times[1] / times[0],
+    MOST_RATIO,
+    `${times[1].toFixed(2)} s / ${times[0].toFixed(3)} s`,
+  );
 }
 
 export async function data() {

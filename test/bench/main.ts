@@ -3,9 +3,13 @@ import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { data } from './data.ts';
 import { exact } from './exact.ts';
+import { latency } from './latency.ts';
 import { coverage, noisy } from './noisy.ts';
+import { scaling } from './scaling.ts';
+import { machines, threads } from './threads.ts';
+import { throughput } from './throughput.ts';
 
-const SUITES = { noisy, coverage, exact, data };
+const SUITES = { noisy, coverage, exact, throughput, threads, machines, scaling, latency, data };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

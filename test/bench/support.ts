@@ -24,3 +24,14 @@ export async function seconds(work) {
   await work();
   return (performance.now() - start) / 1000;
 }
+
+const row = (measure, value, detail, required, isEnough) => ({
+  measure,
+  value: `${Number(value.toPrecision(3))}${detail ? ` (${detail})` : ''}`,
+  required,
+  holds: holds(isEnough),
+});
+
+export const atLeast = (measure, value, least, detail) => row(measure, value, detail, `≥ ${least}`, value >= least);
+
+export const atMost = (measure, value, most, detail) => row(measure, value, detail, `≤ ${most}`, value <= most);

@@ -23,13 +23,17 @@ export const pathOf = (name) => programs[name].paths.find(existsSync);
 
 const skipped = new Set();
 
+const adviceFor = (name) => `needs ${name}. Get it with: ${programs[name].install}`;
+
+export function needed(name) {
+  if (!pathOf(name)) throw new Error(`This suite ${adviceFor(name)}`);
+  return pathOf(name);
+}
+
 /** Call it in a test or a `before` hook, with Mocha's `this`. Gives the program's path. */
 export function needs(context, name) {
-  const path = pathOf(name);
-  if (path) return path;
-  const advice = `needs ${name}. Get it with: ${programs[name].install}`;
-  if (process.env.GA_RUN_REQUIRE_ALL) throw new Error(`This suite ${advice}`);
-  skipped.add(`Skipped "${context.test.parent.fullTitle()}", which ${advice}`);
+  if (pathOf(name) || process.env.GA_RUN_REQUIRE_ALL) return needed(name);
+  skipped.add(`Skipped "${context.test.parent.fullTitle()}", which ${adviceFor(name)}`);
   return context.skip();
 }
 

@@ -1,0 +1,57 @@
+// What a person or a game waits for.
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import { gzipSync } from 'node:zlib';
+import { buildSync } from 'esbuild';
+import { cellsOf } from '../../src/notebook/parse.ts';
+import { project, ROOT } from '../support/project.ts';
+import { atMost, median, overSeeds, seconds } from './support.ts';
+
+const boss = readFileSync(join(ROOT, 'samples/boss/boss.ga-run'), 'utf8');
+const medianMs = async (count, work) => 1000 * median(await overSeeds(count, (seed) => seconds(() => work(seed))));
+
+async function cachedRun() {
+  const { json } = project({ 'a.ga-run': boss });
+  await json('a.ga-run');
+  return atMost('samples/boss from its cache, on the command line, ms', await medianMs(7, () => json('a.ga-run')), 700);
+}
+
+/** The notebook changes before each question, as it does under a person's hands. */
+async function completion() {
+  const service = new Worker(join(ROOT, 'dist/language.js'), { execArgv: [] });
+  const cells = cellsOf(boss);
+  async function ask(id) {
+    const typed = { kind: 'code', text: `// ${id}\nrun.best.genome.` };
+    const notebook = { path: join(ROOT, 'samples/boss/boss.ga-run'), cells: [...cells, typed], drafts: [] };
+    service.postMessage({ id, question: 'complete', notebook, args: [{ cell: cells.length, line: 1, character: 16 }] });
+    const [reply] = await once(service, 'message');
+    if (!JSON.stringify(reply).includes('damage')) throw new Error(`No trait was offered: ${JSON.stringify(reply)}`);
+  }
+  await ask(0);
+  const ms = await medianMs(21, ask);
+  await service.terminate();
+  return atMost("completing a winner's traits after an edit, ms", ms, 150);
+}
+
+async function runtime() {
+  const path = join(ROOT, 'dist/runtime.js');
+  const { gene, optimizer } = await import(path);
+  const enemy = gene.object({ body: gene.choice(['light', 'heavy', 'swift']), stats: gene.array(gene.real(0, 1), 6) });
+  const waves = optimizer({ genome: enemy }, { population: 9, generations: 1000 });
+  const ms = await medianMs(200, () => waves.tell(waves.ask().map(({ stats }) => stats[0] * stats[1])));
+  const [bundle] = buildSync({
+    entryPoints: [path],
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    write: false,
+  }).outputFiles;
+  return [
+    atMost('ask and tell for nine enemies, ms', ms, 1),
+    atMost('ga-run/runtime, minified and gzipped, KB', gzipSync(bundle.contents).length / 1000, 40),
+  ];
+}
+
+export const latency = async () => [await cachedRun(), await completion(), ...(await runtime())];

@@ -1,0 +1,38 @@
+// node race.mjs CONTENDER TASK prints the median of its trials per CPU second. Each has a process, and so a JIT, to itself.
+import { CONTENDERS } from './contenders.mjs';
+
+const SHIFT = Float64Array.from({ length: 30 }, (_, i) => 2.5 * Math.sin(i + 1));
+
+function ones(bits) {
+  let count = 0;
+  for (let i = 0; i < bits.length; i++) count += bits[i];
+  return count;
+}
+
+function rastrigin(x) {
+  let height = 0;
+  for (let i = 0; i < x.length; i++) {
+    const z = x[i] - SHIFT[i];
+    height += z * z + 10 * (1 - Math.cos(2 * Math.PI * z));
+  }
+  return -height;
+}
+
+const TASKS = {
+  'OneMax-100': { length: 100, generations: 200, fitness: ones },
+  'Rastrigin-30': { length: 30, reach: 5.12, generations: 500, fitness: rastrigin },
+};
+
+const [contender, task] = [CONTENDERS[process.argv[2]], TASKS[process.argv[3]]];
+let trials = 0;
+const score = (genome) => (trials++, task.fitness(genome));
+
+const rates = [];
+for (let seed = 1; seed <= 14; seed++) {
+  trials = 0;
+  const before = process.cpuUsage();
+  await contender(task, score, seed);
+  const { user, system } = process.cpuUsage(before);
+  rates.push((1e6 * trials) / (user + system));
+}
+console.log(rates.slice(5).sort((a, b) => a - b)[4]);

@@ -1,0 +1,48 @@
+// How time and memory grow with a run's size.
+import { execFileSync } from 'node:child_process';
+import { ROOT } from '../support/project.ts';
+import { atMost, median } from './support.ts';
+
+const USUAL = { population: 200, traits: 30, generations: 200, points: 0 };
+
+/** In a process of its own, after a run that warms it up. */
+function cost(size) {
+  const script = `
+    import { evolve, gene, problem, sweep } from 'ga-run';
+    function run({ traits, points, ...settings }) {
+      const fitness = (x) => x.reduce((total, value) => total + Math.sin(9 * value), 0);
+      const game = problem({ genome: gene.array(gene.real(0, 1), traits), deterministic: true, fitness });
+      const mutation = Array.from({ length: points }, (_, i) => 1 - i / 1000);
+      const all = { algorithm: 'ga', ...settings };
+      return points ? sweep(game, { ...all, over: { mutation } }) : evolve(game, all);
+    }
+    await run(${JSON.stringify(USUAL)});
+    const start = performance.now();
+    await run(${JSON.stringify({ ...USUAL, ...size })});
+    console.log(JSON.stringify({ ms: performance.now() - start, mb: process.resourceUsage().maxRSS / 1024 }));`;
+  return JSON.parse(execFileSync(process.execPath, ['--input-type=module', '-e', script], { cwd: ROOT }));
+}
+
+function tenfold(name, from, rest = {}) {
+  const [small, large] = [from, 10 * from].map((value) =>
+    median([1, 2, 3].map(() => cost({ ...rest, [name]: value }).ms)),
+  );
+  return atMost(
+    `${name} ${10 * from} against ${from}, time`,
+    large / small,
+    12,
+    `${large.toFixed(0)} ms / ${small.toFixed(0)} ms`,
+  );
+}
+
+export const scaling = () => [
+  tenfold('population', 200),
+  tenfold('traits', 30),
+  tenfold('generations', 200),
+  tenfold('points', 10, { population: 30, generations: 100 }),
+  atMost(
+    'population 10000 with 100 traits, 100 generations, MB',
+    cost({ population: 10_000, traits: 100, generations: 100 }).mb,
+    500,
+  ),
+];
