@@ -1,7 +1,7 @@
 // gene.choice, and its two special cases.
 import { defineGene } from './define.ts';
 import { Flaw, frozenCopy, sameJson } from './json.ts';
-import { keepOrSwap, oneTrait, type Gene } from './kind.ts';
+import { oneTrait, swapOrBlend, type Gene } from './kind.ts';
 import { quote } from './messages.ts';
 
 /** One of the given values, which have no order. */
@@ -18,8 +18,7 @@ export function choice<const T>(values: readonly T[]): Gene<T> {
     shape: `choice ${JSON.stringify(options)}`,
     options,
     sample: (rng) => rng.pick(options),
-    cross: keepOrSwap,
-    swaps: true,
+    ...swapOrBlend<T>(),
     ...oneTrait(
       (value, rng) => options[(indexOf(value) + rng.int(1, options.length - 1)) % options.length],
       options.length > 1,

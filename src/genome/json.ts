@@ -45,7 +45,9 @@ export function sameJson(a: unknown, b: unknown): boolean {
   if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return false;
   if (Array.isArray(a) || Array.isArray(b)) {
     if (!Array.isArray(a) || !Array.isArray(b) || a.length !== b.length) return false;
-    for (let i = 0; i < a.length; i++) if (!sameJson(a[i], b[i])) return false;
+    const mine: unknown[] = [...a];
+    const theirs: unknown[] = [...b];
+    for (let i = 0; i < mine.length; i++) if (mine[i] !== theirs[i] && !sameJson(mine[i], theirs[i])) return false;
     return true;
   }
   const fields = Object.entries(a);

@@ -35,8 +35,8 @@ export interface Kind<T> {
   shape: string;
   sample(rng: Rng): T;
   cross(a: T, b: T, rng: Rng): [T, T];
-  /** Set where `cross` can only keep or swap, so that a container may do that in its place. */
-  swaps?: true;
+  /** Set where `cross` is `swapOrBlend`, so that an array may toss the coins for many items at once. */
+  swaps?: { blend?: Blend<T> };
   /** How many traits can change: a constant, or where lists make it vary, a function of the value. */
   size: number | ((value: T) => number);
   /** Changes the traits that the picker lands on. Only called when it lands on at least one. */
@@ -70,4 +70,20 @@ export function oneTrait<T>(mutate: (value: T, rng: Rng) => T, changes = true): 
   };
 }
 
-export const keepOrSwap = <T>(a: T, b: T, rng: Rng): [T, T] => (rng.chance(0.5) ? [b, a] : [a, b]);
+/** The value that lies `share` of the way from one parent to the other. */
+export type Blend<T> = (from: T, to: T, share: number) => T;
+
+/** A blend may reach past either parent, so that crossing alone does not shrink the population. */
+export const blendShare = (rng: Rng): number => 2 * rng.float() - 0.5;
+
+/** Crosses a leaf: one time in four it blends, if it can, and otherwise it keeps or swaps. */
+export function swapOrBlend<T>(blend?: Blend<T>): Pick<Kind<T>, 'cross' | 'swaps'> {
+  return {
+    swaps: { blend },
+    cross(a, b, rng) {
+      if (!blend || a === b || rng.chance(0.75)) return rng.chance(0.5) ? [b, a] : [a, b];
+      const share = blendShare(rng);
+      return [blend(a, b, share), blend(b, a, share)];
+    },
+  };
+}

@@ -3,7 +3,7 @@ import { clamp, exp, ln } from '../numeric/math.ts';
 import type { Rng } from '../numeric/rng.ts';
 import { defineGene } from './define.ts';
 import { Flaw } from './json.ts';
-import { keepOrSwap, oneTrait, type Gene } from './kind.ts';
+import { oneTrait, swapOrBlend, type Gene } from './kind.ts';
 import { quote, requireKnown, requireNumber } from './messages.ts';
 
 /** A number from `min` to `max`. With `log`, it is searched by ratios: 1 to 10 gets as much care as 10 to 100. */
@@ -64,25 +64,20 @@ function numberGene(min: number, limit: number, step: number | undefined, log: b
     snap(unit <= 0 ? min : unit >= 1 ? max : log ? exp(origin + unit * span) : origin + unit * span);
 
   function mutate(value: number, rng: Rng): number {
+    if (steps === 1) return value === max ? snap(min) : max;
     let move = nudge(rng);
     if (move < 0 ? value <= min : value >= max) move = -move;
     const moved = fromUnit(toUnit(value) + move);
     return moved === value && step ? snap(value + (move < 0 ? -step : step)) : moved;
   }
 
-  function cross(a: number, b: number, rng: Rng): [number, number] {
-    if (a === b || rng.chance(0.7)) return keepOrSwap(a, b, rng);
-    // A blend that may reach past either parent, so that crossing alone does not shrink the population.
-    const from = toUnit(a);
-    const to = toUnit(b);
-    const shift = (2 * rng.float() - 0.5) * (to - from);
-    return [fromUnit(from + shift), fromUnit(to - shift)];
-  }
+  const blend = (from: number, to: number, share: number): number =>
+    snap(log ? from * exp(share * ln(to / from)) : from + share * (to - from));
 
   return defineGene({
     shape: `number ${min} ${max} ${step ?? 0}`,
     sample: (rng) => (step && !log ? nth(rng.int(0, steps)) + 0 : fromUnit(rng.float())),
-    cross,
+    ...swapOrBlend(steps === 1 ? undefined : blend),
     ...oneTrait(mutate, span > 0),
     adopt(value, path) {
       if (typeof value !== 'number' || Number.isNaN(value)) throw new Flaw(path, `is ${quote(value)}, not a number`);

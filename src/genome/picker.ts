@@ -2,27 +2,39 @@ import { ln } from '../numeric/math.ts';
 import type { Rng } from '../numeric/rng.ts';
 import { sizeOf, type Kind } from './kind.ts';
 
+/** Past every trait, and still a small integer. */
+const NEVER = 0x3fffffff;
+
+let known = { rate: 0, logMiss: 0 };
+
 /** Says which traits a mutation changes, by counting down those to pass over. */
-export interface Picker {
-  skip: number;
-  /** Called by the trait that it landed on. */
-  advance(): void;
+export class Picker {
+  skip = 0;
+  private logMiss: number;
+
+  constructor(
+    size: number,
+    rate: number,
+    private readonly rng: Rng,
+  ) {
+    if (rate !== known.rate) known = { rate, logMiss: ln(1 - rate) };
+    this.logMiss = known.logMiss;
+    this.advance();
+    if (this.skip < size) return;
+    this.skip = rng.int(0, size - 1);
+    this.logMiss = 0;
+  }
+
+  /** Called by the trait that it landed on. The gaps are geometric, so the cost follows the changes and not the traits. */
+  advance(): void {
+    this.skip = this.logMiss === 0 ? NEVER : Math.min(NEVER, Math.floor(ln(1 - this.rng.float()) / this.logMiss)) | 0;
+  }
 }
 
 /** Changes each trait with the given chance (by default, one over their number), and at least one. */
 export function mutateTraits<T>(kind: Kind<T>, value: T, rng: Rng, chance?: number): T {
   const size = sizeOf(kind, value);
-  if (size === 0) return value;
-  const rate = chance ?? 1 / size;
-  // The gaps between changed traits are geometric, so the cost follows the changes and not the traits.
-  let logMiss = rate > 0 ? ln(1 - rate) : 0;
-  const gap = (): number => (logMiss === 0 ? Infinity : Math.floor(ln(1 - rng.float()) / logMiss));
-  const picker: Picker = { skip: gap(), advance: () => void (picker.skip = gap()) };
-  if (picker.skip >= size) {
-    picker.skip = rng.int(0, size - 1);
-    logMiss = 0;
-  }
-  return kind.vary(value, picker, rng);
+  return size === 0 ? value : kind.vary(value, new Picker(size, chance ?? 1 / size, rng), rng);
 }
 
 /** Varies one part of a container if the picker lands in it, and otherwise passes over it. */

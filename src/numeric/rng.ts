@@ -19,22 +19,37 @@ export interface Rng {
 
 /** A stream of its own for each seed; neighbouring seeds give unrelated streams. */
 export function createRng(seed: number | string): Rng {
-  if (typeof seed === 'number' && seed === seed >>> 0) return stream(seed, 0);
+  if (typeof seed === 'number' && seed === seed >>> 0) return streams(seed, 0).rng;
   if (typeof seed !== 'string' && !Number.isFinite(seed)) {
     throw new Error(`createRng needs a finite number or a string as its seed, but got ${String(seed)}.`);
   }
   const text = `${typeof seed} ${seed}`;
-  return stream(textKey(text, 1), textKey(text, 2));
+  return streams(textKey(text, 1), textKey(text, 2)).rng;
+}
+
+type Bits = ReturnType<typeof xoroshiro128plusFromState>;
+
+function bitsFor(low: number, high: number): Bits {
+  const first = subkey(low, 0);
+  const second = subkey(first, high);
+  return xoroshiro128plusFromState([first | 0, second | 0, subkey(second, 1) | 0, subkey(low, 2) | 0]);
+}
+
+export interface Streams {
+  rng: Rng;
+  /** Makes `rng` the stream of another 32-bit seed, which costs nothing until it is drawn from. */
+  restart(seed: number): void;
 }
 
 // Closures, not a class, so that `rng.float` can be handed to code that expects a `Math.random`.
-function stream(low: number, high: number): Rng {
-  const first = subkey(low, 0);
-  const second = subkey(first, high);
-  const bits = xoroshiro128plusFromState([first | 0, second | 0, subkey(second, 1) | 0, subkey(low, 2) | 0]);
+export function streams(low = 0, high = 0): Streams {
+  let made: Bits | undefined;
 
   // The generator's lowest bits are its weakest, so 53 are taken from the tops of two draws.
-  const float = (): number => ((bits.next() >>> 6) * 0x8000000 + (bits.next() >>> 5)) / 0x20000000000000;
+  const float = (): number => {
+    const bits = (made ??= bitsFor(low, high));
+    return ((bits.next() >>> 6) * 0x8000000 + (bits.next() >>> 5)) / 0x20000000000000;
+  };
 
   const int = (min: number, max: number): number => {
     if (!Number.isInteger(min) || !Number.isInteger(max) || min > max) {
@@ -43,7 +58,7 @@ function stream(low: number, high: number): Rng {
     return min + Math.floor(float() * (max - min + 1));
   };
 
-  return {
+  const rng: Rng = {
     float,
     int,
     chance(probability) {
@@ -70,6 +85,13 @@ function stream(low: number, high: number): Rng {
         [result[i], result[j]] = [result[j], result[i]];
       }
       return result;
+    },
+  };
+  return {
+    rng,
+    restart(seed) {
+      low = seed | 0;
+      made = undefined;
     },
   };
 }

@@ -30,7 +30,7 @@ export function aimsOf(goal: unknown, cases: readonly string[]): Aim[] {
     .map(([metric, goals]) => ({ metric, goals: goals === undefined ? [] : [goals].flat() }))
     .filter(({ goals }) => goals.length > 0)
     .flatMap(({ metric, goals }, column) =>
-      goals.flatMap((one) => spread(one, metric, cases)).map((aim) => ({ ...aim, metric, column })),
+      goals.flatMap((one) => spread(one, metric, cases)).map((aim) => ({ metric, column, ...aim })),
     );
   if (aims.length === 0)
     throw new Error('goal names no goal. Give one, such as { won: target(0.35, { within: 0.03 }) }.');

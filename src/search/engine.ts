@@ -92,7 +92,7 @@ export function createEngine<G>(setup: Setup<G>, method: Method<G>): Engine<G> {
       const ask = withAmbient(turn.rng, () => method.ask(state.method, turn));
       // Asking may have changed what the method holds back.
       if (costOf(setup, ask) <= turnOf(state, askKey).left) {
-        return { ...ask, key: subkey(trialKey, state.steps), generation: turn.generation };
+        return { key: subkey(trialKey, state.steps), generation: turn.generation, ...ask };
       }
       if (method.fine && sinceLastGeneration(state) > 0) closeGeneration(state);
       state.stopped ??= 'budget';

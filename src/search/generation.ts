@@ -35,6 +35,19 @@ function diversityOf<G>({ kind }: Setup<G>, members: readonly Member<G>[]): numb
   return total / (pairs || 1);
 }
 
+function meanAcross<G>(members: readonly Member<G>[], column: number): number {
+  const where = { column };
+  let total = 0;
+  let n = 0;
+  for (const { tally } of members) {
+    const cell = cellOf(tally, where);
+    if (!cell) continue;
+    total += meanOf(cell);
+    n++;
+  }
+  return total / n;
+}
+
 /** Members that failed take no part in the means. */
 export function summarize<G>(
   setup: Setup<G>,
@@ -44,22 +57,22 @@ export function summarize<G>(
 ): Generation<G> {
   const judged = members[0].score === FAILED ? members.slice(0, 1) : members.filter(({ score }) => score > FAILED);
   const best = judged[0].score;
-  const worst = judged.reduce((least, { score }) => Math.min(least, score), best);
-  const means = metrics.flatMap(({ name }, column) => {
-    const where = { column };
-    let [total, n] = [0, 0];
-    for (const { tally } of judged) {
-      const cell = cellOf(tally, where);
-      if (cell) [total, n] = [total + meanOf(cell), n + 1];
-    }
-    const champion = cellOf(members[0].tally, where);
-    return champion ? [[name, { champion: meanOf(champion), mean: total / n }] as const] : [];
+  let worst = best;
+  let total = 0;
+  for (const { score } of judged) {
+    worst = Math.min(worst, score);
+    total += score;
+  }
+  const means: [string, Generation<G>['metrics'][string]][] = [];
+  metrics.forEach(({ name }, column) => {
+    const champion = cellOf(members[0].tally, { column });
+    if (champion) means.push([name, { champion: meanOf(champion), mean: meanAcross(judged, column) }]);
   });
-  const mean = judged.reduce((total, { score }) => total + score, 0) / judged.length;
   return {
-    ...at,
+    generation: at.generation,
+    trials: at.trials,
     best,
-    mean: Math.min(best, Math.max(worst, mean)),
+    mean: Math.min(best, Math.max(worst, total / judged.length)),
     worst,
     metrics: Object.fromEntries(means),
     diversity: diversityOf(setup, members),

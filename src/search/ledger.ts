@@ -55,7 +55,7 @@ export function book<G>(subject: Subject<G>, ledger: Ledger, batch: Batch<G>, ou
 
   const tallies: Tally[] = [];
   for (let member = 0; member < members; member++) {
-    const cells: (Cell | null)[][] = [];
+    const cells = new Array<(Cell | null)[]>(keeps.length);
     for (let at = 0; at < keeps.length; at++) {
       const values = columns[at];
       const byCase: (Cell | null)[] = cases === 1 ? [null] : new Array<Cell | null>(cases).fill(null);
@@ -65,7 +65,7 @@ export function book<G>(subject: Subject<G>, ledger: Ledger, batch: Batch<G>, ou
       }
       if (trials > cases && byCase.some((cell) => cell && (cell.min < cell.max || cell.n < batch.trials)))
         ledger.varied = true;
-      cells.push(byCase);
+      cells[at] = byCase;
     }
     tallies.push({ trials, failed: 0, cells });
   }

@@ -38,7 +38,8 @@ const BASELINE_SHARE = 0.25;
 
 export function setupOf<G>(subject: Subject<G>, settings: Settings): Setup<G> {
   const planner = subject.mode !== 'problem' ? planTogether : subject.deterministic ? planExact : planNoisy;
-  return { ...subject, settings, plan: planner(subject, settings) };
+  // An object that starts with a spread gets a shape of its own in V8, which would slow every hot function that reads it.
+  return { settings, plan: planner(subject, settings), ...subject };
 }
 
 const isOpenEnded = ({ algorithm = 'auto' }: Settings): boolean => algorithm === 'auto' || algorithm === 'cma-es';

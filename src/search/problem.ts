@@ -99,7 +99,7 @@ function define<G, P, M>(mode: Mode, spec: Space<G, P>): Problem<G, P, M> {
   if (typeof fields[player] !== 'function') {
     throw new Error(`${mode}: ${player} must be a function, but is ${quote(fields[player])}.`);
   }
-  return Object.freeze({ ...fields, [MODE]: mode }) as unknown as Problem<G, P, M>;
+  return Object.freeze(Object.assign({}, fields, { [MODE]: mode })) as unknown as Problem<G, P, M>;
 }
 
 /** Each genome is tried on its own. */

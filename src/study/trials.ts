@@ -2,7 +2,7 @@
 import { deepFreeze } from '../genome/json.ts';
 import { messageOf, quote } from '../genome/messages.ts';
 import { ambient } from '../numeric/ambient.ts';
-import { createRng } from '../numeric/rng.ts';
+import { streams } from '../numeric/rng.ts';
 import { placeOf, seedOf, sidesOf, type Place } from '../search/batch.ts';
 import { addFailure, addOutcome, noOutcomes, type Outcomes } from '../search/outcomes.ts';
 import { OWN_FIELDS, type Spec } from '../search/problem.ts';
@@ -49,7 +49,8 @@ export function playTrials<G>(subject: Subject<G>, task: TrialsTask, monitor?: M
   const { mode, spec, params, cases, aims } = subject;
   const { job, from, to, cut } = task;
   const { batch, timeout } = job;
-  const genomes = deepFreeze(batch.genomes.map(deepFreeze)) as readonly G[];
+  const genomes = batch.genomes.map(deepFreeze) as readonly G[];
+  if (mode === 'wave') Object.freeze(genomes);
   const rowsEach = mode === 'wave' ? genomes.length : 1;
   const outcomes = noOutcomes((to - from) * rowsEach);
   if (job.samples) outcomes.samples = [];
@@ -58,6 +59,7 @@ export function playTrials<G>(subject: Subject<G>, task: TrialsTask, monitor?: M
   let place: Place;
   let seed = 0;
   let started = 0;
+  let stream = streams();
 
   const playersOf = (): readonly G[] =>
     mode === 'wave'
@@ -76,7 +78,8 @@ export function playTrials<G>(subject: Subject<G>, task: TrialsTask, monitor?: M
       place.unit === before ? undefined : mode === 'problem' ? genomes[place.unit - cut] : playersOf(),
     );
     if (limit) started = performance.now();
-    const rng = (ambient.rng = createRng(seed));
+    stream.restart(seed);
+    const rng = (ambient.rng = stream.rng);
     const trial = { rng, seed, params, case: cases[place.case], replay: false };
     if (mode === 'problem') return spec.fitness!(genomes[place.unit - cut], trial);
     if (mode === 'wave') return spec.play!(genomes, { ...trial, generation: batch.generation });
@@ -129,7 +132,11 @@ export function playTrials<G>(subject: Subject<G>, task: TrialsTask, monitor?: M
     for (let index = start; index < to; index++) {
       try {
         const outcome = begin(index);
-        if (isPromise(outcome)) return { index, pending: outcome };
+        if (isPromise(outcome)) {
+          // A trial that runs on after its timeout must not draw from the next one's stream.
+          stream = streams();
+          return { index, pending: outcome };
+        }
         finish(index, outcome);
       } catch (error) {
         failTrial(index, error);

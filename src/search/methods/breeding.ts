@@ -14,6 +14,8 @@ export type Breeding = Required<
   Pick<Settings, 'mutationSize'>;
 
 const ATTEMPTS = 20;
+/** With this many, a mutant is too seldom its parent again to be worth comparing. */
+const MANY_TRAITS = 20;
 
 /** The GA's settings with their defaults, and `elitism` as a count. */
 export function breedingOf<G>({ settings, plan, deterministic }: Setup<G>): Breeding {
@@ -51,16 +53,18 @@ export function childrenOf<G>(
   const { kind } = setup;
   const scores = ranked.map((member) => member.score);
   const select = selectors[breeding.selection](scores, {
-    ...breeding,
+    tournamentSize: breeding.tournamentSize,
     elites: Math.min(breeding.elitism, ranked.length),
   });
   const children: Child<G>[] = [];
   let refused = 0;
+  const isLarge = typeof kind.size === 'number' && kind.size >= MANY_TRAITS;
 
   function raise(genome: G, parent: Member<G>): void {
-    const varied = rng.chance(breeding.mutation) ? mutateTraits(kind, genome, rng, breeding.mutationSize) : genome;
+    const mutates = rng.chance(breeding.mutation);
+    const varied = mutates ? mutateTraits(kind, genome, rng, breeding.mutationSize) : genome;
     // By value: a search that goes on from a checkpoint holds copies, and must decide as an unbroken one does.
-    const isSame = sameJson(varied, parent.genome);
+    const isSame = !(mutates && isLarge) && sameJson(varied, parent.genome);
     const admitted = isSame ? undefined : admit(setup, varied, rng);
     if (admitted === undefined && !isSame && ++refused < ATTEMPTS) return;
     refused = 0;

@@ -28,11 +28,12 @@ let trials = 0;
 const score = (genome) => (trials++, task.fitness(genome));
 
 const rates = [];
-for (let seed = 1; seed <= 14; seed++) {
+for (let seed = 1; seed <= 25; seed++) {
   trials = 0;
   const before = process.cpuUsage();
   await contender(task, score, seed);
   const { user, system } = process.cpuUsage(before);
   rates.push((1e6 * trials) / (user + system));
 }
-console.log(rates.slice(5).sort((a, b) => a - b)[4]);
+// The first ten runs warm it up.
+console.log(rates.slice(10).sort((a, b) => a - b)[7]);
