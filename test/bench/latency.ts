@@ -25,7 +25,12 @@ async function completion() {
   async function ask(id) {
     const typed = { kind: 'code', text: `// ${id}\nrun.best.genome.` };
     const notebook = { path: join(ROOT, 'samples/boss/boss.ga-run'), cells: [...cells, typed], drafts: [] };
-    service.postMessage({ id, question: 'completions', notebook, args: [{ cell: cells.length, line: 1, character: 16 }] });
+    service.postMessage({
+      id,
+      question: 'completions',
+      notebook,
+      args: [{ cell: cells.length, line: 1, character: 16 }],
+    });
     const [reply] = await once(service, 'message');
     if (!JSON.stringify(reply).includes('damage')) throw new Error(`No trait was offered: ${JSON.stringify(reply)}`);
   }

@@ -80,7 +80,12 @@ describe('the npm package', function () {
 
   it('exports the promised names and no more', () => {
     const valuesOf = (name) =>
-      call(user.folder, process.execPath, '-e', `import('${name}').then((all) => console.log(...Object.keys(all)))`).stdout.trim();
+      call(
+        user.folder,
+        process.execPath,
+        '-e',
+        `import('${name}').then((all) => console.log(...Object.keys(all)))`,
+      ).stdout.trim();
     assert.deepEqual(words(valuesOf('ga-run/runtime')), words(RUNTIME));
     assert.deepEqual(words(valuesOf('ga-run')), words(RUNTIME, NODE_ONLY));
     const path = user.path('node_modules/ga-run/dist/types/index.d.ts');
@@ -105,7 +110,12 @@ describe('the npm package', function () {
       const text = readFileSync(join(ROOT, page), 'utf8');
       const blocks = [...text.matchAll(/^```ts\n([^]*?)^```/gm)].map(([, code]) => code);
       const isCell = (code) => code.startsWith('// %%');
-      return { page, text, notebook: blocks.filter(isCell).join('\n'), modules: blocks.filter((code) => !isCell(code)) };
+      return {
+        page,
+        text,
+        notebook: blocks.filter(isCell).join('\n'),
+        modules: blocks.filter((code) => !isCell(code)),
+      };
     });
 
     it('type-checks them all', () => {
@@ -135,6 +145,9 @@ describe('the .vsix', () => {
     assert.ok(statSync(packaged()).size < 10e6);
     const names = Object.keys(unzipSync(readFileSync(packaged()))).filter((name) => name.startsWith('extension/'));
     const needed = /^extension\/(package\.json|readme\.md|license\.txt|(dist|media|samples)\/.*)$/i;
-    assert.deepEqual(names.filter((name) => !needed.test(name) || /\.cache\/|\.map$|\.report\.html$/.test(name)), []);
+    assert.deepEqual(
+      names.filter((name) => !needed.test(name) || /\.cache\/|\.map$|\.report\.html$/.test(name)),
+      [],
+    );
   });
 });
