@@ -3,6 +3,8 @@ import { textOf, type Table, type TableCell, type Wish } from '../src/charts/vie
 import { element, type Widget } from './dom.ts';
 import { button } from './toolkit.ts';
 
+const MOST_UNSCROLLED = 30;
+
 /** Numbers first, by value; then text. */
 function compare(a: TableCell, b: TableCell): number {
   if (typeof a !== 'string' && typeof b !== 'string') return a.value - b.value;
@@ -59,7 +61,16 @@ export function tableWidget(grant: (wish: Wish) => void): Widget<Table> {
     );
     root.replaceChildren(
       element('div', { class: 'caption' }, element('span', {}, title), tools),
-      element('div', { class: 'scroll', tabindex: '0', role: 'group', 'aria-label': title || 'Table' }, table),
+      element(
+        'div',
+        {
+          class: rows.length > MOST_UNSCROLLED ? 'scroll long' : 'scroll',
+          tabindex: '0',
+          role: 'group',
+          'aria-label': title || 'Table',
+        },
+        table,
+      ),
     );
   }
   return { root, update };

@@ -58,7 +58,7 @@ export function convergenceCharts(report: SweepReport): Chart[] {
     ),
   };
   const y = (field: string): object => quantity(field, title, isOwnUnits && isShare(report, goal), scale);
-  const legend = { title: axisName(report.axes[axis].name), columns: 3, labelLimit: 90 };
+  const legend = { title: axisName(report.axes[axis].name), columns: 3, labelLimit: 70 };
   const color = { field: 'point', type: 'nominal', scale: { domain: labelsOf(report, axis) }, legend };
   const spec = layered(HEIGHT, [
     part(

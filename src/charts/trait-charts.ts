@@ -56,7 +56,7 @@ function choiceChart({ labels, shares, generations: all }: Of<'choice'>, frame: 
     field: 'choice',
     type: 'nominal',
     scale: { domain: labels },
-    legend: { title: null, columns: 3, labelLimit: 80 },
+    legend: { title: null, columns: labels.some(({ length }) => length > 8) ? 2 : 3, labelLimit: 88 },
   };
   const y = quantity('low', 'Share', true, { domain: [0, 1] });
   const spec = layered(HEIGHT, [
