@@ -52,6 +52,9 @@ export function noisyAuto<G>(setup: Setup<G>): Method<G, State<G>> {
   const hasBands = aims.some(isBand);
   const steps = Math.min(plan.generations, plan.search / (population * cases.length));
   const legs = steps >= 20 * (settings.keep ?? 1) && hasBands ? (settings.keep ?? 1) : 1;
+  // Any step across a band will do, but to climb takes a slope for each dial, and so a probe for each in every round.
+  const probesEachRound = plan.search / legs / ROUNDS / cases.length;
+  const mostDials = hasObjectives(aims) ? Math.min(MOST_DIALS, probesEachRound) : MOST_DIALS;
   // A percentile or a spread needs several trials of each probe.
   const fewestTrials = aims.every((aim) => aim.of === 'mean') ? 1 : Math.ceil(6 / cases.length);
 
@@ -80,14 +83,7 @@ export function noisyAuto<G>(setup: Setup<G>): Method<G, State<G>> {
     if (!isHome && !isNear && spent < (hasBands ? EXPLORE.most : EXPLORE.objectivesOnly)) return;
     if (isHome) from = shipped;
     const dials = readDials(kind, from.genome).length;
-    if (
-      now > LAST_ATTEMPT ||
-      dials === 0 ||
-      dials > MOST_DIALS ||
-      from.score === FAILED ||
-      steps < 10 ||
-      population < 2
-    )
+    if (now > LAST_ATTEMPT || dials === 0 || dials > mostDials || from.score === FAILED || steps < 10 || population < 2)
       return;
     state.steering = startSteering(setup, from, baseline);
     state.attempts++;
