@@ -48,8 +48,12 @@ describe('typed cells', function () {
     await editor.open('a.ga-run');
     await scratch('gene.al');
     await suggestions().filter({ hasText: 'allocation' }).waitFor();
-    await editor.page.keyboard.press('Control+Space');
-    await editor.page.locator('.suggest-details', { hasText: /adding up to/ }).waitFor();
+    // The key opens the details only once the list has settled; before that it asks for the list again.
+    await until(async () => {
+      await editor.page.keyboard.press('Control+Space');
+      await editor.page.waitForTimeout(1500);
+      return editor.page.locator('.suggest-details', { hasText: /adding up to/ }).isVisible();
+    });
     await scratch('knight.');
     await suggestions().filter({ hasText: 'mutate' }).waitFor();
     await scratch('dice.');

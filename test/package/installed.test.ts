@@ -97,7 +97,7 @@ describe('the npm package', function () {
 
   it('holds samples whose notebooks type-check', () => {
     const paths = readdirSync(join(ROOT, 'samples')).map((name) => {
-      user.gaRun('new', name);
+      cpSync(user.path(`node_modules/ga-run/samples/${name}`), user.path(name), { recursive: true });
       user.write(`${name}/notebook.ts`, user.read(`${name}/${name}.ga-run`));
       return user.path(`${name}/notebook.ts`);
     });

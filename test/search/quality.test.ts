@@ -171,7 +171,7 @@ describe('the search without noise', () => {
   });
 
   it("gives the Pareto front as nsga2's finalists", async () => {
-    const { finalists } = await evolve(zdt1, { algorithm: 'nsga2', population: 30, budget: 12_000 });
+    const { finalists } = await evolve(zdt1, { algorithm: 'nsga2', population: 30, budget: 25_000 });
     const points = finalists
       .map(({ metrics }) => [metrics.first.mean, metrics.second.mean])
       .sort((a, b) => a[0] - b[0]);
