@@ -61,7 +61,7 @@ export async function machines() {
   const redis = await startRedis(needed('redis-server'));
   const subject = timed(
     '(x, { rng }) => new Promise((done) => setTimeout(done, 200, x[0] + rng.float()))',
-    "evolve(game, { algorithm: 'ga', population: 40, trials: 2, generations: 3, budget: 320 })",
+    "evolve(game, { algorithm: 'ga', population: 40, trials: 2, generations: 6, budget: 640 })",
   );
   const workers = [];
   async function timeWith(count) {

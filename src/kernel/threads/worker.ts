@@ -76,6 +76,8 @@ export function followNotebook(port: MessagePort): void {
   let queue = Promise.resolve();
   const broken = (error: unknown): void => send({ type: 'broken', fault: rawFault(error) });
   port.on('message', (message: ToWorker) => (queue = queue.then(() => receive(message)).catch(broken)));
+  // If it ended with the lead, the watchdog might hear of that first, and take it for the cause.
+  port.on('close', () => setInterval(() => {}, 1 << 30));
 
   installHost({
     ...commonHost,
