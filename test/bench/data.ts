@@ -1,4 +1,6 @@
 // What a simulator's protocol adds to a trial, and how the time to read a sheet grows with it.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -14,13 +16,23 @@ const MOST_RATIO = 15;
 
 const medianSeconds = async (count, work) => median(await overSeeds(count, () => seconds(work)));
 
-/** The whole round trip to a simulator that only echoes, so its own share counts too. */
+/** A round trip to a simulator that only echoes, less the same trip over a bare pipe. */
 async function linesOverhead() {
   const echo = simulator({ command: process.execPath, args: ['-e', ECHO], files: [] });
-  const batch = () => overSeeds(TRIALS, (seed) => echo({ boss: { hp: 1240, damage: 23.7 }, seed }));
-  await batch();
-  const ms = (1000 * (await medianSeconds(7, batch))) / TRIALS;
-  return atMost("'lines' protocol, ms a trial", ms, 0.2);
+  const child = spawn(process.execPath, ['-e', ECHO]);
+  const bare = (input) => (child.stdin.write(`${JSON.stringify(input)}\n`), once(child.stdout, 'data'));
+  const msOf = async (ask) =>
+    (1000 / TRIALS) *
+    (await seconds(() => overSeeds(TRIALS, (seed) => ask({ boss: { hp: 1240, damage: 23.7 }, seed }))));
+  const pairs = (await overSeeds(10, async () => [await msOf(echo), await msOf(bare)])).slice(1);
+  child.kill();
+  const [ours, pipe] = [0, 1].map((i) => median(pairs.map((pair) => pair[i])));
+  return atMost(
+    "what the 'lines' protocol adds to a pipe, ms a trial",
+    ours - pipe,
+    0.2,
+    `${ours.toFixed(3)} − ${pipe.toFixed(3)}`,
+  );
 }
 
 const WRITERS = {

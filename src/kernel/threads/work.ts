@@ -1,12 +1,13 @@
 // Work that threads share. Each takes the next piece from a counter in shared memory, so none waits to be told, and
 // results are put together by their place.
+import { clamp } from '../../numeric/math.ts';
 import type { Outcomes } from '../../search/outcomes.ts';
 import type { Call } from '../../study/host.ts';
 import { partTask, type Job, type TrialsTask } from '../../study/job.ts';
 import type { RunSummary, RunTask } from '../../study/sweep-run.ts';
 import { rawFault, type RawFault } from '../protocol.ts';
 import type { Settled } from './common-host.ts';
-import { heart, trialScope } from './thread.ts';
+import { heart, options, trialScope } from './thread.ts';
 
 export interface Work {
   serial: number;
@@ -43,8 +44,10 @@ export type ToLead =
 export const isJob = (items: Work['items']): items is Job => !Array.isArray(items);
 
 /** Takes a piece and does it. Undefined when none is left. */
-export function takePiece(call: Call<unknown>, work: Work, size = work.piece): Piece | Promise<Piece> | undefined {
+export function takePiece(call: Call<unknown>, work: Work, most = work.piece): Piece | Promise<Piece> | undefined {
   const { items, cursor } = work;
+  // Pieces shrink toward the end, so that the threads finish together.
+  const size = Math.ceil(clamp((work.size - Atomics.load(cursor, 0)) / (3 * options.workers), most / 12, most));
   const from = Atomics.add(cursor, 0, size);
   if (from >= work.size) return undefined;
   const to = Math.min(work.size, from + size);
