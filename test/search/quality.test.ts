@@ -70,6 +70,20 @@ describe('the default search under noise', () => {
     }
   });
 
+  it('gets off a plateau on which the player always wins', async () => {
+    const chance = (x) => Math.min(1, 0.2 + 0.8 * (Math.hypot(...x.map((value) => value - 0.7)) / 0.22) ** 2);
+    const subject = problem({
+      genome: gene.array(gene.real(0, 1), 4),
+      fitness: (x, { rng }) => rng.chance(chance(x)),
+      goal: target(0.6, { within: 0.05 }),
+    });
+    const chances = await overSeeds(20, async (seed) => chance((await evolve(subject, { seed })).best.genome));
+    assert.deepEqual(
+      chances.filter((one) => Math.abs(one - 0.6) > 0.1),
+      [],
+    );
+  });
+
   it('meets three skill bands and a 90th-percentile fight length', async () => {
     const boss = problem({
       genome: gene.object({ hp: gene.int(500, 6000), damage: gene.real(5, 80), heavy: gene.real(0, 0.5) }),

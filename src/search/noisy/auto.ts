@@ -11,6 +11,7 @@ import { ga, type GaState } from '../methods/ga.ts';
 import type { Setup } from '../plan.ts';
 import { bestFirst, FAILED, hasObjectives, missOf, pooled, type Member } from '../score.ts';
 import { setsTheGa } from '../settings.ts';
+import { readingsOf } from './response.ts';
 import { noteVisit, settle, type Settling } from './settle.ts';
 import { noteProbes, probesOf, startSteering, steer, type Steering } from './steer.ts';
 
@@ -48,6 +49,7 @@ export function noisyAuto<G>(setup: Setup<G>): Method<G, State<G>> {
     setup,
     setsTheGa(settings) ? breeding : { ...breeding, mutation: 1, immigrants: population >> 3 },
   );
+  const scout = setsTheGa(settings) ? explorer : ga(setup, { ...breeding, elitism: 1, immigrants: population - 1 });
   const baseline = baselineOf(setup);
   const hasBands = aims.some(isBand);
   const steps = Math.min(plan.generations, plan.search / (population * cases.length));
@@ -68,8 +70,15 @@ export function noisyAuto<G>(setup: Setup<G>): Method<G, State<G>> {
     if (!state.used.includes(name)) state.used.push(name);
   }
 
+  /** Where every genome does just the same, there is nothing to breed from or steer by, and newcomers are the best bet. */
+  function isFlat(members: readonly Member<G>[]): boolean {
+    const seen = members.map(({ tally }) => readingsOf(aims, tally).map((reading) => reading?.value));
+    return seen.length > 1 && seen.every((values) => sameJson(values, seen[0]));
+  }
+
   function explore(state: State<G>, now: number): void {
     const { members } = state.ga;
+    if (isFlat(members)) return;
     const known = members.filter(
       (member) => member.score > FAILED && member.tally.trials > members.at(-1)!.tally.trials,
     );
@@ -130,7 +139,7 @@ export function noisyAuto<G>(setup: Setup<G>): Method<G, State<G>> {
       const probes = settings.population ?? clamp(affordable, 3, Math.max(41, 3 * steering.radii.length + 1));
       return { genomes: probesOf(setup, steering, probes, turn.rng), trials: trialsFor(turn, probes) };
     }
-    const { genomes } = explorer.ask(state.ga, turn);
+    const { genomes } = (isFlat(state.ga.members) ? scout : explorer).ask(state.ga, turn);
     const now = turn.progress * legs - state.leg;
     return { genomes, trials: trialsFor(turn, genomes.length, 0.5 + 4 * now * now) };
   }

@@ -9,30 +9,37 @@ export interface Belief {
   variance: number;
 }
 
-/**
- * Hidden steps that a dial may have, as shares of its range, each with the log of its prior odds. The odds are long:
- * real steps show soon, and fear of steps that are not there forbids the small moves that finish a search.
- */
-const STAIRS = [
-  [0, 0],
-  [0.012, -4.5],
-  [0.05, -4.5],
-  [0.15, -5.5],
-];
+interface Shape {
+  /** Hidden steps that a dial has, as a share of its range. */
+  stair: number;
+  /** The share of a response's reach by which it bends away from its slopes within one radius. */
+  bend: number;
+  /** The log of its prior odds. */
+  odds: number;
+}
 
-/** The share of a response's reach by which it may bend away from its slopes within one radius. */
-const BEND = 0.3;
+// Steps get long odds: real ones show soon, and fear of steps that are not there forbids the small moves that finish a
+// search. For the same reason, slopes that were simply wrong need a smooth shape that explains them.
+const SHAPES: Shape[] = [
+  { stair: 0, bend: 0.3, odds: 0 },
+  { stair: 0, bend: 1.2, odds: -1.5 },
+  { stair: 0, bend: 4, odds: -4 },
+  { stair: 0.012, bend: 0.3, odds: -4 },
+  { stair: 0.05, bend: 0.3, odds: -2.5 },
+  { stair: 0.15, bend: 0.3, odds: -5 },
+];
 
 interface Process {
   evidence: number;
   predict(at: readonly number[]): Belief;
 }
 
-function processOf(model: Model, a: number, points: readonly Probe[], stair: number): Process {
+function processOf(model: Model, a: number, points: readonly Probe[], shape: Shape): Process {
+  const { stair } = shape;
   const { isShare, noise, unit } = model.responses[a];
   const [slopes, errors] = [model.slopes[a], model.errors[a]];
   const origin = points[0].at;
-  const bend = square((BEND * reachOf(model, slopes)) / Math.sqrt(slopes.length));
+  const bend = square((shape.bend * reachOf(model, slopes)) / Math.sqrt(slopes.length));
   const prior = (at: readonly number[]): number => model.levels[a] + sum(at.map((x, i) => slopes[i] * (x - origin[i])));
 
   function covariance(x: readonly number[], y: readonly number[]): number {
@@ -95,8 +102,9 @@ export interface Surface {
 
 export function fitSurface(model: Model, points: readonly Probe[]): Surface {
   const bands = [...model.responses.keys()].filter((a) => model.responses[a].weight > 0);
-  const views = STAIRS.map(([stair, odds]) => {
-    const processes = new Map(bands.map((a) => [a, processOf(model, a, points, stair)]));
+  const views = SHAPES.map((shape) => {
+    const { stair, odds } = shape;
+    const processes = new Map(bands.map((a) => [a, processOf(model, a, points, shape)]));
     return { stair, processes, evidence: odds + sum([...processes.values()].map((process) => process.evidence)) };
   });
   const top = Math.max(...views.map((view) => view.evidence));
