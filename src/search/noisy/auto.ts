@@ -94,8 +94,7 @@ export function noisyAuto<G>(setup: Setup<G>): Method<G, State<G>> {
     const dials = readDials(kind, from.genome).length;
     if (now > LAST_ATTEMPT || dials === 0 || dials > mostDials || from.score === FAILED || steps < 10 || population < 2)
       return;
-    state.steering = startSteering(setup, from, baseline);
-    state.attempts++;
+    state.steering = startSteering(setup, from, baseline, state.attempts++);
     enter(state, now, 'steer');
   }
 

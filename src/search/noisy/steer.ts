@@ -19,6 +19,8 @@ export interface Steering<G> {
   /** The last is the one being probed. */
   clouds: Cloud[];
   radii: number[];
+  /** The largest that a radius may become. */
+  widest: number;
   anchor?: number[];
   trust: number;
   rounds: number;
@@ -33,14 +35,22 @@ const MOST_TRUST = 2.2;
 const MOST_CLOUDS = 10;
 const MOST_PROBES = 1500;
 
-export function startSteering<G>(setup: Setup<G>, from: Member<G>, baseline: G | undefined): Steering<G> {
+/** Each of the earlier `attempts` may have failed because its probes reached past a small valley, so they halve. */
+export function startSteering<G>(
+  setup: Setup<G>,
+  from: Member<G>,
+  baseline: G | undefined,
+  attempts: number,
+): Steering<G> {
+  const widest = attempts === 0 ? LARGEST_RADIUS : FIRST_RADIUS / (1 << attempts);
   const centre = placeOfDials(setup, from.genome);
   const anchor = baseline === undefined ? undefined : placeOfDials(setup, baseline);
   return {
     genome: from.genome,
     tried: from,
     clouds: [{ centre, probes: [] }],
-    radii: centre.map(() => FIRST_RADIUS),
+    radii: centre.map(() => Math.min(FIRST_RADIUS, widest)),
+    widest,
     anchor: anchor?.length === centre.length ? anchor : undefined,
     trust: MOST_TRUST,
     rounds: 0,
@@ -81,7 +91,7 @@ export function noteProbes<G>(setup: Setup<G>, steering: Steering<G>, tried: rea
 }
 
 /** Radii at which each dial has a like effect, and all together move a band by about half a trial's noise. */
-function radiiFor(model: Model): number[] {
+function radiiFor(model: Model, widest: number): number[] {
   const { responses, radii, slopes, errors, levels } = model;
   const bands = [...responses.keys()].filter((a) => responses[a].weight > 0);
   const wanted = (response: Response, a: number): number =>
@@ -94,7 +104,7 @@ function radiiFor(model: Model): number[] {
   const effects = radii.map((_, i) =>
     Math.max(0, ...bands.map((a) => Math.sqrt(square(slopes[a][i]) + square(errors[a][i])) / spans[a])),
   );
-  const even = { ...model, radii: effects.map((effect) => Math.min(LARGEST_RADIUS, 0.5 / effect)) };
+  const even = { ...model, radii: effects.map((effect) => Math.min(widest, 0.5 / effect)) };
   const excessive = Math.max(1, ...bands.map((a) => reachOf(even, slopes[a]) / spans[a]));
   return radii.map((radius, i) => clamp(even.radii[i] / excessive, Math.max(radius / 1.6, 1e-4), radius * 1.6));
 }
@@ -129,7 +139,7 @@ export function steer<G>(setup: Setup<G>, steering: Steering<G>, ripeness: numbe
   const greed = bands > 0 ? 0.06 + 0.3 * (1 - ripeness) : 0.3 + 1.7 * (1 - ripeness);
   const to = recommend(model, readDials(setup.kind, steering.genome), model.levels, { trust: steering.trust, greed });
   steering.genome = turnedToward(setup, steering.genome, to, rng);
-  steering.radii = bands > 0 ? radiiFor(model) : radii.map(() => FIRST_RADIUS * (1.6 - ripeness));
+  steering.radii = bands > 0 ? radiiFor(model, steering.widest) : radii.map(() => FIRST_RADIUS * (1.6 - ripeness));
   const held = (): number => sum(clouds.map((cloud) => cloud.probes.length));
   while (clouds.length > 1 && (clouds.length >= MOST_CLOUDS || held() > MOST_PROBES)) clouds.shift();
   clouds.push({ centre: placeOfDials(setup, steering.genome), probes: [] });
