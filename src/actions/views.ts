@@ -16,7 +16,7 @@ export interface Placed {
 
 export const markOf = (report: Report | undefined, notice = ''): string => `${report?.result?.digest} ${notice}`;
 
-export const noticeView = (text: string, tone: 'warning' | 'note' = 'warning'): View => ({
+const noticeView = (text: string, tone: 'warning' | 'note' = 'warning'): View => ({
   blocks: [sentence(text, tone)],
 });
 

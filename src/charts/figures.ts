@@ -57,7 +57,7 @@ export function withInterval(
   return asides.length > 0 ? `${value} (${asides.join(', ')})` : value;
 }
 
-export function duration(seconds: number): string {
+function duration(seconds: number): string {
   if (seconds < 90) return `${Math.ceil(seconds)} s`;
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }

@@ -16,7 +16,7 @@ function varianceOf(values: readonly number[]): number {
 }
 
 /** Student's interval. Runs that lack the value are left out. */
-export function acrossSeeds(all: readonly number[]): Estimate {
+function acrossSeeds(all: readonly number[]): Estimate {
   const values = all.filter(Number.isFinite);
   const variance = varianceOf(values);
   const centre = variance === 0 ? (values[0] ?? NaN) : mean(values);

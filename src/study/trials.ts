@@ -45,7 +45,7 @@ async function inTime(pending: PromiseLike<unknown>, seconds: number): Promise<u
 }
 
 /** Stays synchronous for as long as the user's function does. */
-export function playTrials<G>(subject: Subject<G>, task: TrialsTask, monitor?: Monitor): Outcomes | Promise<Outcomes> {
+function playTrials<G>(subject: Subject<G>, task: TrialsTask, monitor?: Monitor): Outcomes | Promise<Outcomes> {
   const { mode, spec, params, cases, aims } = subject;
   const { job, from, to, cut } = task;
   const { batch, timeout } = job;

@@ -19,7 +19,7 @@ const programs = {
   node24: { paths: [join(tools, 'node24/bin/node')], install: conda('node24', 'nodejs=24') },
 };
 
-export const pathOf = (name) => programs[name].paths.find(existsSync);
+const pathOf = (name) => programs[name].paths.find(existsSync);
 
 const skipped = new Set();
 
