@@ -13,7 +13,6 @@ export function array<T>(item: Gene<T>, length: number): Gene<readonly T[]> {
   const { size } = kind;
   if (typeof size === 'number') requireTraits('gene.array', size * length);
 
-  // V8 spreads a frozen array fast, but is slow to index it and slower still to slice or map it.
   function build(part: (index: number) => T): readonly T[] {
     const result: T[] = [];
     for (let i = 0; i < length; i++) result.push(part(i));
@@ -41,6 +40,7 @@ export function array<T>(item: Gene<T>, length: number): Gene<readonly T[]> {
     }
   }
 
+  // V8 spreads a frozen array fast, but is slow to index it and slower still to slice or map it.
   function cross(a: readonly T[], b: readonly T[], rng: Rng): [readonly T[], readonly T[]] {
     const first = [...a];
     const second = [...b];
