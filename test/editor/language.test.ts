@@ -33,15 +33,15 @@ describe('typed cells', function () {
     await editor.page.keyboard.insertText(text.slice(0, -1));
     await editor.page.keyboard.type(text.slice(-1));
   }
-  /** What the problems view lists once it has `count` errors. */
-  async function problems(count) {
-    await until(async () => (await errors()) === count, `${count} errors`);
+  /** Waits until the problems view lists these and no others. */
+  async function listsOnly(...messages) {
     await editor.command('View: Focus Problems');
     const rows = editor.page.locator('.markers-panel .marker-message-line');
-    await until(async () => (await rows.count()) >= count);
-    const text = (await rows.allTextContents()).join('\n');
+    await until(async () => {
+      const listed = await rows.allTextContents();
+      return listed.length === messages.length && messages.every((one) => listed.some((row) => row.includes(one)));
+    }, `the problems are ${messages}`);
     await editor.command('View: Toggle Panel Visibility');
-    return text;
   }
 
   it('completes from the library with docs, from other cells and from packages', async () => {
@@ -73,9 +73,7 @@ describe('typed cells', function () {
   it('underlines a misspelt trait, a misspelt metric, and nothing else', async () => {
     await scratch(`problem({ genome: knight, fitness: (k) => k.armor });
 problem({ genome: knight, fitness: (k) => ({ won: k.armour > 1 }), goal: { wno: maximize() } });`);
-    const text = await problems(2);
-    assert.match(text, /'armor' does not exist/);
-    assert.match(text, /'wno' does not exist/);
+    await listsOnly("'armor' does not exist", "'wno' does not exist");
     await scratch('void 0;');
     await until(async () => (await errors()) === 0);
   });
@@ -106,6 +104,7 @@ problem({ genome: knight, fitness: (k) => ({ won: k.armour > 1 }), goal: { wno: 
       .first()
       .click();
     await editor.cells.filter({ hasText: /scratch.*await\ssweep\(.*over/ }).waitFor();
+    await scratch('void 0;');
     await editor.command('File: Save');
   });
 
@@ -115,6 +114,6 @@ problem({ genome: knight, fitness: (k) => ({ won: k.armour > 1 }), goal: { wno: 
     await suggestions().filter({ hasText: 'lance' }).waitFor();
     assert.equal(await suggestions().filter({ hasText: 'mutate' }).count(), 0);
     await scratch('onlyHere;');
-    assert.match(await problems(1), /Cannot find name 'onlyHere'/);
+    await listsOnly("Cannot find name 'onlyHere'");
   });
 });

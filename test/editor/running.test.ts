@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { useEditor } from '../support/editor.ts';
 import { isRunning } from '../support/processes.ts';
 import { needs } from '../support/programs.ts';
@@ -18,7 +18,10 @@ await evolve(problem({
 });
 
 const stuck = (code) =>
-  notebook({ Stuck: `console.log('pid ' + process.pid + '.');\n${code}`, After: `console.log('the end');` });
+  notebook({
+    Stuck: `import { writeFileSync } from 'node:fs';\nconsole.log('pid ' + process.pid + '.');\n${code}`,
+    After: `console.log('the end');`,
+  });
 
 describe('running in the editor', function () {
   this.timeout(120_000);
@@ -103,9 +106,9 @@ describe('running in the editor', function () {
   });
 
   const troubles = {
-    'an endless loop': ['for (;;);', 'Stopped.'],
+    'an endless loop': ["writeFileSync('looping', ''); for (;;);", 'Stopped.'],
     'an endless trial': [
-      'await evolve(problem({ genome: gene.int(7, 7), fitness() { for (;;); } }));',
+      "await evolve(problem({ genome: gene.int(7, 7), fitness() { writeFileSync('looping', ''); for (;;); } }));",
       'Stopped in a trial',
     ],
   };
@@ -116,6 +119,9 @@ describe('running in the editor', function () {
       await editor.open(file);
       await editor.toolbar('Run All');
       const pid = Number(/\d+/.exec(await (await editor.shows(/pid \d+\./)).textContent()));
+      await until(() => existsSync(editor.path('looping')));
+      rmSync(editor.path('looping'));
+      // A trial is named only once it has lasted half a second.
       await editor.page.waitForTimeout(1500);
       await editor.toolbar('Interrupt');
       await editor.shows(message);
@@ -156,8 +162,9 @@ describe('running in the editor', function () {
     try {
       editor.setSetting('ga-run.redis', redis.url);
       await editor.command('ga-run: Set Redis Password');
-      await editor.page.locator('.quick-input-widget input[type=password]').fill('pa55');
-      await editor.page.keyboard.press('Enter');
+      const password = editor.page.locator('.quick-input-widget input[type=password]');
+      await password.fill('pa55');
+      await password.press('Enter');
       editor.write(
         'far.ga-run',
         notebook({

@@ -24,6 +24,8 @@ const SETTINGS = {
   'workbench.colorTheme': 'Default Light Modern',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.welcomePage.walkthroughs.openOnInstall': false,
+  // An editor that is still opening takes the focus, which would close a picker.
+  'workbench.quickOpen.closeOnFocusLost': false,
   'chat.disableAIFeatures': true,
   'files.autoSave': 'off',
   'files.hotExit': 'off',
@@ -66,6 +68,13 @@ async function startServer(context, isTrusted) {
   return { url, setSetting, close: () => (process.off('exit', stop), stop(), once(server, 'exit')) };
 }
 
+/** Whether it is on screen within a few seconds. */
+const appears = (locator) =>
+  locator.waitFor({ timeout: 5000 }).then(
+    () => true,
+    () => false,
+  );
+
 function controlsOf(page, folder) {
   const picker = page.locator('.quick-input-widget');
   const input = picker.locator('input.input');
@@ -73,14 +82,22 @@ function controlsOf(page, folder) {
 
   /** Chooses the first entry that reads `label`. */
   async function pick(typed, label = typed) {
-    await input.fill(typed);
-    await picker.locator('.monaco-list-row', { hasText: label }).first().click();
+    // Rows without a highlight are from before the typing, and about to give their place to others.
+    const row = picker.locator('.monaco-list-row:has(.highlight)', { hasText: label }).first();
+    await until(async () => {
+      await input.fill(typed);
+      return appears(row);
+    }, `the picker offers ${label}`);
+    await row.click();
   }
   async function palette(typed, label) {
-    // Keys that go to a webview may never reach the editor.
-    const tab = page.locator('.editor-group-container.active .tab.active .label-name');
-    await ((await tab.count()) > 0 ? tab.click() : page.locator('.part.statusbar').click());
-    await page.keyboard.press('F1');
+    await until(async () => {
+      // Keys that go to a webview may never reach the editor.
+      await page.locator('.part.statusbar').click();
+      await page.keyboard.press('F1');
+      return appears(input);
+    }, 'the palette opens');
+
     await pick(typed, label);
   }
   const command = (name) => palette(`>${name}`, name);
