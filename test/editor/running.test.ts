@@ -39,9 +39,10 @@ describe('running in the editor', function () {
 
   it('leaves git clean after Run Fresh, and verifies', async () => {
     editor.commit();
+    const record = editor.path('balance.runs/tune-the-boss.json');
+    rmSync(record);
     await editor.toolbar('Run Fresh');
-    for (const state of ['attached', 'detached'])
-      await editor.page.locator('.codicon-notebook-state-executing').first().waitFor({ state });
+    await until(() => existsSync(record));
     await editor.toolbar('Verify');
     await editor.notice('Verified: 1 record, the same to the bit.');
     assert.equal(editor.git('status', '--porcelain'), '');
@@ -135,12 +136,12 @@ describe('running in the editor', function () {
   }
 
   it('outlives a huge allocation, within the memory setting', async () => {
-    editor.write('.vscode/settings.json', '{ "ga-run.memoryMb": 300, "ga-run.workers": 1 }');
+    await editor.setSettings({ 'ga-run.memoryMb': 300, 'ga-run.workers': 1 });
     editor.write('huge.ga-run', stuck('const all = []; for (;;) all.push(new Float64Array(1e6).fill(1));'));
     await editor.open('huge.ga-run');
     await editor.toolbar('Run All');
     await editor.shows('ran out of memory (the limit is 300 MB)');
-    editor.write('.vscode/settings.json', '{}');
+    await editor.setSettings({});
     await closeAll();
   });
 
@@ -160,7 +161,7 @@ describe('running in the editor', function () {
     const redis = await startRedis(needs(this, 'redis-server'), (port) => ['--port', port, '--requirepass', 'pa55']);
     let worker;
     try {
-      editor.setSetting('ga-run.redis', redis.url);
+      await editor.setSettings({ 'ga-run.redis': redis.url });
       await editor.command('ga-run: Set Redis Password');
       const password = editor.page.locator('.quick-input-widget input[type=password]');
       await password.fill('pa55');
@@ -177,10 +178,10 @@ describe('running in the editor', function () {
       worker = editor.start(['worker', '--redis', redis.url], { env: { GA_RUN_REDIS_PASSWORD: 'pa55' } });
       await editor.shows('fitness is 42');
     } finally {
-      editor.setSetting('ga-run.redis', '');
       worker?.child.kill('SIGINT');
       await worker?.ended;
       await redis.stop();
+      await editor.setSettings({});
     }
     await closeAll();
   });

@@ -1,5 +1,6 @@
 // The packaged extension in a real VS Code (code-server), driven in Chromium.
 import { execFileSync, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
@@ -64,8 +65,8 @@ async function startServer(context, isTrusted) {
   const stop = () => process.kill(-server.pid, 'SIGKILL');
   process.once('exit', stop);
   const [url] = await until(() => /http:\/\/127\.0\.0\.1:\d+/.exec(log), 'code-server listens');
-  const setSetting = (name, value) => data.write('Machine/settings.json', JSON.stringify({ [name]: value }));
-  return { url, setSetting, close: () => (process.off('exit', stop), stop(), once(server, 'exit')) };
+  const writeSettings = (values) => data.write('Machine/settings.json', JSON.stringify(values));
+  return { url, writeSettings, close: () => (process.off('exit', stop), stop(), once(server, 'exit')) };
 }
 
 /** Whether it is on screen within a few seconds. */
@@ -132,7 +133,12 @@ function controlsOf(page, folder) {
       await palette(join(folder, name), name);
       await page.locator('.tab.active', { hasText: name }).waitFor();
     },
-    toolbar: (label) => page.locator('.notebook-toolbar-container:visible').getByText(label, { exact: true }).click(),
+    async toolbar(label) {
+      const button = page.locator('.notebook-toolbar-container:visible').getByText(label, { exact: true });
+      // The bar is drawn anew whenever a run starts or ends, which would lose a click between its press and its release.
+      await button.click({ trial: true });
+      await button.dispatchEvent('click');
+    },
     notice: (text) => page.locator('.notification-toast', { hasText: text }).waitFor(),
     isDirty: async () => (await page.locator('.tab.dirty').count()) > 0,
     /** Puts the cursor at the end of the cell that holds the text. */
@@ -159,7 +165,13 @@ export function useEditor(prepare, { isTrusted = true } = {}) {
       permissions: ['clipboard-read', 'clipboard-write'],
     });
     page.setDefaultTimeout(45_000);
-    Object.assign(editor, controlsOf(page, editor.folder), { setSetting: server.setSetting });
+    Object.assign(editor, controlsOf(page, editor.folder));
+    /** Replaces the settings. A title that comes with them shows when the editor has read them. */
+    editor.setSettings = async (values) => {
+      const title = randomUUID();
+      server.writeSettings({ ...values, 'window.title': title });
+      await until(async () => (await page.title()) === title, 'the settings are read');
+    };
     await page.goto(`${server.url}/?folder=${editor.folder}`);
     await page.locator('.part.statusbar').waitFor();
     // A notebook that is opened before the extension is registered opens as text.
