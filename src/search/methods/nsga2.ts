@@ -43,10 +43,13 @@ function loneliestFirst<G>(front: readonly Point<G>[]): Point<G>[] {
   const room = new Map(front.map((point) => [point, 0]));
   front[0].values.forEach((_, i) => {
     const line = [...front].sort((a, b) => a.values[i] - b.values[i]);
-    const span = line.at(-1)!.values[i] - line[0].values[i] || 1;
+    const values = line.map((point) => point.values[i]);
+    const span = values.at(-1)! - values[0] || 1;
+    // Of twins, the same one is the end in every objective, or both would be kept for ever.
+    const top = values.indexOf(values.at(-1)!);
     line.forEach((point, at) => {
-      const isEnd = at === 0 || at === line.length - 1;
-      room.set(point, room.get(point)! + (isEnd ? 1e6 : (line[at + 1].values[i] - line[at - 1].values[i]) / span));
+      const gap = at === 0 || at === top ? 1e6 : ((values[at + 1] ?? values[at]) - values[at - 1]) / span;
+      room.set(point, room.get(point)! + gap);
     });
   });
   return [...front].sort((a, b) => room.get(b)! - room.get(a)!);
@@ -103,7 +106,7 @@ export function nsga2<G>(setup: Setup<G>): Method<G, State<G>> {
         kept.push(thinned(front, population - kept.flat().length));
       state.members = kept.flat().map((point) => point.member);
       state.front = kept[0].length;
-      return bestFirst([...state.members]);
+      return bestFirst(state.members);
     },
   };
 }
