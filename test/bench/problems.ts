@@ -51,6 +51,21 @@ export const NOISY = {
   'three cases': { make: threeCases, required: [0.025, 0.04, 0.85] },
 };
 
+const chanceOnStairs = ({ damage, rate, hp }) =>
+  logistic(0.77 * (Math.ceil(100 / damage) / rate - 0.8 * Math.ceil(hp / 25)));
+
+/** Only whole blows count, so the win ratio moves in flat stairs of ten points and more. */
+export const stairs = {
+  problem: problem({
+    genome: gene.object({ damage: gene.real(5, 40), rate: gene.real(0.5, 3, { step: 0.1 }), hp: gene.int(50, 400) }),
+    fitness: (enemy, { rng }) => rng.chance(chanceOnStairs(enemy)),
+    goal: target(0.6, { within: 0.03 }),
+  }),
+  budget: 32_000,
+  truths: (enemy) => [chanceOnStairs(enemy)],
+  targets: [0.6],
+};
+
 export const OFFSETS = { easy: 2, hard: 11 };
 
 export const shiftOf = (size, phase = 1) => Array.from({ length: size }, (_, i) => 2.5 * Math.sin(i + phase));

@@ -10,6 +10,7 @@ import {
   rosenbrock,
   shiftOf,
   sphere,
+  stairs,
   tour,
   zdt1,
 } from '../bench/problems.ts';
@@ -63,11 +64,12 @@ describe('the default search under noise', () => {
 
   it("ends an unreachable target as 'missed', with the nearest genome", async () => {
     const genome = gene.object({ a: gene.real(0, 0.4), b: gene.real(0, 0.4) });
-    for (const seed of [1, 2, 3]) {
+    const gaps = await overSeeds(20, async (seed) => {
       const { best } = await evolve(noisy({ genome }), { seed });
       assert.equal(best.verdict, 'missed');
-      assert.ok(chanceOf(best.genome) > 0.85 * chanceOf({ a: 0.4, b: 0.4 }));
-    }
+      return chanceOf({ a: 0.4, b: 0.4 }) - chanceOf(best.genome);
+    });
+    assert.ok(median(gaps) < 0.005 && share(gaps.map((gap) => gap < 0.025)) >= 0.9, `${gaps}`);
   });
 
   it('gets off a plateau on which the player always wins', async () => {
@@ -82,6 +84,14 @@ describe('the default search under noise', () => {
       chances.filter((one) => Math.abs(one - 0.6) > 0.1),
       [],
     );
+  });
+
+  it('ends inside the band where only whole blows count', async () => {
+    const inside = await overSeeds(30, async (seed) => {
+      const { best } = await evolve(stairs.problem, { seed, budget: stairs.budget });
+      return Math.abs(stairs.truths(best.genome)[0] - 0.6) < 0.03;
+    });
+    assert.ok(share(inside) >= 0.9, `${share(inside)}`);
   });
 
   it('meets three skill bands and a 90th-percentile fight length', async () => {
@@ -192,6 +202,16 @@ describe('the search without noise', () => {
     assert.ok(points.length >= 25);
     assert.ok(points.every(([x, y], i) => y - (1 - Math.sqrt(x)) < 0.05 && (i === 0 || y < points[i - 1][1])));
     assert.ok(points[0][0] < 0.02 && points.at(-1)[0] > 0.95);
+  });
+
+  it("gives no place on nsga2's front to twins of its ends", async () => {
+    const subject = problem({
+      ...zdt1,
+      genome: gene.array(gene.real(0, 1), 3),
+      fitness: ([a, b, c]) => ({ first: a + b, second: 1 - a + c }),
+    });
+    const { finalists } = await evolve(subject, { algorithm: 'nsga2', population: 12, generations: 200 });
+    assert.equal(finalists.length, 12);
   });
 
   it('puts bands before objectives', async () => {

@@ -20,7 +20,16 @@ export interface Settling<G> {
   best?: { member: Member<G>; worst: number; isMet: boolean };
 }
 
+interface View<G> {
+  genome: G;
+  beliefs: Belief[];
+}
+
 const MOST_VISITED = 30;
+/** In a band's units. */
+const NEAR_ENOUGH = 0.2;
+/** The ripeness after which a new genome could no longer prove itself. */
+const LAST_VENTURE = 0.8;
 
 /** Pools the trials of the current genome, and gives it. */
 export function noteVisit<G>(setup: Setup<G>, settling: Settling<G>, tried: readonly Member<G>[]): Member<G> {
@@ -43,6 +52,34 @@ function regret({ responses }: Model, beliefs: readonly Belief[], caution: numbe
   );
 }
 
+/** Whether some band is missed by so much, and so surely, that more trials of this genome would only show it again. */
+const isOff = ({ responses }: Model, beliefs: readonly Belief[]): boolean =>
+  responses.some((response, a) => {
+    const { level, variance } = beliefs[a];
+    return response.weight > 0 && Math.abs(excess(response, level)) - Math.sqrt(variance) / response.unit > NEAR_ENOUGH;
+  });
+
+/** Another way to the bands, which matters where the dials have steps, seen or hidden. Later attempts go further. */
+function neighbourOf<G>(
+  setup: Setup<G>,
+  model: Model,
+  base: View<G>,
+  attempt: number,
+  strides: readonly number[],
+  rng: Rng,
+): G {
+  const dials = readDials(setup.kind, base.genome);
+  const kicks = new Map<number, number>();
+  for (let kick = attempt >> 2; kick > 0 && kicks.size < dials.length - 1; kick--) {
+    const i = rng.int(0, dials.length - 1);
+    kicks.set(i, rng.pick([-2, -1, 1, 2]) * Math.max(dials[i].grain, strides[i]));
+  }
+  const stiffness = dials.map(() => (attempt < 2 ? 0.3 : 0.3 * exp(rng.normal(0, 1.5))));
+  const levels = base.beliefs.map((belief) => belief.level);
+  const to = recommend(model, dials, levels, { trust: 1.5, greed: 0.01, stiffness, kicks });
+  return turnedToward(setup, base.genome, to, rng);
+}
+
 /** Ends a round: picks the best so far and the genome to try next. `ripeness` goes from 0 to 1 over the time for settling. */
 export function settle<G>(setup: Setup<G>, settling: Settling<G>, ripeness: number, rng: Rng): void {
   const sound = settling.visited.filter((member) => member.score > FAILED);
@@ -55,11 +92,11 @@ export function settle<G>(setup: Setup<G>, settling: Settling<G>, ripeness: numb
     model,
     sound.map(({ genome, tally }) => ({ at: placeOfDials(setup, genome), readings: readingsOf(setup.aims, tally) })),
   );
-  const view = (genome: G): { genome: G; beliefs: Belief[] } => ({
+  const view = (genome: G): View<G> => ({
     genome,
     beliefs: surface.predict(placeOfDials(setup, genome)),
   });
-  const leastRegret = <T extends { beliefs: Belief[] }>(options: readonly T[], caution: number): T =>
+  const leastRegret = <T extends View<G>>(options: readonly T[], caution: number): T =>
     options.reduce((a, b) => (regret(model, b.beliefs, caution) <= regret(model, a.beliefs, caution) ? b : a));
 
   const known = sound.map((member) => ({ ...view(member.genome), member }));
@@ -73,29 +110,17 @@ export function settle<G>(setup: Setup<G>, settling: Settling<G>, ripeness: numb
     );
   settling.best = { member: best.member, worst: worstBy(0), isMet: worstBy(2.5) < 0.6 };
 
-  const size = model.radii.length;
-  const neighbours = Array.from({ length: size > 20 ? 4 : 16 }, (_, attempt) => {
-    const base = attempt % 2 ? best : known.at(-1)!;
-    const dials = readDials(setup.kind, base.genome);
-    // Other ways to the same level matter where the dials have steps, seen or hidden.
-    const kicks = new Map<number, number>();
-    for (let kick = attempt >> 2; kick > 0 && kicks.size < size - 1; kick--) {
-      const i = rng.int(0, size - 1);
-      kicks.set(i, (rng.chance(0.5) ? 1 : -1) * (dials[i].grain || surface.stair));
-    }
-    const stiffness = dials.map(() => (attempt < 2 ? 0.3 : 0.3 * exp(rng.normal(0, 1.5))));
-    const levels = base.beliefs.map((belief) => belief.level);
-    return view(
-      turnedToward(
-        setup,
-        base.genome,
-        recommend(model, dials, levels, { trust: 1.5, greed: 0.01, stiffness, kicks }),
-        rng,
-      ),
-    );
-  }).filter(({ genome }) => !settling.visited.some((member) => sameJson(member.genome, genome)));
+  // A game's breakpoints, such as the blows that it takes to kill, make flat stairs. One may lie beside the aim, and
+  // then any genome with a chance is worth more than the best.
+  const isStalled = ripeness < LAST_VENTURE && isOff(model, best.beliefs);
+  const strides = model.radii.map((radius) => Math.max(surface.stair, isStalled ? 0.7 * radius : 0));
+  const neighbours = Array.from({ length: strides.length > 20 ? 4 : 16 }, (_, attempt) =>
+    view(neighbourOf(setup, model, attempt % 2 ? best : known.at(-1)!, attempt, strides, rng)),
+  ).filter(({ genome }) => !settling.visited.some((member) => sameJson(member.genome, genome)));
 
   const caution = 0.12 + 0.88 * square(square(ripeness));
+  const hopes = isStalled ? [...known, ...neighbours].filter(({ beliefs }) => !isOff(model, beliefs)) : [];
+  if (hopes.length > 0) return void (settling.genome = leastRegret(hopes, caution).genome);
   const stay = leastRegret(known, caution);
   const move = leastRegret([stay, ...neighbours], caution);
   const gain = regret(model, stay.beliefs, caution) - regret(model, move.beliefs, caution);
