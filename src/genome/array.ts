@@ -19,47 +19,26 @@ export function array<T>(item: Gene<T>, length: number): Gene<readonly T[]> {
     return Object.freeze(result);
   }
 
-  /** As the item's own `cross` would, with three coins an item from one draw. */
-  function crossLeaves(first: T[], second: T[], rng: Rng, blend?: Blend<T>): void {
-    for (let i = 0, coins = 0; i < length; i++) {
-      const x = first[i];
-      const y = second[i];
-      // Equal objects are not one object after a checkpoint, and that must not change the draws.
-      if (x === y && typeof x !== 'object') continue;
-      // The highest bit marks where the coins end.
-      coins = coins > 7 ? coins : Math.floor((1 + rng.float()) * 0x40000000);
-      if (blend && (coins & 6) === 0) {
-        const share = blendShare(rng);
-        first[i] = blend(x, y, share);
-        second[i] = blend(y, x, share);
-      } else if (coins & 1) {
-        first[i] = y;
-        second[i] = x;
-      }
-      coins >>= 3;
-    }
-  }
-
   // V8 spreads a frozen array fast, but is slow to index it and slower still to slice or map it.
-  function cross(a: readonly T[], b: readonly T[], rng: Rng): [readonly T[], readonly T[]] {
+  function crossOpen(a: readonly T[], b: readonly T[], rng: Rng): [T[], T[]] {
     const first = [...a];
     const second = [...b];
     if (kind.swaps) crossLeaves(first, second, rng, kind.swaps.blend);
     else for (let i = 0; i < length; i++) [first[i], second[i]] = kind.cross(first[i], second[i], rng);
-    return [Object.freeze(first), Object.freeze(second)];
+    return [first, second];
   }
 
-  function vary(value: readonly T[], picker: Picker, rng: Rng): readonly T[] {
-    const result = [...value];
-    for (let i = 0; i < length; i++) {
-      if (size === 1) {
-        const passed = Math.min(picker.skip, length - i);
-        picker.skip -= passed;
-        if ((i += passed) === length) break;
+  function varyOpen(items: T[], picker: Picker, rng: Rng): readonly T[] {
+    if (size === 1) {
+      let passed = 0;
+      for (; passed + picker.skip < length; passed++) {
+        passed += picker.skip;
+        picker.skip = 0;
+        items[passed] = kind.vary(items[passed], picker, rng);
       }
-      result[i] = varyPart(kind, result[i], picker, rng);
-    }
-    return Object.freeze(result);
+      picker.skip -= length - passed;
+    } else for (let i = 0; i < length; i++) items[i] = varyPart(kind, items[i], picker, rng);
+    return Object.freeze(items);
   }
 
   return defineGene<readonly T[]>({
@@ -67,8 +46,12 @@ export function array<T>(item: Gene<T>, length: number): Gene<readonly T[]> {
     size:
       typeof size === 'number' ? size * length : (value) => value.reduce((all, part) => all + sizeOf(kind, part), 0),
     sample: (rng) => build(() => kind.sample(rng)),
-    cross,
-    vary,
+    cross(a, b, rng) {
+      const [first, second] = crossOpen(a, b, rng);
+      return [Object.freeze(first), Object.freeze(second)];
+    },
+    vary: (value, picker, rng) => varyOpen([...value], picker, rng),
+    drafts: { cross: crossOpen, vary: varyOpen },
     adopt(value, path) {
       const items = requireItems(value, length, length, path);
       return build((i) => kind.adopt(items[i], pathTo(path, i)));
@@ -81,6 +64,34 @@ export function array<T>(item: Gene<T>, length: number): Gene<readonly T[]> {
     },
     map: (value, replace) => build((i) => replace(kind, value[i], i)),
   });
+}
+
+/** Coins that are tossed in one draw. So many bits are still a small integer to V8. */
+const COINS = 30;
+
+const highestBit = (bits: number): number => 31 - Math.clz32(bits);
+
+/** Crosses in place with the odds of `swapOrBlend`, but visits only the items whose coins came up. All blend alike. */
+function crossLeaves<T>(first: T[], second: T[], rng: Rng, blend?: Blend<T>): void {
+  const share = blend ? blendShare(rng) : 0;
+  for (let from = 0; from < first.length; from += COINS) {
+    const tosses = 1 << Math.min(COINS, first.length - from);
+    let blends = blend ? (rng.float() * tosses) & (rng.float() * tosses) : 0;
+    for (let swaps = (rng.float() * tosses) & ~blends; swaps !== 0; swaps &= swaps - 1) {
+      const i = from + highestBit(swaps & -swaps);
+      const mine = first[i];
+      first[i] = second[i];
+      second[i] = mine;
+    }
+    for (; blends !== 0; blends &= blends - 1) {
+      const i = from + highestBit(blends & -blends);
+      const x = first[i];
+      const y = second[i];
+      if (x === y) continue;
+      first[i] = blend!(x, y, share);
+      second[i] = blend!(y, x, share);
+    }
+  }
 }
 
 export function requireItems(value: unknown, least: number, most: number, path: string): readonly unknown[] {

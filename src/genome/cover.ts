@@ -10,6 +10,7 @@ export interface Coverage<T> {
   /** The genome with its choices changed to missing values, each with the given chance. */
   steer(genome: T, chance: number, rng: Rng): T;
   add(genome: T): void;
+  /** Of the choices that it has seen. An empty list hides those of its items. */
   isComplete(): boolean;
 }
 
@@ -49,6 +50,6 @@ export function createCoverage<T>(root: Kind<T>): Coverage<T> {
         );
         return held;
       }),
-    isComplete: () => missing.size > 0 && [...missing.values()].every((values) => values.length === 0),
+    isComplete: () => [...missing.values()].every((values) => values.length === 0),
   };
 }

@@ -35,6 +35,7 @@ export function withOperators<T>(base: Kind<T>, operators: Partial<Operators<T>>
   }
   const { sample, mutate, cross } = operators;
   const kind = { ...base };
+  if (mutate || cross) kind.drafts = undefined;
   const adopt = (value: unknown): T => base.adopt(value, '');
 
   if (sample) kind.sample = (rng) => insist('sample', () => adopt(sample(rng)));

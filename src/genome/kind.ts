@@ -41,6 +41,8 @@ export interface Kind<T> {
   size: number | ((value: T) => number);
   /** Changes the traits that the picker lands on. Only called when it lands on at least one. */
   vary(value: T, picker: Picker, rng: Rng): T;
+  /** Makes a child in one copy: this `cross` does not freeze it, and this `vary` changes it in place. */
+  drafts?: Pick<Kind<T>, 'cross' | 'vary'>;
   /** The gene's own form of a value from outside. Throws a `Flaw` if the gene cannot hold it. */
   adopt(value: unknown, path: string): T;
   /** From 0 (equal) to 1. */

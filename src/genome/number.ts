@@ -1,9 +1,9 @@
 // gene.real and gene.int.
-import { clamp, exp, ln } from '../numeric/math.ts';
+import { clamp, exp, fraction, ln } from '../numeric/math.ts';
 import type { Rng } from '../numeric/rng.ts';
 import { defineGene } from './define.ts';
 import { Flaw } from './json.ts';
-import { oneTrait, swapOrBlend, type Gene } from './kind.ts';
+import { oneTrait, swapOrBlend, type Blend, type Gene } from './kind.ts';
 import { quote, requireKnown, requireNumber } from './messages.ts';
 
 /** A number from `min` to `max`. With `log`, it is searched by ratios: 1 to 10 gets as much care as 10 to 100. */
@@ -39,7 +39,14 @@ export function requireRange(where: string, min: number, max: number, step?: num
 const NUDGES = [0.4, 0.2, 0.2, 0.1, 0.1, 0.05, 0.025, 0.01, 0.003, 0.001];
 
 /** A random move for a number that is scaled to [0, 1]. */
-export const nudge = (rng: Rng): number => rng.normal(0, rng.pick(NUDGES));
+export function nudge(rng: Rng): number {
+  // One draw is cut into a size and three even shares, whose sum is bell enough.
+  const size = rng.float() * NUDGES.length;
+  const first = fraction(size);
+  const second = fraction(first * 0x1000);
+  const third = fraction(second * 0x1000);
+  return NUDGES[Math.floor(size)] * (2 * (first + second + third) - 3);
+}
 
 /** How many decimal places a number is written with. */
 function decimals(value: number): number {
@@ -54,8 +61,9 @@ function numberGene(min: number, limit: number, step: number | undefined, log: b
   const nth = (n: number): number =>
     Math.min(limit, places ? Number((min + n * step!).toFixed(places)) : min + n * step!);
   const max = step ? nth(steps) : limit;
-  const snap = (value: number): number =>
-    (step ? nth(clamp(Math.round((value - min) / step), 0, steps)) : clamp(value, min, max)) + 0;
+  const snap = step
+    ? (value: number): number => nth(clamp(Math.round((value - min) / step), 0, steps)) + 0
+    : (value: number): number => Math.min(max, Math.max(min, value)) + 0;
 
   const origin = log ? ln(min) : min;
   const span = (log ? ln(max) : max) - origin;
@@ -66,13 +74,14 @@ function numberGene(min: number, limit: number, step: number | undefined, log: b
   function mutate(value: number, rng: Rng): number {
     if (steps === 1) return value === max ? snap(min) : max;
     let move = nudge(rng);
-    if (move < 0 ? value <= min : value >= max) move = -move;
+    if ((value <= min && move < 0) || (value >= max && move > 0)) move = -move;
     const moved = fromUnit(toUnit(value) + move);
-    return moved === value && step ? snap(value + (move < 0 ? -step : step)) : moved;
+    return step && moved === value ? snap(value + (move < 0 ? -step : step)) : moved;
   }
 
-  const blend = (from: number, to: number, share: number): number =>
-    snap(log ? from * exp(share * ln(to / from)) : from + share * (to - from));
+  const blend: Blend<number> = log
+    ? (from, to, share) => snap(from * exp(share * ln(to / from)))
+    : (from, to, share) => snap(from + share * (to - from));
 
   return defineGene({
     shape: `number ${min} ${max} ${step ?? 0}`,
@@ -87,7 +96,7 @@ function numberGene(min: number, limit: number, step: number | undefined, log: b
       if (Math.abs(snapped - value) > slack) throw new Flaw(path, `is ${value}, off the steps of ${step} from ${min}`);
       return snapped;
     },
-    distance: (a, b) => Math.abs(toUnit(a) - toUnit(b)),
+    distance: (a, b) => (log || span === 0 ? Math.abs(toUnit(a) - toUnit(b)) : Math.abs(a - b) / span),
     dials:
       span > 0
         ? {

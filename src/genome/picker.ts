@@ -5,36 +5,51 @@ import { sizeOf, type Kind } from './kind.ts';
 /** Past every trait, and still a small integer. */
 const NEVER = 0x3fffffff;
 
-let known = { rate: 0, logMiss: 0 };
-
-/** Says which traits a mutation changes, by counting down those to pass over. */
+/**
+ * Says which traits a mutation changes, by counting down those to pass over. The gaps are geometric, so the cost
+ * follows the changes and not the traits, and a gap may run on from one genome into the next.
+ */
 export class Picker {
   skip = 0;
-  private logMiss: number;
+  private rate = -1;
+  private logMiss = -Infinity;
+  /** The rest of a gap that passed over all of the present genome, or -1. */
+  private held = -1;
 
+  /** `chance` is for each trait. By default it is one over their number. */
   constructor(
-    size: number,
-    rate: number,
     private readonly rng: Rng,
-  ) {
-    if (rate !== known.rate) known = { rate, logMiss: ln(1 - rate) };
-    this.logMiss = known.logMiss;
-    this.advance();
-    if (this.skip < size) return;
-    this.skip = rng.int(0, size - 1);
-    this.logMiss = 0;
+    private readonly chance?: number,
+  ) {}
+
+  /** Readies it for a genome of this many traits, so that it lands on at least one. */
+  aim(size: number): this {
+    const rate = this.chance ?? 1 / size;
+    if (this.held >= 0) this.skip = this.held;
+    this.held = -1;
+    if (rate !== this.rate) {
+      this.rate = rate;
+      this.logMiss = ln(1 - rate);
+      this.advance();
+    }
+    if (this.skip >= size) {
+      this.held = this.logMiss === 0 ? NEVER : this.skip - size;
+      this.skip = this.rng.int(0, size - 1);
+    }
+    return this;
   }
 
-  /** Called by the trait that it landed on. The gaps are geometric, so the cost follows the changes and not the traits. */
+  /** Called by the trait that it landed on. */
   advance(): void {
-    this.skip = this.logMiss === 0 ? NEVER : Math.min(NEVER, Math.floor(ln(1 - this.rng.float()) / this.logMiss)) | 0;
+    const isOver = this.held >= 0 || this.logMiss === 0;
+    this.skip = isOver ? NEVER : Math.min(NEVER, Math.floor(ln(1 - this.rng.float()) / this.logMiss)) | 0;
   }
 }
 
-/** Changes each trait with the given chance (by default, one over their number), and at least one. */
+/** Changes each trait with the given chance, and at least one. */
 export function mutateTraits<T>(kind: Kind<T>, value: T, rng: Rng, chance?: number): T {
   const size = sizeOf(kind, value);
-  return size === 0 ? value : kind.vary(value, new Picker(size, chance ?? 1 / size, rng), rng);
+  return size === 0 ? value : kind.vary(value, new Picker(rng, chance).aim(size), rng);
 }
 
 /** Varies one part of a container if the picker lands in it, and otherwise passes over it. */

@@ -9,6 +9,8 @@ export const square = (x: number): number => x * x;
 
 export const clamp = (x: number, low: number, high: number): number => (x < low ? low : x > high ? high : x);
 
+export const fraction = (x: number): number => x - Math.floor(x);
+
 export const logistic = (x: number): number => 1 / (1 + exp(-x));
 
 export const logit = (p: number): number => ln(p / (1 - p));

@@ -19,12 +19,12 @@ export interface Rng {
 
 /** A stream of its own for each seed; neighbouring seeds give unrelated streams. */
 export function createRng(seed: number | string): Rng {
-  if (typeof seed === 'number' && seed === seed >>> 0) return streams(seed, 0).rng;
+  if (typeof seed === 'number' && seed === seed >>> 0) return streams(0)(seed);
   if (typeof seed !== 'string' && !Number.isFinite(seed)) {
     throw new Error(`createRng needs a finite number or a string as its seed, but got ${String(seed)}.`);
   }
   const text = `${typeof seed} ${seed}`;
-  return streams(textKey(text, 1), textKey(text, 2)).rng;
+  return streams(textKey(text, 2))(textKey(text, 1));
 }
 
 type Bits = ReturnType<typeof xoroshiro128plusFromState>;
@@ -35,14 +35,12 @@ function bitsFor(low: number, high: number): Bits {
   return xoroshiro128plusFromState([first | 0, second | 0, subkey(second, 1) | 0, subkey(low, 2) | 0]);
 }
 
-export interface Streams {
-  rng: Rng;
-  /** Makes `rng` the stream of another 32-bit seed, which costs nothing until it is drawn from. */
-  restart(seed: number): void;
-}
+/** Gives the stream of a 32-bit seed, which costs next to nothing until it is drawn from. It ends the one before. */
+export type Streams = (seed: number) => Rng;
 
 // Closures, not a class, so that `rng.float` can be handed to code that expects a `Math.random`.
-export function streams(low = 0, high = 0): Streams {
+export function streams(high = 0): Streams {
+  let low = 0;
   let made: Bits | undefined;
 
   // The generator's lowest bits are its weakest, so 53 are taken from the tops of two draws.
@@ -58,9 +56,7 @@ export function streams(low = 0, high = 0): Streams {
     return min + Math.floor(float() * (max - min + 1));
   };
 
-  const rng: Rng = {
-    float,
-    int,
+  const { chance, normal, pick, shuffle }: Omit<Rng, 'float' | 'int'> = {
     chance(probability) {
       if (!(probability <= Infinity)) throw new Error(`rng.chance needs a probability, but got ${probability}.`);
       return float() < probability;
@@ -87,11 +83,10 @@ export function streams(low = 0, high = 0): Streams {
       return result;
     },
   };
-  return {
-    rng,
-    restart(seed) {
-      low = seed | 0;
-      made = undefined;
-    },
+  return (seed) => {
+    low = seed | 0;
+    made = undefined;
+    // An object of its own, so that nothing which a game keeps on it reaches the next trial.
+    return { float, int, chance, normal, pick, shuffle };
   };
 }

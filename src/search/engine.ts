@@ -9,7 +9,7 @@ import { book, openLedger, requireMetrics, type Ledger } from './ledger.ts';
 import type { Method, Turn } from './method.ts';
 import type { Outcomes } from './outcomes.ts';
 import type { Setup } from './plan.ts';
-import { FAILED, memberOf, seemsMet, type Member } from './score.ts';
+import { FAILED, membersOf, seemsMet, type Member } from './score.ts';
 import { MOST_GENERATIONS } from './settings.ts';
 
 export type StopReason = 'generations' | 'budget' | 'patience' | 'goal';
@@ -52,11 +52,14 @@ export function createEngine<G>(setup: Setup<G>, method: Method<G>): Engine<G> {
   const progress = ({ ledger, history }: EngineState<G>): number =>
     Math.max(ledger.spent / plan.search, history.length / plan.generations);
 
+  const leftOf = (state: EngineState<G>): number =>
+    plan.search - (method.reserve?.(state.method) ?? plan.race) - state.ledger.spent;
+
   function turnOf(state: EngineState<G>, key: number): Turn<G> {
     return {
       rng: createRng(subkey(key, state.steps)),
       generation: state.history.length,
-      left: plan.search - (method.reserve?.(state.method) ?? plan.race) - state.ledger.spent,
+      left: leftOf(state),
       progress: progress(state),
       champion: deterministic ? state.peak?.member : state.members[0],
     };
@@ -91,7 +94,7 @@ export function createEngine<G>(setup: Setup<G>, method: Method<G>): Engine<G> {
       const turn = turnOf(state, askKey);
       const ask = withAmbient(turn.rng, () => method.ask(state.method, turn));
       // Asking may have changed what the method holds back.
-      if (costOf(setup, ask) <= turnOf(state, askKey).left) {
+      if (costOf(setup, ask) <= leftOf(state)) {
         return { key: subkey(trialKey, state.steps), generation: turn.generation, ...ask };
       }
       if (method.fine && sinceLastGeneration(state) > 0) closeGeneration(state);
@@ -100,9 +103,7 @@ export function createEngine<G>(setup: Setup<G>, method: Method<G>): Engine<G> {
     },
 
     tell(state, batch, outcomes) {
-      const tried = book(setup, state.ledger, batch, outcomes).map((tally, i) =>
-        memberOf(setup, batch.genomes[i], tally),
-      );
+      const tried = membersOf(setup, batch.genomes, book(setup, state.ledger, batch, outcomes));
       requireMetrics(state.ledger, false);
       state.opener ??= tried[0];
       const turn = turnOf(state, tellKey);

@@ -59,7 +59,7 @@ export function firstGeneration<G>(setup: Setup<G>, rng: Rng): G[] {
       coverage.add(genome);
       // Values that the constraints forbid can never be covered.
       idle = gain > 0 ? 0 : idle + 1;
-      covering = idle < 5 && !coverage.isComplete();
+      covering = idle < 5;
     }
     genomes.push(genome);
   }

@@ -55,7 +55,7 @@ export function summarize<G>(
   at: Pick<Generation<G>, 'generation' | 'trials'>,
   metrics: readonly Metric[],
 ): Generation<G> {
-  const judged = members[0].score === FAILED ? members.slice(0, 1) : members.filter(({ score }) => score > FAILED);
+  const judged = members.slice(0, Math.max(1, members.findLastIndex(({ score }) => score > FAILED) + 1));
   const best = judged[0].score;
   let worst = best;
   let total = 0;

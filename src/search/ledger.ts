@@ -49,7 +49,8 @@ export function book<G>(subject: Subject<G>, ledger: Ledger, batch: Batch<G>, ou
     ledger.metrics[at].numeric ||= numeric;
     columns[at] = values;
   }
-  const keeps = ledger.metrics.map((_, at) => subject.aims.some((aim) => aim.column === at && aim.of !== 'mean'));
+  const keeps = new Array<boolean>(ledger.metrics.length).fill(false);
+  for (const aim of subject.aims) keeps[aim.column] ||= aim.of !== 'mean';
   const cases = subject.cases.length;
   const trials = batch.trials * cases;
 

@@ -11,7 +11,7 @@ import type { Method } from './method.ts';
 import type { Outcomes } from './outcomes.ts';
 import type { Setup } from './plan.ts';
 import { askRace, openRace, tellRace, type Race } from './race.ts';
-import { memberOf, type Member } from './score.ts';
+import { membersOf, type Member } from './score.ts';
 import { joinTallies, type Cell, type Tally } from './tally.ts';
 
 export interface RunState<G> {
@@ -120,7 +120,8 @@ export function createRunner<G>(setup: Setup<G>, method: Method<G>): Runner<G> {
         chosen.length < keep && settings.algorithm !== 'nsga2' ? Math.min(plan.race, plan.search - ledger.spent) : 0;
       state.race ??= openRace(setup, rest, keep - chosen.length, trials);
       const ask = askRace(setup, state.race);
-      if (ask) return { ...ask, key: subkey(keyFor('race'), state.race.rounds), generation };
+      // On the same seeds, rivals share their luck wherever a game lets them.
+      if (ask) return { key: subkey(keyFor('race'), state.race.rounds), generation, paired: true, ...ask };
       choose(state, [...state.race.field, ...state.race.out]);
     }
     const { genomes: all, finalists, done } = state.final!;
@@ -149,13 +150,7 @@ export function createRunner<G>(setup: Setup<G>, method: Method<G>): Runner<G> {
         const all = state.final.tallies;
         tallies.forEach((tally, i) => (all[i] = all[i] ? joinTallies(all[i], tally) : tally));
         state.final.done += batch.trials;
-      } else {
-        tellRace(
-          setup,
-          state.race!,
-          tallies.map((tally, i) => memberOf(setup, batch.genomes[i], tally)),
-        );
-      }
+      } else tellRace(setup, state.race!, membersOf(setup, batch.genomes, tallies));
     },
 
     progress(state) {

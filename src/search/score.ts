@@ -94,13 +94,34 @@ export const memberOf = <G>(setup: Setup<G>, genome: G, tally: Tally): Member<G>
   score: scoreOf(setup, tally),
 });
 
+// What runs for each member is a plain loop: once V8 inlines `map`, it gives another kind of array, and every function
+// that reads the result is compiled again.
+export function membersOf<G>(setup: Setup<G>, genomes: readonly G[], tallies: readonly Tally[]): Member<G>[] {
+  const members: Member<G>[] = [];
+  for (let i = 0; i < tallies.length; i++) members.push(memberOf(setup, genomes[i], tallies[i]));
+  return members;
+}
+
 /** One genome with the trials of both. */
 export const pooled = <G>(setup: Setup<G>, a: Member<G>, b: Member<G>): Member<G> =>
   memberOf(setup, a.genome, joinTallies(a.tally, b.tally));
 
-/** Sorts in place. Equals keep their order. */
-export const bestFirst = <G>(members: Member<G>[]): Member<G>[] =>
-  members.sort((a, b) => (a.score > b.score ? -1 : a.score < b.score ? 1 : 0));
+/** A sorted copy, in which equals keep their order. Merging here takes half the time of `sort` with a function. */
+export function bestFirst<G>(members: readonly Member<G>[]): Member<G>[] {
+  const { length } = members;
+  let [from, to] = [members.slice(), members.slice()];
+  for (let width = 1; width < length; width *= 2, [from, to] = [to, from]) {
+    for (let at = 0; at < length;) {
+      const middle = Math.min(at + width, length);
+      const end = Math.min(middle + width, length);
+      for (let left = at, right = middle; at < end; at++) {
+        const isLeft = right === end || (left < middle && from[left].score >= from[right].score);
+        to[at] = from[isLeft ? left++ : right++];
+      }
+    }
+  }
+  return from;
+}
 
 /** Whether every band holds, by three standard errors since a search looks so often. */
 export function seemsMet<G>({ aims, plan }: Setup<G>, { tally, score }: Member<G>): boolean {

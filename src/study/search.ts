@@ -80,15 +80,19 @@ export async function search<G>(setup: Setup<G>, context: Context): Promise<Sear
     };
   }
 
-  for (;;) {
-    const batch = runner.ask(state);
-    if (context.watch) extendTrace(trace, setup, state);
-    if (!batch) break;
-    context.watch?.(runner.progress(state), reportOf);
-    runner.tell(state, batch, await context.play(jobOf(setup, batch, setup.settings)));
-    if (context.watch) extendTrace(trace, setup, state);
-    context.checkpoint?.save(work);
+  async function playAll(): Promise<void> {
+    for (;;) {
+      const batch = runner.ask(state);
+      if (context.watch) extendTrace(trace, setup, state);
+      if (!batch) return;
+      context.watch?.(runner.progress(state), reportOf);
+      runner.tell(state, batch, await context.play(jobOf(setup, batch, setup.settings)));
+      if (context.watch) extendTrace(trace, setup, state);
+      context.checkpoint?.save(work);
+    }
   }
+
+  await playAll();
 
   const final = state.final!;
   const candidate = (i: number): AnyCandidate<G> =>

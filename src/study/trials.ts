@@ -49,8 +49,8 @@ function playTrials<G>(subject: Subject<G>, task: TrialsTask, monitor?: Monitor)
   const { mode, spec, params, cases, aims } = subject;
   const { job, from, to, cut } = task;
   const { batch, timeout } = job;
-  const genomes = batch.genomes.map(deepFreeze) as readonly G[];
-  if (mode === 'wave') Object.freeze(genomes);
+  const genomes = (mode === 'wave' ? Object.freeze([...batch.genomes]) : batch.genomes) as readonly G[];
+  for (const genome of genomes) deepFreeze(genome);
   const rowsEach = mode === 'wave' ? genomes.length : 1;
   const outcomes = noOutcomes((to - from) * rowsEach);
   if (job.samples) outcomes.samples = [];
@@ -59,7 +59,7 @@ function playTrials<G>(subject: Subject<G>, task: TrialsTask, monitor?: Monitor)
   let place: Place;
   let seed = 0;
   let started = 0;
-  let stream = streams();
+  let streamOf = streams();
 
   const playersOf = (): readonly G[] =>
     mode === 'wave'
@@ -78,8 +78,7 @@ function playTrials<G>(subject: Subject<G>, task: TrialsTask, monitor?: Monitor)
       place.unit === before ? undefined : mode === 'problem' ? genomes[place.unit - cut] : playersOf(),
     );
     if (limit) started = performance.now();
-    stream.restart(seed);
-    const rng = (ambient.rng = stream.rng);
+    const rng = (ambient.rng = streamOf(seed));
     const trial = { rng, seed, params, case: cases[place.case], replay: false };
     if (mode === 'problem') return spec.fitness!(genomes[place.unit - cut], trial);
     if (mode === 'wave') return spec.play!(genomes, { ...trial, generation: batch.generation });
@@ -134,7 +133,7 @@ function playTrials<G>(subject: Subject<G>, task: TrialsTask, monitor?: Monitor)
         const outcome = begin(index);
         if (isPromise(outcome)) {
           // A trial that runs on after its timeout must not draw from the next one's stream.
-          stream = streams();
+          streamOf = streams();
           return { index, pending: outcome };
         }
         finish(index, outcome);

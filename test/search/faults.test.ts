@@ -1,7 +1,9 @@
 // Faults that searches are prone to.
 import assert from 'node:assert/strict';
+import fc from 'fast-check';
 import { between, createRng, evolve, gene, maximize, minimize, perCase } from 'ga-run';
 import { rouletteWeights, selectors } from '../../src/search/methods/selection.ts';
+import { bestFirst, FAILED } from '../../src/search/score.ts';
 import { exact, noisy, total, warningsOf, watched } from '../support/problems.ts';
 
 describe('a fitness that gives no number', () => {
@@ -25,6 +27,8 @@ describe('a fitness that gives no number', () => {
 });
 
 describe('selection', () => {
+  const ranked = [8, 4, 2, 1].map((score) => ({ score }));
+
   it('gives roulette finite odds in the right order', () => {
     assert.deepEqual(rouletteWeights([2, 1, -1, -2]), [1, 0.75, 0.25, 0]);
     assert.deepEqual(rouletteWeights([-1, -2, -5]), [1, 0.75, 0]);
@@ -32,11 +36,31 @@ describe('selection', () => {
     assert.deepEqual(rouletteWeights([0, 0, 0]), [1, 1, 1]);
   });
 
+  it('gives a large tournament its odds', () => {
+    const [select, rng] = [selectors.tournament(ranked, { tournamentSize: 5 }), createRng(1)];
+    const firsts = Array.from({ length: 20_000 }, () => select(rng)).filter((place) => place === 0);
+    assert.ok(Math.abs(firsts.length / 20_000 - (1 - 0.75 ** 5)) < 0.01);
+  });
+
+  it('ranks as a stable sort does', () => {
+    const law = fc.property(
+      fc.array(fc.constantFrom(FAILED, -1, 0, 0.5, 3), { maxLength: 70, size: 'max' }),
+      (scores) => {
+        const members = scores.map((score, id) => ({ score, id }));
+        assert.deepEqual(
+          bestFirst(members),
+          members.toSorted((a, b) => b.score - a.score),
+        );
+      },
+    );
+    fc.assert(law, { seed: 1 });
+  });
+
   const ODDS = { tournament: [7, 5, 3, 1], roulette: [8, 4, 2, 1], rank: [4, 3, 2, 1], elites: [1, 1, 0, 0] };
   for (const [name, odds] of Object.entries(ODDS)) {
     it(`draws by ${name} with the odds ${odds.join(':')}`, () => {
       const [select, rng, counts] = [
-        selectors[name]([8, 4, 2, 1], { tournamentSize: 2, elites: 2 }),
+        selectors[name](ranked, { tournamentSize: 2, elites: 2 }),
         createRng(1),
         [0, 0, 0, 0],
       ];

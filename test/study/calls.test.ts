@@ -26,6 +26,13 @@ describe('measure and replay', () => {
     assert.equal(a.metrics.won.mean, a.samples.filter(({ outcome }) => outcome.won).length / 400);
   });
 
+  it('gives each trial an rng of its own, on which a game may keep things', async () => {
+    const decks = new WeakSet();
+    const fitness = (_, { rng }) => ({ won: decks.has(rng) || !decks.add(rng) });
+    const [{ metrics }] = await measure(noisy({ fitness }), [fair], { trials: 20 });
+    assert.equal(metrics.won.mean, 0);
+  });
+
   it('plays a sample again, on the stream of its seed', async () => {
     const [{ samples }] = await measure(subject, [fair], { trials: 2 });
     assert.deepEqual(await replay(subject, fair, samples[3]), { ...samples[3].outcome, note: 'true' });

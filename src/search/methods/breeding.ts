@@ -1,6 +1,7 @@
 // The built-in GA step: who stays, and the children of the rest.
 import { sameJson } from '../../genome/json.ts';
-import { mutateTraits } from '../../genome/picker.ts';
+import { sizeOf, type Kind } from '../../genome/kind.ts';
+import { Picker } from '../../genome/picker.ts';
 import type { Rng } from '../../numeric/rng.ts';
 import { admit } from '../admit.ts';
 import type { Setup } from '../plan.ts';
@@ -43,6 +44,10 @@ export interface Child<G> {
   same?: Member<G>;
 }
 
+export const newChild = <G>(genome: G): Child<G> => ({ genome, same: undefined });
+
+export const again = <G>(member: Member<G>): Child<G> => ({ genome: member.genome, same: member });
+
 export function childrenOf<G>(
   setup: Setup<G>,
   breeding: Breeding,
@@ -51,8 +56,7 @@ export function childrenOf<G>(
   rng: Rng,
 ): Child<G>[] {
   const { kind } = setup;
-  const scores = ranked.map((member) => member.score);
-  const select = selectors[breeding.selection](scores, {
+  const select = selectors[breeding.selection](ranked, {
     tournamentSize: breeding.tournamentSize,
     elites: Math.min(breeding.elitism, ranked.length),
   });
@@ -60,23 +64,29 @@ export function childrenOf<G>(
   let refused = 0;
   const isLarge = typeof kind.size === 'number' && kind.size >= MANY_TRAITS;
 
-  function raise(genome: G, parent: Member<G>): void {
-    const mutates = rng.chance(breeding.mutation);
-    const varied = mutates ? mutateTraits(kind, genome, rng, breeding.mutationSize) : genome;
+  const picker = new Picker(rng, breeding.mutationSize);
+  const drafts = kind.drafts ?? kind;
+
+  /** `maker` made the genome, and so knows whether it may be changed in place. */
+  function raise(genome: G, parent: Member<G>, maker: Pick<Kind<G>, 'vary'>): void {
+    const size = rng.chance(breeding.mutation) ? sizeOf(kind, genome) : 0;
+    const mutates = size > 0;
+    const varied = mutates ? maker.vary(genome, picker.aim(size), rng) : Object.freeze(genome);
     // By value: a search that goes on from a checkpoint holds copies, and must decide as an unbroken one does.
     const isSame = !(mutates && isLarge) && sameJson(varied, parent.genome);
     const admitted = isSame ? undefined : admit(setup, varied, rng);
     if (admitted === undefined && !isSame && ++refused < ATTEMPTS) return;
     refused = 0;
-    children.push(admitted === undefined ? { genome: parent.genome, same: parent } : { genome: admitted });
+    children.push(admitted === undefined ? again(parent) : newChild(admitted));
   }
 
   while (children.length < wanted) {
     const a = ranked[select(rng)];
     const b = ranked[select(rng)];
-    const pair = rng.chance(breeding.crossover) ? kind.cross(a.genome, b.genome, rng) : [a.genome, b.genome];
-    raise(pair[0], a);
-    if (children.length < wanted) raise(pair[1], b);
+    const crosses = rng.chance(breeding.crossover);
+    const pair = crosses ? drafts.cross(a.genome, b.genome, rng) : [a.genome, b.genome];
+    raise(pair[0], a, crosses ? drafts : kind);
+    if (children.length < wanted) raise(pair[1], b, crosses ? drafts : kind);
   }
   return children;
 }

@@ -7,7 +7,7 @@ import { evenTrials, type Method } from '../method.ts';
 import type { Setup } from '../plan.ts';
 import { bestFirst, FAILED, pooled, type Member } from '../score.ts';
 import { MOST_MEMBERS } from '../settings.ts';
-import { breedingOf, childrenOf, type Breeding, type Child } from './breeding.ts';
+import { again, breedingOf, childrenOf, newChild, type Breeding, type Child } from './breeding.ts';
 
 export interface GaState<G> {
   /** The last generation, best first. */
@@ -35,14 +35,12 @@ export function ga<G>(setup: Setup<G>, breeding: Breeding = breedingOf(setup)): 
   }
 
   function nextGeneration(ranked: readonly Member<G>[], rng: Rng): Child<G>[] {
-    if (ranked.length === 0) return firstGeneration(setup, rng).map((genome) => ({ genome }));
+    if (ranked.length === 0) return firstGeneration(setup, rng).map(newChild);
     if (spec.breed) return bred(ranked, rng);
-    const elites = ranked.slice(0, breeding.elitism).map((member) => ({ genome: member.genome, same: member }));
-    const children = childrenOf(setup, breeding, ranked, plan.population - elites.length - breeding.immigrants, rng);
-    const newcomers = Array.from({ length: breeding.immigrants }, () => ({
-      genome: randomGenome(setup, rng, [ranked[0].genome]),
-    }));
-    return [...elites, ...children, ...newcomers];
+    const elites = Math.min(breeding.elitism, ranked.length);
+    const next = childrenOf(setup, breeding, ranked, plan.population - elites - breeding.immigrants, rng);
+    for (let i = 0; i < breeding.immigrants; i++) next.push(newChild(randomGenome(setup, rng, [ranked[0].genome])));
+    return elites === 0 ? next : ranked.slice(0, elites).map(again).concat(next);
   }
 
   return {
@@ -50,15 +48,17 @@ export function ga<G>(setup: Setup<G>, breeding: Breeding = breedingOf(setup)): 
     names: () => ['ga'],
     ask(state, turn) {
       state.next = nextGeneration(state.members, turn.rng);
-      const genomes = state.next.filter((child) => !isKnown(child)).map((child) => child.genome);
+      const genomes: G[] = [];
+      for (const child of state.next) if (!isKnown(child)) genomes.push(child.genome);
       return { genomes, trials: evenTrials(setup, turn, genomes.length) };
     },
     tell(state, tried) {
       let told = 0;
-      const members = state.next.map((child) => {
-        if (isKnown(child)) return child.same!;
-        return child.same && remembers ? pooled(setup, child.same, tried[told++]) : tried[told++];
-      });
+      const members: Member<G>[] = [];
+      for (const child of state.next) {
+        if (isKnown(child)) members.push(child.same!);
+        else members.push(child.same && remembers ? pooled(setup, child.same, tried[told++]) : tried[told++]);
+      }
       state.next = [];
       return (state.members = bestFirst(members));
     },

@@ -138,9 +138,7 @@ export function mix<G>(setup: Setup<G>): Method<G, State<G>> {
       const [seat] = state.seats;
       const name = state.leaders.length === 0 ? 'ga' : seat.name;
       const members =
-        name === 'ga'
-          ? explorer.tell(state.ga, tried, turn)
-          : bestFirst([...arms[name].tell(seat.state, tried, turn.rng)]);
+        name === 'ga' ? explorer.tell(state.ga, tried, turn) : bestFirst(arms[name].tell(seat.state, tried, turn.rng));
       if (name !== 'ga' && arms[name].isSpent(seat.state)) seat.state = undefined;
       const [best] = state.leaders;
       if (!best || members[0].score > best.score || !deterministic) {

@@ -1,10 +1,11 @@
 // Ways to draw a parent from a generation that is sorted best first. Each gives an index.
+import { fraction } from '../../numeric/math.ts';
 import type { Rng } from '../../numeric/rng.ts';
 import { FAILED } from '../score.ts';
 import type { Settings } from '../settings.ts';
 
 type Selector = (
-  scores: readonly number[],
+  ranked: readonly { score: number }[],
   options: { tournamentSize: number; elites: number },
 ) => (rng: Rng) => number;
 
@@ -40,11 +41,15 @@ export const selectors: Record<NonNullable<Settings['selection']>, Selector> = {
     ({ length }, { tournamentSize }) =>
     (rng) => {
       let winner = length;
-      for (let i = 0; i < tournamentSize; i++) winner = Math.min(winner, Math.floor(rng.float() * length));
+      // What is left of a draw after one entrant still has the bits for two more.
+      for (let i = 0, drawn = 0; i < tournamentSize; i++) {
+        drawn = (i % 3 === 0 ? rng.float() : fraction(drawn)) * length;
+        winner = Math.min(winner, drawn | 0);
+      }
       return winner;
     },
-  roulette: (scores) => byWeight(rouletteWeights(scores)),
-  rank: (scores) => byWeight(scores.map((_, place) => scores.length - place)),
+  roulette: (ranked) => byWeight(rouletteWeights(ranked.map(({ score }) => score))),
+  rank: (ranked) => byWeight(ranked.map((_, place) => ranked.length - place)),
   elites:
     (_, { elites }) =>
     (rng) =>
