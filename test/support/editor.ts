@@ -86,6 +86,7 @@ function controlsOf(page, folder) {
     // Rows without a highlight are from before the typing, and about to give their place to others.
     const row = picker.locator('.monaco-list-row:has(.highlight)', { hasText: label }).first();
     await until(async () => {
+      await input.fill('');
       await input.fill(typed);
       return appears(row);
     }, `the picker offers ${label}`);
@@ -134,9 +135,11 @@ function controlsOf(page, folder) {
       await page.locator('.tab.active', { hasText: name }).waitFor();
     },
     async toolbar(label) {
-      const button = page.locator('.notebook-toolbar-container:visible').getByText(label, { exact: true });
-      // The bar is drawn anew whenever a run starts or ends, which would lose a click between its press and its release.
-      await button.click({ trial: true });
+      // A button that needs trust stays disabled for a while after a slow start, and would ignore the click.
+      const enabled = page.locator('.notebook-toolbar-container:visible .action-item:not(.disabled)');
+      const button = enabled.getByText(label, { exact: true });
+      await button.hover();
+      // The bar is drawn anew whenever a run starts or ends, which could come between a press and its release.
       await button.dispatchEvent('click');
     },
     notice: (text) => page.locator('.notification-toast', { hasText: text }).waitFor(),
