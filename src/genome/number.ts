@@ -61,6 +61,7 @@ function numberGene(min: number, limit: number, step: number | undefined, log: b
   const nth = (n: number): number =>
     Math.min(limit, places ? Number((min + n * step!).toFixed(places)) : min + n * step!);
   const max = step ? nth(steps) : limit;
+  // Not `clamp` for reals: V8 would box its result, and then box the sum again.
   const snap = step
     ? (value: number): number => nth(clamp(Math.round((value - min) / step), 0, steps)) + 0
     : (value: number): number => Math.min(max, Math.max(min, value)) + 0;

@@ -88,7 +88,7 @@ function scoreOf<G>(setup: Setup<G>, tally: Tally): number {
   return objective >= 0 ? 1 + objective : 1 / (1 - objective);
 }
 
-export const memberOf = <G>(setup: Setup<G>, genome: G, tally: Tally): Member<G> => ({
+const memberOf = <G>(setup: Setup<G>, genome: G, tally: Tally): Member<G> => ({
   genome,
   tally,
   score: scoreOf(setup, tally),
