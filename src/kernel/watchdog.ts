@@ -14,12 +14,14 @@ import {
   type RunOptions,
   type Start,
 } from './protocol.ts';
+import { Switchboard, type Line } from './switchboard.ts';
 import type { ToLead, ToWorker } from './threads/work.ts';
 
 export interface ThreadData {
   program: Program;
   options: RunOptions;
   memory: SharedArrayBuffer;
+  watchdog: Line;
   /** A worker's line to the lead. */
   port?: MessagePort;
 }
@@ -41,6 +43,7 @@ const LONG_TRIAL_MS = 30_000;
 const UNSETTLED = 13;
 
 const threads = new Set<Thread>();
+const switchboard = new Switchboard<ThreadMessage>();
 let cell: number | undefined;
 let isOver = false;
 let hasWarned = false;
@@ -72,15 +75,8 @@ const outOfMemory = (options: RunOptions, trial: string): string =>
 const longestTrial = (): Thread | undefined =>
   [...threads].filter(({ seen }) => seen).sort((a, b) => a.seen!.since - b.seen!.since)[0];
 
-function spawn(data: ThreadData): Thread {
-  const worker = new Worker(new URL('thread.js', import.meta.url), {
-    workerData: data,
-    transferList: data.port ? [data.port] : [],
-    resourceLimits: { maxOldGenerationSizeMb: data.options.memoryMb, maxYoungGenerationSizeMb: 96 },
-  });
-  const thread: Thread = { worker, heart: new Heartbeat(data.memory), owned: new Map() };
-  threads.add(thread);
-  worker.on('message', (message: ThreadMessage) => {
+function spawn(data: Omit<ThreadData, 'watchdog'>): Thread {
+  const watchdog = switchboard.open((message) => {
     if (message.type === 'spawn') return isOver || void spawn({ ...data, port: message.port, memory: message.memory });
     if (message.type === 'done' || message.type === 'failed') return end(message);
     if (message.type === 'cell') cell = message.cell;
@@ -88,12 +84,20 @@ function spawn(data: ThreadData): Thread {
     if (message.type === 'disown') thread.owned.delete(JSON.stringify(message.thing));
     if (!isOver) process.send!(message);
   });
-  worker.on('error', (error: NodeJS.ErrnoException) =>
-    error?.code === 'ERR_WORKER_OUT_OF_MEMORY'
-      ? fail(outOfMemory(data.options, thread.heart.describe()))
-      : end({ type: 'failed', fault: rawFault(error) }),
-  );
+  const worker = new Worker(new URL('thread.js', import.meta.url), {
+    workerData: { ...data, watchdog } satisfies ThreadData,
+    transferList: data.port ? [watchdog.port, data.port] : [watchdog.port],
+    resourceLimits: { maxOldGenerationSizeMb: data.options.memoryMb, maxYoungGenerationSizeMb: 96 },
+  });
+  const thread: Thread = { worker, heart: new Heartbeat(data.memory), owned: new Map() };
+  threads.add(thread);
+  worker.on('error', (error: NodeJS.ErrnoException) => {
+    switchboard.flush();
+    if (error?.code === 'ERR_WORKER_OUT_OF_MEMORY') fail(outOfMemory(data.options, thread.heart.describe()));
+    else end({ type: 'failed', fault: rawFault(error) });
+  });
   worker.on('exit', (code) => {
+    switchboard.flush();
     release(thread.owned.values());
     threads.delete(thread);
     if (thread.heart.isCut) return;
@@ -127,6 +131,7 @@ function look(options: RunOptions): void {
 }
 
 function stop(): void {
+  switchboard.flush();
   const thread = longestTrial();
   const seconds = thread ? (performance.now() - thread.seen!.since) / 1000 : 0;
   const message =
@@ -144,8 +149,10 @@ function start({ program, options, join }: Start): void {
   line = join && new MessageChannel();
   first = spawn({ program, options, memory: new Heartbeat().memory, port: line?.port2 });
   setInterval(look, LOOK_MS, options);
-  const tell = (message?: ToLead): unknown =>
-    isOver || process.send!({ type: 'served', message } satisfies KernelMessage);
+  function tell(message?: ToLead): void {
+    switchboard.flush();
+    if (!isOver) process.send!({ type: 'served', message } satisfies KernelMessage);
+  }
   line?.port1.on('message', tell).on('close', () => first.heart.isCut && tell());
   line?.port1.postMessage(join);
 }

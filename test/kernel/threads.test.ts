@@ -113,6 +113,28 @@ await evolve(problem({ genome: gene.bool(), fitness: (x) => x }), { seed: thread
     );
   });
 
+  it("print every line of every thread, each between the lead's lines before and after it", async () => {
+    const { json } = project({
+      'a.ga-run': notebook({
+        Run: `const game = problem({ genome: gene.bool(), deterministic: true, params: { n: 0 }, fitness(x, { params }) {
+  for (let i = 0; i < 1000; i++) console.log('line', params.n);
+  return x;
+} });
+for (let n = 0; n < 20; n++) {
+  await evolve(game, { algorithm: 'ga', population: 2, generations: 1, params: { n }, timeout: 60 });
+  console.log('line end');
+}`,
+      }),
+    });
+    const lines = (await json('a.ga-run', '--workers', '4')).stderr.match(/(?<=^line ).*/gm);
+    const counts = lines
+      .join(' ')
+      .match(/(\w+)( \1\b)*/g)
+      .map((run) => run.split(' '))
+      .map((run) => `${run.length} of ${run[0]}`);
+    assert.deepEqual(counts, Array.from({ length: 20 }, (_, n) => [`2000 of ${n}`, '1 of end']).flat());
+  });
+
   it('play one trial at a time, also where trials wait', async () => {
     const { json } = project({
       'a.ga-run': notebook({

@@ -61,6 +61,10 @@ describe('a notebook in trouble', () => {
       { One: 'evolve(problem({ genome: gene.bool(), fitness: () => NaN }));' },
       /it gave NaN/,
     ],
+    'an error in a timer': [
+      { One: "await new Promise(() => setTimeout(() => { throw new Error('too late'); }));" },
+      /^too late/,
+    ],
     'showing too much': [{ One: "show('x'.repeat(21e6));" }, /limit of 20 MB/],
   };
   for (const [name, [cells, message]] of Object.entries(MISTAKES)) {

@@ -42,6 +42,8 @@ export async function loadNotebook(): Promise<void> {
     });
     return exit();
   };
+  // Node itself calls it after an uncaught error, which is the cause to report.
+  process.on('uncaughtExceptionMonitor', () => (process.exit = exit));
   const url = pathToFileURL(options.path).href;
   function enter(cell: number): void {
     if (position.cell < 0) topLevel = createRng('notebook');

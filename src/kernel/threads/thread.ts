@@ -1,8 +1,9 @@
 // What the lead and the workers share: where they are in the notebook, and their line to the watchdog.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { dirname } from 'node:path';
-import { parentPort, workerData, type TransferListItem } from 'node:worker_threads';
+import { workerData, type TransferListItem } from 'node:worker_threads';
 import { Heartbeat } from '../heartbeat.ts';
+import { speak } from '../switchboard.ts';
 import type { ThreadData, ThreadMessage } from '../watchdog.ts';
 
 export const { program, options, port: leadPort } = workerData as ThreadData;
@@ -15,8 +16,8 @@ export const position = { cell: -1 };
 
 export const cellNow = (): number => (position.cell >= 0 ? position.cell : (program.cells[0]?.cell ?? 0));
 
-export const post = (message: ThreadMessage, transfer: TransferListItem[] = []): void =>
-  parentPort!.postMessage(message, transfer);
+export const post = (message: ThreadMessage, transfer?: TransferListItem[]): void =>
+  speak((workerData as ThreadData).watchdog, message, transfer);
 
 /** Set inside trials: 'repeat' for one that is only played again to compare. */
 export const trialScope = new AsyncLocalStorage<'trial' | 'repeat'>();
