@@ -2,7 +2,7 @@
 import type { Metric } from './ledger.ts';
 import type { Setup } from './plan.ts';
 import { FAILED, type Member } from './score.ts';
-import { cellOf, meanOf } from './tally.ts';
+import { valueOf, type Where } from './tally.ts';
 
 export interface Generation<G> {
   /** From 0. */
@@ -35,14 +35,13 @@ function diversityOf<G>({ kind }: Setup<G>, members: readonly Member<G>[]): numb
   return total / (pairs || 1);
 }
 
-function meanAcross<G>(members: readonly Member<G>[], column: number): number {
-  const where = { column };
+function meanAcross<G>(members: readonly Member<G>[], where: Where): number {
   let total = 0;
   let n = 0;
   for (const { tally } of members) {
-    const cell = cellOf(tally, where);
-    if (!cell) continue;
-    total += meanOf(cell);
+    const value = valueOf(tally, where);
+    if (Number.isNaN(value)) continue;
+    total += value;
     n++;
   }
   return total / n;
@@ -65,8 +64,9 @@ export function summarize<G>(
   }
   const means: [string, Generation<G>['metrics'][string]][] = [];
   metrics.forEach(({ name }, column) => {
-    const champion = cellOf(members[0].tally, { column });
-    if (champion) means.push([name, { champion: meanOf(champion), mean: meanAcross(judged, column) }]);
+    const where = { column, of: 'mean' } as const;
+    const champion = valueOf(members[0].tally, where);
+    if (!Number.isNaN(champion)) means.push([name, { champion, mean: meanAcross(judged, where) }]);
   });
   return {
     generation: at.generation,

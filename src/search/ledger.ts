@@ -56,9 +56,13 @@ export function book<G>(subject: Subject<G>, ledger: Ledger, batch: Batch<G>, ou
 
   const tallies: Tally[] = [];
   for (let member = 0; member < members; member++) {
-    const cells = new Array<(Cell | null)[]>(keeps.length);
+    const cells: Tally['cells'] = new Array(keeps.length);
     for (let at = 0; at < keeps.length; at++) {
       const values = columns[at];
+      if (trials === 1 && !keeps[at] && values && !Number.isNaN(values[member])) {
+        cells[at] = values[member];
+        continue;
+      }
       const byCase: (Cell | null)[] = cases === 1 ? [null] : new Array<Cell | null>(cases).fill(null);
       for (let trial = 0; values && trial < trials; trial++) {
         const value = values[isWave ? trial * members + member : member * trials + trial];

@@ -12,7 +12,7 @@ import type { Outcomes } from './outcomes.ts';
 import type { Setup } from './plan.ts';
 import { askRace, openRace, tellRace, type Race } from './race.ts';
 import { membersOf, type Member } from './score.ts';
-import { joinTallies, type Cell, type Tally } from './tally.ts';
+import { cellOf, joinTallies, type Cell, type Tally } from './tally.ts';
 
 export interface RunState<G> {
   engine: EngineState<G>;
@@ -145,7 +145,7 @@ export function createRunner<G>(setup: Setup<G>, method: Method<G>): Runner<G> {
         return engine.tell(state.engine, batch, outcomes);
       }
       const tallies = book(setup, state.engine.ledger, batch, outcomes);
-      if (batch.gauntlet) state.gauge.scores.push(tallies[0].cells[1][0]);
+      if (batch.gauntlet) state.gauge.scores.push(cellOf(tallies[0], { column: 1 }));
       else if (state.final) {
         const all = state.final.tallies;
         tallies.forEach((tally, i) => (all[i] = all[i] ? joinTallies(all[i], tally) : tally));

@@ -2,7 +2,7 @@
 import { clamp, ln, square } from '../numeric/math.ts';
 import { isBand, widthOf, type Aim } from './aims.ts';
 import type { Setup } from './plan.ts';
-import { cellOf, joinTallies, noiseOf, statisticOf, type Cell, type Tally } from './tally.ts';
+import { cellOf, joinTallies, noiseOf, statisticOf, valueOf, type Cell, type Tally } from './tally.ts';
 
 export interface Member<G> {
   genome: G;
@@ -74,10 +74,10 @@ function scoreOf<G>(setup: Setup<G>, tally: Tally): number {
   let objectives = 0;
   for (const aim of setup.aims) {
     if (isBand(aim)) continue;
-    const cell = cellOf(tally, aim);
-    objective += cell
-      ? (setup.aims.length === 1 ? Math.sign(signOf(aim)) : signOf(aim)) * statisticOf(cell, aim.of)
-      : -Infinity;
+    const value = valueOf(tally, aim);
+    objective += Number.isNaN(value)
+      ? -Infinity
+      : (setup.aims.length === 1 ? Math.sign(signOf(aim)) : signOf(aim)) * value;
     objectives++;
   }
   if (objectives === setup.aims.length) return objective > FAILED ? objective + 0 : FAILED;

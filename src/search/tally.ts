@@ -20,8 +20,8 @@ export interface Cell {
 export interface Tally {
   trials: number;
   failed: number;
-  /** By metric, then by case. */
-  cells: (Cell | null)[][];
+  /** By metric, then by case. A tally of one trial, which is the usual one without noise, may hold just the value. */
+  cells: ((Cell | null)[] | number)[];
 }
 
 // A constant keeps its exact value, which a sum divided again would not.
@@ -58,25 +58,41 @@ function joinCells(a: Cell | null, b: Cell | null): Cell | null {
   };
 }
 
+const byCase = (held: Tally['cells'][number] = []): (Cell | null)[] =>
+  typeof held === 'number' ? [addValue(null, held)] : held;
+
 export function joinTallies(a: Tally, b: Tally): Tally {
   const [more, fewer] = a.cells.length >= b.cells.length ? [a, b] : [b, a];
   return {
     trials: a.trials + b.trials,
     failed: a.failed + b.failed,
-    cells: more.cells.map((cases, metric) => cases.map((cell, i) => joinCells(cell, fewer.cells[metric]?.[i]))),
+    cells: more.cells.map((held, metric) => {
+      const others = byCase(fewer.cells[metric]);
+      return byCase(held).map((cell, i) => joinCells(cell, others[i]));
+    }),
   };
 }
 
 /** A metric in one case, or in all together. Null if no trial measured it. */
 export function cellOf(tally: Tally, where: Pick<Aim, 'column' | 'case'>): Cell | null {
-  const cases = tally.cells[where.column];
-  if (!cases) return null;
+  const cases = byCase(tally.cells[where.column]);
+  if (cases.length === 0) return null;
   return where.case !== undefined || cases.length === 1 ? cases[where.case ?? 0] : cases.reduce(joinCells);
 }
 
 export function statisticOf(cell: Cell, of: Statistic): number {
   if (of === 'mean') return meanOf(cell);
   return of === 'sd' ? sdOf(cell) : quantile(ascending(cell.values!), shareBelow(of));
+}
+
+export type Where = Pick<Aim, 'column' | 'case' | 'of'>;
+
+/** NaN if no trial measured it. */
+export function valueOf(tally: Tally, where: Where): number {
+  const held = tally.cells[where.column];
+  if (typeof held === 'number' && where.of === 'mean') return held;
+  const cell = cellOf(tally, where);
+  return cell ? statisticOf(cell, where.of) : NaN;
 }
 
 /** Roughly, the standard error of the statistic times the root of the trials. It guides the search and is never printed. */

@@ -6,7 +6,7 @@ import type { Spec } from '../search/problem.ts';
 import { gapTo, signOf } from '../search/score.ts';
 import type { Settings } from '../search/settings.ts';
 import { subjectOf } from '../search/subject.ts';
-import { cellOf, statisticOf } from '../search/tally.ts';
+import { valueOf } from '../search/tally.ts';
 import type { Context } from './host.ts';
 import { partTask, type Job, type TrialsTask } from './job.ts';
 import { sharesOf, type SweepReport } from './report.ts';
@@ -69,10 +69,7 @@ export async function sweepRun<G>(spec: Spec<G>, task: RunTask, play: Context['p
       return outcomes;
     },
   });
-  const achieved = setup.aims.map((aim) => {
-    const cell = cellOf(state.final!.tallies[0], aim);
-    return cell ? statisticOf(cell, aim.of) : NaN;
-  });
+  const achieved = setup.aims.map((aim) => valueOf(state.final!.tallies[0], aim));
   const { best, trials, stopped, digest, warnings, history } = run;
   return {
     best,

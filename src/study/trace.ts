@@ -5,7 +5,7 @@ import { published } from '../search/generation.ts';
 import type { Setup } from '../search/plan.ts';
 import type { RunState } from '../search/run.ts';
 import { FAILED } from '../search/score.ts';
-import { cellOf, statisticOf } from '../search/tally.ts';
+import { valueOf } from '../search/tally.ts';
 import { estimateOf } from './candidate.ts';
 import { rounded, type Line, type Trait } from './report.ts';
 import { frameOf, logTraits, traitsOf, type TraitLog } from './traits.ts';
@@ -32,11 +32,8 @@ export function extendTrace<G>(
   const judged = members.filter((member) => member.score > FAILED);
   trace.goals.push(
     aims.slice(0, MOST_GOALS).map((aim) => {
-      const values = judged.flatMap(({ tally }) => {
-        const cell = cellOf(tally, aim);
-        return cell ? [statisticOf(cell, aim.of)] : [];
-      });
-      if (values.length === 0 || !cellOf(members[0].tally, aim)) return null;
+      const values = judged.map(({ tally }) => valueOf(tally, aim)).filter((value) => !Number.isNaN(value));
+      if (values.length === 0 || Number.isNaN(valueOf(members[0].tally, aim))) return null;
       const sorted = ascending(values);
       return [rounded(values[0]), rounded(quantile(sorted, 0.25), 3), rounded(quantile(sorted, 0.75), 3)];
     }),

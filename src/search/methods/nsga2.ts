@@ -4,7 +4,7 @@ import { firstGeneration } from '../first-generation.ts';
 import { evenTrials, type Method } from '../method.ts';
 import type { Setup } from '../plan.ts';
 import { bestFirst, FAILED, missOf, pooled, signOf, type Member } from '../score.ts';
-import { cellOf, statisticOf } from '../tally.ts';
+import { valueOf } from '../tally.ts';
 import { breedingOf, childrenOf } from './breeding.ts';
 
 interface State<G> {
@@ -76,8 +76,8 @@ export function nsga2<G>(setup: Setup<G>): Method<G, State<G>> {
     member,
     miss: member.score === FAILED ? Infinity : missOf(setup, member.tally),
     values: objectives.map((aim) => {
-      const cell = cellOf(member.tally, aim);
-      return cell ? signOf(aim) * statisticOf(cell, aim.of) : -1e300;
+      const value = valueOf(member.tally, aim);
+      return Number.isNaN(value) ? -1e300 : signOf(aim) * value;
     }),
   });
 
