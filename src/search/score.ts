@@ -114,10 +114,17 @@ export function bestFirst<G>(members: readonly Member<G>[]): Member<G>[] {
     for (let at = 0; at < length;) {
       const middle = Math.min(at + width, length);
       const end = Math.min(middle + width, length);
-      for (let left = at, right = middle; at < end; at++) {
-        const isLeft = right === end || (left < middle && from[left].score >= from[right].score);
-        to[at] = from[isLeft ? left++ : right++];
+      let left = at;
+      let right = middle;
+      while (left < middle && right < end) {
+        // As a number, since a processor cannot guess this branch.
+        const isRight = +(from[left].score < from[right].score);
+        to[at++] = from[left + isRight * (right - left)];
+        left += 1 - isRight;
+        right += isRight;
       }
+      while (left < middle) to[at++] = from[left++];
+      while (right < end) to[at++] = from[right++];
     }
   }
   return from;

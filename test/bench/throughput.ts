@@ -5,12 +5,13 @@ import { holds, median } from './support.ts';
 
 const cwd = join(import.meta.dirname, 'peers');
 const NAMES = ['ga-run', 'genetic-search', 'otus', 'bare loop'];
+const ROUNDS = 7;
 
 export function throughput() {
   execSync('npm install --no-package-lock --no-audit --no-fund --silent', { cwd, stdio: 'inherit' });
   return ['OneMax-100', 'Rastrigin-30'].map((task) => {
     const rate = (name) => Number(execFileSync(process.execPath, ['race.mjs', name, task], { cwd, encoding: 'utf8' }));
-    const rounds = [1, 2, 3].map(() => NAMES.map(rate));
+    const rounds = Array.from({ length: ROUNDS }, () => NAMES.map(rate));
     const rates = NAMES.map((_, i) => median(rounds.map((round) => round[i])));
     const lead = rates[0] / Math.max(rates[1], rates[2]);
     return {
