@@ -38,6 +38,20 @@ describe('what format 1 stored', () => {
     );
     assert.equal(ladder([], { winRatio: 0.5, k: 20, resume: saved.ladder }).rating('player'), 1010);
   });
+
+  it('resumes alike whether a tally holds a cell or a bare number', () => {
+    const { bareTallies } = JSON.parse(readFileSync(`${KEPT}/snapshots.json`, 'utf8'));
+    const inCells = JSON.parse(JSON.stringify(bareTallies), (key, held) =>
+      key === 'cells' ? held.map((x) => [{ n: 1, sum: x, m2: 0, min: x, max: x, binary: false }]) : held,
+    );
+    const [cells, bare] = [inCells, bareTallies].map((resume) => {
+      const search = optimizer({ genome: gene.int(1, 100) }, { population: 3, resume });
+      search.tell(search.ask());
+      return search.history;
+    });
+    assert.deepEqual([bare.length, bare[0].best, bare[0].mean, bare[0].worst], [2, 93, 41, 7]);
+    assert.deepEqual(bare, cells);
+  });
 });
 
 describe('a record', () => {
