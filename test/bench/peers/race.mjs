@@ -1,4 +1,4 @@
-// node race.mjs CONTENDER TASK prints the median of its trials per CPU second. Each has a process, and so a JIT, to itself.
+// Forked with a contender and a task, it answers each seed with that run's trials per CPU second.
 import { CONTENDERS } from './contenders.mjs';
 
 const SHIFT = Float64Array.from({ length: 30 }, (_, i) => 2.5 * Math.sin(i + 1));
@@ -27,13 +27,10 @@ const [contender, task] = [CONTENDERS[process.argv[2]], TASKS[process.argv[3]]];
 let trials = 0;
 const score = (genome) => (trials++, task.fitness(genome));
 
-const rates = [];
-for (let seed = 1; seed <= 25; seed++) {
+process.on('message', async (seed) => {
   trials = 0;
   const before = process.cpuUsage();
   await contender(task, score, seed);
   const { user, system } = process.cpuUsage(before);
-  rates.push((1e6 * trials) / (user + system));
-}
-// The first ten runs warm it up.
-console.log(rates.slice(10).sort((a, b) => a - b)[7]);
+  process.send((1e6 * trials) / (user + system));
+});
