@@ -1,5 +1,5 @@
 // One GA, as nearly as each library allows: 100 members, tournaments of 3, crossover 0.9, one trait in n mutated, no
-// elites. Each contender maximizes `score` for the task's generations.
+// elites. Each contender defines its problem once, and gives a function that maximizes `score` for the task's generations.
 import library from 'genetic-search';
 import * as otus from 'otus';
 import { evolve, gene, problem } from '../../../dist/index.js';
@@ -21,11 +21,13 @@ function tournament(count, scoreAt) {
   return winner;
 }
 
-function gaRun({ length, reach, generations }, score, seed) {
+function gaRun({ length, reach, generations }, score) {
   const genome = gene.array(reach ? gene.real(-reach, reach) : gene.int(0, 1), length);
-  const operators = { tournamentSize: 3, crossover: 0.9, mutation: 1, mutationSize: 1 / length, elitism: 0 };
+  // A mutant changes in at least one trait. With this share of mutants, a child has one change on average, as the others'.
+  const mutation = 1 / (1 + (1 - 1 / length) ** length);
+  const operators = { tournamentSize: 3, crossover: 0.9, mutation, mutationSize: 1 / length, elitism: 0 };
   const subject = problem({ genome, fitness: score, deterministic: true });
-  return evolve(subject, { algorithm: 'ga', population: SIZE, generations, seed, ...operators });
+  return (seed) => evolve(subject, { algorithm: 'ga', population: SIZE, generations, seed, ...operators });
 }
 
 function geneticSearch(task, score) {
@@ -44,25 +46,25 @@ function geneticSearch(task, score) {
     }
   }
   const newcomer = (id) => ({ id, values: Array.from({ length: task.length }, () => fresh(task)) });
-  const search = new library.GeneticSearch(
-    { populationSize: SIZE, survivalRate: 0, crossoverRate: 0.9 },
-    {
-      populate: { populate: (count, ids) => Array.from({ length: count }, () => newcomer(ids.nextId())) },
-      phenome: new Phenome({ task: async (values) => [score(values)] }),
-      fitness: { score: (phenomes) => phenomes.map(([value]) => value) },
-      sorting: new library.DescendingSortingStrategy(),
-      selection: new library.TournamentSelectionStrategy(2, 3),
-      mutation: { mutate: ({ values }, id) => ({ id, values: mutated(values.slice()) }) },
-      crossover: { cross },
-      cache: new library.SimplePhenomeCache(),
-    },
-  );
-  return search.fit({ generationsCount: task.generations });
+  const strategies = {
+    populate: { populate: (count, ids) => Array.from({ length: count }, () => newcomer(ids.nextId())) },
+    phenome: new Phenome({ task: async (values) => [score(values)] }),
+    fitness: { score: (phenomes) => phenomes.map(([value]) => value) },
+    sorting: new library.DescendingSortingStrategy(),
+    selection: new library.TournamentSelectionStrategy(2, 3),
+    mutation: { mutate: ({ values }, id) => ({ id, values: mutated(values.slice()) }) },
+    crossover: { cross },
+  };
+  return () =>
+    new library.GeneticSearch(
+      { populationSize: SIZE, survivalRate: 0, crossoverRate: 0.9 },
+      { cache: new library.SimplePhenomeCache(), ...strategies },
+    ).fit({ generationsCount: task.generations });
 }
 
 function withOtus(task, score) {
   const fitnessFunction = otus.cacheFitnessFunction((member) => score(Object.values(member)));
-  let state = {
+  const start = {
     genotype: { ...Array.from({ length: task.length }, () => () => fresh(task)) },
     phenotypes: [],
     populationSize: SIZE,
@@ -73,10 +75,13 @@ function withOtus(task, score) {
     // It mutates by drawing anew, which leaves half of all bits as they were.
     mutationOperator: otus.createUniformMutationOperator((task.reach ? 1 : 2) / task.length),
   };
-  for (let generation = 0; generation < task.generations; generation++) {
-    state = otus.geneticAlgorithm(state);
-    for (const member of state.phenotypes) fitnessFunction(member);
-  }
+  return () => {
+    let state = start;
+    for (let generation = 0; generation < task.generations; generation++) {
+      state = otus.geneticAlgorithm(state);
+      for (const member of state.phenotypes) fitnessFunction(member);
+    }
+  };
 }
 
 /** The limit: it allocates nothing, checks nothing and keeps no history. */
@@ -84,22 +89,24 @@ function bareLoop(task, score) {
   const { length } = task;
   const Row = task.reach ? Float64Array : Uint8Array;
   const members = () => Array.from({ length: SIZE }, () => Row.from({ length }, () => fresh(task)));
-  let [parents, children] = [members(), members()];
   const scores = new Float64Array(SIZE);
   const scoreAt = (i) => scores[i];
   const gap = () => 1 + Math.floor(Math.log(1 - Math.random()) / Math.log(1 - 1 / length));
-  for (let generation = 0; generation < task.generations; generation++) {
-    for (let i = 0; i < SIZE; i++) scores[i] = score(parents[i]);
-    for (const child of children) {
-      child.set(parents[tournament(SIZE, scoreAt)]);
-      if (Math.random() < 0.9) {
-        const father = parents[tournament(SIZE, scoreAt)];
-        for (let i = below(length); i < length; i++) child[i] = father[i];
+  return () => {
+    let [parents, children] = [members(), members()];
+    for (let generation = 0; generation < task.generations; generation++) {
+      for (let i = 0; i < SIZE; i++) scores[i] = score(parents[i]);
+      for (const child of children) {
+        child.set(parents[tournament(SIZE, scoreAt)]);
+        if (Math.random() < 0.9) {
+          const father = parents[tournament(SIZE, scoreAt)];
+          for (let i = below(length); i < length; i++) child[i] = father[i];
+        }
+        for (let i = gap() - 1; i < length; i += gap()) child[i] = changed(task, child[i]);
       }
-      for (let i = gap() - 1; i < length; i += gap()) child[i] = changed(task, child[i]);
+      [parents, children] = [children, parents];
     }
-    [parents, children] = [children, parents];
-  }
+  };
 }
 
 export const CONTENDERS = { 'ga-run': gaRun, 'genetic-search': geneticSearch, otus: withOtus, 'bare loop': bareLoop };

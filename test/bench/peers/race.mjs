@@ -26,11 +26,12 @@ const TASKS = {
 const [contender, task] = [CONTENDERS[process.argv[2]], TASKS[process.argv[3]]];
 let trials = 0;
 const score = (genome) => (trials++, task.fitness(genome));
+const run = contender(task, score);
 
 process.on('message', async (seed) => {
   trials = 0;
   const before = process.cpuUsage();
-  await contender(task, score, seed);
+  await run(seed);
   const { user, system } = process.cpuUsage(before);
   process.send((1e6 * trials) / (user + system));
 });
