@@ -1,7 +1,7 @@
 import type { Rng } from '../numeric/rng.ts';
 import { defineGene, kindOf } from './define.ts';
 import { Flaw, pathTo } from './json.ts';
-import { blendShare, sizeOf, type Blend, type Gene } from './kind.ts';
+import { BLEND_CHANCE, blendShare, sizeOf, type Blend, type Gene } from './kind.ts';
 import { MOST_TRAITS, requireTraits } from './limits.ts';
 import { quote, requireWhole } from './messages.ts';
 import { varyPart, type Picker } from './picker.ts';
@@ -23,8 +23,9 @@ export function array<T>(item: Gene<T>, length: number): Gene<readonly T[]> {
   function crossOpen(a: readonly T[], b: readonly T[], rng: Rng): [T[], T[]] {
     const first = [...a];
     const second = [...b];
-    if (kind.swaps) crossLeaves(first, second, rng, kind.swaps.blend);
-    else for (let i = 0; i < length; i++) [first[i], second[i]] = kind.cross(first[i], second[i], rng);
+    if (!kind.swaps) for (let i = 0; i < length; i++) [first[i], second[i]] = kind.cross(first[i], second[i], rng);
+    else if (kind.swaps.blend && rng.chance(BLEND_CHANCE)) blendAll(first, second, kind.swaps.blend, blendShare(rng));
+    else swapSome(first, second, rng);
     return [first, second];
   }
 
@@ -71,26 +72,27 @@ const COINS = 30;
 
 const highestBit = (bits: number): number => 31 - Math.clz32(bits);
 
-/** Crosses in place with the odds of `swapOrBlend`, but visits only the items whose coins came up. All blend alike. */
-function crossLeaves<T>(first: T[], second: T[], rng: Rng, blend?: Blend<T>): void {
-  const share = blend ? blendShare(rng) : 0;
+/** Swaps each item or not, in place. It visits only those whose coins came up. */
+function swapSome<T>(first: T[], second: T[], rng: Rng): void {
   for (let from = 0; from < first.length; from += COINS) {
     const tosses = 1 << Math.min(COINS, first.length - from);
-    let blends = blend ? (rng.float() * tosses) & (rng.float() * tosses) : 0;
-    for (let swaps = (rng.float() * tosses) & ~blends; swaps !== 0; swaps &= swaps - 1) {
+    for (let swaps = (rng.float() * tosses) | 0; swaps !== 0; swaps &= swaps - 1) {
       const i = from + highestBit(swaps & -swaps);
       const mine = first[i];
       first[i] = second[i];
       second[i] = mine;
     }
-    for (; blends !== 0; blends &= blends - 1) {
-      const i = from + highestBit(blends & -blends);
-      const x = first[i];
-      const y = second[i];
-      if (x === y) continue;
-      first[i] = blend!(x, y, share);
-      second[i] = blend!(y, x, share);
-    }
+  }
+}
+
+/** Moves both along the line between them, which suits traits that act together. */
+function blendAll<T>(first: T[], second: T[], blend: Blend<T>, share: number): void {
+  for (let i = 0; i < first.length; i++) {
+    const x = first[i];
+    const y = second[i];
+    if (x === y) continue;
+    first[i] = blend(x, y, share);
+    second[i] = blend(y, x, share);
   }
 }
 

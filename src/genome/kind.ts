@@ -35,7 +35,7 @@ export interface Kind<T> {
   shape: string;
   sample(rng: Rng): T;
   cross(a: T, b: T, rng: Rng): [T, T];
-  /** Set where `cross` is `swapOrBlend`, so that an array may toss the coins for many items at once. */
+  /** Set where `cross` is `swapOrBlend`, so that an array may swap or blend all its items at once. */
   swaps?: { blend?: Blend<T> };
   /** How many traits can change: a constant, or where lists make it vary, a function of the value. */
   size: number | ((value: T) => number);
@@ -78,12 +78,14 @@ export type Blend<T> = (from: T, to: T, share: number) => T;
 /** A blend may reach past either parent, so that crossing alone does not shrink the population. */
 export const blendShare = (rng: Rng): number => 2 * rng.float() - 0.5;
 
-/** Crosses a leaf: one time in four it blends, if it can, and otherwise it keeps or swaps. */
+export const BLEND_CHANCE = 0.25;
+
+/** Crosses a leaf: now and then it blends, if it can, and otherwise it keeps or swaps. */
 export function swapOrBlend<T>(blend?: Blend<T>): Pick<Kind<T>, 'cross' | 'swaps'> {
   return {
     swaps: { blend },
     cross(a, b, rng) {
-      if (!blend || a === b || rng.chance(0.75)) return rng.chance(0.5) ? [b, a] : [a, b];
+      if (!blend || a === b || rng.chance(1 - BLEND_CHANCE)) return rng.chance(0.5) ? [b, a] : [a, b];
       const share = blendShare(rng);
       return [blend(a, b, share), blend(b, a, share)];
     },

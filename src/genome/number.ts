@@ -61,10 +61,10 @@ function numberGene(min: number, limit: number, step: number | undefined, log: b
   const nth = (n: number): number =>
     Math.min(limit, places ? Number((min + n * step!).toFixed(places)) : min + n * step!);
   const max = step ? nth(steps) : limit;
-  // Not `clamp` for reals: V8 would box its result, and then box the sum again.
+  // Not `clamp` for reals: V8 would box its result. Adding 0 turns -0 into 0.
   const snap = step
     ? (value: number): number => nth(clamp(Math.round((value - min) / step), 0, steps)) + 0
-    : (value: number): number => Math.min(max, Math.max(min, value)) + 0;
+    : (value: number): number => (value < min ? min + 0 : value > max ? max + 0 : value + 0);
 
   const origin = log ? ln(min) : min;
   const span = (log ? ln(max) : max) - origin;

@@ -1,4 +1,5 @@
 // What the history keeps of a generation.
+import { sizeOf } from '../genome/kind.ts';
 import type { Metric } from './ledger.ts';
 import type { Setup } from './plan.ts';
 import { FAILED, type Member } from './score.ts';
@@ -21,12 +22,13 @@ export interface Generation<G> {
   members?: { genome: G; score: number }[];
 }
 
-const MOST_PAIRS = 16;
+/** A distance is a mean over the traits, so a large genome needs fewer pairs. */
+const pairsFor = (traits: number): number => (traits < 20 ? 16 : 8);
 
 /** The mean distance between members half a ranking apart. */
 function diversityOf<G>({ kind }: Setup<G>, members: readonly Member<G>[]): number {
   const half = members.length >> 1;
-  const pairs = Math.min(half, MOST_PAIRS);
+  const pairs = Math.min(half, pairsFor(sizeOf(kind, members[0].genome)));
   let total = 0;
   for (let pair = 0; pair < pairs; pair++) {
     const i = Math.floor((pair * half) / pairs);

@@ -54,7 +54,7 @@ export function book<G>(subject: Subject<G>, ledger: Ledger, batch: Batch<G>, ou
   const cases = subject.cases.length;
   const trials = batch.trials * cases;
 
-  const tallies: Tally[] = [];
+  const tallies = new Array<Tally>(members);
   for (let member = 0; member < members; member++) {
     const cells: Tally['cells'] = new Array(keeps.length);
     for (let at = 0; at < keeps.length; at++) {
@@ -72,7 +72,7 @@ export function book<G>(subject: Subject<G>, ledger: Ledger, batch: Batch<G>, ou
         ledger.varied = true;
       cells[at] = byCase;
     }
-    tallies.push({ trials, failed: 0, cells });
+    tallies[member] = { trials, failed: 0, cells };
   }
   for (const { row } of outcomes.failures) tallies[isWave ? row % members : Math.floor(row / trials)].failed++;
   return tallies;

@@ -26,8 +26,8 @@ export const noOutcomes = (rows: number): Outcomes => ({ rows, columns: [], fail
 
 function columnFor(outcomes: Outcomes, name: string, likely: number): Column {
   const { columns } = outcomes;
-  const known = columns[likely]?.name === name ? columns[likely] : columns.find((column) => column.name === name);
-  if (known) return known;
+  if (likely < columns.length && columns[likely].name === name) return columns[likely];
+  for (const column of columns) if (column.name === name) return column;
   if (columns.length === MOST_METRICS) throw new Error(`it gave more than the limit of ${count(MOST_METRICS)} metrics`);
   columns.push({ name, values: new Float64Array(outcomes.rows).fill(NaN), numeric: false });
   return columns[columns.length - 1];
@@ -35,8 +35,10 @@ function columnFor(outcomes: Outcomes, name: string, likely: number): Column {
 
 function put(outcomes: Outcomes, row: number, name: string, value: number | boolean | undefined, likely: number): void {
   const column = columnFor(outcomes, name, likely);
-  column.values[row] = Number(value);
-  column.numeric ||= typeof value === 'number';
+  if (typeof value === 'number') {
+    column.values[row] = value;
+    column.numeric = true;
+  } else column.values[row] = value === undefined ? NaN : value ? 1 : 0;
 }
 
 /** Throws, with the end of a sentence, at what is no outcome. */

@@ -68,16 +68,19 @@ export function missOf<G>(setup: Setup<G>, tally: Tally): number {
   return miss;
 }
 
-function scoreOf<G>(setup: Setup<G>, tally: Tally): number {
-  if (isUnsound(setup, tally)) return FAILED;
+/** A lone maximize scores the metric itself, and a lone minimize its negative. */
+function loneScore(aim: Aim, tally: Tally): number {
+  const value = aim.kind === 'minimize' ? -valueOf(tally, aim) : valueOf(tally, aim);
+  return value > FAILED ? value + 0 : FAILED;
+}
+
+function jointScore<G>(setup: Setup<G>, tally: Tally): number {
   let objective = 0;
   let objectives = 0;
   for (const aim of setup.aims) {
     if (isBand(aim)) continue;
     const value = valueOf(tally, aim);
-    objective += Number.isNaN(value)
-      ? -Infinity
-      : (setup.aims.length === 1 ? Math.sign(signOf(aim)) : signOf(aim)) * value;
+    objective += Number.isNaN(value) ? -Infinity : signOf(aim) * value;
     objectives++;
   }
   if (objectives === setup.aims.length) return objective > FAILED ? objective + 0 : FAILED;
@@ -88,23 +91,23 @@ function scoreOf<G>(setup: Setup<G>, tally: Tally): number {
   return objective >= 0 ? 1 + objective : 1 / (1 - objective);
 }
 
-const memberOf = <G>(setup: Setup<G>, genome: G, tally: Tally): Member<G> => ({
-  genome,
-  tally,
-  score: scoreOf(setup, tally),
-});
-
 // What runs for each member is a plain loop: once V8 inlines `map`, it gives another kind of array, and every function
 // that reads the result is compiled again.
 export function membersOf<G>(setup: Setup<G>, genomes: readonly G[], tallies: readonly Tally[]): Member<G>[] {
-  const members: Member<G>[] = [];
-  for (let i = 0; i < tallies.length; i++) members.push(memberOf(setup, genomes[i], tallies[i]));
+  const [aim] = setup.aims;
+  const isLone = setup.aims.length === 1 && !isBand(aim);
+  const members = new Array<Member<G>>(tallies.length);
+  for (let i = 0; i < tallies.length; i++) {
+    const tally = tallies[i];
+    const score = isUnsound(setup, tally) ? FAILED : isLone ? loneScore(aim, tally) : jointScore(setup, tally);
+    members[i] = { genome: genomes[i], tally, score };
+  }
   return members;
 }
 
 /** One genome with the trials of both. */
 export const pooled = <G>(setup: Setup<G>, a: Member<G>, b: Member<G>): Member<G> =>
-  memberOf(setup, a.genome, joinTallies(a.tally, b.tally));
+  membersOf(setup, [a.genome], [joinTallies(a.tally, b.tally)])[0];
 
 /** A sorted copy, in which equals keep their order. Merging here takes half the time of `sort` with a function. */
 export function bestFirst<G>(members: readonly Member<G>[]): Member<G>[] {

@@ -8,7 +8,7 @@ import { createRunner, type RunState } from '../search/run.ts';
 import type { Settings } from '../search/settings.ts';
 import { thaw } from '../search/thaw.ts';
 import { candidateOf, type AnyCandidate, type Candidate } from './candidate.ts';
-import { digestOf } from './digest.ts';
+import { digestOf, historyDigest } from './digest.ts';
 import type { Context } from './host.ts';
 import { jobOf } from './job.ts';
 import { aboutOf, sharesOf, type RunReport } from './report.ts';
@@ -108,11 +108,7 @@ export async function search<G>(setup: Setup<G>, context: Context): Promise<Sear
     ...(baseline && { baseline }),
     trials: engine.ledger.spent,
     stopped: engine.stopped!,
-    digest: digestOf([
-      ...history.map((line) => [line.best, line.mean, line.worst, line.champion]),
-      finalists,
-      baseline ?? null,
-    ]),
+    digest: digestOf([historyDigest(history), finalists, baseline ?? null]),
   };
   const population = engine.members.map((member) => member.genome);
   return {

@@ -1,5 +1,4 @@
 // Plays trials, one at a time, on the calling thread.
-import { deepFreeze } from '../genome/json.ts';
 import { messageOf, quote } from '../genome/messages.ts';
 import { ambient } from '../numeric/ambient.ts';
 import { streams } from '../numeric/rng.ts';
@@ -50,7 +49,6 @@ function playTrials<G>(subject: Subject<G>, task: TrialsTask, monitor?: Monitor)
   const { job, from, to, cut } = task;
   const { batch, timeout } = job;
   const genomes = (mode === 'wave' ? Object.freeze([...batch.genomes]) : batch.genomes) as readonly G[];
-  for (const genome of genomes) deepFreeze(genome);
   const rowsEach = mode === 'wave' ? genomes.length : 1;
   const outcomes = noOutcomes((to - from) * rowsEach);
   if (job.samples) outcomes.samples = [];

@@ -40,6 +40,24 @@ const game = problem({ genome: gene.real(0, 0.5), goal: target(0.4, { within: 0.
     assert.deepEqual(JSON.parse(made[0]['search.json']).packages, { dice: '1.2.3' });
   });
 
+  it('freeze every part of a genome, on whichever thread plays it', async () => {
+    const { json } = project({
+      'a.ga-run': notebook({
+        Game: `
+import { threadId } from 'node:worker_threads';
+${WAIT}
+const genome = gene.object({ stats: gene.array(gene.real(0, 1), 2) });
+const game = problem({ genome, goal: { frozen: maximize() }, fitness(unit) {
+  wait(5);
+  return { frozen: Object.isFrozen(unit) && Object.isFrozen(unit.stats), threadId };
+} });
+const [{ metrics, samples }] = await measure(game, [{ stats: [0, 1] }], { trials: 400 });
+console.log('frozen', metrics.frozen.mean, 'on', new Set(samples.map(({ outcome }) => outcome.threadId)).size);`,
+      }),
+    });
+    assert.match((await json('a.ga-run', '--workers', '2')).stderr, /^frozen 1 on 2$/m);
+  });
+
   it('give a maths-heavy notebook one digest on Node 20, 22 and 24', async function () {
     const names = 'acos asin atan atanh asinh cbrt cos cosh exp expm1 log log10 log1p log2 sin sinh tan tanh'.split(
       ' ',

@@ -28,6 +28,14 @@ describe('breeding', () => {
     }
   });
 
+  it('blends a whole array or none of it, so that the children lie on the line through their parents', () => {
+    const [array, rng] = [gene.array(gene.real(-100, 100), 3), createRng(1)];
+    const children = times(4000, () => array.cross([0, 0, 0], [1, 2, 4], rng)[0]);
+    const blends = children.filter((child) => !child.every(Number.isInteger));
+    near(blends.length / children.length, 1 / 4, 0.03);
+    for (const [x, y, z] of blends) assert.deepEqual([y, z], [2 * x, 4 * x]);
+  });
+
   const SHAPES = {
     'an array': [gene.array(gene.bool(), 6), Array(6).fill(false)],
     'arrays in an array': [gene.array(gene.array(gene.bool(), 2), 3), times(3, () => [false, false])],

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { check, createRng, evolve, gene, measure, replay, sweep, target } from 'ga-run';
+import { check, createRng, evolve, gene, measure, problem, replay, sweep, target } from 'ga-run';
 import { previewSweep } from '../../src/study/sweep-plan.ts';
 import { chanceOf, exact, noisy, watched } from '../support/problems.ts';
 
@@ -117,5 +117,20 @@ describe('sweep', () => {
       /40,000 points, and the limit is 10,000/,
     );
     assert.equal(tried.length, 0);
+  });
+});
+
+describe("a run's digest", () => {
+  it("tells apart two runs that differ only in an early generation's champion", async () => {
+    const run = (first) => {
+      const genome = gene.array(gene.real(0, 1), 1);
+      const fitness = ([x]) => +(x === 1);
+      const subject = problem({ genome, fitness, deterministic: true, start: [[first], [0]], breed: () => [[1], [0]] });
+      return evolve(subject, { population: 2, generations: 2 });
+    };
+    const [a, again, b] = [await run(0.5), await run(0.5), await run(0.5 + 2 ** -53)];
+    assert.deepEqual(a.finalists, b.finalists);
+    assert.equal(a.digest, again.digest);
+    assert.notEqual(a.digest, b.digest);
   });
 });

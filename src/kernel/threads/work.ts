@@ -1,5 +1,6 @@
 // Work that threads share. Each takes the next piece from a counter in shared memory, so none waits to be told, and
 // results are put together by their place.
+import { deepFreeze } from '../../genome/json.ts';
 import { clamp } from '../../numeric/math.ts';
 import type { Outcomes } from '../../search/outcomes.ts';
 import type { Call } from '../../study/host.ts';
@@ -52,6 +53,8 @@ export function takePiece(call: Call<unknown>, work: Work, most = work.piece): P
   if (from >= work.size) return undefined;
   const to = Math.min(work.size, from + size);
   const task = isJob(items) ? partTask(items, from, to) : items[from];
+  // Genomes that came in a message are copies, which nothing has frozen.
+  if (task.type === 'trials') task.job.batch.genomes.forEach(deepFreeze);
   heart.claim = from;
   const monitor = heart.monitor(work.describes, task.type === 'trials' ? task.job.timeout : 0);
   const failed = (error: unknown): Piece => ({ from, to, fault: rawFault(error) });

@@ -48,16 +48,19 @@ export function ga<G>(setup: Setup<G>, breeding: Breeding = breedingOf(setup)): 
     names: () => ['ga'],
     ask(state, turn) {
       state.next = nextGeneration(state.members, turn.rng);
-      const genomes: G[] = [];
-      for (const child of state.next) if (!isKnown(child)) genomes.push(child.genome);
+      const genomes = new Array<G>(state.next.length);
+      let count = 0;
+      for (const child of state.next) if (!isKnown(child)) genomes[count++] = child.genome;
+      genomes.length = count;
       return { genomes, trials: evenTrials(setup, turn, genomes.length) };
     },
     tell(state, tried) {
       let told = 0;
-      const members: Member<G>[] = [];
-      for (const child of state.next) {
-        if (isKnown(child)) members.push(child.same!);
-        else members.push(child.same && remembers ? pooled(setup, child.same, tried[told++]) : tried[told++]);
+      const members = new Array<Member<G>>(state.next.length);
+      for (let i = 0; i < members.length; i++) {
+        const child = state.next[i];
+        if (isKnown(child)) members[i] = child.same!;
+        else members[i] = child.same && remembers ? pooled(setup, child.same, tried[told++]) : tried[told++];
       }
       state.next = [];
       return (state.members = bestFirst(members));
