@@ -91,23 +91,24 @@ function jointScore<G>(setup: Setup<G>, tally: Tally): number {
   return objective >= 0 ? 1 + objective : 1 / (1 - objective);
 }
 
+function memberOf<G>(setup: Setup<G>, genome: G, tally: Tally): Member<G> {
+  const { aims } = setup;
+  const isLone = aims.length === 1 && !isBand(aims[0]);
+  const score = isUnsound(setup, tally) ? FAILED : isLone ? loneScore(aims[0], tally) : jointScore(setup, tally);
+  return { genome, tally, score };
+}
+
 // What runs for each member is a plain loop: once V8 inlines `map`, it gives another kind of array, and every function
 // that reads the result is compiled again.
 export function membersOf<G>(setup: Setup<G>, genomes: readonly G[], tallies: readonly Tally[]): Member<G>[] {
-  const [aim] = setup.aims;
-  const isLone = setup.aims.length === 1 && !isBand(aim);
   const members = new Array<Member<G>>(tallies.length);
-  for (let i = 0; i < tallies.length; i++) {
-    const tally = tallies[i];
-    const score = isUnsound(setup, tally) ? FAILED : isLone ? loneScore(aim, tally) : jointScore(setup, tally);
-    members[i] = { genome: genomes[i], tally, score };
-  }
+  for (let i = 0; i < tallies.length; i++) members[i] = memberOf(setup, genomes[i], tallies[i]);
   return members;
 }
 
 /** One genome with the trials of both. */
 export const pooled = <G>(setup: Setup<G>, a: Member<G>, b: Member<G>): Member<G> =>
-  membersOf(setup, [a.genome], [joinTallies(a.tally, b.tally)])[0];
+  memberOf(setup, a.genome, joinTallies(a.tally, b.tally));
 
 /** A sorted copy, in which equals keep their order. Merging here takes half the time of `sort` with a function. */
 export function bestFirst<G>(members: readonly Member<G>[]): Member<G>[] {
