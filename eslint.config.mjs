@@ -26,7 +26,7 @@ const layers = {
   records: { uses: ['study', 'search'] },
   charts: { uses: [], types: ['study', 'records'], portable: true },
   kernel: { uses: [...library, 'index', 'runtime', 'notebook', 'records'] },
-  cluster: { uses: ['kernel', 'study', 'records'] },
+  cluster: { uses: ['kernel', 'study', 'records', 'genome'] },
   language: { uses: ['notebook'] },
   actions: { uses: [...library, 'notebook', 'records', 'charts', 'kernel'] },
   cli: { uses: belowHosts },

@@ -1,6 +1,7 @@
 // `ga-run`: the whole library.
 export * from './runtime.ts';
-export type { Candidate, Estimate, Verdict } from './study/candidate.ts';
+export type { Candidate, Verdict } from './study/candidate.ts';
+export type { Estimate } from './study/estimate.ts';
 export { check } from './study/check.ts';
 export { evolve } from './study/evolve.ts';
 export { measure, type MeasureOptions, type Sample } from './study/measure.ts';

@@ -7,7 +7,7 @@ import { bandText, goalName, resultOf, resultText } from '../charts/goals.ts';
 import { pointName, standingText, yardstickOf } from '../charts/sweep-words.ts';
 import { harmless, tableLines } from '../charts/text.ts';
 import { changesOf, type Change } from '../records/compare.ts';
-import { parseRecord, readRecords, type Stored } from '../records/read.ts';
+import { decodeRecord, isRecordText, parseRecord, readRecords, type Stored } from '../records/read.ts';
 import { recordsFolder, type RunRecord } from '../records/record.ts';
 import type { AnyCandidate } from '../study/report.ts';
 
@@ -32,9 +32,10 @@ function git(folder: string, ...args: string[]): Buffer {
 function recordsAt(notebook: string, revision: string): Stored[] {
   const folder = dirname(notebook);
   const listing = git(folder, 'ls-tree', '-z', '--end-of-options', revision, `${basename(recordsFolder(notebook))}/`);
-  return [...String(listing).matchAll(/ blob (\w+)\t[^\0]*\/([^/\0]*)\.json\0/g)].map(([, hash, id]) =>
-    parseRecord(id, git(folder, 'cat-file', 'blob', hash)),
-  );
+  return [...String(listing).matchAll(/ blob (\w+)\t[^\0]*\/([^/\0]*)\.json\0/g)].flatMap(([, hash, id]) => {
+    const bytes = git(folder, 'cat-file', 'blob', hash);
+    return isRecordText(decodeRecord(bytes)) ? [parseRecord(id, bytes)] : [];
+  });
 }
 
 function candidateFacts(record: RunRecord, candidate: AnyCandidate): object {

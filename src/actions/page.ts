@@ -5,6 +5,7 @@ import MarkdownIt from 'markdown-it';
 import { viewText } from '../charts/text.ts';
 import type { View } from '../charts/view.ts';
 import type { Cell } from '../notebook/cell.ts';
+import type { Placed } from './views.ts';
 
 const markdown = new MarkdownIt();
 const { escapeHtml } = markdown.utils;
@@ -20,10 +21,10 @@ function cellHtml({ kind, title, text }: Cell): string {
   return `<details class="code"><summary>Code${title && `: ${escapeHtml(title)}`}</summary><pre>${escapeHtml(text)}</pre></details>`;
 }
 
-export function pageOf(name: string, cells: readonly Cell[], outputs: readonly { cell: number; view: View }[]): string {
+export function pageOf(name: string, cells: readonly Cell[], outputs: readonly Placed[]): string {
   const script = asset('report.js');
   const policy = `default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-${createHash('sha256').update(script).digest('base64')}'`;
-  const under = (index: number): string[] =>
+  const under = (index: number | undefined): string[] =>
     outputs.filter(({ cell }) => cell === index).map(({ view }) => viewHtml(view));
   return [
     '<!doctype html>',
@@ -34,7 +35,8 @@ export function pageOf(name: string, cells: readonly Cell[], outputs: readonly {
     `<title>${escapeHtml(name)}</title>`,
     `<style>${asset('page.css')}</style>`,
     '<main>',
-    ...(cells.length > 0 ? cells.flatMap((cell, i) => [cellHtml(cell), ...under(i)]) : under(0)),
+    ...cells.flatMap((cell, i) => [cellHtml(cell), ...under(i)]),
+    ...(under(undefined).length > 0 ? ['<h2>Records whose cells are gone</h2>', ...under(undefined)] : []),
     '</main>',
     `<script>${script}</script>`,
     '</html>',

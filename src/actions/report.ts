@@ -1,5 +1,6 @@
 import { basename, dirname, extname, join } from 'node:path';
-import { lastOutputs, recordViews, type LastingEvent } from '../kernel/outputs.ts';
+import { codeCellsOf } from '../kernel/compile/client.ts';
+import { hasRecords, lastOutputs, recordViews, type LastingEvent } from '../kernel/outputs.ts';
 import { refuseInput, writeAtomically } from '../study/files.ts';
 import type { Opened } from './open.ts';
 import { pageOf } from './page.ts';
@@ -15,6 +16,7 @@ export function viewsOfEvents(events: readonly LastingEvent[]): Placed[] {
   let log: { type: 'text'; text: string } | undefined;
   for (const event of events) {
     const { cell } = event;
+    if (event.type === 'basis') continue;
     if (event.type !== 'log') {
       log = undefined;
       const record = event.type === 'result' ? { id: event.id, mark: markOf(event.report) } : undefined;
@@ -32,10 +34,9 @@ export async function storedViews(
   untrusted?: string,
 ): Promise<{ views: Placed[]; isWhole: boolean }> {
   const events = untrusted ? undefined : lastOutputs(path, cells);
-  return {
-    views: events ? viewsOfEvents(events) : viewsOfRecords(await recordViews(path, cells, untrusted)),
-    isWhole: events !== undefined,
-  };
+  if (events) return { views: viewsOfEvents(events), isWhole: true };
+  const codeCells = hasRecords(path) ? await codeCellsOf(path, cells, !untrusted) : [];
+  return { views: viewsOfRecords(recordViews(path, codeCells, { within: untrusted })), isWhole: false };
 }
 
 export function writeReport({ path, cells }: Opened, views: readonly Placed[], to: string): void {

@@ -2,6 +2,7 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { recordsFolder } from '../records/record.ts';
 
 const SAMPLES = fileURLToPath(new URL('../samples', import.meta.url));
 
@@ -18,7 +19,8 @@ export function writeStarter(folder: string): string {
   mkdirSync(folder, { recursive: true });
   for (let n = 1; ; n++) {
     const path = join(folder, `balance${n > 1 ? `-${n}` : ''}.ga-run`);
-    if (existsSync(path)) continue;
+    // Records that have lost their notebook are not this one's.
+    if (existsSync(path) || existsSync(recordsFolder(path))) continue;
     writeFileSync(path, readFileSync(notebookOf('boss')), { flag: 'wx' });
     return path;
   }
@@ -29,6 +31,9 @@ export function copySample(sample: string, folder: string): string {
   const from = join(SAMPLES, sample);
   const taken = readdirSync(from).find((name) => existsSync(join(folder, name)));
   if (taken) throw new Error(`${join(folder, taken)} exists already. Choose another folder.`);
-  cpSync(from, folder, { recursive: true, filter: (path) => !/^\.cache$|\.report\.html$/.test(basename(path)) });
+  cpSync(from, folder, {
+    recursive: true,
+    filter: (path) => !/^\.(cache|removed)$|\.report\.html$/.test(basename(path)),
+  });
   return join(folder, `${sample}.ga-run`);
 }

@@ -61,12 +61,16 @@ export async function preview(
   options: SweepOptions,
 ): Promise<SweepPreview> {
   const home = request.cells[cell];
-  const ask = `${BRIDGE}.library.show(${BRIDGE}.previewSweep(${name}, ${sourceOf(options)}));`;
-  const cells = [...request.cells.slice(0, cell), { ...home, text: `${home.text.slice(0, end)}\n;${ask}` }];
+  const ask = `${BRIDGE}.library.show(${BRIDGE}.previewSweep(${name}, ${sourceOf(options)}));${BRIDGE}.halt();`;
+  const cells = request.cells.with(cell, {
+    ...home,
+    text: `${home.text.slice(0, end)}\n;${ask}${home.text.slice(end)}`,
+  });
   let shown: unknown;
   const outcome = await runNotebook({
     ...request,
     cells,
+    upTo: cell,
     isDry: true,
     onEvent: (event) => void (event.type === 'show' && (shown = event.value)),
   });

@@ -8,15 +8,16 @@ import type { KernelEvent } from '../kernel/protocol.ts';
 import type { Report } from '../study/report.ts';
 
 export interface Placed {
-  cell: number;
+  /** Undefined for a record whose cell is gone. */
+  cell: number | undefined;
   view: View;
   /** Set for a call. Two views with one mark say the same. */
-  record?: { id: string; mark: string };
+  record?: { id: string; mark: string; digest?: string };
 }
 
 export const markOf = (report: Report | undefined, notice = ''): string => `${report?.result?.digest} ${notice}`;
 
-const noticeView = (text: string, tone: 'warning' | 'note' = 'warning'): View => ({
+export const noticeView = (text: string, tone: 'warning' | 'note' = 'warning'): View => ({
   blocks: [sentence(text, tone)],
 });
 
@@ -62,12 +63,13 @@ export function createViewer(): (event: KernelEvent) => View | undefined {
 }
 
 export function viewsOfRecords(records: readonly RecordView[]): Placed[] {
-  return records.map(({ id, cell, shown, notice }, i) => {
+  return records.map(({ id, cell, shown, notice, isOtherEngine }, i) => {
     const earlier = records.slice(0, i).filter((other) => other.cell === cell).length;
-    const record = { id, mark: markOf(shown?.report, notice) };
+    const record = { id, mark: markOf(shown?.report, notice), digest: shown?.report.result?.digest };
+    const source = `from its record${isOtherEngine ? ', which another version of ga-run made' : ''}`;
     try {
       const view = shown
-        ? reportView(shown.report, { name: shown.name, notice, source: 'from its record', earlier })
+        ? reportView(shown.report, { name: shown.name, notice, source, earlier })
         : noticeView(notice!);
       return { record, cell, view };
     } catch {

@@ -48,7 +48,16 @@ export function verdictSentences(about: About, candidate: AnyCandidate): Sentenc
     const wanted = goal.band ? `, wanted ${bandText(about, goal)}: ${verdictText(about, goal, result)}` : '';
     return [sentence(`${goalName(goal)} is ${figure}${wanted}`, result.verdict)];
   });
-  if (all.length <= MOST_SENTENCES) return all;
+  const mayBeLuck = candidate.verdict === 'unsure' && all.some(({ tone }) => tone === 'missed');
+  const luck = mayBeLuck
+    ? [
+        sentence(
+          `Of ${counted(candidate.goals.length, 'goal')}, one can look missed by luck. More trials would tell.`,
+          'note',
+        ),
+      ]
+    : [];
+  if (all.length <= MOST_SENTENCES) return [...all, ...luck];
   const met = all.filter(({ tone }) => tone === 'met').length;
   const rest = (['missed', 'unsure', 'none'] as const).flatMap((wanted) => all.filter(({ tone }) => tone === wanted));
   const left = rest.length - MOST_SENTENCES;
@@ -58,5 +67,6 @@ export function verdictSentences(about: About, candidate: AnyCandidate): Sentenc
       : []),
     ...rest.slice(0, MOST_SENTENCES),
     ...(left > 0 ? [sentence(`The table has ${count(left)} more.`, 'note')] : []),
+    ...luck,
   ];
 }

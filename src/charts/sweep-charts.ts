@@ -58,8 +58,10 @@ export function convergenceCharts(report: SweepReport): Chart[] {
     ),
   };
   const y = (field: string): object => quantity(field, title, isOwnUnits && isShare(report, goal), scale);
-  const legend = { title: axisName(report.axes[axis].name), columns: 3, labelLimit: 70 };
-  const color = { field: 'point', type: 'nominal', scale: { domain: labelsOf(report, axis) }, legend };
+  // With `over: {}` there is one point, which is run for several seeds.
+  const hasAxis = report.axes.length > 0;
+  const legend = hasAxis ? { title: axisName(report.axes[axis].name), columns: 3, labelLimit: 70 } : null;
+  const color = { field: 'point', type: 'nominal', scale: { domain: hasAxis ? labelsOf(report, axis) : [''] }, legend };
   const spec = layered(HEIGHT, [
     part(
       'curve',
@@ -78,7 +80,7 @@ export function convergenceCharts(report: SweepReport): Chart[] {
         const [best, ...ends] = scores.map((score) => sign * score);
         const [low, high] = ends.sort((a, b) => a - b);
         const tip = `${pointName(report, point)}\nGeneration ${generation}: ${withInterval({ mean: best, low, high }, false)}`;
-        return { part: 'curve', point: brief(point.at[axis]), generation, best, low, high, tip };
+        return { part: 'curve', point: hasAxis ? brief(point.at[axis]) : '', generation, best, low, high, tip };
       }),
     );
     return { title: `Convergence${name && `, ${name}`}`, spec, rows: drawable(rows) };

@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import { InvalidArgumentError } from 'commander';
 import { redisUrl } from '../cluster/remote.ts';
 import { messageOf } from '../genome/messages.ts';
+import { isNotebook, NO_NOTEBOOK } from '../records/record.ts';
 import { settingsIn } from '../search/settings.ts';
 import type { Overrides } from '../study/host.ts';
 
@@ -11,9 +12,10 @@ export const wholeNumber = (least: number, most: number) => (text: string) => {
   throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
 };
 
-export function existingFile(path: string): string {
+export function notebookFile(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats?.isFile()) throw new InvalidArgumentError(stats ? 'It is not a file.' : 'There is no such file.');
+  if (!isNotebook(path)) throw new InvalidArgumentError(NO_NOTEBOOK);
   return path;
 }
 

@@ -5,7 +5,7 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { messageOf, suggest } from '../genome/messages.ts';
 import { MOST_WORKERS } from '../kernel/run.ts';
-import { addOverride, existingFile, redisFlag, wholeNumber, withoutPasswords } from './arguments.ts';
+import { addOverride, notebookFile, redisFlag, wholeNumber, withoutPasswords } from './arguments.ts';
 import { EXIT, run, type Flags } from './run.ts';
 import { printJson, say } from './terminal.ts';
 import { verify } from './verify.ts';
@@ -34,7 +34,7 @@ const computing = (command: Command): Command =>
 
 computing(program.command('run'))
   .description('run a notebook and write its records')
-  .argument('<file>', 'a .ga-run notebook', existingFile)
+  .argument('<file>', 'a .ga-run notebook', notebookFile)
   .option('--fresh', 'ignore the cache')
   .option('--set <name=value>', 'change a setting, or params.NAME; writes nothing without --out', addOverride)
   .option('--out <dir>', 'write records and saved files here')
@@ -44,14 +44,14 @@ computing(program.command('verify'))
   .description('recompute the records without the cache, and compare; writes nothing')
   .argument('<file...>', '.ga-run notebooks', (file: string, earlier: string[] = []) => [
     ...earlier,
-    existingFile(file),
+    notebookFile(file),
   ])
   .action(async (files: string[], flags: Flags) => exit(await verify(files, flags)));
 
 program
   .command('report')
   .description('write one offline HTML page of prose, charts and winners')
-  .argument('<file>', 'a .ga-run notebook', existingFile)
+  .argument('<file>', 'a .ga-run notebook', notebookFile)
   .option('-o, --output <path>', 'default: NAME.report.html, beside the notebook')
   .action(async (file: string, flags: { output?: string }) =>
     exit(await (await import('./report.ts')).report(file, flags)),
@@ -60,7 +60,7 @@ program
 program
   .command('diff')
   .description('say what changed in settings, winners and metrics since a git revision')
-  .argument('<file>', 'a .ga-run notebook', existingFile)
+  .argument('<file>', 'a .ga-run notebook', notebookFile)
   .argument('[rev]', 'a git revision', 'HEAD')
   .option('--json', 'print one JSON document to stdout')
   .action(async (file: string, revision: string, { json }: Flags) => {

@@ -2,7 +2,7 @@ import { openNotebook } from '../actions/open.ts';
 import { harmless } from '../charts/text.ts';
 import { remoteAt } from '../cluster/remote.ts';
 import { messageOf } from '../genome/messages.ts';
-import { findingText, verifyNotebook, type Finding } from '../kernel/verify.ts';
+import { findingText, passes, verifyNotebook, type FileFinding, type Finding } from '../kernel/verify.ts';
 import { EXIT, faultText, interruption, type Flags } from './run.ts';
 import { openTerminal, printJson, say } from './terminal.ts';
 
@@ -10,6 +10,7 @@ interface Verified {
   notebook: string;
   error?: string;
   records: Finding[];
+  files: FileFinding[];
 }
 
 async function verifyOne(file: string, flags: Flags): Promise<Verified> {
@@ -24,10 +25,10 @@ async function verifyOne(file: string, flags: Flags): Promise<Verified> {
       signal: interruption(),
       onEvent: terminal.onEvent,
     };
-    const { findings, outcome } = await verifyNotebook(request);
-    return { notebook: file, error: faultText(outcome, notebook, file), records: findings };
+    const { findings, files, outcome } = await verifyNotebook(request);
+    return { notebook: file, error: faultText(outcome, notebook, file), records: findings, files };
   } catch (error) {
-    return { notebook: file, error: messageOf(error), records: [] };
+    return { notebook: file, error: messageOf(error), records: [], files: [] };
   } finally {
     terminal.close();
   }
@@ -38,12 +39,12 @@ export async function verify(files: string[], flags: Flags): Promise<number> {
   for (const file of files) {
     if (interruption().aborted) break;
     const verified = await verifyOne(file, flags);
-    const lines = verified.records.map((finding) => `  ${findingText(finding)}`);
+    const lines = [...verified.records, ...verified.files].map((finding) => `  ${findingText(finding)}`);
     if (!flags.json) console.log(harmless([file, ...(lines.length > 0 ? lines : ['  no records'])].join('\n')));
     if (verified.error) say(verified.error);
     notebooks.push(verified);
   }
-  const holds = notebooks.every(({ error, records }) => !error && records.every(({ status }) => status === 'same'));
+  const holds = notebooks.every((one) => !one.error && [...one.records, ...one.files].every(passes));
   const status = interruption().aborted ? 'stopped' : holds ? 'done' : 'failed';
   if (flags.json) printJson({ status, notebooks });
   return EXIT[status];

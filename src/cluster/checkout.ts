@@ -2,7 +2,8 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Briefing } from '../kernel/errand.ts';
-import { changedInputs, hashPath, repositoryOf } from '../records/inputs.ts';
+import { fingerprintOf } from '../records/fingerprint.ts';
+import { changedInputs, repositoryOf } from '../records/inputs.ts';
 
 /** The notebook itself need not be there. */
 export function placeOf({ notebook }: Briefing, home: string): string {
@@ -15,5 +16,5 @@ export function placeOf({ notebook }: Briefing, home: string): string {
 export function differencesOf(briefing: Briefing, path: string, copies: ReadonlyMap<string, string>): string[] {
   const folder = dirname(path);
   const byFull = new Map([...copies].map(([input, copy]) => [resolve(folder, input), copy]));
-  return changedInputs(briefing, folder, (full) => hashPath(byFull.get(full) ?? full));
+  return changedInputs(briefing, folder, (full, aspect) => fingerprintOf(byFull.get(full) ?? full, aspect));
 }

@@ -15,11 +15,32 @@ export interface JobData {
   version: string;
   /** The hash of a parcel that holds a briefing, and the hashes of its data by path. */
   briefing: string;
-  /** In base64. */
   task: string;
 }
 
 export const hashOf = (bytes: Uint8Array | string): string => createHash('sha256').update(bytes).digest('hex');
 
-export const parcelKey = (hash: string): string => `${QUEUE}:parcel:${hash}`;
-export const answerKey = (job: string): string => `${QUEUE}:answer:${job}`;
+export interface Keys {
+  queuePrefix: string;
+  parcel(hash: string): string;
+  answer(job: string): string;
+  /** It exists while some worker is alive. */
+  worker: string;
+}
+
+/** On a Redis Cluster, braces put all keys on one node, as BullMQ's scripts need. */
+export function keysOf(isSharded: boolean): Keys {
+  const own = isSharded ? `{${QUEUE}}` : QUEUE;
+  return {
+    queuePrefix: isSharded ? own : 'bull',
+    parcel: (hash) => `${own}:parcel:${hash}`,
+    answer: (job) => `${own}:answer:${job}`,
+    worker: `${own}:worker`,
+  };
+}
+
+/** The start of the reason for a failed job that no other attempt would mend. */
+export const REFUSAL = 'The worker on ';
+
+/** The reason for a failed job that is no fault of the job's. */
+export const STOPPING = 'The worker is stopping.';

@@ -1,25 +1,28 @@
 // Puts a run's errands on the queue and brings back their answers. It takes nothing in Redis for granted: whatever
 // is found missing there is put back, so a restart, a lost job or a job that ran twice only costs time.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { deserialize, serialize } from 'node:v8';
 import { Queue, QueueEvents } from 'bullmq';
+import { messageOf } from '../genome/messages.ts';
 import type { Answer, Errands, Remote } from '../kernel/errand.ts';
 import { connect } from './connection.ts';
-import { answerKey, hashOf, KEEP_SECONDS, MAKER, parcelKey, QUEUE, type JobData } from './store.ts';
+import { decode, encode, encodeBriefing } from './encoding.ts';
+import { hashOf, KEEP_SECONDS, MAKER, QUEUE, REFUSAL, STOPPING, type JobData } from './store.ts';
 
 const LOOK_MS = 1000;
 const TIDY_MS = 2000;
+/** A job that has failed so often will not do better. */
+const MOST_FAILURES = 5;
 
 export async function openSubmitter(url: string, notify: (text: string) => void): Promise<Remote> {
-  const { redis, label } = await connect(url, notify);
+  const { redis, label, keys, options } = await connect(url, notify);
   const queue = new Queue<JobData>(QUEUE, {
-    connection: redis,
+    ...options,
     defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
     streams: { events: { maxLen: 2000 } },
   }).on('error', () => {});
-  const events = new QueueEvents(QUEUE, { connection: redis }).on('error', () => {});
+  const events = new QueueEvents(QUEUE, options).on('error', () => {});
 
-  const open = new Map<string, { data: JobData; listeners: ((answer: Answer) => void)[] }>();
+  const open = new Map<string, { data: JobData; failures: number; listeners: ((answer: Answer) => void)[] }>();
   const parcels = new Map<string, Buffer>();
   let briefing = '';
   let [isWaiting, isClosed] = [false, false];
@@ -30,18 +33,28 @@ export async function openSubmitter(url: string, notify: (text: string) => void)
     for (const listener of listeners) listener(answer);
   }
 
+  function noteFailure(id: string, reason: string): void {
+    const job = open.get(id);
+    if (job && ++job.failures >= MOST_FAILURES)
+      deliver(id, { fault: { message: `A job failed ${MOST_FAILURES} times on the workers of ${label}: ${reason}` } });
+  }
+
   /** A fault from before the job was sent may have been mended since. */
   async function collect(id: string, takesFaults = true): Promise<void> {
     if (!open.has(id)) return;
-    const [bytes] = await Promise.all([redis.getBuffer(answerKey(id)), redis.del(answerKey(id))]);
-    const answer = bytes && (deserialize(bytes) as Answer);
-    if (answer && (answer.result || takesFaults)) deliver(id, answer);
+    const [bytes] = await Promise.all([redis.getBuffer(keys.answer(id)), redis.del(keys.answer(id))]);
+    try {
+      const answer = bytes && decode<Answer>(bytes);
+      if (answer && (answer.result || takesFaults)) deliver(id, answer);
+    } catch (error) {
+      noteFailure(id, `its answer cannot be read (${messageOf(error)})`);
+    }
   }
 
   async function stock(): Promise<void> {
     for (const [hash, bytes] of parcels)
-      if (!(await redis.expire(parcelKey(hash), KEEP_SECONDS)))
-        await redis.set(parcelKey(hash), bytes, 'EX', KEEP_SECONDS);
+      if (!(await redis.expire(keys.parcel(hash), KEEP_SECONDS)))
+        await redis.set(keys.parcel(hash), bytes, 'EX', KEEP_SECONDS);
   }
 
   async function enqueue(ids: string[], isAgain: boolean): Promise<void> {
@@ -62,7 +75,7 @@ export async function openSubmitter(url: string, notify: (text: string) => void)
       true,
     );
     const wasWaiting = isWaiting;
-    isWaiting = (await queue.getWorkersCount()) === 0;
+    isWaiting = !(await redis.exists(keys.worker));
     if (isWaiting && !wasWaiting) notify(`Waiting for a worker on ${label}. Start one with: ga-run worker --redis URL`);
   }
 
@@ -71,17 +84,22 @@ export async function openSubmitter(url: string, notify: (text: string) => void)
     const [ids, hashes] = [[...open.keys()], [...parcels.keys()]];
     open.clear();
     parcels.clear();
-    const keys = [...ids.map(answerKey), ...hashes.map(parcelKey)];
-    return () => Promise.all([...ids.map((id) => queue.remove(id)), ...keys.map((key) => redis.del(key))]);
+    const used = [...ids.map(keys.answer), ...hashes.map(keys.parcel)];
+    return () => Promise.all([...ids.map((id) => queue.remove(id)), ...used.map((key) => redis.del(key))]);
   }
 
   function brief({ briefing: given, data }: NonNullable<Errands['opening']>): void {
-    const pack = (bytes: Uint8Array): string => {
+    const pack = (bytes: Uint8Array | string): string => {
       const hash = hashOf(bytes);
       parcels.set(hash, Buffer.from(bytes));
       return hash;
     };
-    briefing = pack(serialize([given, [...data].map(([path, bytes]) => [path, pack(bytes)])]));
+    briefing = pack(
+      encodeBriefing(
+        given,
+        [...data].map(([path, bytes]) => [path, pack(bytes)]),
+      ),
+    );
   }
 
   let turn: Promise<unknown> = events.waitUntilReady();
@@ -97,7 +115,8 @@ export async function openSubmitter(url: string, notify: (text: string) => void)
   events.on('completed', ({ jobId }) => collect(jobId).catch(() => {}));
   // A worker's refusal is plain text, which any version can read.
   events.on('failed', ({ jobId, failedReason }) => {
-    if (failedReason.startsWith('The worker on ')) deliver(jobId, { fault: { message: failedReason } });
+    if (failedReason.startsWith(REFUSAL)) deliver(jobId, { fault: { message: failedReason } });
+    else if (failedReason !== STOPPING) noteFailure(jobId, failedReason);
   });
 
   return {
@@ -108,9 +127,9 @@ export async function openSubmitter(url: string, notify: (text: string) => void)
         void inTurn(stock);
       }
       const ids = tasks.map(([serial, task]) => {
-        const data = { ...MAKER, briefing, task: serialize(task).toString('base64') };
+        const data = { ...MAKER, briefing, task: encode(task) };
         const id = `e${hashOf(JSON.stringify(data))}`;
-        if (!open.has(id)) open.set(id, { data, listeners: [] });
+        if (!open.has(id)) open.set(id, { data, failures: 0, listeners: [] });
         open.get(id)!.listeners.push((answer) => reply({ serial, answer }));
         return id;
       });

@@ -2,14 +2,13 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname, tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
-import { deserialize, serialize } from 'node:v8';
 import { Worker, type Job } from 'bullmq';
-import type { Briefing } from '../kernel/errand.ts';
 import { startServant, type Servant } from '../kernel/servant.ts';
 import type { Task } from '../study/host.ts';
 import { differencesOf, placeOf } from './checkout.ts';
 import { connect } from './connection.ts';
-import { answerKey, KEEP_SECONDS, MAKER, parcelKey, QUEUE, type JobData } from './store.ts';
+import { decode, decodeBriefing, encode } from './encoding.ts';
+import { KEEP_SECONDS, MAKER, QUEUE, REFUSAL, STOPPING, type JobData } from './store.ts';
 
 export interface WorkerOptions {
   url: string;
@@ -22,35 +21,37 @@ export interface WorkerOptions {
 }
 
 /** A dead worker's jobs go to another once their locks run out. */
-const LOCKS = { lockDuration: 8000, stalledInterval: 2000, maxStalledCount: 1000 };
+const LOCKS = { lockDuration: 8000, stalledInterval: 2000, maxStalledCount: 3 };
+/** A worker says so often that it is there, and is believed for three times as long. */
+const PRESENT_MS = 2000;
 /** A kernel stays this long after its last errand. */
 const IDLE_MS = 30_000;
 
 /** Gives a function that stops it. */
 export async function startWorker({ url, home, slots, memoryMb, notify }: WorkerOptions): Promise<() => Promise<void>> {
-  const { redis, label } = await connect(url, notify);
+  const { redis, label, keys, options } = await connect(url, notify);
   const hired = new Map<Servant, { briefing: string; scratch: string; idle?: NodeJS.Timeout }>();
   let isStopping = false;
   let said = '';
   const sayOnce = (text: string): void => void (said !== (said = text) && notify(text));
 
   function refuse(why: string): never {
-    const message = `The worker on ${hostname()} refused the job: ${why}.`;
+    const message = `${REFUSAL}${hostname()} refused the job: ${why}.`;
     sayOnce(message);
     throw new Error(message);
   }
 
   // The submitter sends a job again if it fails without a refusal.
   async function parcel(hash: string): Promise<Buffer> {
-    const bytes = await redis.getBuffer(parcelKey(hash));
+    const bytes = await redis.getBuffer(keys.parcel(hash));
     if (!bytes) throw new Error('A parcel is missing.');
     return bytes;
   }
 
   async function hire(hash: string): Promise<Servant> {
-    const [briefing, data] = deserialize(await parcel(hash)) as [Briefing, [string, string][]];
+    const [briefing, data] = decodeBriefing(await parcel(hash));
     const contents = await Promise.all(data.map(([, own]) => parcel(own)));
-    if (isStopping) throw new Error('The worker is stopping.');
+    if (isStopping) throw new Error(STOPPING);
     const scratch = mkdtempSync(join(tmpdir(), 'ga-run-data-'));
     try {
       const copies = new Map(data.map(([input], i) => [input, join(scratch, i + extname(input))]));
@@ -93,25 +94,35 @@ export async function startWorker({ url, home, slots, memoryMb, notify }: Worker
     if (data.engine !== MAKER.engine) refuse(`it has engine ${MAKER.engine}, and the run has engine ${data.engine}`);
     if (data.version !== MAKER.version)
       refuse(`it has ga-run ${MAKER.version}, and the run has ga-run ${data.version}`);
+    const task = decode<Task>(data.task);
     const servant = await servantFor(data.briefing);
-    const answer = await servant.serve(deserialize(Buffer.from(data.task, 'base64')) as Task);
-    if (isStopping) throw new Error('The worker is stopping.');
+    const answer = await servant.serve(task);
+    if (isStopping) throw new Error(STOPPING);
     if (answer.result) hired.get(servant)!.idle = setTimeout(() => void dismiss(servant), IDLE_MS);
     else await dismiss(servant);
-    await redis.set(answerKey(id!), serialize(answer), 'EX', KEEP_SECONDS);
+    await redis.set(keys.answer(id!), encode(answer), 'EX', KEEP_SECONDS);
   }
 
   const worker = new Worker<JobData>(QUEUE, work, {
-    connection: redis,
+    ...options,
     concurrency: slots,
     runRetryDelay: 1000,
     ...LOCKS,
   });
+  worker.on(
+    'failed',
+    (_, { message }) => message === STOPPING || message.startsWith(REFUSAL) || sayOnce(`A job failed: ${message}`),
+  );
   await worker.on('error', () => {}).waitUntilReady();
+  // BullMQ would count workers with CLIENT LIST, which an ACL may forbid.
+  const sayPresent = (): Promise<unknown> => redis.set(keys.worker, '', 'PX', 3 * PRESENT_MS).catch(() => {});
+  await sayPresent();
+  const presence = setInterval(sayPresent, PRESENT_MS);
   notify(`Ready for jobs from ${label}, ${slots} at a time. It runs whatever code that queue holds.`);
 
   return async () => {
     isStopping = true;
+    clearInterval(presence);
     const closing = worker.close(redis.status !== 'ready');
     await Promise.all([...hired.keys()].map(dismiss));
     await closing;

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { cutOff, markOf } from '../actions/views.ts';
 import type { View } from '../charts/view.ts';
 import type { KernelEvent } from '../kernel/protocol.ts';
+import { isStaleMark, setBasis } from './stale-outputs.ts';
 import { callKey, entriesOf, placedEntry, showEntries, viewEntry, type Entry } from './outputs.ts';
 
 const DRAW_MS = 80;
@@ -28,12 +29,19 @@ export class CellRun {
     this.execution = controller.createNotebookCellExecution(cell);
   }
 
+  get isReached(): boolean {
+    return this.started !== undefined;
+  }
+
   start(): void {
-    if (this.started === undefined) this.execution?.start((this.started = Date.now()));
+    if (this.started !== undefined) return;
+    this.execution?.start((this.started = Date.now()));
+    setBasis(this.cell, undefined);
   }
 
   take(event: KernelEvent, view: View | undefined): void {
     this.start();
+    if (event.type === 'basis') return setBasis(this.cell, event);
     if (event.type === 'log') this.log(event.stream, event.text);
     else if (view && (event.type === 'progress' || event.type === 'result')) {
       const key = callKey(event.id);
@@ -69,7 +77,8 @@ export class CellRun {
       // A call that nobody awaited reports after its cell has ended.
       const execution = this.execution ?? this.controller.createNotebookCellExecution(this.cell);
       if (!this.execution) execution.start(this.started);
-      const old = this.keepsOld ? entriesOf(this.cell).slice(this.entries.length) : [];
+      const before = this.keepsOld ? entriesOf(this.cell).filter((entry) => !isStaleMark(entry)) : [];
+      const old = before.slice(this.entries.length);
       await showEntries(execution, [...this.entries, ...old]);
       if (!this.execution) execution.end(this.success, Date.now());
     });

@@ -6,10 +6,12 @@ import { reportPath, storedViews, writeReport } from '../actions/report.ts';
 import { copySample, sampleNames, sampleTitle, writeStarter } from '../actions/samples.ts';
 import { counted } from '../charts/figures.ts';
 import { describeFault } from '../kernel/fault.ts';
-import { findingText, verifyNotebook } from '../kernel/verify.ts';
+import { findingText, passes, verifyNotebook } from '../kernel/verify.ts';
 import type { Controller } from './controller.ts';
 import { chosenNotebook, NOTEBOOK, openedOf, requireTrust, untrustedFolder } from './document.ts';
+import { saveInputs } from './save-inputs.ts';
 import { computingOptions } from './settings.ts';
+import { requireReadable } from './unreadable.ts';
 
 const { window } = vscode;
 
@@ -39,9 +41,11 @@ async function openSample(): Promise<void> {
 
 async function verify(notebook: vscode.NotebookDocument, print: (text: string) => void): Promise<void> {
   requireTrust();
+  requireReadable(notebook);
+  await saveInputs();
   const opened = openedOf(notebook);
   const title = `Verifying ${basename(opened.path)}`;
-  const { findings, outcome } = await window.withProgress(
+  const { findings, files, outcome } = await window.withProgress(
     { location: vscode.ProgressLocation.Notification, title, cancellable: true },
     async (progress, token) => {
       const stop = new AbortController();
@@ -56,17 +60,22 @@ async function verify(notebook: vscode.NotebookDocument, print: (text: string) =
     },
   );
   if (outcome.status === 'stopped') return;
-  const faults = findings.filter(({ status }) => status !== 'same');
-  if (outcome.status === 'done' && faults.length === 0)
-    return void window.showInformationMessage(`Verified: ${counted(findings.length, 'record')}, the same to the bit.`);
+  const [all, records] = [[...findings, ...files], counted(findings.length, 'record')];
+  if (outcome.status === 'done' && all.every(({ cause }) => cause === undefined))
+    return void window.showInformationMessage(`Verified: ${records}, the same to the bit.`);
   const error = outcome.status === 'done' ? [] : [describeFault(outcome.fault, opened.cells)];
-  print([...findings.map(findingText), ...error].join('\n'));
-  void window.showErrorMessage(
-    `Not verified: ${faults.length} of ${counted(findings.length, 'record')} did not hold. The output says why.`,
-  );
+  print([...all.map(findingText), ...error].join('\n'));
+  if (outcome.status === 'done' && all.every(passes))
+    return void window.showInformationMessage(
+      `Verified: ${records}, as far as can be for those of an earlier ga-run. The output says how far.`,
+    );
+  const checked = files.length > 0 ? `${records} and ${counted(files.length, 'saved file')}` : records;
+  const faults = all.filter((one) => !passes(one));
+  void window.showErrorMessage(`Not verified: ${faults.length} of ${checked} did not hold. The output says why.`);
 }
 
 async function exportReport(notebook: vscode.NotebookDocument): Promise<void> {
+  requireReadable(notebook);
   const opened = openedOf(notebook);
   const { views, isWhole } = await storedViews(opened, untrustedFolder(notebook));
   const path = reportPath(opened.path);

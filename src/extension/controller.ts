@@ -7,7 +7,10 @@ import { describeFault, type Fault } from '../kernel/fault.ts';
 import { runNotebook, type Outcome } from '../kernel/run.ts';
 import { CellRun } from './cell-run.ts';
 import { isEdit, isOnDisk, NOTEBOOK, openedOf, requireTrust } from './document.ts';
+import { saveInputs } from './save-inputs.ts';
 import { computingOptions } from './settings.ts';
+import { noteFailureAbove } from './stale-outputs.ts';
+import { faultOnDisk, offerEditors } from './unreadable.ts';
 
 type Notebook = vscode.NotebookDocument;
 
@@ -63,6 +66,8 @@ export class Controller {
     requireTrust();
     if (!isOnDisk(notebook))
       return void vscode.window.showErrorMessage('Save the notebook first: its records go beside it.');
+    const cause = faultOnDisk(notebook);
+    if (cause) return void offerEditors(notebook, cause);
     if (!this.stops.has(notebook)) this.stops.set(notebook, new AbortController());
     const { signal } = this.stops.get(notebook)!;
     await this.select(notebook);
@@ -87,7 +92,8 @@ export class Controller {
     let running: CellRun | undefined;
     this.faults.clear();
 
-    const outcome = await computingOptions(notebook)
+    const outcome = await saveInputs()
+      .then(() => computingOptions(notebook))
       .then((options) =>
         runNotebook({
           ...opened,
@@ -113,7 +119,11 @@ export class Controller {
 
     const fault = outcome.status === 'done' ? undefined : outcome.fault;
     const blamed = fault && (runs.get(fault.cell ?? -1) ?? running ?? [...runs.values()].at(-1));
-    if (outcome.status === 'failed') this.underline(outcome.fault, cells, opened.path);
+    if (outcome.status === 'failed') {
+      this.underline(outcome.fault, cells, opened.path);
+      const below = cells.slice(cells.indexOf(blamed!.cell) + 1);
+      below.filter((cell) => !runs.get(cells.indexOf(cell))?.isReached).forEach(noteFailureAbove);
+    }
     for (const cell of code) this.progress.delete(cell);
     this.progressed.fire();
     await Promise.all(

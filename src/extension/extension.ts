@@ -7,9 +7,11 @@ import { registerDiagnostics } from './diagnostics.ts';
 import { NOTEBOOK } from './document.ts';
 import { registerProviders } from './providers.ts';
 import { registerRecords } from './records.ts';
+import { registerRenames } from './renames.ts';
 import { serializer } from './serializer.ts';
 import { registerSettings } from './settings.ts';
 import { registerSweepPanel } from './sweep-panel.ts';
+import { registerUnreadable } from './unreadable.ts';
 import { registerWishes } from './wishes.ts';
 
 export function activate(context: vscode.ExtensionContext): void {
@@ -21,6 +23,8 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.workspace.registerNotebookSerializer(NOTEBOOK, serializer, { transientOutputs: true }),
     ...registerSettings(context.secrets),
     ...registerRecords(controller),
+    ...registerUnreadable(),
+    registerRenames(),
     ...registerCellBar(controller),
     ...registerCommands(controller),
     ...registerProviders(language),

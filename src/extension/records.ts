@@ -1,13 +1,17 @@
-// Shows a notebook's records under its cells without running code, and keeps their stale marks true.
-import { basename, dirname, sep } from 'node:path';
+// Shows a notebook's records under its cells without running code, and keeps the stale marks of all outputs true.
+import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
-import { storedViews } from '../actions/report.ts';
+import { viewsOfEvents } from '../actions/report.ts';
 import { viewsOfRecords } from '../actions/views.ts';
-import { recordViews } from '../kernel/outputs.ts';
+import { codeCellsOf, sourceKey } from '../kernel/compile/client.ts';
+import { hasRecords, lastOutputs, recordViews, type RecordView } from '../kernel/outputs.ts';
+import { folderOf } from '../records/inputs.ts';
 import { recordsFolder } from '../records/record.ts';
+import type { CodeCell } from '../records/standing.ts';
 import type { Controller } from './controller.ts';
 import { debounced, isEdit, isOnDisk, openedOf, untrustedFolder } from './document.ts';
-import { entriesOf, isCall, placedEntry, showEntries, type Entry } from './outputs.ts';
+import { callKey, entriesOf, isCall, placedEntry, showEntries, type Entry } from './outputs.ts';
+import { isStaleMark, setBasis, staleMarks } from './stale-outputs.ts';
 
 const QUIET_MS = 1000;
 
@@ -20,36 +24,69 @@ function merged(shown: readonly Entry[], records: readonly Entry[]): Entry[] {
 }
 
 export function registerRecords(controller: Controller): vscode.Disposable[] {
-  /** What each cell's records said when last looked at. While that holds, its outputs are left alone. */
+  /** What each cell's records said when last looked at. While that holds, its calls' views are left alone. */
   const seen = new WeakMap<vscode.NotebookCell, string>();
-  const [opened, waiting] = [new WeakSet<vscode.NotebookDocument>(), new WeakSet<vscode.NotebookDocument>()];
+  const opened = new WeakSet<vscode.NotebookDocument>();
+  const strays = vscode.languages.createDiagnosticCollection('ga-run records');
 
+  /** A record whose cell is gone goes under no other. The list of problems names it. */
+  function listStrays(path: string, records: readonly RecordView[]): void {
+    const folder = recordsFolder(path);
+    strays.forEach((uri) => dirname(uri.fsPath) === folder && strays.delete(uri));
+    for (const { id, shown, notice } of records.filter(({ cell }) => cell === undefined)) {
+      const text = shown ? `No cell of ${basename(path)} makes this record. Run All sets it aside.` : notice!;
+      const diagnostic = new vscode.Diagnostic(new vscode.Range(0, 0, 0, 1), text, vscode.DiagnosticSeverity.Warning);
+      strays.set(vscode.Uri.file(join(folder, `${id}.json`)), [diagnostic]);
+    }
+  }
+
+  async function redraw(notebook: vscode.NotebookDocument, codeCells: readonly CodeCell[]): Promise<void> {
+    const [cells, { path, cells: source }, within] = [
+      notebook.getCells(),
+      openedOf(notebook),
+      untrustedFolder(notebook),
+    ];
+    const shownAt = (id: string): number | undefined =>
+      cells.find((cell) => entriesOf(cell).some(({ key }) => key === callKey(id)))?.index;
+    const views = recordViews(path, codeCells, { within, shownAt });
+    const records = viewsOfRecords(views);
+    // In a folder that is not trusted, the cache could have been planted.
+    const events = opened.has(notebook) || within ? undefined : lastOutputs(path, source);
+    const placed = events ? viewsOfEvents(events) : records;
+    for (const event of events ?? []) if (event.type === 'basis') setBasis(cells[event.cell], event);
+    opened.add(notebook);
+    listStrays(path, views);
+    for (const [index, cell] of cells.entries()) {
+      if (cell.index < 0 || cell.kind !== vscode.NotebookCellKind.Code) continue;
+      const own = placed.filter((one) => one.cell === index).map(placedEntry);
+      const onScreen = entriesOf(cell);
+      const shown = onScreen.filter((entry) => !isStaleMark(entry));
+      // What a failed or stopped run left stands until the cell is run again.
+      const stays = seen.get(cell) === signatureOf(own.filter(isCall)) || shown.some(({ key }) => key === 'error');
+      seen.set(cell, signatureOf(own.filter(isCall)));
+      const body = stays ? shown : shown.length > 0 ? merged(shown, own.filter(isCall)) : own;
+      const marks = body.every(isCall) ? [] : staleMarks(cell, { folder: folderOf(path), codeCells, records });
+      const wanted = [...marks, ...body];
+      // A copy of a cell comes with the outputs of its original, which are not among its entries.
+      if (signatureOf(wanted) === signatureOf(onScreen) && onScreen.length === cell.outputs.length) continue;
+      const execution = controller.kernel.createNotebookCellExecution(cell);
+      execution.start();
+      await showEntries(execution, wanted);
+      execution.end(undefined);
+    }
+  }
+
+  /** It compiles before it takes its turn, so that no run waits for that. */
   async function look(notebook: vscode.NotebookDocument): Promise<void> {
-    if (waiting.has(notebook)) return;
-    waiting.add(notebook);
+    if (notebook.metadata.unreadable) return;
+    const { path, cells } = openedOf(notebook);
+    const isBare = opened.has(notebook) && notebook.getCells().every(({ outputs }) => outputs.length === 0);
+    const codeCells = isBare && !hasRecords(path) ? [] : await codeCellsOf(path, cells, vscode.workspace.isTrusted);
     await controller.inTurn(notebook, async () => {
-      waiting.delete(notebook);
-      const [cells, now, folder] = [notebook.getCells(), openedOf(notebook), untrustedFolder(notebook)];
-      const placed = opened.has(notebook)
-        ? viewsOfRecords(await recordViews(now.path, now.cells, folder))
-        : (await storedViews(now, folder)).views;
-      if (!(await controller.select(notebook))) return;
-      opened.add(notebook);
-      for (const [index, cell] of cells.entries()) {
-        const own = placed.filter((one) => one.cell === index).map(placedEntry);
-        const [before, signature] = [seen.get(cell), signatureOf(own.filter(isCall))];
-        seen.set(cell, signature);
-        if (before === signature || cell.index < 0 || cell.kind !== vscode.NotebookCellKind.Code) continue;
-        const shown = entriesOf(cell);
-        // What a failed or stopped run left stands until the cell is run again.
-        if (shown.some(({ key }) => key === 'error')) continue;
-        const wanted = shown.length > 0 ? merged(shown, own.filter(isCall)) : own;
-        if (signatureOf(wanted) === signatureOf(shown)) continue;
-        const execution = controller.kernel.createNotebookCellExecution(cell);
-        execution.start();
-        await showEntries(execution, wanted);
-        execution.end(undefined);
-      }
+      // An edit in the meantime has asked for another look.
+      const isSame = (): boolean =>
+        JSON.stringify(sourceKey(openedOf(notebook).cells)) === JSON.stringify(sourceKey(cells));
+      if ((await controller.select(notebook)) && isSame()) await redraw(notebook, codeCells);
     });
   }
 
@@ -60,15 +97,14 @@ export function registerRecords(controller: Controller): vscode.Disposable[] {
     visible().forEach((notebook) => (opened.has(notebook) ? lookSoon(notebook) : void look(notebook)));
 
   function onFile({ fsPath }: vscode.Uri): void {
-    if (/[\\/]\.(git|cache)[\\/]/.test(fsPath)) return;
-    const isRecord = basename(dirname(fsPath)).endsWith('.runs');
-    for (const notebook of visible())
-      if (!isRecord || fsPath.startsWith(recordsFolder(notebook.uri.fsPath) + sep)) lookSoon(notebook);
+    if (/[\\/]\.(git|cache|removed)[\\/]/.test(fsPath)) return;
+    visible().forEach(lookSoon);
   }
 
   const watcher = vscode.workspace.createFileSystemWatcher('**/*');
   onShown();
   return [
+    strays,
     watcher,
     watcher.onDidChange(onFile),
     watcher.onDidCreate(onFile),
@@ -76,6 +112,9 @@ export function registerRecords(controller: Controller): vscode.Disposable[] {
     vscode.window.onDidChangeVisibleNotebookEditors(onShown),
     vscode.workspace.onDidChangeNotebookDocument(
       (event) => isOnDisk(event.notebook) && isEdit(event) && lookSoon(event.notebook),
+    ),
+    vscode.workspace.onDidCloseNotebookDocument(
+      (notebook) => isOnDisk(notebook) && listStrays(notebook.uri.fsPath, []),
     ),
     controller.ran.event(lookSoon),
   ];

@@ -10,6 +10,7 @@ import type { LanguageClient } from '../language/client.ts';
 import type { Controller } from './controller.ts';
 import { chosenNotebook, insertCell, openedOf, requireTrust, snapshotOf } from './document.ts';
 import { computingOptions } from './settings.ts';
+import { faultOnDisk, offerEditors } from './unreadable.ts';
 
 function pageOf(webview: vscode.Webview, dist: vscode.Uri): string {
   const nonce = randomUUID();
@@ -59,6 +60,8 @@ function openPanel(
   }
 
   async function run(form: SweepForm): Promise<void> {
+    const cause = faultOnDisk(notebook);
+    if (cause) return offerEditors(notebook, cause);
     const index = notebook.cellCount;
     await insertCell(notebook, index, callCell(openedOf(notebook).cells, 'sweep', form.problem, optionsOf(form)));
     await notebook.save();

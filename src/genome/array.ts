@@ -44,6 +44,7 @@ export function array<T>(item: Gene<T>, length: number): Gene<readonly T[]> {
 
   return defineGene<readonly T[]>({
     shape: `${length} of ${kind.shape}`,
+    uniqueness: kind.uniqueness,
     size:
       typeof size === 'number' ? size * length : (value) => value.reduce((all, part) => all + sizeOf(kind, part), 0),
     sample: (rng) => build(() => kind.sample(rng)),

@@ -5,7 +5,7 @@ import { curveAt, type Curve, type Keyframe } from './curve-at.ts';
 import { defineGene } from './define.ts';
 import { Flaw, pathTo, sameJson } from './json.ts';
 import { oneTrait, type Gene } from './kind.ts';
-import { quote, requireKnown, requireWhole } from './messages.ts';
+import { quote, requireKnown, requireNumber, requireWhole } from './messages.ts';
 import { nudge, requireRange } from './number.ts';
 import { requireFields } from './object.ts';
 
@@ -33,6 +33,7 @@ export function curve(options: CurveOptions): Gene<Curve> {
   const height = top - bottom;
   const gap = width / (20 * keys);
   const steepest = (2 * (keys - 1) * height) / width;
+  requireNumber('gene.curve: the steepest slope that x and y allow', (100 * keys * height) / width);
   const last = keys - 1;
 
   /** The slopes that keep a key's Bézier handles, and so the curve, in range and true to the trend. */

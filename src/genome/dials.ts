@@ -8,14 +8,17 @@ export function readDials<T>(kind: Kind<T>, value: T, into: Dial[] = []): Dial[]
   return into;
 }
 
-/** The nearest valid genome with its dials at `to`, in the order of `readDials`. */
+/** The nearest valid genome with its dials at `to`, in the order of `readDials`. Where a model's arithmetic has
+ *  overflowed and gives no number, that dial stays where it is. */
 export function turnDials<T>(kind: Kind<T>, value: T, to: readonly number[]): T {
   let used = 0;
   function turn<U>(partKind: Kind<U>, part: U): U {
     if (partKind.sealed) return part;
     if (partKind.map) return partKind.map(part, turn);
     const { dials } = partKind;
-    return dials ? dials.turn(part, to.slice(used, (used += dials.read(part).length))) : part;
+    if (!dials) return part;
+    const wanted = dials.read(part).map(({ at }) => (Number.isFinite(to[used++]) ? to[used - 1] : at));
+    return dials.turn(part, wanted);
   }
   return turn(kind, value);
 }

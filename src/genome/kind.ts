@@ -33,6 +33,8 @@ export type Observation = number | string | { from: number; to: number; heights:
 export interface Kind<T> {
   /** Describes the values, so that a snapshot of another genome can be told apart. */
   shape: string;
+  /** Describes the `uniqueBy` of the lists in it, which saved shapes do not cover. */
+  uniqueness?: string;
   sample(rng: Rng): T;
   cross(a: T, b: T, rng: Rng): [T, T];
   /** Set where `cross` is `swapOrBlend`, so that an array may swap or blend all its items at once. */

@@ -95,6 +95,10 @@ export function list<T>(item: Gene<T>, options: ListOptions<T>): Gene<readonly T
 
   return defineGene<readonly T[]>({
     shape: `${min} to ${max} of ${kind.shape}`,
+    // A function's text changes with every build of a game, so only its being there counts.
+    uniqueness: [...uniqueBy.map((by) => (typeof by === 'function' ? '()' : String(by))).sort(), kind.uniqueness ?? '']
+      .filter(Boolean)
+      .join(),
     // Who is in the list counts as one more trait.
     size: max === 0 ? 0 : (items) => items.reduce((all, part) => all + sizeOf(kind, part), 1),
     sample,

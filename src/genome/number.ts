@@ -33,6 +33,7 @@ export function requireRange(where: string, min: number, max: number, step?: num
   if (step === undefined) return;
   requireNumber(`${where}: step`, step);
   if (step <= 0) throw new Error(`${where}: step must be above 0, but is ${step}.`);
+  requireNumber(`${where}: the number of steps from min to max`, (max - min) / step);
 }
 
 // Mostly bold and sometimes fine, as shares of the range: one operator both explores and polishes.

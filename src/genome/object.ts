@@ -20,6 +20,7 @@ export function object<T>(fields: { [K in keyof T]: Gene<T[K]> }): Gene<Readonly
 
   const kind: Kind<Fields> = {
     shape: `{${keys.map((key, i) => `${key}: ${kinds[i].shape}`).join(', ')}}`,
+    uniqueness: keys.flatMap((key, i) => (kinds[i].uniqueness ? `${key}: ${kinds[i].uniqueness}` : [])).join(),
     size: fixedSize ? sizeOfAll({}) : sizeOfAll,
     sample: (rng) => build((i) => kinds[i].sample(rng)),
     cross(a, b, rng) {

@@ -6,7 +6,7 @@ import { host } from '../study/host.ts';
 import { openCsv } from './csv.ts';
 import { MOST_BYTES, type Sheet } from './sheet.ts';
 
-const isWorkbook = (path: string): boolean => /^\.xls[xm]$/i.test(extname(path));
+export const isWorkbook = (path: string): boolean => /^\.xls[xm]$/i.test(extname(path));
 
 export function requirePath(where: string, path: unknown): asserts path is string {
   if (typeof path !== 'string' || path === '')

@@ -43,7 +43,8 @@ function start(launch: Launch): ChildProcessWithoutNullStreams {
   const { command, args, folder } = launch;
   try {
     // In a group of its own, so that whatever it starts ends with it.
-    return spawn(command, args, { cwd: folder, detached: process.platform !== 'win32', windowsHide: true });
+    const options = { cwd: folder, detached: process.platform !== 'win32', windowsHide: true };
+    return host().unwatched(() => spawn(command, args, options));
   } catch (error) {
     throw new Mishap(notStarted(launch, error as NodeJS.ErrnoException), '');
   }

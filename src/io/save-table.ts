@@ -3,7 +3,7 @@ import { frozenCopy } from '../genome/json.ts';
 import { isPlainObject, quote, requireKnown, suggest } from '../genome/messages.ts';
 import { host } from '../study/host.ts';
 import { cellReader, type Sort } from './cells.ts';
-import { openSheet, requirePath } from './open-sheet.ts';
+import { isWorkbook, openSheet, requirePath } from './open-sheet.ts';
 import { dataRows, type Edit, type Sheet } from './sheet.ts';
 
 type Changes = Record<string, Record<string, string | number | boolean | null>>;
@@ -67,8 +67,11 @@ export async function saveTable(
   }
   const names = [...new Set([key, ...Object.values(changes).flatMap(Object.keys)])];
   host().use(from);
-  await host().write(path, async () => {
-    const sheet = await openSheet(from, names, tab);
-    return sheet.edited(editsOf(sheet, names, changes));
+  await host().write(path, {
+    async make() {
+      const sheet = await openSheet(from, names, tab);
+      return sheet.edited(editsOf(sheet, names, changes));
+    },
+    isAlike: async (made, found) => isWorkbook(path) && (await import('./xlsx.ts')).hasSameValues(path, made, found),
   });
 }

@@ -46,5 +46,5 @@ export async function save(path: string, value: unknown): Promise<void> {
   const format = FORMATS.get(extname(path).toLowerCase());
   if (!format) throw new Error(`save cannot write ${path}: the path must end in ${[...FORMATS.keys()].join(', ')}.`);
   const copy = frozenCopy(value, 'save: value');
-  await host().write(path, () => format(path, copy));
+  await host().write(path, { make: () => format(path, copy) });
 }

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { frozenCopy } from '../genome/json.ts';
 import { quote, requireKnown } from '../genome/messages.ts';
@@ -51,9 +50,9 @@ export function simulator<Out = Record<string, number | boolean>>(options: Optio
   const { command, args, protocol, files, timeout } = checked(options);
   const folder = host().directory();
   for (const file of files)
-    if (!existsSync(host().use(file, 'program')))
+    if (!existsSync(host().use(file, 'simulator')))
       throw new Error(`simulator: files names "${file}", which does not exist.`);
-  const launch = { command: /[\\/]/.test(command) ? resolve(folder, command) : command, args, folder, timeout };
+  const launch = { command: /[\\/]/.test(command) ? host().use(command, 'command') : command, args, folder, timeout };
   const ask = protocol === 'lines' ? linesProtocol(launch) : filesProtocol(launch);
 
   function explain(error: unknown, input: string): never {

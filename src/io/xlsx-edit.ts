@@ -1,81 +1,122 @@
 // Changes cells in a workbook's own XML. A library that read and wrote the whole would drop what it does not know,
 // such as charts and comments.
-import { XMLSerializer, type Document, type Element } from '@xmldom/xmldom';
-import { strToU8, unzipSync, zipSync } from 'fflate';
+import { XMLSerializer, type Element } from '@xmldom/xmldom';
+import { strFromU8, strToU8, unzipSync, zipSync, type Unzipped } from 'fflate';
 import { address, type Edit } from './sheet.ts';
-import { all, columnOf, openPart, tabPaths, WORKBOOK } from './xlsx-parts.ts';
+import {
+  arrayRanges,
+  cellsIn,
+  formulaFinder,
+  hasFormula,
+  isFirstOf,
+  isIn,
+  mergedRanges,
+  type XmlCell,
+} from './xlsx-cells.ts';
+import { all, openPart, tabPaths, WORKBOOK } from './xlsx-parts.ts';
 
-function childOf(parent: Element, tag: string, before: Element | null = null): Element {
-  const child = parent.ownerDocument!.createElementNS(
-    parent.namespaceURI,
-    parent.prefix ? `${parent.prefix}:${tag}` : tag,
-  );
-  parent.insertBefore(child, before);
-  return child;
-}
-
-/** A row or a cell without an address follows the one before it. */
-function byPlace(elements: Element[], placeOf: (address: string) => number): Map<number, Element> {
-  let place = -1;
-  return new Map(
-    elements.map((element) => [
-      (place = element.hasAttribute('r') ? placeOf(element.getAttribute('r')!) : place + 1),
-      element,
-    ]),
-  );
+/** A stretch of a tab's XML, and what takes its place. */
+interface Splice {
+  start: number;
+  end: number;
+  text: string;
 }
 
 /** XML cannot hold control characters. A workbook spells them _x0001_, and so must guard text that looks like that. */
 const escaped = (text: string): string =>
-  text.replace(
-    /[^\t\n -\uFFFD]|_(?=x[\dA-Fa-f]{4}_)/g,
-    (sign) => `_x${sign.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`,
-  );
+  text
+    .replace(
+      /[^\t\n -\uFFFD]|_(?=x[\dA-Fa-f]{4}_)/g,
+      (sign) => `_x${sign.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`,
+    )
+    .replaceAll('&', '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;');
 
-function setCell(name: string, row: Element, { row: line, column, value }: Edit): void {
-  const cells = byPlace(all(row, 'c'), columnOf);
-  const cell = cells.get(column) ?? childOf(row, 'c', [...cells].find(([at]) => at > column)?.[1]);
-  if (all(cell, 'f').length > 0)
-    throw new Error(`${name}, cell ${address(line, column)} holds a formula, which a new value would destroy.`);
-  cell.setAttribute('r', address(line, column));
-  cell.removeAttribute('t');
-  while (cell.firstChild) cell.removeChild(cell.firstChild);
-  if (typeof value === 'string') {
-    cell.setAttribute('t', 'inlineStr');
-    const text = childOf(childOf(cell, 'is'), 't');
-    text.setAttribute('xml:space', 'preserve');
-    text.textContent = escaped(value);
-  } else if (value !== null) {
-    if (typeof value === 'boolean') cell.setAttribute('t', 'b');
-    childOf(cell, 'v').textContent = String(Number(value));
-  }
+/** `vm` points to a value that is kept elsewhere, such as a picture. */
+const withoutType = (attributes: string): string => attributes.replace(/\s(t|vm)=("[^"]*"|'[^']*')/g, '').trimEnd();
+
+/** `attributes` are those of the cell that was there, which carry its style. */
+function cellXml({ row, column, value }: Edit, prefix: string, attributes = ''): string {
+  const element = (tag: string, own: string, content: string): string =>
+    `<${prefix}${tag}${own}>${content}</${prefix}${tag}>`;
+  const kept = ` r="${address(row, column)}"${withoutType(attributes).replace(/\sr=("[^"]*"|'[^']*')/, '')}`;
+  if (value === null) return element('c', kept, '');
+  if (typeof value !== 'string')
+    return element('c', typeof value === 'boolean' ? `${kept} t="b"` : kept, element('v', '', String(Number(value))));
+  return element(
+    'c',
+    `${kept} t="inlineStr"`,
+    element('is', '', element('t', ' xml:space="preserve"', escaped(value))),
+  );
 }
 
-/** Formulas keep their old results until a spreadsheet opens the file, which this makes compute them anew. */
-function askToRecalculate(workbook: Document): void {
+/** Refuses a cell whose new value would destroy a formula, or that a spreadsheet would not show. */
+function editSplices(name: string, xml: string, edits: readonly Edit[]): Splice[] {
+  const rows = new Map(edits.map(({ row }): [number, XmlCell[]] => [row, []]));
+  for (const cell of cellsIn(xml)) rows.get(cell.row)?.push(cell);
+  const [arrays, merged] = [arrayRanges(xml), mergedRanges(xml)];
+  return edits
+    .toSorted((a, b) => a.row - b.row || a.column - b.column)
+    .map((edit) => {
+      const place = `${name}, cell ${address(edit.row, edit.column)}`;
+      const cells = rows.get(edit.row)!;
+      const old = cells.find(({ column }) => column === edit.column);
+      if (old && hasFormula(old.content)) throw new Error(`${place} holds a formula, which a new value would destroy.`);
+      const array = arrays.find((range) => isIn(range, edit));
+      if (array)
+        throw new Error(`${place} is computed by the array formula in ${array.name}, so it cannot be changed.`);
+      const block = merged.find((range) => isIn(range, edit) && !isFirstOf(range, edit));
+      if (block) throw new Error(`${place} is hidden inside the merged cell ${block.name}. Unmerge that first.`);
+      if (old) return { start: old.start, end: old.end, text: cellXml(edit, old.prefix, old.attributes) };
+      const start = cells.find(({ column }) => column > edit.column)?.start ?? cells.at(-1)!.end;
+      return { start, end: start, text: cellXml(edit, cells[0].prefix) };
+    });
+}
+
+/** LibreOffice trusts a formula's stored result even when it is asked to recalculate, so every one is dropped. */
+function resultSplices(xml: string): Splice[] {
+  const splices: Splice[] = [];
+  const formulaOf = formulaFinder();
+  for (const cell of hasFormula(xml) ? cellsIn(xml) : []) {
+    if (!formulaOf(cell)) continue;
+    const { start, end, prefix, attributes, content } = cell;
+    const formula = content.replace(/<((?:\w+:)?(?:v|is))(?:\s[^<>]*)?(?:\/>|>[^]*?<\/\1>)/g, '');
+    splices.push({ start, end, text: `<${prefix}c${withoutType(attributes)}>${formula}</${prefix}c>` });
+  }
+  return splices;
+}
+
+function spliced(xml: string, splices: readonly Splice[]): Uint8Array<ArrayBuffer> {
+  let kept = 0;
+  const parts = splices
+    .toSorted((a, b) => a.start - b.start || a.end - b.end)
+    .map(({ start, end, text }) => xml.slice(kept, ((kept = end), start)) + text);
+  return strToU8(parts.join('') + xml.slice(kept));
+}
+
+/** Makes a spreadsheet that opens the file compute every formula anew. */
+function askToRecalculate(files: Unzipped): void {
+  const workbook = openPart(files, WORKBOOK);
   const root = workbook.documentElement!;
-  const earlier = ['sheets', 'functionGroups', 'externalReferences', 'definedNames']
-    .flatMap((tag) => all(root, tag))
-    .at(-1)!;
-  (all(root, 'calcPr')[0] ?? childOf(root, 'calcPr', earlier.nextSibling as Element | null)).setAttribute(
-    'fullCalcOnLoad',
-    '1',
-  );
+  let [calculation] = all(root, 'calcPr');
+  if (!calculation) {
+    const earlier = ['sheets', 'functionGroups', 'externalReferences', 'definedNames'].flatMap((tag) => all(root, tag));
+    calculation = workbook.createElementNS(root.namespaceURI, root.prefix ? `${root.prefix}:calcPr` : 'calcPr');
+    root.insertBefore(calculation, earlier.at(-1)!.nextSibling as Element | null);
+  }
+  calculation.setAttribute('fullCalcOnLoad', '1');
+  files[WORKBOOK] = strToU8(new XMLSerializer().serializeToString(workbook));
 }
 
 export function editWorkbook(name: string, bytes: Uint8Array, tab: number, edits: readonly Edit[]): Uint8Array {
   const files = unzipSync(bytes);
-  const keep = (path: string, document: Document): void =>
-    void (files[path] = strToU8(new XMLSerializer().serializeToString(document)));
-
-  const path = tabPaths(files)[tab];
-  const document = openPart(files, path);
-  const rows = byPlace(all(document, 'row'), (row) => Number(row) - 1);
-  for (const edit of edits) setCell(name, rows.get(edit.row)!, edit);
-  keep(path, document);
-  const workbook = openPart(files, WORKBOOK);
-  askToRecalculate(workbook);
-  keep(WORKBOOK, workbook);
+  tabPaths(files).forEach((path, index) => {
+    const xml = files[path] ? strFromU8(files[path]) : '';
+    const splices = (index === tab ? editSplices(name, xml, edits) : []).concat(resultSplices(xml));
+    if (splices.length > 0) files[path] = spliced(xml, splices);
+  });
+  askToRecalculate(files);
   // A fixed time, so that the same changes give the same bytes.
   return zipSync(files, { mtime: new Date(2000, 0, 1, 12) });
 }

@@ -2,7 +2,8 @@
 // current, though they hold an error or a formula that nobody has computed.
 import { strFromU8, type Unzipped } from 'fflate';
 import { UNCOMPUTED, type Value } from './sheet.ts';
-import { all, columnOf, openPart, tabPaths, WORKBOOK } from './xlsx-parts.ts';
+import { cellsIn, formulaFinder, type XmlCell } from './xlsx-cells.ts';
+import { all, openPart, tabPaths, WORKBOOK } from './xlsx-parts.ts';
 
 export interface Survey {
   /** Up to the last cell that holds something. */
@@ -11,26 +12,26 @@ export interface Survey {
   faults: { row: number; column: number; value: Value }[];
 }
 
-// A DOM of 100,000 rows would take gigabytes. `<` occurs in XML only as markup, so a pattern can find the cells.
-const CELL = /<(?:\w+:)?c\s([^<>]*)(?<!\/)>([^]*?)(?=<\/?(?:\w+:)?c[\s>]|$)/g;
-const ADDRESS = /\br=["']([A-Z]+)(\d+)/;
 const TYPE = /\bt=["'](\w+)/;
-const FORMULA = /<(?:\w+:)?f[\s/>]/;
 const RESULT = /<(?:\w+:)?v>([^<]+)/;
 /** Text may be empty. */
 const TEXT_RESULT = /<(?:\w+:)?v[\s/>]/;
 
+const typeOf = ({ attributes }: XmlCell): string | undefined => TYPE.exec(attributes)?.[1];
+
+const hasResult = (cell: XmlCell): boolean => (typeOf(cell) === 'str' ? TEXT_RESULT : RESULT).test(cell.content);
+
 function surveyTab(xml: string, isStale: boolean): Survey {
   const survey: Survey = { rows: 0, columns: 0, faults: [] };
-  for (const [, attributes, content] of xml.matchAll(CELL)) {
-    const [, letters, digits] = ADDRESS.exec(attributes) ?? [];
-    if (!letters || !content) continue;
-    const [row, column, type] = [Number(digits) - 1, columnOf(letters), TYPE.exec(attributes)?.[1]];
+  const formulaOf = formulaFinder();
+  for (const cell of cellsIn(xml)) {
+    const { row, column, content } = cell;
+    const formula = formulaOf(cell);
+    if (!content && !formula) continue;
     survey.rows = Math.max(survey.rows, row + 1);
     survey.columns = Math.max(survey.columns, column + 1);
-    if (FORMULA.test(content) && (isStale || !(type === 'str' ? TEXT_RESULT : RESULT).test(content)))
-      survey.faults.push({ row, column, value: UNCOMPUTED });
-    else if (type === 'e') survey.faults.push({ row, column, value: RESULT.exec(content)?.[1] ?? '#N/A' });
+    if (formula && (isStale || !hasResult(formula))) survey.faults.push({ row, column, value: UNCOMPUTED });
+    else if (typeOf(cell) === 'e') survey.faults.push({ row, column, value: RESULT.exec(content)?.[1] ?? '#N/A' });
   }
   return survey;
 }

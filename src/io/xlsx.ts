@@ -1,9 +1,10 @@
 // Reads a workbook's sheet.
-import { unzipSync } from 'fflate';
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import readWorkbook from 'read-excel-file/node';
 import { count, messageOf, suggest } from '../genome/messages.ts';
 import { address, findHeader, likeliestHeader, MOST_ROWS, tooManyRows, type Sheet, type Value } from './sheet.ts';
 import { editWorkbook } from './xlsx-edit.ts';
+import { WORKBOOK } from './xlsx-parts.ts';
 import { surveyTabs, type Survey } from './xlsx-survey.ts';
 
 const MOST_UNPACKED = 500_000_000;
@@ -22,6 +23,14 @@ function unpackedSize(bytes: Buffer): number {
   let size = 0;
   unzipSync(bytes, { filter: ({ originalSize }) => ((size += originalSize), false) });
   return size;
+}
+
+/** A workbook may say that its dates count from 1904 with "true" or with "1". The reader knows only "1". */
+function withKnownEpoch(bytes: Buffer): Buffer {
+  const settings = strFromU8(unzipSync(bytes, { filter: ({ name }) => name === WORKBOOK })[WORKBOOK]);
+  const mended = settings.replace(/\bdate1904=["']true["']/, 'date1904="1"');
+  if (mended === settings) return bytes;
+  return Buffer.from(zipSync({ ...unzipSync(bytes), [WORKBOOK]: strToU8(mended) }, { level: 0 }));
 }
 
 async function tabsOf(path: string, bytes: Buffer): Promise<Tab[]> {
@@ -44,7 +53,7 @@ async function tabsOf(path: string, bytes: Buffer): Promise<Tab[]> {
       `${path} spans more than the limit of ${count(MOST_CELLS)} cells: a sheet reaches to ${address(rows - 1, columns - 1)}.`,
     );
   }
-  return (await attempt(() => readWorkbook(bytes))).map(({ sheet, data }, index) => ({
+  return (await attempt(() => readWorkbook(withKnownEpoch(bytes)))).map(({ sheet, data }, index) => ({
     title: sheet,
     index,
     // A tab that is one chart has no data.
@@ -70,6 +79,22 @@ function tabWith(path: string, tabs: readonly Tab[], names: readonly string[]): 
   if (fitting.length > 1)
     throw new Error(`${path} has these columns on several sheets: ${fitting.join(', ')}. Name one with sheet.`);
   return ranked[0].tab;
+}
+
+/** Whether `found` has the values of `made`. Opening and saving it changes its bytes, and fills in its formulas. */
+export async function hasSameValues(path: string, made: Buffer, found: Buffer): Promise<boolean> {
+  const [ours, theirs] = [await tabsOf(path, made), await tabsOf(path, found).catch(() => [])];
+  const valuesOf = (tabs: readonly Tab[]): string =>
+    JSON.stringify(
+      tabs.map(({ title, index, rows }) => {
+        const formulas = new Set(ours[index]?.faults.map(({ row, column }) => address(row, column)));
+        const cells = rows.flatMap((values, row) =>
+          values.map((value, column) => [address(row, column), value] as const),
+        );
+        return [title, cells.filter(([at, value]) => value !== null && !formulas.has(at))];
+      }),
+    );
+  return valuesOf(ours) === valuesOf(theirs);
 }
 
 export async function openWorkbook(

@@ -1,10 +1,11 @@
 // `NAME.runs/.cache`: finished calls, unfinished ones and compiled notebooks. Losing any of it only costs time.
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { recordsFolder } from '../records/record.ts';
 import { digestOf } from '../study/digest.ts';
-import { writeAtomically } from '../study/files.ts';
+import { ignoredFolder, writeAtomically } from '../study/files.ts';
 import type { RunOptions } from './protocol.ts';
 
 /** A hash of the tool's own source, set by the build. Another build never trusts this one's entries. */
@@ -22,11 +23,12 @@ const MOST_BYTES = 500_000_000;
 const HOUR = 3_600_000;
 
 /** Makes the folder, which also serves to stage records. */
-export function cacheFolder(notebook: string): string {
-  const folder = join(recordsFolder(notebook), '.cache');
-  if (!existsSync(join(folder, '.gitignore'))) writeAtomically(join(folder, '.gitignore'), '*\n');
-  return folder;
-}
+export const cacheFolder = (notebook: string): string => ignoredFolder(join(recordsFolder(notebook), '.cache'));
+
+const SUM_BYTES = 32;
+
+/** An entry starts with this, so that one which is damaged, or lies under another's name, is never served. */
+const checksum = (name: string, bytes: Uint8Array): Buffer => createHash('sha256').update(name).update(bytes).digest();
 
 function quietly<T>(work: () => T): T | undefined {
   try {
@@ -41,19 +43,24 @@ export function openCache(
   onFault?: (error: unknown) => void,
 ): Cache {
   const folder = join(recordsFolder(path), '.cache');
-  const fileOf = (key: unknown): string => join(folder, digestOf([BUILD, key]));
+  const nameOf = (key: unknown): string => digestOf([BUILD, key]);
+  const fileOf = (key: unknown): string => join(folder, nameOf(key));
   return {
     get: <T>(key: unknown) =>
       mode !== 'use'
         ? undefined
         : quietly(() => {
-            const value = deserialize(readFileSync(fileOf(key))) as T;
+            const entry = readFileSync(fileOf(key));
+            const bytes = entry.subarray(SUM_BYTES);
+            if (!checksum(nameOf(key), bytes).equals(entry.subarray(0, SUM_BYTES))) return undefined;
             quietly(() => utimesSync(fileOf(key), new Date(), new Date()));
-            return value;
+            return deserialize(bytes) as T;
           }),
     put(key, value) {
+      if (mode === 'off') return;
       try {
-        if (mode !== 'off') writeAtomically(fileOf(key), serialize(value), cacheFolder(path), false);
+        const bytes = serialize(value);
+        writeAtomically(fileOf(key), Buffer.concat([checksum(nameOf(key), bytes), bytes]), cacheFolder(path), false);
       } catch (error) {
         onFault?.(error);
       }

@@ -4,6 +4,7 @@ import type { Outcomes } from '../search/outcomes.ts';
 import type { Overrides, Task } from '../study/host.ts';
 import type { RunSummary } from '../study/sweep-run.ts';
 import type { Program, RawFault } from './protocol.ts';
+import type { DiskUse } from './threads/reads.ts';
 import type { Join } from './threads/work.ts';
 
 /** All that it takes to come to one call of a notebook. */
@@ -27,8 +28,8 @@ export interface Answer {
   fault?: RawFault;
   ms?: number;
   log?: string;
-  /** Hashes of the files that trials read beyond the briefing's. */
-  reads?: Record<string, string>;
+  /** What it has learnt from its disk beyond the briefing. In place of stamps it has fingerprints. */
+  disk?: DiskUse;
 }
 
 export interface Reply {

@@ -10,7 +10,7 @@ export type Place = ({ cell: number; file?: undefined } | { file: string; cell?:
   column: number;
 };
 
-export interface Fault {
+export interface Fault extends Pick<RawFault, 'isLacking'> {
   message: string;
   /** The cell that was running. */
   cell?: number;
@@ -20,7 +20,7 @@ export interface Fault {
 
 const MOST_PLACES = 6;
 
-export function locate({ message, stack = '', cell }: RawFault, program: Program): Fault {
+export function locate({ message, stack = '', cell, isLacking }: RawFault, program: Program): Fault {
   const map = new SourceMap(JSON.parse(program.sourceMap) as SourceMapPayload);
   const places = [...stack.matchAll(new RegExp(`${BUNDLE}:(\\d+):(\\d+)`, 'g'))].flatMap(
     ([, line, column]): Place[] => {
@@ -33,7 +33,7 @@ export function locate({ message, stack = '', cell }: RawFault, program: Program
     },
   );
   const distinct = [...new Map(places.map((place) => [`${place.cell ?? place.file} ${place.line}`, place])).values()];
-  return { message, cell, places: distinct.slice(0, MOST_PLACES) };
+  return { message, cell, isLacking, places: distinct.slice(0, MOST_PLACES) };
 }
 
 /** `notebook` is the file's name, for places that an editor or a terminal can follow. */

@@ -1,41 +1,48 @@
 // What a notebook can show without being run: its last whole run's outputs if those still hold, and otherwise its records.
-import { dirname, resolve, sep } from 'node:path';
+import { resolve, sep } from 'node:path';
 import type { Cell } from '../notebook/cell.ts';
-import { changedInputs, type Inputs } from '../records/inputs.ts';
+import { folderOf } from '../records/inputs.ts';
 import { readRecords } from '../records/read.ts';
 import { recordsFolder } from '../records/record.ts';
-import { standingOf } from '../records/standing.ts';
+import { homesOf, staleness, type CodeCell } from '../records/standing.ts';
+import { ENGINE } from '../study/digest.ts';
+import { realPath } from '../study/files.ts';
 import type { Report } from '../study/report.ts';
 import { openCache } from './cache.ts';
-import { hashCells, sourceKey } from './compile/client.ts';
+import { sourceKey } from './compile/client.ts';
 import { isOverridden, type KernelEvent, type RunOptions } from './protocol.ts';
+import { stillHolds, type Footprint } from './stamps.ts';
 
-export type LastingEvent = Extract<KernelEvent, { type: 'log' | 'show' | 'result' }>;
+export type LastingEvent = Extract<KernelEvent, { type: 'log' | 'show' | 'result' | 'basis' }>;
 
 export interface RecordView {
   id: string;
-  cell: number;
+  /** Undefined where its cell is gone. */
+  cell: number | undefined;
   /** Absent if the record cannot be read. */
   shown?: { name: string; report: Report };
   /** Why it does not speak for the notebook as it is, or why it cannot be read. */
   notice?: string;
+  isOtherEngine?: boolean;
 }
 
 const keyOf = (cells: readonly Cell[]): unknown => ['outputs', sourceKey(cells)];
 
-export const isLasting = (event: KernelEvent): event is LastingEvent => ['log', 'show', 'result'].includes(event.type);
+export const isLasting = (event: KernelEvent): event is LastingEvent =>
+  ['log', 'show', 'result', 'basis'].includes(event.type);
 
 export function keepOutputs(
   cells: readonly Cell[],
   options: RunOptions,
-): { add(event: KernelEvent): void; save(inputs: Inputs): void } {
+): { add(event: KernelEvent): void; save(footprint: Footprint | undefined): void } {
   const events: LastingEvent[] = [];
-  const isKept = options.whole && !options.isDry && !isOverridden(options) && options.out === undefined;
+  const isKept = options.upTo === undefined && !options.isDry && !isOverridden(options) && options.out === undefined;
   return {
     add: (event) => void (isKept && isLasting(event) && events.push(event)),
-    save({ inputs, packages }) {
+    save(footprint) {
       const cache = openCache(options);
-      if (isKept) cache.put(keyOf(cells), { events, inputs, packages });
+      if (isKept && footprint) cache.put(keyOf(cells), { ...footprint, events });
+      else if (isKept) cache.drop(keyOf(cells));
       cache.prune();
     },
   };
@@ -43,8 +50,8 @@ export function keepOutputs(
 
 /** Undefined unless the code, the inputs and the records are all as that run left them. */
 export function lastOutputs(path: string, cells: readonly Cell[]): LastingEvent[] | undefined {
-  const kept = openCache({ path, cache: 'use' }).get<Inputs & { events: LastingEvent[] }>(keyOf(cells));
-  if (!kept || changedInputs(kept, dirname(path)).length > 0) return undefined;
+  const kept = openCache({ path, cache: 'use' }).get<Footprint & { events: LastingEvent[] }>(keyOf(cells));
+  if (!kept || !stillHolds(kept, folderOf(path))) return undefined;
   const made = new Map(kept.events.flatMap((event) => (event.type === 'result' ? [[event.id, event.record]] : [])));
   const stored = readRecords(recordsFolder(path));
   return stored.length === made.size && stored.every((one) => one.record && one.text === made.get(one.id))
@@ -52,21 +59,30 @@ export function lastOutputs(path: string, cells: readonly Cell[]): LastingEvent[
     : undefined;
 }
 
-/** With `within`, a record cannot make it look at any file outside that folder. */
-export async function recordViews(path: string, cells: Cell[], within?: string): Promise<RecordView[]> {
-  const stored = readRecords(recordsFolder(path));
-  const hashes = stored.length > 0 ? await hashCells(cells) : [];
-  const last = hashes.at(-1)?.cell ?? 0;
-  return stored.map(({ id, record, fault }) => {
-    if (!record) return { id, cell: last, notice: fault };
-    const isWithin = (input: string): boolean => !within || resolve(dirname(path), input).startsWith(within + sep);
+export interface Viewing {
+  /** The folder is not trusted: a record cannot make ga-run look at any file outside it. */
+  within?: string;
+  /** The cell under which a record is on screen, for one that nothing else can place. */
+  shownAt?(id: string): number | undefined;
+}
+
+export const hasRecords = (path: string): boolean => readRecords(recordsFolder(path)).length > 0;
+
+export function recordViews(path: string, codeCells: readonly CodeCell[], { within, shownAt }: Viewing): RecordView[] {
+  const [stored, folder] = [readRecords(recordsFolder(path)), folderOf(path)];
+  const homes = homesOf(stored, codeCells).map((home, i) => home ?? shownAt?.(stored[i].id));
+  const isWithin = (input: string): boolean => !within || resolve(folder, input).startsWith(realPath(within) + sep);
+  return stored.map(({ id, record, fault }, i) => {
+    if (!record) return { id, cell: homes[i], notice: fault };
     const inputs = Object.fromEntries(Object.entries(record.inputs).filter(([input]) => isWithin(input)));
-    const { cell = last, stale, otherEngine } = standingOf({ ...record, inputs }, hashes, dirname(path));
-    const reasons = [
-      ...stale,
-      ...(otherEngine ? [`it was made by engine ${record.engine}, and a run now gives other results`] : []),
-    ];
-    const notice = reasons.length > 0 ? `Stale: ${reasons.join('; ')}. Run the cell to renew it.` : undefined;
-    return { id, cell, shown: { name: record.name, report: record }, notice };
+    const reasons = staleness({ ...record, inputs }, codeCells, folder);
+    const advice = homes[i] === undefined ? 'No cell makes it any more.' : 'Run the cell to renew it.';
+    return {
+      id,
+      cell: homes[i],
+      shown: { name: record.name, report: record },
+      notice: reasons.length > 0 ? `Stale: ${reasons.join('; ')}. ${advice}` : undefined,
+      isOtherEngine: record.engine !== ENGINE,
+    };
   });
 }

@@ -1,9 +1,12 @@
 // What the host, the kernel's process and its threads say to each other.
 import type { Joined } from '../notebook/module.ts';
+import type { Inputs } from '../records/inputs.ts';
+import type { RunRecord } from '../records/record.ts';
 import type { CodeCell } from '../records/standing.ts';
-import type { Overrides, Task } from '../study/host.ts';
+import type { Overrides, Rechecked, Task } from '../study/host.ts';
 import type { Report } from '../study/report.ts';
 import type { Errands, Reply } from './errand.ts';
+import type { Footprint } from './stamps.ts';
 import type { Join, ToLead } from './threads/work.ts';
 
 /** The global through which a notebook's bundle reaches its kernel. */
@@ -16,9 +19,11 @@ export const ENTRY = 'ga-run-notebook.ts';
 export interface ProgramCell extends CodeCell {
   /** Like `code`, but blind to the values that its sweeps go over. */
   looseCode: string;
-  /** The local files and the packages that the cells down to this one import. */
+  /** What the cells down to this one import, and what later ones import that may change something as it loads. */
   files: string[];
   packages: string[];
+  /** A hash of which of those each import leads to, and of the order in which they load. */
+  links: string;
 }
 
 /** A compiled notebook. */
@@ -28,6 +33,8 @@ export interface Program extends Pick<Joined, 'starts'> {
   cells: ProgramCell[];
   /** Hashes of the local files as they were bundled. */
   inputs: Record<string, string>;
+  /** Paths at which an import would have found its file first, had there been one. */
+  absent: string[];
   /** The bundle imports each of these by a placeholder, since where a package lies is no part of the program. */
   externals: { placeholder: string; specifier: string; importer: string }[];
 }
@@ -48,8 +55,10 @@ export interface RunOptions {
   copies?: ReadonlyMap<string, string>;
   /** Uses the cache, but writes no record and no saved file. */
   isDry?: boolean;
-  /** Every cell is run. */
-  whole: boolean;
+  /** The last cell to run, unless every cell is run. */
+  upTo?: number;
+  /** Set by `verify`: the records of earlier engines, by `keyOfName` of their ids. Saved files are then compared. */
+  earlier?: ReadonlyMap<string, RunRecord>;
 }
 
 export const isOverridden = ({ overrides }: Pick<RunOptions, 'overrides'>): boolean =>
@@ -74,19 +83,31 @@ export type KernelEvent =
       cached: boolean;
       unrepeatable?: string;
     }
-  | { type: 'saved'; cell: number; path: string; written: boolean };
+  /** In place of a result, for a record of an earlier engine. */
+  | ({ type: 'rechecked'; cell: number; id: string } & Omit<Rechecked, 'value'>)
+  /** Under `verify`, `isSame` compares it with the file that is there, if one is. */
+  | { type: 'saved'; cell: number; path: string; written: boolean; isSame?: boolean }
+  | ({ type: 'basis'; cell: number } & Basis);
+
+/** What a cell's logs and shown values follow from. It is sent when the cell starts and when it ends. */
+export interface Basis extends Inputs {
+  code: string;
+  /** Of the calls so far, by their ids. */
+  digests: [string, string][];
+}
 
 /** An error, with its place still in terms of the bundle. */
 export interface RawFault {
   message: string;
   stack?: string;
   cell?: number;
+  /** The notebook read a field of a result that the earlier engine's record of it lacks. */
+  isLacking?: boolean;
 }
 
 export type Ending =
-  /** `inputs` are the files that the whole run used. */
-  | { type: 'done'; inputs: Record<string, string>; packages: Record<string, string> }
-  | { type: 'failed' | 'stopped'; fault: RawFault };
+  /** The whole run's footprint, unless its results may not be cached. */
+  { type: 'done'; footprint?: Footprint } | { type: 'failed' | 'stopped'; fault: RawFault };
 
 /** What a kernel says while it runs. `served` is what its thread would tell a lead, or nothing once it is cut off. */
 export type Tidings = KernelEvent | ({ type: 'errands' } & Errands) | { type: 'served'; message?: ToLead };
@@ -109,8 +130,9 @@ export function rawFault(error: unknown, cell?: number): RawFault {
   for (let at = error; at instanceof Error && stacks.length < 5; at = at.cause) stacks.unshift(at.stack ?? '');
   const message =
     error instanceof Error ? `${error.name === 'Error' ? '' : `${error.name}: `}${error.message}` : String(error);
-  return { message, stack: stacks.join('\n'), cell: cell ?? (error as { gaRunCell?: number } | undefined)?.gaRunCell };
+  const { gaRunCell, gaRunLacking } = (error ?? {}) as { gaRunCell?: number; gaRunLacking?: boolean };
+  return { message, stack: stacks.join('\n'), cell: cell ?? gaRunCell, isLacking: gaRunLacking };
 }
 
-export const errorOf = ({ message, stack, cell }: RawFault): Error =>
-  Object.assign(new Error(message), { stack, gaRunCell: cell });
+export const errorOf = ({ message, stack, cell, isLacking }: RawFault): Error =>
+  Object.assign(new Error(message), { stack, gaRunCell: cell, gaRunLacking: isLacking });

@@ -1,18 +1,22 @@
 // Runs a notebook in a process of its own. This is all that the command and the editor see of the kernel.
 import { availableParallelism } from 'node:os';
+import { basename, join } from 'node:path';
 import type { Cell } from '../notebook/cell.ts';
+import { folderOf } from '../records/inputs.ts';
+import { isNotebook, NO_NOTEBOOK } from '../records/record.ts';
 import { compile } from './compile/client.ts';
+import type { Compiled } from './compile/main.ts';
 import type { Remote } from './errand.ts';
 import { locate, type Fault } from './fault.ts';
 import { keepOutputs } from './outputs.ts';
 import { startKernel, usualMemoryMb } from './process.ts';
 import type { KernelEvent, RunOptions } from './protocol.ts';
 
-export interface Request extends Partial<Omit<RunOptions, 'whole' | 'isRemote' | 'copies'>> {
+export interface Request extends Partial<Omit<RunOptions, 'isRemote' | 'copies'>> {
   path: string;
   cells: Cell[];
-  /** The last cell to run. By default, all are. */
-  upTo?: number;
+  /** The cells, if the caller has compiled them already. */
+  compiled?: Compiled;
   signal?: AbortSignal;
   /** Opens a line to other machines, which then do the work. */
   connect?: (notify: (text: string) => void) => Promise<Remote>;
@@ -24,9 +28,11 @@ export type Outcome = { status: 'done' } | { status: 'failed' | 'stopped'; fault
 export const MOST_WORKERS = 256;
 
 export async function runNotebook(request: Request): Promise<Outcome> {
-  const { path, cells, signal, upTo = cells.length - 1 } = request;
+  const { path, cells, signal, upTo = Infinity } = request;
+  if (!isNotebook(path)) throw new Error(`Cannot run ${basename(path)}. ${NO_NOTEBOOK}`);
+  const isWhole = cells.every(({ kind, text }, i) => i <= upTo || kind !== 'code' || text.trim() === '');
   const options: RunOptions = {
-    path,
+    path: join(folderOf(path), basename(path)),
     workers: request.workers ?? availableParallelism(),
     memoryMb: request.memoryMb ?? usualMemoryMb(),
     cache: request.cache ?? 'use',
@@ -34,11 +40,11 @@ export async function runNotebook(request: Request): Promise<Outcome> {
     out: request.out,
     isRemote: request.connect !== undefined,
     isDry: request.isDry,
-    whole: cells.every(({ kind, text }, i) => i <= upTo || kind !== 'code' || text.trim() === ''),
+    upTo: isWhole ? undefined : upTo,
+    earlier: request.earlier,
   };
-  const compiled = await compile(cells, options.whole ? cells.length - 1 : upTo, options);
-  if ('fault' in compiled) return { status: 'failed', fault: compiled.fault };
-  const { program } = compiled;
+  const { program, fault } = request.compiled ?? (await compile(cells, options));
+  if (!program) return { status: 'failed', fault: fault! };
 
   let cell = 0;
   const remote = await request.connect?.((text) => request.onEvent({ type: 'note', cell, text }));
@@ -57,6 +63,6 @@ export async function runNotebook(request: Request): Promise<Outcome> {
   signal?.removeEventListener('abort', kernel.stop);
   await remote?.close();
   if (ending.type !== 'done') return { status: ending.type, fault: locate(ending.fault, program) };
-  outputs.save(ending);
+  outputs.save(ending.footprint);
   return { status: 'done' };
 }

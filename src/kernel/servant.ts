@@ -1,10 +1,11 @@
 // A kernel that serves one call for a lead on another machine. Its one thread follows the notebook as any worker does.
 import { dirname, resolve } from 'node:path';
-import { hashPath } from '../records/inputs.ts';
+import { fingerprintOf } from '../records/fingerprint.ts';
 import type { Task } from '../study/host.ts';
 import type { Answer, Briefing } from './errand.ts';
 import { startKernel } from './process.ts';
 import type { RunOptions } from './protocol.ts';
+import type { DiskUse } from './threads/reads.ts';
 
 export interface Servant {
   /** One task at a time. After an answer without a result, the servant is of no more use. */
@@ -16,8 +17,8 @@ export function startServant(
   { program, overrides, join, inputs }: Briefing,
   place: Pick<RunOptions, 'path' | 'copies' | 'memoryMb'>,
 ): Servant {
-  const options: RunOptions = { ...place, overrides, workers: 1, cache: 'off', whole: false };
-  const reads: Record<string, string> = {};
+  const options: RunOptions = { ...place, overrides, workers: 1, cache: 'off' };
+  const disk: DiskUse = { reads: [], written: [] };
   let log = '';
   let settle: (answer: Answer) => void;
   const next = (): Promise<Answer> => new Promise((done) => (settle = done));
@@ -28,8 +29,12 @@ export function startServant(
     if (tidings.type !== 'served') return;
     const { message } = tidings;
     if (message?.type !== 'pieces') return settle(message?.type === 'broken' ? { fault: message.fault } : {});
-    for (const path of message.reads.filter((one) => !Object.hasOwn(inputs, one)))
-      reads[path] ??= hashPath(resolve(dirname(place.path), path));
+    for (const read of message.disk.reads.filter(({ path }) => !Object.hasOwn(inputs, path))) {
+      const isHashed = read.aspect === 'content' && !read.isLocal;
+      disk.reads.push(isHashed ? { ...read, stamp: fingerprintOf(resolve(dirname(place.path), read.path)) } : read);
+    }
+    disk.written = disk.written.concat(message.disk.written);
+    disk.untracked = message.disk.untracked;
     const [piece] = message.pieces;
     settle(piece.fault ? { fault: piece.fault } : { result: piece.result });
   });
@@ -43,7 +48,7 @@ export function startServant(
       const [answering, start] = [next(), performance.now()];
       log = '';
       kernel.send({ type: 'task', task });
-      return { ...(await answering), ms: performance.now() - start, log, reads };
+      return { ...(await answering), ms: performance.now() - start, log, disk };
     },
     close: async () => void (kernel.stop(), await kernel.ended),
   };

@@ -1,46 +1,56 @@
-// Recomputes a notebook's records and compares. Nothing is read from the cache, and nothing is written.
-import { dirname } from 'node:path';
-import type { Cell } from '../notebook/cell.ts';
+// Recomputes a notebook's records and saved files, and compares. Nothing is read from the cache, and nothing is written.
 import { firstDifference } from '../records/compare.ts';
+import { aspectOf, UNSTEADY } from '../records/fingerprint.ts';
+import { folderOf } from '../records/inputs.ts';
 import { parseRecord, readRecords, type Stored } from '../records/read.ts';
-import { recordsFolder } from '../records/record.ts';
-import { standingOf, type CodeCell } from '../records/standing.ts';
+import { keyOfName, recordsFolder, type RunRecord } from '../records/record.ts';
+import { staleness, type CodeCell } from '../records/standing.ts';
 import { ENGINE } from '../study/digest.ts';
-import { hashCells } from './compile/client.ts';
+import { compile } from './compile/client.ts';
 import type { KernelEvent } from './protocol.ts';
 import { runNotebook, type Outcome, type Request } from './run.ts';
 
 export interface Finding {
   record: string;
-  status: 'same' | 'different' | 'stale' | 'other engine' | 'missing';
+  status: 'same' | 'not checked' | 'different' | 'stale' | 'other engine' | 'missing';
   cause?: string;
 }
 
-type Made = Extract<KernelEvent, { type: 'result' }>;
+/** A file that the notebook saves, and that is there. */
+export interface FileFinding {
+  file: string;
+  status: 'same' | 'different';
+  cause?: string;
+}
 
-function findingOf(
-  stored: Stored | undefined,
-  made: Made | undefined,
-  cells: CodeCell[],
-  folder: string,
-): Omit<Finding, 'record'> {
-  if (!stored)
-    return {
-      status: 'missing',
-      cause: 'the notebook makes this record, but there is none. Run it, and commit the record',
-    };
-  if (!stored.record) return { status: 'different', cause: stored.fault };
-  const { stale, otherEngine } = standingOf(stored.record, cells, folder);
-  if (otherEngine)
-    return {
-      status: 'other engine',
-      cause: `it was made by engine ${stored.record.engine}, and this is engine ${ENGINE}`,
-    };
-  if (stale.length > 0) return { status: 'stale', cause: stale.join('; ') };
-  if (!made) return { status: 'stale', cause: 'no call of the notebook made it' };
+export interface Verification {
+  findings: Finding[];
+  files: FileFinding[];
+  outcome: Outcome;
+}
+
+type Made = Extract<KernelEvent, { type: 'result' | 'rechecked' }>;
+type Judgement = Omit<Finding, 'record'>;
+
+export const passes = ({ status }: Finding | FileFinding): boolean => status === 'same' || status === 'not checked';
+
+const isEarlier = ({ engine }: RunRecord): boolean => engine >= 1 && engine < ENGINE;
+
+/** Which paths a run only probes or lists can depend on the machine. Those that the record has were checked already. */
+function withInputsOf(stored: RunRecord, fresh: RunRecord): RunRecord {
+  const unlisted = Object.entries(fresh.inputs).filter(
+    ([path, now]) => !Object.hasOwn(stored.inputs, path) && now !== UNSTEADY && aspectOf(now) === 'content',
+  );
+  return { ...fresh, inputs: { ...stored.inputs, ...Object.fromEntries(unlisted) } };
+}
+
+function compare(stored: Extract<Stored, { text: string }>, made: Extract<Made, { type: 'result' }>): Judgement {
   const fresh = parseRecord(made.id, Buffer.from(made.record));
-  const isEdited = fresh.record && JSON.stringify(JSON.parse(stored.text)) !== JSON.stringify(JSON.parse(fresh.text));
-  const difference = fresh.record ? firstDifference(stored.record, fresh.record) : fresh.fault;
+  const layoutOf = (text: string): string => JSON.stringify({ ...JSON.parse(text), inputs: 0 });
+  const isEdited = fresh.record && layoutOf(stored.text) !== layoutOf(fresh.text);
+  const difference = fresh.record
+    ? firstDifference(stored.record, withInputsOf(stored.record, fresh.record))
+    : fresh.fault;
   const causes = [
     difference ?? (isEdited && 'it holds fields that no run wrote, or in another order'),
     made.unrepeatable,
@@ -48,29 +58,72 @@ function findingOf(
   return causes.length > 0 ? { status: 'different', cause: causes.join('. ') } : { status: 'same' };
 }
 
-export async function verifyNotebook(
-  request: Omit<Request, 'cache' | 'overrides' | 'out' | 'upTo'> & { cells: Cell[] },
-): Promise<{ findings: Finding[]; outcome: Outcome }> {
-  const stored = new Map(readRecords(recordsFolder(request.path)).map((one) => [one.id, one]));
-  const made = new Map<string, Made>();
-  const [outcome, cells] = await Promise.all([
-    runNotebook({
-      ...request,
-      cache: 'off',
-      onEvent(event) {
-        if (event.type === 'result') made.set(event.id, event);
-        request.onEvent(event);
-      },
-    }),
-    hashCells(request.cells),
-  ]);
-  const ids = outcome.status === 'stopped' ? [...made.keys()] : [...new Set([...made.keys(), ...stored.keys()])];
-  const findings = ids.map((id) => ({
-    record: id,
-    ...findingOf(stored.get(id), made.get(id), cells, dirname(request.path)),
-  }));
-  return { findings, outcome };
+/** `unreached` says why the run ended before the notebook did, where that is no fault. */
+function judge(
+  stored: Stored | undefined,
+  made: Made | undefined,
+  { cells, folder, unreached }: { cells: CodeCell[]; folder: string; unreached?: string },
+): Judgement {
+  if (!stored)
+    return {
+      status: 'missing',
+      cause: 'the notebook makes this record, but there is none. Run it, and commit the record',
+    };
+  if (!stored.record) return { status: stored.needsNewer ? 'other engine' : 'different', cause: stored.fault };
+  const { engine } = stored.record;
+  if (engine !== ENGINE && !isEarlier(stored.record)) {
+    const need = engine > ENGINE ? ', so it needs a newer ga-run' : '';
+    return { status: 'other engine', cause: `it was made by engine ${engine}, and this is engine ${ENGINE}${need}` };
+  }
+  const stale = staleness(stored.record, cells, folder);
+  if (stale.length > 0) return { status: 'stale', cause: stale.join('; ') };
+  if (made) return made.type === 'result' ? compare(stored, made) : { status: made.status, cause: made.cause };
+  return unreached
+    ? { status: 'not checked', cause: unreached }
+    : { status: 'stale', cause: 'no call of the notebook made it' };
 }
 
-export const findingText = ({ record, status, cause }: Finding): string =>
-  `${record}: ${status}${cause ? `: ${cause}` : ''}`;
+export async function verifyNotebook(
+  request: Omit<Request, 'cache' | 'overrides' | 'out' | 'upTo'>,
+): Promise<Verification> {
+  const stored = readRecords(recordsFolder(request.path));
+  const earlier = stored.flatMap(({ id, record }) =>
+    record && isEarlier(record) ? [[keyOfName(id), record] as const] : [],
+  );
+  const compiled = await compile(request.cells, { path: request.path, cache: 'off' });
+  const made: Made[] = [];
+  const saved = new Map<string, boolean | undefined>();
+  const ended = await runNotebook({
+    ...request,
+    compiled,
+    cache: 'off',
+    earlier: new Map(earlier),
+    onEvent(event) {
+      if (event.type === 'result' || event.type === 'rechecked') made.push(event);
+      if (event.type === 'saved') saved.set(event.path, event.isSame);
+      request.onEvent(event);
+    },
+  });
+  const unreached = ended.status === 'failed' && ended.fault.isLacking ? ended.fault.message : undefined;
+  const situation = { cells: compiled.cells, folder: folderOf(request.path), unreached };
+
+  // Git on Windows and macOS does not notice that a file's name has changed its letter case.
+  const storedFor = ({ id }: Made): Stored | undefined =>
+    stored.find((one) => one.id === id) ?? stored.find((one) => keyOfName(one.id) === keyOfName(id));
+  const matched = made.map(storedFor);
+  const others = ended.status === 'stopped' ? [] : stored.filter((one) => !matched.includes(one));
+  const cause = 'the notebook saves something else there. Run it, and commit the file';
+  return {
+    findings: [
+      ...made.map((one, i) => ({ record: one.id, ...judge(matched[i], one, situation) })),
+      ...others.map((one) => ({ record: one.id, ...judge(one, undefined, situation) })),
+    ],
+    files: [...saved].flatMap(([file, isSame]): FileFinding[] =>
+      isSame === undefined ? [] : [isSame ? { file, status: 'same' } : { file, status: 'different', cause }],
+    ),
+    outcome: unreached ? { status: 'done' } : ended,
+  };
+}
+
+export const findingText = (finding: Finding | FileFinding): string =>
+  `${'file' in finding ? finding.file : finding.record}: ${finding.status}${finding.cause ? `: ${finding.cause}` : ''}`;

@@ -1,4 +1,5 @@
 // Two-sided confidence intervals. `alpha` is the share of intervals that may miss the truth.
+import cbrt from '@stdlib/math-base-special-cbrt';
 import binomialCdf from '@stdlib/stats-base-dists-binomial-cdf';
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
@@ -23,6 +24,19 @@ export function student(centre: number, sd: number, n: number, alpha: number): I
   if (n < 2) return UNKNOWN;
   const half = sd === 0 ? 0 : (tQuantile(1 - alpha / 2, n - 1) * sd) / Math.sqrt(n);
   return [centre - half, centre + half];
+}
+
+/**
+ * For a mean of lopsided values, such as loot with a rare jackpot. Student's interval is too short on the side of the
+ * long tail, so that end comes from Hall's (1992) transformation. `skew` is the mean's: the values' over the root of `n`.
+ */
+export function studentWithSkew(centre: number, sd: number, n: number, skew: number, alpha: number): Interval {
+  const [low, high] = student(centre, sd, n, alpha);
+  const size = Math.abs(skew);
+  if (!(size > 1e-6) || n < 2) return [low, high];
+  const t = tQuantile(1 - alpha / 2, n - 1);
+  const reach = (Math.max(t, (3 / size) * (1 - cbrt(1 - size * (t + size / 6)))) * sd) / Math.sqrt(n);
+  return skew > 0 ? [low, centre + reach] : [centre - reach, high];
 }
 
 /** For a percentile, from order statistics, whatever the distribution. An end that too few values leave open is infinite. */

@@ -1,50 +1,84 @@
+// Reads records, and tells them from the other files that someone may keep beside them.
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { causeOf } from '../study/files.ts';
-import { FORMAT, type RunRecord } from './record.ts';
-import { checkRecord } from './schema.ts';
+import { FORMAT, type Origin, type RunRecord } from './record.ts';
+import { checkRecord, KINDS } from './schema.ts';
 
 const MOST_BYTES = 100_000_000;
 
+/** What tells which cell a record belongs to. */
+export type Whence = Pick<Origin, 'cell' | 'code'> & { kind?: string };
+
 export type Stored = { id: string } & (
-  { record: RunRecord; text: string; fault?: undefined } | { record?: undefined; fault: string }
+  | { record: RunRecord; text: string; fault?: undefined }
+  /** `whence` is what could be made out all the same; in a conflict, for each side. */
+  | { record?: undefined; fault: string; needsNewer?: boolean; whence?: Whence[] }
 );
 
 const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
 
+export const decodeRecord = (bytes: Uint8Array): string => new TextDecoder().decode(bytes).replaceAll('\r\n', '\n');
+
+/** Also true of one that is cut short, in conflict, or of a later format. */
+export const isRecordText = (text: string): boolean =>
+  [/"format":\s*\d/, /"engine":\s*\d/, /"kind":\s*"/].every((field) => field.test(text));
+
+function whenceIn(text: string): Whence[] {
+  const cells = [...text.matchAll(/^ {2}"cell": (\{.*\}),$/gm)].flatMap(([, json]) => {
+    try {
+      return [JSON.parse(json) as Origin['cell']];
+    } catch {
+      return [];
+    }
+  });
+  const codes = [...text.matchAll(/^ {2}"code": "(\w+)"/gm)].map(([, code]) => code);
+  const kind = /^ {2}"kind": "(\w+)"/m.exec(text)?.[1];
+  return cells.flatMap((cell) => (codes.length > 0 ? codes : ['']).map((code) => ({ cell, code, kind })));
+}
+
 export function parseRecord(id: string, bytes: Uint8Array): Stored {
-  const text = new TextDecoder().decode(bytes).replaceAll('\r\n', '\n');
-  const faulty = (why: string): Stored => ({ id, fault: `The record ${id}.json ${why}` });
+  const text = decodeRecord(bytes);
+  const faulty = (why: string, needsNewer = false): Stored => ({
+    id,
+    fault: `The record ${id}.json ${why}`,
+    needsNewer,
+    whence: whenceIn(text),
+  });
   const conflict = /^(<{7}|={7}|>{7})/m.exec(text);
   if (conflict)
     return faulty(
       `has a git conflict marker on line ${lineAt(text, conflict.index)}. Resolve it, or run the notebook to write the record anew.`,
     );
-  let json: { format?: unknown } | null;
+  let json: { format?: unknown; kind?: unknown } | null;
   try {
     json = JSON.parse(text) as typeof json;
   } catch (error) {
     const position = /position (\d+)/.exec(causeOf(error))?.[1];
     return faulty(`is not valid JSON${position ? ` on line ${lineAt(text, Number(position))}` : ''}.`);
   }
-  if (typeof json?.format === 'number' && json.format > FORMAT)
-    return faulty(`has format ${json.format}, which needs a newer ga-run.`);
-  const record = json?.format === FORMAT ? checkRecord(json) : 'format';
+  const { format, kind } = json ?? {};
+  if (typeof format !== 'number' || !Number.isInteger(format) || format < 1) return faulty('is damaged at format.');
+  if (format > FORMAT) return faulty(`has format ${format}, which needs a newer ga-run.`, true);
+  if (typeof kind === 'string' && /^\w{1,40}$/.test(kind) && !KINDS.some((known) => known === kind))
+    return faulty(`is of the kind "${kind}", which needs a newer ga-run.`, true);
+  const record = checkRecord(json);
   return typeof record === 'string' ? faulty(`is damaged at ${record}.`) : { id, record, text };
 }
 
-/** Every record in a folder, in the order of their calls. */
+/** Every record in a folder, in the order of their calls. Other files are passed over. */
 export function readRecords(folder: string): Stored[] {
   const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
-  const stored = names.sort().map((name): Stored => {
+  const stored = names.sort().flatMap((name): Stored[] => {
     const id = basename(name, '.json');
     try {
       const stats = statSync(join(folder, name));
-      if (!stats.isFile()) throw new Error('it is no ordinary file');
+      if (!stats.isFile()) return [];
       if (stats.size > MOST_BYTES) throw new Error('it is larger than the limit of 100 MB');
-      return parseRecord(id, readFileSync(join(folder, name)));
+      const bytes = readFileSync(join(folder, name));
+      return isRecordText(decodeRecord(bytes)) ? [parseRecord(id, bytes)] : [];
     } catch (error) {
-      return { id, fault: `The record ${name} cannot be read: ${causeOf(error)}.` };
+      return [{ id, fault: `The record ${name} cannot be read: ${causeOf(error)}.` }];
     }
   });
   return stored.sort((a, b) => (a.record?.cell.call ?? -1) - (b.record?.cell.call ?? -1));

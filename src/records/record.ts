@@ -2,18 +2,19 @@
 import { basename, dirname, extname, join } from 'node:path';
 import type { Report } from '../study/report.ts';
 
-export const FORMAT = 1;
+export const FORMAT = 2;
 
 export interface Origin {
   format: number;
   engine: number;
   /** The call's name, or its cell's title. */
   name: string;
-  /** `index` counts the cells that hold code, from 0; `call` counts the notebook's calls. */
-  cell: { index: number; title: string; call: number };
+  /** `index` counts the cells that hold code, from 0; `call` counts the notebook's calls. `own` is a hash of the
+   *  cell's code alone, which format 1 lacks. */
+  cell: { index: number; title: string; call: number; own?: string };
   /** A hash of the code down to the end of the cell. */
   code: string;
-  /** Hashes by path, relative to the notebook. */
+  /** Fingerprints by path, relative to the notebook. */
   inputs: Record<string, string>;
   packages: Record<string, string>;
 }
@@ -22,6 +23,14 @@ export type RunRecord = Origin & Report;
 
 export const recordsFolder = (notebook: string): string =>
   join(dirname(notebook), `${basename(notebook, extname(notebook))}.runs`);
+
+/** Anything else would share the records of the notebook of its name. */
+export const isNotebook = (path: string): boolean => extname(path).toLowerCase() === '.ga-run';
+
+export const NO_NOTEBOOK = "It is no notebook: a notebook's name ends in .ga-run.";
+
+/** Names with one key are one file on Windows and macOS. */
+export const keyOfName = (name: string): string => name.normalize('NFC').toLowerCase();
 
 /** Gives each call a file name that is safe on every system, and its own even where letter case does not count. */
 export function createNamer(): (name: string) => string {

@@ -52,7 +52,7 @@ const common = {
   format: int(),
   engine: int(),
   name: string(),
-  cell: object({ index: int(), title: string(), call: int() }),
+  cell: object({ index: int(), title: string(), call: int(), own: optional(string()) }),
   code: string(),
   inputs: named(string()),
   packages: named(string()),
@@ -144,6 +144,8 @@ const measurement = object({
 });
 
 const schema = z.discriminatedUnion('kind', [run, sweep, measurement]);
+
+export const KINDS: readonly RunRecord['kind'][] = ['evolve', 'sweep', 'measure', 'check'];
 
 /** The record, or the path of the first field that is wrong. */
 export function checkRecord(json: unknown): RunRecord | string {

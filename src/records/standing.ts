@@ -1,6 +1,6 @@
 // Where a record belongs in the notebook as it is now, and whether it still speaks for it.
-import { ENGINE } from '../study/digest.ts';
 import { changedInputs } from './inputs.ts';
+import type { Stored, Whence } from './read.ts';
 import type { RunRecord } from './record.ts';
 
 /** A cell that holds code. */
@@ -8,25 +8,54 @@ export interface CodeCell {
   /** Its place among all cells. */
   cell: number;
   title: string;
-  /** A hash of the code down to its end. */
+  /** A hash of the code down to its end, and one of its own code. */
   code: string;
+  own: string;
+  /** The names of the functions that it calls. */
+  callees: string[];
+  /** The local files and the packages that its calls may depend on. Known only if the notebook was bundled. */
+  files?: string[];
+  packages?: string[];
 }
 
-export interface Standing {
-  /** Undefined in a notebook without code. */
-  cell?: number;
-  /** Why it is stale; empty if it is not. */
-  stale: string[];
-  otherEngine: boolean;
+/** Of equal candidates, the one nearest to where the record's cell stood. */
+function nearest(cells: readonly CodeCell[], index: number, fits: (cell: CodeCell) => boolean): CodeCell | undefined {
+  const places = [...cells.keys()].filter((i) => fits(cells[i]));
+  return cells[places.sort((a, b) => Math.abs(a - index) - Math.abs(b - index))[0]];
 }
 
-export function standingOf(record: RunRecord, cells: readonly CodeCell[], folder: string): Standing {
-  const same = cells.find(({ code }) => code === record.code);
-  const titled = cells.filter(({ title }) => title !== '' && title === record.cell.title);
-  const home = same ?? (titled.length === 1 ? titled[0] : (cells[record.cell.index] ?? cells.at(-1)));
-  return {
-    cell: home?.cell,
-    stale: [...(same ? [] : ['the code has changed, in its cell or one above']), ...changedInputs(record, folder)],
-    otherEngine: record.engine !== ENGINE,
+function sureHome({ cell, code }: Whence, cells: readonly CodeCell[]): CodeCell | undefined {
+  return (
+    cells.find((one) => one.code === code) ??
+    nearest(cells, cell.index, ({ own, title }) => own === cell.own && title === cell.title) ??
+    nearest(cells, cell.index, ({ title }) => title !== '' && title === cell.title) ??
+    nearest(cells, cell.index, ({ own }) => own === cell.own)
+  );
+}
+
+/**
+ * The cell of each record, among all cells, or undefined where it is gone. A cell that was edited and has no title to
+ * go by is known by its place, if it makes such a call and no other record is surely its own.
+ */
+export function homesOf(stored: readonly Stored[], cells: readonly CodeCell[]): (number | undefined)[] {
+  const clues = stored.map((one): Whence[] => (one.record ? [one.record] : (one.whence ?? [])));
+  const sure = clues.map((all) => all.map((whence) => sureHome(whence, cells)).find(Boolean));
+  const byPlace = ({ cell: { index, title }, kind }: Whence): CodeCell | undefined => {
+    const there = cells[index] as CodeCell | undefined;
+    return there?.title === title && there.callees.includes(kind!) && !sure.includes(there) ? there : undefined;
   };
+  return clues.map((all, i) => (sure[i] ?? all.map(byPlace).find(Boolean))?.cell);
+}
+
+/** Why a record is stale; empty if it is not. */
+export function staleness(record: RunRecord, cells: readonly CodeCell[], folder: string): string[] {
+  const same = cells.find(({ code }) => code === record.code);
+  const changes = changedInputs(record, folder);
+  if (!same) return ['the code has changed, in its cell or one above', ...changes];
+  // Engine 1 listed fewer inputs.
+  if (record.engine === 1 || changes.length > 0) return changes;
+  return [
+    ...(same.files ?? []).filter((path) => !Object.hasOwn(record.inputs, path)),
+    ...(same.packages ?? []).filter((name) => !Object.hasOwn(record.packages, name)),
+  ].map((name) => `the notebook now loads ${name}`);
 }

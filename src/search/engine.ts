@@ -3,8 +3,10 @@ import { withAmbient } from '../numeric/ambient.ts';
 import { phaseKey, subkey } from '../numeric/keys.ts';
 import { createRng } from '../numeric/rng.ts';
 import { costOf, type Batch } from './batch.ts';
+import { addFailures, isHopeless, tooManyFailures, type FailureSums } from './failures.ts';
 import { summarize, type Generation } from './generation.ts';
 import { admitToHall } from './hall.ts';
+import { recall, remembersGenomes, type KnownGenomes, type Recall } from './known-genomes.ts';
 import { book, openLedger, requireMetrics, type Ledger } from './ledger.ts';
 import type { Method, Turn } from './method.ts';
 import type { Outcomes } from './outcomes.ts';
@@ -29,6 +31,10 @@ export interface EngineState<G> {
   opener?: Member<G>;
   /** Steps in a row that had nothing new to try. */
   idle: number;
+  /** Where each genome is played only once. `saved` trials were asked for again; they count against the budget. */
+  known?: KnownGenomes<G> & { saved: number };
+  /** Where failed trials are skipped. */
+  failures?: FailureSums;
   stopped?: StopReason;
 }
 
@@ -49,11 +55,18 @@ export function createEngine<G>(setup: Setup<G>, method: Method<G>): Engine<G> {
   const [askKey, tellKey, trialKey] = ['ask', 'tell', 'search'].map(keyFor);
   const hallSize = settings.algorithm === 'random' && !deterministic ? 30 : 3 * ((settings.keep ?? 1) - 1);
 
-  const progress = ({ ledger, history }: EngineState<G>): number =>
-    Math.max(ledger.spent / plan.search, history.length / plan.generations);
+  // A game's own loop plays every genome that it is given, and decides for itself when to stop.
+  const isOwnLoop = plan.playsAll === true;
+  /** From an ask to its tell. */
+  let recalled: Recall<G> | undefined;
+
+  const askedFor = ({ ledger, known }: EngineState<G>): number => ledger.spent + (known?.saved ?? 0);
+
+  const progress = (state: EngineState<G>): number =>
+    Math.max(askedFor(state) / plan.search, state.history.length / plan.generations);
 
   const leftOf = (state: EngineState<G>): number =>
-    plan.search - (method.reserve?.(state.method) ?? plan.race) - state.ledger.spent;
+    plan.search - (method.reserve?.(state.method) ?? plan.race) - askedFor(state);
 
   function turnOf(state: EngineState<G>, key: number): Turn<G> {
     return {
@@ -87,6 +100,8 @@ export function createEngine<G>(setup: Setup<G>, method: Method<G>): Engine<G> {
       members: [],
       hall: [],
       idle: 0,
+      ...(remembersGenomes(setup) && !isOwnLoop && { known: { recent: [], older: [], saved: 0 } }),
+      ...(settings.onError === 'skip' && !isOwnLoop && { failures: { genomes: 0, trials: 0, failed: 0, squares: 0 } }),
     }),
 
     ask(state) {
@@ -95,16 +110,24 @@ export function createEngine<G>(setup: Setup<G>, method: Method<G>): Engine<G> {
       const ask = withAmbient(turn.rng, () => method.ask(state.method, turn));
       // Asking may have changed what the method holds back.
       if (costOf(setup, ask) <= leftOf(state)) {
-        return { key: subkey(trialKey, state.steps), generation: turn.generation, ...ask };
+        recalled = state.known && recall(state.known, setup.kind, ask.genomes);
+        const genomes = recalled?.unknown ?? ask.genomes;
+        return { key: subkey(trialKey, state.steps), generation: turn.generation, genomes, trials: ask.trials };
       }
       if (method.fine && sinceLastGeneration(state) > 0) closeGeneration(state);
-      state.stopped ??= 'budget';
+      // It has long been asking for genomes that it knows.
+      state.stopped ??= state.ledger.spent < askedFor(state) / 2 ? 'patience' : 'budget';
       return undefined;
     },
 
     tell(state, batch, outcomes) {
-      const tried = membersOf(setup, batch.genomes, book(setup, state.ledger, batch, outcomes));
+      const played = membersOf(setup, batch.genomes, book(setup, state.ledger, batch, outcomes));
+      const tried = recalled?.complete(played) ?? played;
+      if (state.known) state.known.saved += (tried.length - played.length) * setup.cases.length;
       requireMetrics(state.ledger, false);
+      if (state.failures) addFailures(state.failures, played);
+      if (state.failures && isHopeless(state.failures, progress(state)))
+        throw tooManyFailures(state.ledger, deterministic);
       state.opener ??= tried[0];
       const turn = turnOf(state, tellKey);
       state.members = withAmbient(turn.rng, () => method.tell(state.method, tried, turn));
@@ -117,7 +140,7 @@ export function createEngine<G>(setup: Setup<G>, method: Method<G>): Engine<G> {
         state.hall = admitToHall(setup.kind, state.hall, state.members, hallSize);
 
       const isDue =
-        turn.generation === 0 || state.ledger.spent >= (turn.generation * plan.search) / (FINE_GENERATIONS - 1);
+        turn.generation === 0 || askedFor(state) >= (turn.generation * plan.search) / (FINE_GENERATIONS - 1);
       const isMet = settings.stopWhenMet && best.score > FAILED && seemsMet(setup, best);
       if (!method.fine || isDue || isMet) closeGeneration(state);
     },

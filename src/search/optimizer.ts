@@ -1,18 +1,20 @@
 // The engine for a game's own loop, in which the game plays the trials.
 import { isPlainObject, messageOf, quote, requireKnown } from '../genome/messages.ts';
 import { textKey } from '../numeric/keys.ts';
+import { judge } from './admit.ts';
+import { isBand } from './aims.ts';
 import type { Batch } from './batch.ts';
 import { createEngine, type EngineState } from './engine.ts';
 import { published, type Generation } from './generation.ts';
 import type { Goal } from './goal.ts';
 import { book, requireMetrics } from './ledger.ts';
-import { ga } from './methods/ga.ts';
+import { ga, type GaState } from './methods/ga.ts';
 import { random } from './methods/random.ts';
 import { addFailure, addOutcome, noOutcomes, type Outcomes } from './outcomes.ts';
 import type { Setup } from './plan.ts';
 import { MODE, SPACE_FIELDS, type NoParams, type Problem, type Space, type Spec, type Wanted } from './problem.ts';
 import { settingsIn, type Settings } from './settings.ts';
-import { openSnapshot, takeSnapshot } from './snapshot.ts';
+import { openSnapshot, takenWithAnother, takeSnapshot } from './snapshot.ts';
 import { subjectOf } from './subject.ts';
 
 export interface Optimizer<G, M> {
@@ -54,6 +56,36 @@ function setupFor<G>(given: Spec<G>, settings: Settings, params?: object): Setup
   };
 }
 
+const isRandom = <G>({ settings }: Setup<G>): boolean => settings.algorithm === 'random';
+
+/** What a snapshot must agree with. A band may move, since a game may change its difficulty between sessions. */
+const hashesOf = <G>(setup: Setup<G>): Record<string, number> => ({
+  genome: textKey(setup.kind.shape),
+  goal: textKey(setup.aims.map((aim) => `${aim.metric} ${aim.of}`).join()),
+  'kind of goal': textKey(setup.aims.map((aim) => (isBand(aim) ? 'band' : aim.kind)).join()),
+  uniqueBy: textKey(setup.kind.uniqueness ?? ''),
+  algorithm: textKey(isRandom(setup) ? 'random' : 'ga'),
+});
+
+/** Saved genomes that the present rules forbid are dropped, so that none is ever served. */
+function resume<G>(setup: Setup<G>, snapshot: unknown): Session<G> {
+  const session = openSnapshot<Session<G>>(
+    'optimizer',
+    snapshot,
+    hashesOf(setup),
+    (state) => isPlainObject(state.engine) && Array.isArray(state.engine.history),
+  );
+  const { engine, pending } = session;
+  // Random search keeps no state, and an older snapshot does not name its algorithm.
+  const population = engine.method as GaState<G> | null;
+  if (!population && !isRandom(setup)) throw takenWithAnother('optimizer', 'algorithm');
+  const isAllowed = (genome: G): boolean => judge(setup, genome, undefined, true).refusal === undefined;
+  engine.members = engine.members.filter(({ genome }) => isAllowed(genome));
+  if (engine.peak && !isAllowed(engine.peak.member.genome)) engine.peak = undefined;
+  if (population) population.members = population.members.filter(({ genome }) => isAllowed(genome));
+  return pending?.genomes.every(isAllowed) ? session : { engine };
+}
+
 /** Evolves genomes that the caller plays: `ask` for a generation, then `tell` how each did. */
 export function optimizer<G, P, M>(problem: Problem<G, P, M>, options?: Options<NoInfer<P>>): Optimizer<G, M>;
 // Without this one, TypeScript reads a bare goal as a goal for the metric `kind`.
@@ -67,20 +99,9 @@ export function optimizer<G, K extends string = never, P = NoParams>(
 ): Optimizer<G, [K] extends [never] ? number | boolean : Record<K, number | boolean>>;
 export function optimizer<G>(given: object, options: Options<object> = {}): Optimizer<G, unknown> {
   const setup = setupFor(given as Spec<G>, settingsIn('optimizer', options, ['params', 'resume']), options.params);
-  const engine = createEngine(setup, setup.settings.algorithm === 'random' ? random(setup) : ga(setup));
-  const subject = {
-    genome: textKey(setup.kind.shape),
-    goal: textKey(setup.aims.map((aim) => `${aim.metric} ${aim.of}`).join()),
-  };
-  const session: Session<G> =
-    options.resume === undefined
-      ? { engine: engine.start() }
-      : openSnapshot(
-          'optimizer',
-          options.resume,
-          subject,
-          (state) => isPlainObject(state.engine) && Array.isArray(state.engine.history),
-        );
+  const engine = createEngine(setup, isRandom(setup) ? random(setup) : ga(setup));
+  const subject = hashesOf(setup);
+  const session: Session<G> = options.resume === undefined ? { engine: engine.start() } : resume(setup, options.resume);
   const history = session.engine.history.map(published);
   // A game that was saved in the middle of a wave may ask for that wave again.
   let mayAsk = true;

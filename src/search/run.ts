@@ -1,9 +1,9 @@
 // A whole run, as ask and tell: the search, a race among its best, and the winners' confirmation on fresh trials.
-import { count } from '../genome/messages.ts';
 import { phaseKey, subkey } from '../numeric/keys.ts';
 import { clamp } from '../numeric/math.ts';
 import { costOf, unitsOf, type Batch } from './batch.ts';
 import { createEngine, type EngineState } from './engine.ts';
+import { tooManyFailures } from './failures.ts';
 import { baselineOf } from './first-generation.ts';
 import { different, distinct } from './hall.ts';
 import { book, requireMetrics } from './ledger.ts';
@@ -11,7 +11,7 @@ import type { Method } from './method.ts';
 import type { Outcomes } from './outcomes.ts';
 import type { Setup } from './plan.ts';
 import { askRace, openRace, tellRace, type Race } from './race.ts';
-import { membersOf, type Member } from './score.ts';
+import { isUnsound, membersOf, type Member } from './score.ts';
 import { cellOf, joinTallies, type Cell, type Tally } from './tally.ts';
 
 export interface RunState<G> {
@@ -91,11 +91,9 @@ export function createRunner<G>(setup: Setup<G>, method: Method<G>): Runner<G> {
     const isFront = settings.algorithm === 'nsga2';
     const finalists = isFront ? distinct(kind, chosen, plan.population) : different(kind, ranked, keep, chosen);
     if (finalists.length === 0) {
-      throw new Error(
-        ledger.failed > 0
-          ? `No genome could be judged: ${count(ledger.failed)} trials failed. The first: ${ledger.firstFailure}`
-          : `No genome could be judged: none had a value for ${setup.aims.map((aim) => `"${aim.metric}"`).join(' and ')}.`,
-      );
+      if (ranked.some(({ tally }) => isUnsound(setup, tally))) throw tooManyFailures(ledger, setup.deterministic);
+      const metrics = setup.aims.map((aim) => `"${aim.metric}"`).join(' and ');
+      throw new Error(`No genome could be judged: none had a value for ${metrics}.`);
     }
     const company = mode === 'problem' ? [] : members.filter((member) => !finalists.includes(member));
     const room =

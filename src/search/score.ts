@@ -14,7 +14,7 @@ export interface Member<G> {
 export const FAILED = -Number.MAX_VALUE;
 
 /** A genome is out once more than this share of its trials has failed; rarer failures are only left out. */
-const MOST_FAILURES = 0.1;
+export const MOST_FAILURES = 0.1;
 
 export const isUnsound = ({ deterministic }: { deterministic: boolean }, { failed, trials }: Tally): boolean =>
   failed > (deterministic ? 0 : MOST_FAILURES * trials);
@@ -85,7 +85,7 @@ function jointScore<G>(setup: Setup<G>, tally: Tally): number {
   }
   if (objectives === setup.aims.length) return objective > FAILED ? objective + 0 : FAILED;
   const miss = missOf(setup, tally);
-  if (miss > 0) return -miss;
+  if (miss !== 0) return -miss > FAILED ? -miss : FAILED;
   if (objectives === 0) return 0;
   // Above zero, and so above every miss, and in the objective's order.
   return objective >= 0 ? 1 + objective : 1 / (1 - objective);

@@ -7,9 +7,12 @@ const FORMAT = 1;
 /** Through text, so that a snapshot is the same whether or not it was stored in between. */
 const copy = <T>(value: T): T => JSON.parse(JSON.stringify(value)) as T;
 
-/** `subject` holds hashes of what must not change between a snapshot and its use. */
+/** `subject` holds hashes of what must not change between a snapshot and its use. Older snapshots have fewer. */
 export const takeSnapshot = (of: string, subject: Record<string, number>, state: unknown): unknown =>
   copy({ format: FORMAT, of, subject, state });
+
+export const takenWithAnother = (of: string, what: string): Error =>
+  new Error(`${of}: the snapshot was taken with another ${what}, so it cannot be resumed.`);
 
 export function openSnapshot<S>(
   of: string,
@@ -29,7 +32,7 @@ export function openSnapshot<S>(
   const { subject: saved, state } = snapshot;
   if (!isPlainObject(saved) || !isPlainObject(state) || !isWhole(state))
     throw new Error(`${of}: the snapshot is damaged.`);
-  const changed = Object.keys(subject).find((key) => saved[key] !== subject[key]);
-  if (changed) throw new Error(`${of}: the snapshot was taken with another ${changed}, so it cannot be resumed.`);
+  const changed = Object.keys(subject).find((key) => Object.hasOwn(saved, key) && saved[key] !== subject[key]);
+  if (changed) throw takenWithAnother(of, changed);
   return thaw(copy(state)) as S;
 }

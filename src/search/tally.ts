@@ -1,5 +1,5 @@
 // What is known of one genome: running sums for each metric and case.
-import { ascending, quantile } from '../numeric/math.ts';
+import { joinRuns, quantileOfRuns, type SortedRuns } from '../numeric/sorted-runs.ts';
 import type { Aim } from './aims.ts';
 import { shareBelow, type Statistic } from './goal.ts';
 
@@ -9,12 +9,15 @@ export interface Cell {
   sum: number;
   /** The sum of squared distances from the mean. */
   m2: number;
+  /** The same for cubes. Snapshots of format 1 lack it. */
+  m3?: number;
   min: number;
   max: number;
   /** Every value was 0 or 1. */
   binary: boolean;
-  /** Kept where a goal is on something other than the mean. */
+  /** Kept where a goal is on something other than the mean: as they came, or as `runs` once cells have been joined. */
   values?: number[];
+  runs?: SortedRuns;
 }
 
 export interface Tally {
@@ -29,12 +32,21 @@ export const meanOf = (cell: Cell): number => (cell.min === cell.max ? cell.min 
 
 export const sdOf = (cell: Cell): number => (cell.min === cell.max ? 0 : Math.sqrt(cell.m2 / (cell.n - 1)));
 
-/** Adds a value in place (Welford's update). */
+/** The skew of the mean: 0 for even values, and near 1 or -1 where one value outweighs all the others. */
+export const skewOf = ({ m2, m3 = 0 }: Cell): number => m3 / (m2 * Math.sqrt(m2)) || 0;
+
+export const runsOf = ({ runs, values }: Cell): SortedRuns | undefined =>
+  runs ?? (values && [values.toSorted((a, b) => a - b)]);
+
+/** Adds a value in place (Welford's update, with Pébay's (2008) for the cubes). */
 export function addValue(cell: Cell | null, value: number, keep = false): Cell {
   const binary = value === 0 || value === 1;
-  if (!cell) return { n: 1, sum: value, m2: 0, min: value, max: value, binary, values: keep ? [value] : undefined };
+  if (!cell)
+    return { n: 1, sum: value, m2: 0, m3: 0, min: value, max: value, binary, values: keep ? [value] : undefined };
   const gap = value - cell.sum / cell.n;
-  cell.m2 += (gap * gap * cell.n) / (cell.n + 1);
+  const added = (gap * gap * cell.n) / (cell.n + 1);
+  cell.m3 = (cell.m3 ?? 0) + (gap * (added * (cell.n - 1) - 3 * cell.m2)) / (cell.n + 1);
+  cell.m2 += added;
   cell.n++;
   cell.sum += value;
   cell.min = Math.min(cell.min, value);
@@ -47,14 +59,18 @@ export function addValue(cell: Cell | null, value: number, keep = false): Cell {
 function joinCells(a: Cell | null, b: Cell | null): Cell | null {
   if (!a || !b) return a ?? b ?? null;
   const gap = a.sum / a.n - b.sum / b.n;
+  const n = a.n + b.n;
+  const added = (gap * gap * a.n * b.n) / n;
+  const [mine, theirs] = [runsOf(a), runsOf(b)];
   return {
-    n: a.n + b.n,
+    n,
     sum: a.sum + b.sum,
-    m2: a.m2 + b.m2 + (gap * gap * a.n * b.n) / (a.n + b.n),
+    m2: a.m2 + b.m2 + added,
+    m3: (a.m3 ?? 0) + (b.m3 ?? 0) - (gap * (added * (a.n - b.n) + 3 * (a.n * b.m2 - b.n * a.m2))) / n,
     min: Math.min(a.min, b.min),
     max: Math.max(a.max, b.max),
     binary: a.binary && b.binary,
-    values: a.values?.concat(b.values!),
+    runs: mine && theirs && joinRuns(mine, theirs),
   };
 }
 
@@ -82,7 +98,7 @@ export function cellOf(tally: Tally, where: Pick<Aim, 'column' | 'case'>): Cell 
 
 export function statisticOf(cell: Cell, of: Statistic): number {
   if (of === 'mean') return meanOf(cell);
-  return of === 'sd' ? sdOf(cell) : quantile(ascending(cell.values!), shareBelow(of));
+  return of === 'sd' ? sdOf(cell) : quantileOfRuns(runsOf(cell)!, shareBelow(of));
 }
 
 export type Where = Pick<Aim, 'column' | 'case' | 'of'>;
@@ -106,6 +122,6 @@ export function noiseOf(cell: Cell, of: Statistic): number {
   const root = Math.sqrt(share * (1 - share));
   const reach = Math.min(share, 1 - share) * 0.7;
   if (cell.n * reach < 3) return 1.7 * sdOf(cell);
-  const sorted = ascending(cell.values!);
-  return (root * (quantile(sorted, share + reach) - quantile(sorted, share - reach))) / (2 * reach);
+  const runs = runsOf(cell)!;
+  return (root * (quantileOfRuns(runs, share + reach) - quantileOfRuns(runs, share - reach))) / (2 * reach);
 }

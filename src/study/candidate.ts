@@ -1,21 +1,12 @@
 // What is printed of a genome: estimates, intervals and verdicts.
-import { percentileInterval, sdInterval, student, wilson, type Interval } from '../numeric/intervals.ts';
-import { ascending } from '../numeric/math.ts';
 import { isBand, type Aim } from '../search/aims.ts';
-import { shareBelow, type Statistic } from '../search/goal.ts';
+import type { Statistic } from '../search/goal.ts';
 import type { Metric } from '../search/ledger.ts';
 import type { MetricName } from '../search/problem.ts';
 import { isUnsound } from '../search/score.ts';
 import type { Subject } from '../search/subject.ts';
-import { cellOf, meanOf, sdOf, statisticOf, type Cell, type Tally } from '../search/tally.ts';
-
-/** A mean and its 95% interval. */
-export interface Estimate {
-  mean: number;
-  low: number;
-  high: number;
-  trials: number;
-}
+import { cellOf, type Tally } from '../search/tally.ts';
+import { ALPHA, estimateOf, valuesNeeded, type Estimate } from './estimate.ts';
 
 /** 'none': there is no band or target to meet. */
 export type Verdict = 'met' | 'missed' | 'unsure' | 'none';
@@ -34,32 +25,36 @@ export interface Candidate<G, M> {
     high: number;
     verdict: Verdict;
   }[];
-  /** 'met': every interval lies in its band. 'missed': one lies wholly outside. Otherwise 'unsure'. */
+  /** 'met': every interval lies in its band. 'missed': one lies wholly outside, even when widened for the number of
+   *  goals. Otherwise 'unsure'. */
   verdict: Verdict;
 }
 
 /** A candidate whose metrics' names are not known to the compiler. */
 export type AnyCandidate<G = unknown> = Candidate<G, Record<string, number>>;
 
-export const ALPHA = 0.05;
-
-/** With no trials there is no mean, and any value is possible. */
-export function estimateOf(cell: Cell | null, of: Statistic = 'mean', exact = false, alpha = ALPHA): Estimate {
-  if (!cell) return { mean: NaN, low: -Infinity, high: Infinity, trials: 0 };
-  const value = statisticOf(cell, of);
-  const [low, high] = exact ? [value, value] : intervalOf(cell, of, alpha);
-  return { mean: value, low, high, trials: cell.n };
+/** One band's estimate and verdict, where `alpha` of such intervals may miss the truth. */
+function judgeBand<G>(
+  subject: Subject<G>,
+  metrics: readonly Metric[],
+  tally: Tally,
+  aim: Aim,
+  alpha: number,
+): Estimate & { verdict: Verdict } {
+  const [cell, isShare, exact] = [cellOf(tally, aim), !metrics[aim.column].numeric, subject.deterministic];
+  const estimate = estimateOf(cell, { isShare, of: aim.of, exact, alpha });
+  const { low, high } = estimate;
+  // What is left when many trials fail may not be typical.
+  if (!cell || isUnsound(subject, tally) || (!exact && cell.n < valuesNeeded(cell, aim, isShare)))
+    return { ...estimate, verdict: 'unsure' };
+  const isInside = low >= aim.low && high <= aim.high;
+  return { ...estimate, verdict: isInside ? 'met' : high < aim.low || low > aim.high ? 'missed' : 'unsure' };
 }
 
-function intervalOf(cell: Cell, of: Statistic, alpha: number): Interval {
-  if (of === 'sd') return sdInterval(cell.values!, sdOf(cell), alpha);
-  if (of !== 'mean') return percentileInterval(ascending(cell.values!), shareBelow(of), alpha);
-  return cell.binary ? wilson(cell.sum, cell.n, alpha) : student(meanOf(cell), sdOf(cell), cell.n, alpha);
-}
-
-function verdictOf(aim: Aim, { low, high }: Estimate): Verdict {
-  if (low >= aim.low && high <= aim.high) return 'met';
-  return high < aim.low || low > aim.high ? 'missed' : 'unsure';
+/** Of many bands, one looks missed by luck. These are still missed with `alpha` shared among all (Bonferroni). */
+export function surelyMissed<G>(subject: Subject<G>, metrics: readonly Metric[], tally: Tally, alpha: number): Aim[] {
+  const bands = subject.aims.filter(isBand);
+  return bands.filter((aim) => judgeBand(subject, metrics, tally, aim, alpha / bands.length).verdict === 'missed');
 }
 
 /** `alpha` applies to the goals' intervals; the metrics' are always 95%. */
@@ -70,29 +65,22 @@ export function candidateOf<G>(
   tally: Tally,
   alpha = ALPHA,
 ): AnyCandidate<G> {
-  const { caseNames, deterministic } = subject;
+  const { caseNames, deterministic: exact } = subject;
   const estimates = (caseIndex?: number): Record<string, Estimate> =>
     Object.fromEntries(
-      metrics.flatMap(({ name, named }, column) =>
-        named ? [[name, estimateOf(cellOf(tally, { column, case: caseIndex }), 'mean', deterministic)]] : [],
+      metrics.flatMap(({ name, named, numeric }, column) =>
+        named ? [[name, estimateOf(cellOf(tally, { column, case: caseIndex }), { isShare: !numeric, exact })]] : [],
       ),
     );
   const goals = subject.aims.filter(isBand).map((aim) => {
-    const estimate = estimateOf(cellOf(tally, aim), aim.of, deterministic, alpha);
-    return {
-      metric: aim.metric,
-      ...(aim.case !== undefined && { case: caseNames[aim.case] }),
-      of: aim.of,
-      value: estimate.mean,
-      low: estimate.low,
-      high: estimate.high,
-      // What is left when many trials fail may not be typical.
-      verdict: isUnsound(subject, tally) ? 'unsure' : verdictOf(aim, estimate),
-    };
+    const { mean: value, low, high, verdict } = judgeBand(subject, metrics, tally, aim, alpha);
+    const within = aim.case === undefined ? {} : { case: caseNames[aim.case] };
+    return { metric: aim.metric, ...within, of: aim.of, value, low, high, verdict };
   });
-  const worst = (['missed', 'unsure', 'met'] as const).find((verdict) =>
-    goals.some((goal) => goal.verdict === verdict),
-  );
+  function overall(): Verdict {
+    if (goals.every(({ verdict }) => verdict === 'met')) return goals.length > 0 ? 'met' : 'none';
+    return surelyMissed(subject, metrics, tally, alpha).length > 0 ? 'missed' : 'unsure';
+  }
   const cases = Object.fromEntries(caseNames.map((name, i) => [name, estimates(i)]));
-  return { genome, metrics: estimates(), cases, goals, verdict: worst ?? 'none' };
+  return { genome, metrics: estimates(), cases, goals, verdict: overall() };
 }

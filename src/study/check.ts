@@ -2,23 +2,39 @@ import { count } from '../genome/messages.ts';
 import { withOutline } from '../genome/outline.ts';
 import { phaseKey } from '../numeric/keys.ts';
 import { isBand } from '../search/aims.ts';
-import { book, openLedger, requireMetrics } from '../search/ledger.ts';
+import { book, openLedger, requireMetrics, type Metric } from '../search/ledger.ts';
 import { trialsToFit } from '../search/plan.ts';
 import type { Problem } from '../search/problem.ts';
 import { MOST_TRIALS, oneOf } from '../search/settings.ts';
 import { specOf, subjectOf, type Subject } from '../search/subject.ts';
 import { joinTallies, type Tally } from '../search/tally.ts';
-import { ALPHA, candidateOf, type AnyCandidate, type Candidate } from './candidate.ts';
+import { candidateOf, surelyMissed, type AnyCandidate, type Candidate, type Verdict } from './candidate.ts';
 import { digestOf } from './digest.ts';
+import { ALPHA, isDistributionFree } from './estimate.ts';
 import { host } from './host.ts';
 import { jobOf } from './job.ts';
 import type { MeasureOptions } from './measure.ts';
 import { readOptions } from './options.ts';
+import { compareMeans, measureAgain } from './recheck.ts';
 import { aboutOf, rounded, sharesOf, type MeasureReport } from './report.ts';
 import { trialServer } from './trials.ts';
+import { tailWarnings } from './warnings.ts';
 
 /** The shares of the budget after which it looks. */
 const LOOKS = [1 / 9, 1 / 3, 1];
+
+/** Whether a look before the last may end the check. A number has no bounds, so a rare jackpot may still be to come. */
+function isSettled<G>(
+  subject: Subject<G>,
+  metrics: readonly Metric[],
+  tally: Tally,
+  verdict: Verdict,
+  alpha: number,
+): boolean {
+  if (verdict === 'met') return subject.aims.every((aim) => !isBand(aim) || !metrics[aim.column].numeric);
+  const missed = surelyMissed(subject, metrics, tally, alpha);
+  return missed.some(({ of, column }) => isDistributionFree(of, !metrics[column].numeric));
+}
 
 function complaintOf<G>({ aims }: Subject<G>, { goals, verdict }: AnyCandidate, name: string | undefined): string {
   const bands = aims.filter(isBand);
@@ -67,9 +83,10 @@ export async function check<G, P, M>(
     serve: trialServer(spec, subject),
     async perform(context) {
       const ledger = openLedger(subject);
+      const warnings: string[] = [];
       const reportOf = (result?: MeasureReport['result']): MeasureReport => ({
         kind: 'check',
-        ...aboutOf(subject, sharesOf(ledger.metrics), []),
+        ...aboutOf(subject, sharesOf(ledger.metrics), warnings),
         settings: { seed, budget, unsure },
         result,
       });
@@ -88,13 +105,26 @@ export async function check<G, P, M>(
         tally = tally ? joinTallies(tally, more) : more;
         const isLast = look === looks.length - 1;
         requireMetrics(ledger, isLast);
-        const value = candidateOf(subject, ledger.metrics, given, tally, ALPHA / looks.length);
-        if (value.verdict === 'unsure' && !isLast) continue;
+        const alpha = ALPHA / looks.length;
+        const value = candidateOf(subject, ledger.metrics, given, tally, alpha);
+        if (!isLast && !isSettled(subject, ledger.metrics, tally, value.verdict, alpha)) continue;
+        warnings.push(...tailWarnings(subject, ledger.metrics, [tally]));
+        warnings.forEach(context.warn);
         return {
           value,
           report: context.watch && reportOf({ candidates: [value], trials: ledger.spent, digest: digestOf([value]) }),
         };
       }
+    },
+    async recheck(recorded, context) {
+      const [was] = (recorded as MeasureReport).result!.candidates;
+      const fresh = await measureAgain(
+        subject,
+        { ...was, genome: given },
+        { key: phaseKey(seed, 'check'), most },
+        context,
+      );
+      return compareMeans(was, subject, recorded, [['its genome', was, fresh]]);
     },
   });
   if (candidate.verdict === 'missed' || (candidate.verdict === 'unsure' && unsure === 'fail')) {

@@ -19,4 +19,4 @@ export function historyDigest<G>(history: readonly Generation<G>[]): string {
 }
 
 /** Rises whenever a seed would give other results than in the last release. */
-export const ENGINE = 1;
+export const ENGINE = 2;

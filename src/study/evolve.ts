@@ -1,11 +1,43 @@
-import { setupOf } from '../search/plan.ts';
+import { phaseKey } from '../numeric/keys.ts';
+import { judge } from '../search/admit.ts';
+import { setupOf, type Setup } from '../search/plan.ts';
 import type { Problem } from '../search/problem.ts';
 import type { Settings } from '../search/settings.ts';
 import { specOf, subjectOf } from '../search/subject.ts';
-import { host } from './host.ts';
+import { host, type Context, type Rechecked } from './host.ts';
 import { readOptions } from './options.ts';
+import { compareMeans, differs, lacking, measureAgain, notChecked } from './recheck.ts';
+import type { RunReport } from './report.ts';
 import { search, type Run } from './search.ts';
 import { trialServer } from './trials.ts';
+
+async function recheckRun<G>(setup: Setup<G>, recorded: RunReport, context: Context): Promise<Rechecked> {
+  const { result, warnings } = recorded;
+  const { finalists, baseline, trials } = result!;
+  const value = {
+    name: context.name,
+    best: finalists[0],
+    ...result,
+    population: lacking('population'),
+    history: lacking('history'),
+    ...(warnings.length > 0 && { warnings }),
+  };
+  if (setup.mode !== 'problem') return notChecked(value, setup.mode);
+  const { seed = 1, onError, timeout } = setup.settings;
+  const confirmation = { key: phaseKey(seed, 'confirm'), most: trials, onError, timeout };
+  const pairs = [];
+  for (const [i, was] of [...finalists, ...(baseline ? [baseline] : [])].entries()) {
+    const name = was === baseline ? 'the baseline' : i === 0 ? 'the winner' : `finalist ${i + 1}`;
+    const ruling = judge(setup, (was === baseline ? setup.spec.baseline : was.genome) as G, undefined, true);
+    if (ruling.refusal !== undefined) return differs(value, `no search could have found ${name}: ${ruling.refusal}`);
+    pairs.push([
+      name,
+      was,
+      await measureAgain(setup, { ...was, genome: ruling.genome }, confirmation, context),
+    ] as const);
+  }
+  return compareMeans(value, setup, recorded, pairs);
+}
 
 /** Searches for the genome that best meets the problem's goal, and confirms it on fresh trials. */
 export async function evolve<G, P, M>(
@@ -24,6 +56,7 @@ export async function evolve<G, P, M>(
       const { run: value, report } = await search(setup, context);
       return { value, report };
     },
+    recheck: (recorded, context) => recheckRun(setup, recorded as RunReport, context),
   });
   return run as unknown as Run<G, M>;
 }

@@ -37,6 +37,23 @@ export interface Call<T> {
   serve(task: Task, monitor?: Monitor): Outcomes | Promise<Outcomes | RunSummary>;
   /** Leads the work, on one thread. */
   perform(context: Context): Promise<Result<T>>;
+  /** Takes the place of `perform` where `verify` has a record of this kind from an earlier engine. */
+  recheck?(recorded: Report, context: Context): Promise<Rechecked>;
+}
+
+export interface Rechecked {
+  /** The recorded result, in the form that the call returns. */
+  value: unknown;
+  /** 'not checked' where the record cannot be borne out without its engine's search. */
+  status: 'same' | 'different' | 'not checked';
+  cause: string;
+}
+
+/** A file that a notebook saves. Its functions are called only on the thread that writes. */
+export interface Saving {
+  make(): Uint8Array | string | Promise<Uint8Array | string>;
+  /** For `verify`: whether a file with other bytes says the same all the same. */
+  isAlike?(made: Buffer, found: Buffer): Promise<boolean>;
 }
 
 /** What the command line sets, over a call's own options. */
@@ -53,9 +70,10 @@ export interface Host {
   /** What relative paths start from. */
   directory(): string;
   /** Notes that results depend on this file or folder, and gives the full path to read it at. */
-  use(path: string, sort?: 'program'): string;
-  /** `content` is only called on the thread that writes. */
-  write(path: string, content: () => Uint8Array | string | Promise<Uint8Array | string>): Promise<void>;
+  use(path: string, sort?: 'simulator' | 'command'): string;
+  /** For starting a simulator, whose inputs `use` has been told of. */
+  unwatched<T>(work: () => T): T;
+  write(path: string, saving: Saving): Promise<void>;
   /** Notes a program or a temporary folder that must not outlive the run. Gives a function that takes the note back. */
   own(thing: { pid: number } | { folder: string }): () => void;
 }

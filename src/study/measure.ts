@@ -11,8 +11,10 @@ import { digestOf } from './digest.ts';
 import { host } from './host.ts';
 import { jobOf } from './job.ts';
 import { readOptions } from './options.ts';
+import { compareMeans, differs, lacking, notChecked } from './recheck.ts';
 import { aboutOf, sharesOf, type MeasureReport } from './report.ts';
 import { trialServer } from './trials.ts';
+import { tailWarnings } from './warnings.ts';
 
 export interface Sample<M> {
   seed: number;
@@ -84,16 +86,17 @@ export async function measure<G, P, M>(
   if (size > MOST_SAMPLES)
     throw new Error(`measure would keep ${count(size)} samples, and the limit is ${count(MOST_SAMPLES)}.`);
 
-  const measured = await host().call({
+  const measured = await host().call<(AnyCandidate & { samples: Sample<unknown>[] })[]>({
     kind: 'measure',
     name,
     options: { seed, trials, params: subject.params, genomes: batch.genomes },
     serve: trialServer(spec, subject),
     async perform(context) {
       const ledger = openLedger(subject);
+      const warnings: string[] = [];
       const reportOf = (result?: MeasureReport['result']): MeasureReport => ({
         kind: 'measure',
-        ...aboutOf(subject, sharesOf(ledger.metrics), []),
+        ...aboutOf(subject, sharesOf(ledger.metrics), warnings),
         settings: { seed, trials },
         result,
       });
@@ -102,11 +105,23 @@ export async function measure<G, P, M>(
       const tallies = size > 0 ? book(subject, ledger, batch, outcomes) : [];
       if (spec.goal !== undefined && size > 0) requireMetrics(ledger, true);
       const candidates = tallies.map((tally, i) => candidateOf(subject, ledger.metrics, batch.genomes[i], tally));
+      warnings.push(...tailWarnings(subject, ledger.metrics, tallies));
+      warnings.forEach(context.warn);
       const samples = samplesOf(subject, batch, outcomes, candidates);
       return {
         value: candidates.map((candidate, i) => ({ ...candidate, samples: samples[i] })),
         report: context.watch && reportOf({ candidates, trials: size, digest: digestOf(candidates) }),
       };
+    },
+    async recheck(recorded, context) {
+      const { candidates } = (recorded as MeasureReport).result!;
+      const bare = candidates.map((was) => ({ ...was, samples: lacking('samples') }));
+      if (subject.mode !== 'problem') return notChecked(bare, subject.mode);
+      const { value: fresh } = await this.perform(context);
+      if (fresh.length !== candidates.length) return differs(fresh, "its genomes are not the call's");
+      const value = candidates.map((was, i) => ({ ...was, samples: fresh[i].samples }));
+      const pairs = candidates.map((was, i) => [`genome ${i + 1}`, was, fresh[i]] as const);
+      return compareMeans(value, subject, recorded, pairs);
     },
   });
   return measured as unknown as (Candidate<G, M> & { samples: Sample<M>[] })[];

@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { onExit } from 'signal-exit';
 import type { Outcomes } from '../search/outcomes.ts';
-import { refuseInput, writeAtomically } from './files.ts';
+import { bytesIfAny, bytesToWrite, refuseInput, writeAtomically } from './files.ts';
 import type { Host } from './host.ts';
 import { wholeTask } from './job.ts';
 
@@ -40,10 +40,11 @@ export const plainHost: Host = {
     used.add(resolve(path));
     return resolve(path);
   },
-  async write(path, content) {
-    const bytes = await content();
-    refuseInput(path, resolve(path), used);
-    writeAtomically(resolve(path), bytes);
+  unwatched: (work) => work(),
+  async write(path, { make }) {
+    const [content, full] = [await make(), resolve(path)];
+    refuseInput(path, full, used);
+    writeAtomically(full, bytesToWrite(content, bytesIfAny(full)));
   },
   own(thing) {
     if (owned.size === 0) stopListening = onExit(() => release(owned));

@@ -5,7 +5,8 @@ import type { Metric } from '../search/ledger.ts';
 import type { Mode } from '../search/problem.ts';
 import type { Settings } from '../search/settings.ts';
 import type { Subject } from '../search/subject.ts';
-import type { AnyCandidate, Estimate, Verdict } from './candidate.ts';
+import type { AnyCandidate, Verdict } from './candidate.ts';
+import type { Estimate } from './estimate.ts';
 
 export type { AnyCandidate, Estimate, Verdict };
 

@@ -1,7 +1,7 @@
 import { quote, requireNumber } from '../genome/messages.ts';
 import { pearson, wilcoxon } from '../numeric/significance.ts';
 import { addValue, type Cell } from '../search/tally.ts';
-import { estimateOf, type Estimate } from './candidate.ts';
+import { estimateOf, type Estimate } from './estimate.ts';
 
 function numbersIn(where: string, name: string, values: readonly (number | boolean)[], least: number): number[] {
   const isList = Array.isArray(values) || ArrayBuffer.isView(values);
@@ -39,12 +39,13 @@ export const stats = {
   wilcoxon: (x: readonly number[], y: readonly number[]): { z: number; p: number } =>
     wilcoxon(...pairsIn('stats.wilcoxon', x, y, 1)),
 
-  /** A mean with its 95% interval: Wilson's where every value is a boolean, 0 or 1, and Student's otherwise. */
+  /** A mean with its 95% interval: Wilson's for booleans, and for numbers Student's, widened where they are lopsided. */
   estimate: (values: readonly (number | boolean)[]): Estimate =>
     estimateOf(
       numbersIn('stats.estimate', 'values', values, 1).reduce<Cell | null>(
         (cell, value) => addValue(cell, value),
         null,
       ),
+      { isShare: Array.from(values).every((value) => typeof value === 'boolean') },
     ),
 };

@@ -2,7 +2,7 @@
 import tCdf from '@stdlib/stats-base-dists-t-cdf';
 import { student } from '../numeric/intervals.ts';
 import { mean, square, sum } from '../numeric/math.ts';
-import { ALPHA, type Estimate } from './candidate.ts';
+import { ALPHA, type Estimate } from './estimate.ts';
 import { rounded, type GoalInfo, type SweepPoint, type SweepReport } from './report.ts';
 import type { RunSummary } from './sweep-run.ts';
 

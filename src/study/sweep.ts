@@ -1,10 +1,11 @@
 import type { Outcomes } from '../search/outcomes.ts';
 import type { MetricName, Problem } from '../search/problem.ts';
 import type { Settings } from '../search/settings.ts';
-import type { Estimate } from './candidate.ts';
 import { digestOf } from './digest.ts';
+import type { Estimate } from './estimate.ts';
 import { host, type Context, type Result } from './host.ts';
 import { wholeTask } from './job.ts';
+import { lacking, notChecked } from './recheck.ts';
 import { aboutOf, goalsOf, type SweepPoint, type SweepReport } from './report.ts';
 import type { Run } from './search.ts';
 import { planSweep } from './sweep-plan.ts';
@@ -121,6 +122,23 @@ export async function sweep<G, P, M>(
         ? play(task, monitor)
         : sweepRun(spec, task, (job): Outcomes | Promise<Outcomes> => play(wholeTask(job), monitor)),
     perform,
+    async recheck(recorded, context) {
+      const { points: kept, result: whole } = recorded as SweepReport;
+      const points = kept.map(({ metrics, runs }, p) => ({
+        settings: setups[p]?.settings,
+        params: setups[p]?.params,
+        metrics,
+        curve: lacking('curve'),
+        runs: runs.map(({ seed, trials, digest }) => ({
+          seed,
+          best: lacking('best'),
+          trials,
+          stopped: lacking('stopped'),
+          digest,
+        })),
+      }));
+      return notChecked({ name: context.name, points, digest: whole!.digest }, 'sweep');
+    },
   });
   return result as Sweep<G, P, M>;
 }

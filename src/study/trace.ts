@@ -6,7 +6,7 @@ import type { Setup } from '../search/plan.ts';
 import type { RunState } from '../search/run.ts';
 import { FAILED } from '../search/score.ts';
 import { valueOf } from '../search/tally.ts';
-import { estimateOf } from './candidate.ts';
+import { estimateOf } from './estimate.ts';
 import { rounded, type Line, type Trait } from './report.ts';
 import { frameOf, logTraits, traitsOf, type TraitLog } from './traits.ts';
 
@@ -85,7 +85,7 @@ export function linesOf<G>(trace: Trace, { engine: { history }, gauge }: RunStat
         worst: rounded(worst, 6),
         diversity: rounded(diversity, 3),
         goals: trace.goals[generation],
-        ...(score && { gauge: estimateOf(score) }),
+        ...(score && { gauge: estimateOf(score, { isShare: true }) }),
         ...(shown.has(line) && { champion }),
       };
     });

@@ -1,5 +1,5 @@
 // What a simulator's protocol adds to a trial, and how the time to read a sheet grows with it.
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -57,10 +57,39 @@ async function growth(folder, format) {
   );
 }
 
+/** Each in a process of its own, for its peak memory. */
+async function editAgainstRead(folder) {
+  const path = join(folder, 'large.xlsx');
+  const header = ['name', ...Array.from({ length: 9 }, (_, i) => `stat${i}`)];
+  const rows = Array.from({ length: 50_000 }, (_, i) => header.map((_, c) => (c === 0 ? `Unit ${i}` : (i * c) % 997)));
+  writeFileSync(path, await WRITERS.xlsx([header, ...rows]));
+  const cost = (call) => {
+    const library = JSON.stringify(import.meta.resolve('../../dist/index.js'));
+    const script = `import { readTable, saveTable } from ${library}; const start = performance.now(); await ${call};
+      console.log(JSON.stringify([(performance.now() - start) / 1000, process.resourceUsage().maxRSS / 1024]));`;
+    return JSON.parse(execFileSync(process.execPath, ['--input-type=module', '-e', script], { cwd: folder }));
+  };
+  const read = cost("readTable('large.xlsx', { name: 'string', stat1: 'number' })");
+  const edit = cost("saveTable('new.xlsx', { from: 'large.xlsx', key: 'name', changes: { 'Unit 7': { stat1: 1 } } })");
+  return ['seconds', 'MB'].map((unit, i) =>
+    atMost(
+      `saveTable against readTable, 50,000 rows of 10, ${unit}`,
+      edit[i] / read[i],
+      2,
+      `${edit[i].toFixed(1)} / ${read[i].toFixed(1)}`,
+    ),
+  );
+}
+
 export async function data() {
   const folder = mkdtempSync(join(tmpdir(), 'ga-run-bench-'));
   try {
-    return [await linesOverhead(), await growth(folder, 'csv'), await growth(folder, 'xlsx')];
+    return [
+      await linesOverhead(),
+      await growth(folder, 'csv'),
+      await growth(folder, 'xlsx'),
+      ...(await editAgainstRead(folder)),
+    ];
   } finally {
     rmSync(folder, { recursive: true });
   }

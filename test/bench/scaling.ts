@@ -8,8 +8,12 @@ const USUAL = { population: 200, traits: 30, generations: 200, points: 0 };
 /** In a process of its own, after a run that warms it up. */
 function cost(size) {
   const script = `
-    import { evolve, gene, problem, sweep } from 'ga-run';
-    function run({ traits, points, ...settings }) {
+    import { between, evolve, gene, problem, sweep } from 'ga-run';
+    function run({ traits, points, budget, ...settings }) {
+      if (budget) {
+        const timed = problem({ genome: gene.real(0, 1), fitness: (x, { rng }) => x + rng.float(), goal: between(1, 1.5, { of: 'p90' }) });
+        return evolve(timed, { algorithm: 'ga', budget, trials: 1 });
+      }
       const fitness = (x) => x.reduce((total, value) => total + Math.sin(9 * value), 0);
       const game = problem({ genome: gene.array(gene.real(0, 1), traits), deterministic: true, fitness });
       const mutation = Array.from({ length: points }, (_, i) => 1 - i / 1000);
@@ -39,6 +43,7 @@ export const scaling = () => [
   tenfold('population', 200),
   tenfold('traits', 30),
   tenfold('generations', 200),
+  tenfold('budget', 23_000),
   tenfold('points', 10, { population: 30, generations: 100 }),
   atMost(
     'population 10000 with 100 traits, 100 generations, MB',

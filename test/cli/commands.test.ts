@@ -37,7 +37,7 @@ describe('the command', () => {
     );
   });
 
-  it('removes the records that no call makes', async () => {
+  it('sets aside the records that no call makes', async () => {
     write('a.runs/notes.json', '{}');
     edit('a.ga-run', '%% Tune', '%% Other');
     await json('a.ga-run');
@@ -68,7 +68,15 @@ describe('the command', () => {
     ],
     'edited code': [() => edit('a.ga-run', 'bias * edge', 'edge * bias'), /stale: the code has changed/],
     'edited data': [() => edit('units.csv', '0.9', '0.8'), /stale: units.csv has changed/],
-    'another engine': [() => edit('a.runs/tune.json', '"engine": 1', '"engine": 0'), /other engine/],
+    'another engine': [
+      () => edit('a.runs/tune.json', '"engine": 2', '"engine": 3'),
+      /other engine: .*needs a newer ga-run/,
+    ],
+    'a kind that it does not know': [
+      () => edit('a.runs/tune.json', '"evolve"', '"foresee"'),
+      /tune: other engine: .*"foresee", which needs a newer ga-run/,
+    ],
+    'an edited saved file': [() => edit('best.json', '0.', '1.'), /tune: same\n {2}best.json: different/],
     'no record': [() => rmSync(path('a.runs/tune.json')), /tune: missing/],
     'a fitness that reads the clock': [
       () => (edit('a.ga-run', '{ won: rng', '{ at: performance.now(), won: rng'), json('a.ga-run')),

@@ -1,7 +1,11 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { Queue } from 'bullmq';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:tls';
+import { Queue, Worker } from 'bullmq';
 import { Redis } from 'ioredis';
+import { decode, encode } from '../../src/cluster/encoding.ts';
 import { needs } from '../support/programs.ts';
 import { notebook, project, until } from '../support/project.ts';
 import { freePort, startRedis } from '../support/redis.ts';
@@ -35,6 +39,28 @@ const game = problem({ genome: gene.real(0, 1), params: { shift: 0 }, goal: targ
   }),
 };
 
+/** A folder with the files `key` and `cert`. */
+function certificate(context) {
+  const made = project();
+  const request =
+    'req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
+  execFileSync(needs(context, 'openssl'), request.split(' '), { cwd: made.folder, stdio: 'pipe' });
+  return made;
+}
+
+describe('what crosses Redis', () => {
+  it('comes back as it went, whatever an outcome holds', () => {
+    const value = {
+      numbers: [NaN, -0, -Infinity, 0.1 + 0.2, 1n, undefined],
+      column: new Float64Array([1, NaN, 3]).subarray(1),
+      notes: new Map([[new Date(0), new Set(['\uD800'])]]),
+      units: { ['__proto__']: { hp: 1 } },
+      error: new Error('stuck'),
+    };
+    assert.deepEqual(decode(encode(value)), value);
+  });
+});
+
 describe('many machines', function () {
   this.timeout(120_000);
   let redis, expected;
@@ -48,8 +74,8 @@ describe('many machines', function () {
     await until(() => worker.output.stderr.includes('Ready'));
     return worker;
   }
-  function submit(files = FILES, given = project(files)) {
-    const run = given.start(['run', 'a.ga-run', '--redis', redis.url]);
+  function submit(files = FILES, given = project(files), url = redis.url) {
+    const run = given.start(['run', 'a.ga-run', '--redis', url]);
     started.push(run);
     const says = (text) => until(() => (run.output.stdout + run.output.stderr).includes(text), text);
     return { ...given, ...run, says };
@@ -140,6 +166,85 @@ describe('many machines', function () {
     await until(() => /it has engine \d+, and the run has engine 99/.test(worker.output.stderr));
   });
 
+  it('are sent JSON text, and the run ends when a job fails again and again', async () => {
+    const connection = new Redis(redis.url, { maxRetriesPerRequest: null });
+    const sent = [];
+    async function broken({ data }) {
+      sent.push(data.task, await connection.get(`ga-run:parcel:${data.briefing}`));
+      throw new Error('cannot read it');
+    }
+    const worker = new Worker('ga-run', broken, { connection });
+    try {
+      const local = project(FILES);
+      // With the first call in the cache, the briefing of the second carries its result.
+      local.edit('a.ga-run', 'await sweep', 'void 0; // ');
+      await local.json('a.ga-run');
+      local.write('a.ga-run', FILES['a.ga-run']);
+      const { code, stderr } = await submit(FILES, local).ended;
+      assert.match(stderr, /A job failed 5 times on the workers of redis:.*: cannot read it/);
+      assert.equal(code, 1);
+      for (const text of sent.filter(Boolean)) assert.doesNotMatch(JSON.stringify(JSON.parse(text)), /Uint8Array/);
+      assert.ok(sent.some((text) => text?.includes('finalists')));
+    } finally {
+      await worker.close();
+      connection.disconnect();
+    }
+  });
+
+  it('work for a user whose ACL forbids CLIENT and INFO', async () => {
+    const admin = new Redis(redis.url);
+    await admin.acl('SETUSER', 'narrow', 'on', '>pw', '~ga-run:*', '~bull:ga-run:*', '+@all', '-@dangerous', '-client');
+    await admin.del('ga-run:worker');
+    admin.disconnect();
+    const url = redis.url.replace('//', '//narrow:pw@');
+    const run = submit(FILES, project(FILES), url);
+    await run.says('Waiting for a worker');
+    await hire('one', { url, env: { PACE: '0' } });
+    await assertLocalRecords(run);
+  });
+
+  it('work on a Redis Cluster, through any of its nodes', async function () {
+    const bus = [await freePort(), await freePort()].map(String);
+    const nodes = await Promise.all(
+      bus.map((own) =>
+        startRedis(needs(this, 'redis-server'), (port) => [
+          '--port',
+          port,
+          '--cluster-enabled',
+          'yes',
+          '--cluster-port',
+          own,
+        ]),
+      ),
+    );
+    const admins = nodes.map(({ url }) => new Redis(url));
+    try {
+      await Promise.all(admins.map((admin, i) => admin.cluster('ADDSLOTSRANGE', 8192 * i, 8192 * i + 8191)));
+      await admins[0].cluster('MEET', '127.0.0.1', nodes[1].port, bus[1]);
+      for (const admin of admins) await until(async () => (await admin.cluster('INFO')).includes('cluster_state:ok'));
+      const worker = await hire('one', { url: nodes[0].url, env: { PACE: '0' } });
+      const run = submit(FILES, project(FILES), nodes[1].url);
+      await assertLocalRecords(run);
+      assert.match(run.output.stdout, /played by one/);
+      worker.child.kill('SIGINT');
+      assert.equal((await worker.ended).code, 130);
+    } finally {
+      for (const admin of admins) admin.disconnect();
+      await Promise.all(nodes.map(({ stop }) => stop()));
+    }
+  });
+
+  it("send the server's name over TLS", async function () {
+    const { path } = certificate(this);
+    const names = [];
+    const SNICallback = (name, done) => (names.push(name), done(null));
+    const server = createServer({ key: readFileSync(path('key')), cert: readFileSync(path('cert')), SNICallback });
+    await once(server.listen(0, 'localhost'), 'listening');
+    await project().run('worker', '--redis', `rediss://localhost:${server.address().port}`);
+    server.close();
+    assert.deepEqual(names, ['localhost']);
+  });
+
   it("point at the line of a trial's error, and cut off a trial at its timeout", async () => {
     await hire('one');
     const game = (body, settings) => ({
@@ -159,10 +264,7 @@ await evolve(game, { algorithm: 'ga', population: 2, generations: 1, ${settings}
 
   it('work over TLS with a password, which is never printed or stored', async function () {
     const secret = 'pa55 w@rd/#';
-    const { folder, path } = project();
-    const request =
-      'req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
-    execFileSync(needs(this, 'openssl'), request.split(' '), { cwd: folder, stdio: 'pipe' });
+    const { path } = certificate(this);
     const secure = await startRedis(needs(this, 'redis-server'), (port) => [
       ...['--port', '0', '--tls-port', port, '--tls-auth-clients', 'no', '--requirepass', secret],
       ...['--tls-cert-file', path('cert'), '--tls-key-file', path('key')],

@@ -136,7 +136,7 @@ describe('notebooks and records in the editor', function () {
     await fill('mutation', '');
     await fill('budget', '4000');
     await panel.getByText('2 points, 4 runs, up to 16,000 trials').waitFor();
-    if (process.env.GA_RUN_SHOTS) await editor.page.screenshot({ path: `${process.env.GA_RUN_SHOTS}/panel.png` });
+    await editor.shot('panel');
     await panel.getByRole('button', { name: 'Run' }).first().click();
     await editor.shows('2 points × 2 seeds');
     assert.match(

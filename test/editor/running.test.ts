@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
 import { existsSync, rmSync } from 'node:fs';
 import { useEditor } from '../support/editor.ts';
 import { isRunning } from '../support/processes.ts';
@@ -6,16 +7,18 @@ import { needs } from '../support/programs.ts';
 import { notebook, until } from '../support/project.ts';
 import { startRedis } from '../support/redis.ts';
 
-// Its trials crawl until the file `hurry` exists, so that a test can watch for as long as it needs.
-const LIVE = notebook({
-  Live: `
-import { existsSync } from 'node:fs';
+// Its trials crawl while a process lives, so that a test can watch for as long as it needs. A file would be an input.
+const live = (pid) =>
+  notebook({
+    Live: `
 const pause = new Int32Array(new SharedArrayBuffer(4));
+let isSlow = true;
+function crawl() { try { if (isSlow && process.kill(${pid}, 0)) Atomics.wait(pause, 0, 0, 10); } catch { isSlow = false; } }
 await evolve(problem({
   genome: gene.array(gene.real(0, 1), 100), deterministic: true,
-  fitness: (x) => (existsSync('hurry') || Atomics.wait(pause, 0, 0, 10), x.reduce((a, b) => a + b)),
+  fitness: (x) => (crawl(), x.reduce((a, b) => a + b)),
 }), { algorithm: 'ga', population: 10, generations: 5000 });`,
-});
+  });
 
 const stuck = (code) =>
   notebook({
@@ -72,7 +75,8 @@ describe('running in the editor', function () {
   });
 
   it('grows a chart while the run lasts, takes typing meanwhile, and resumes after Stop', async () => {
-    editor.write('live.ga-run', LIVE);
+    const brake = spawn('cat');
+    editor.write('live.ga-run', live(brake.pid));
     await editor.open('live.ga-run');
     await editor.toolbar('Run All');
     const frame = await editor.frameWith('svg.marks .mark-line path');
@@ -89,7 +93,7 @@ describe('running in the editor', function () {
     await editor.shows('Stopped.');
     await editor.shows('unfinished, at');
     assert.equal(existsSync(editor.path('live.runs/live.json')), false);
-    editor.write('hurry', '');
+    brake.kill();
     await editor.toolbar('Run All');
     await editor.shows('5,000 generations');
   });

@@ -63,7 +63,7 @@ const rowXml = (cells, row) =>
     : `<row r="${row + 1}">${cells.map((cell, i) => cellXml(cell, String.fromCharCode(65 + i) + (row + 1))).join('')}</row>`;
 
 /** A workbook with what no library would write. A tab is its rows, or their XML. */
-export function workbook(tabs, { calculation = '', parts = {} } = {}) {
+export function workbook(tabs, { calculation = '', settings = '', merges = '', parts = {} } = {}) {
   const titles = Object.keys(tabs);
   // Against the order of the tabs, as after they were dragged about.
   const target = (i) => `worksheets/sheet${titles.length - i}.xml`;
@@ -71,12 +71,12 @@ export function workbook(tabs, { calculation = '', parts = {} } = {}) {
   const links = titles.map((_, i) => `<Relationship Id="r${i}" Type="${LINKS}/worksheet" Target="${target(i)}"/>`);
   const data = (rows) => (typeof rows === 'string' ? rows : rows.map(rowXml).join(''));
   const files = {
-    'xl/workbook.xml': `<workbook xmlns="${MAIN}" xmlns:r="${LINKS}"><sheets>${sheets.join('')}</sheets>${calculation}</workbook>`,
+    'xl/workbook.xml': `<workbook xmlns="${MAIN}" xmlns:r="${LINKS}">${settings}<sheets>${sheets.join('')}</sheets>${calculation}</workbook>`,
     'xl/_rels/workbook.xml.rels': `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">${links.join('')}</Relationships>`,
     ...Object.fromEntries(
       titles.map((title, i) => [
         `xl/${target(i)}`,
-        `<worksheet xmlns="${MAIN}"><sheetData>${data(tabs[title])}</sheetData></worksheet>`,
+        `<worksheet xmlns="${MAIN}"><sheetData>${data(tabs[title])}</sheetData>${merges}</worksheet>`,
       ]),
     ),
     ...parts,

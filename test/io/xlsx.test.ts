@@ -1,10 +1,13 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { strFromU8, unzipSync, zipSync } from 'fflate';
 import { readTable, saveTable } from 'ga-run';
 import writeWorkbook from 'write-excel-file/node';
-import { file, raw, workbook } from './support.ts';
+import { hasSameValues } from '../../src/io/xlsx.ts';
+import { needs } from '../support/programs.ts';
+import { file, folder, raw, workbook } from './support.ts';
 
 const UNIT = { name: 'string', hp: 'number' };
 const HEADER = ['name', 'hp'];
@@ -36,6 +39,16 @@ describe('readTable on XLSX', () => {
     const bytes = await written([[], [], [null, ...HEADER], [null, 'orc', date]]);
     await assert.rejects(read(bytes), /cell C4 .* is a date, not a number/);
     assert.deepEqual(await read(bytes, { hp: 'string' }), [{ hp: '2024-05-01' }]);
+  });
+
+  it('counts dates from 1904 where the workbook says so, in either spelling', async () => {
+    const parts = {
+      'xl/styles.xml': '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>',
+    };
+    for (const [flag, day] of Object.entries({ 1: '2024-05-01', true: '2024-05-01', false: '2020-04-30' })) {
+      const bytes = withHp(raw('s="1"', '<v>43951</v>'), { settings: `<workbookPr date1904="${flag}"/>`, parts });
+      assert.deepEqual(await read(bytes, { hp: 'string' }), [{ hp: day }]);
+    }
   });
 
   it('joins text of several styles', async () => {
@@ -152,5 +165,47 @@ describe('saveTable on XLSX', () => {
     });
     await assert.rejects(edit(bytes, { orc: { twice: 3 } }), /cell C2 holds a formula/);
     await assert.rejects(read(await edit(bytes, { orc: { hp: 2 } }), { twice: 'number' }), /no current result/);
+  });
+
+  const computed = () =>
+    workbook({
+      Units: [
+        [...HEADER, 'twice', 'more'],
+        ['orc', 100, raw('', '<f>B2*2</f><v>200</v>'), raw('', '<f t="array" ref="D2:D3">B2:B3+1</f><v>101</v>')],
+        ['elf', 7, raw('', '<f>B3*2</f><v>14</v>'), 8],
+      ],
+      Sums: [['total'], [raw('', '<f>SUM(Units!B2:B3)</f><v>107</v>')]],
+    });
+
+  it('refuses a cell inside an array formula or a merged cell, where a value would do nothing', async () => {
+    await assert.rejects(edit(computed(), { elf: { more: 1 } }), /cell D3 is computed by the array formula in D2:D3/);
+    const merges = '<mergeCells><mergeCell ref="B2:B3"/></mergeCells>';
+    const merged = workbook({ Units: [HEADER, ['orc', 1], ['elf']] }, { merges });
+    await assert.rejects(edit(merged, { elf: { hp: 2 } }), /cell B3 is hidden inside the merged cell B2:B3/);
+    assert.deepEqual((await read(await edit(merged, { orc: { hp: 2 } }), { hp: 'number?' }))[0], { hp: 2 });
+  });
+
+  it('drops the old result of every formula, on every tab', async () => {
+    const files = unzipSync(await edit(computed(), { orc: { hp: 500 } }));
+    const values = [2, 1].flatMap((n) => strFromU8(files[`xl/worksheets/sheet${n}.xml`]).match(/(?<=<v>)\d+/g) ?? []);
+    assert.deepEqual(values, ['500', '7']);
+  });
+
+  it('gives a workbook in which LibreOffice computes the formulas anew', async function () {
+    this.timeout(120_000);
+    const soffice = needs(this, 'soffice');
+    // LibreOffice opens no workbook without these two parts.
+    const { '[Content_Types].xml': types, '_rels/.rels': links } = unzipSync(await written([['x']]));
+    const bytes = zipSync({ ...unzipSync(computed()), '[Content_Types].xml': types, '_rels/.rels': links });
+    const [copy, home] = [file('copy.xlsx', await edit(bytes, { orc: { hp: 500 }, elf: { hp: 9 } })), folder()];
+    const flags = [`-env:UserInstallation=file://${home}`, '--headless', '--convert-to', 'xlsx', '--outdir', home];
+    execFileSync(soffice, [...flags, copy], { stdio: 'pipe' });
+    assert.deepEqual(await readTable(`${home}/copy.xlsx`, { twice: 'number', more: 'number' }), [
+      { twice: 1000, more: 501 },
+      { twice: 18, more: 10 },
+    ]);
+    assert.deepEqual(await readTable(`${home}/copy.xlsx`, { total: 'number' }), [{ total: 509 }]);
+    assert.ok(await hasSameValues(copy, readFileSync(copy), readFileSync(`${home}/copy.xlsx`)));
+    assert.ok(!(await hasSameValues(copy, readFileSync(copy), Buffer.from(bytes))));
   });
 });

@@ -23,11 +23,6 @@ describe('what format 1 stored', () => {
     }
   });
 
-  it('has the digests of engine 1. If this fails, a seed gives other results: raise ENGINE', async () => {
-    const { code, stdout } = await project().run('verify', `${KEPT}/kept.ga-run`);
-    assert.equal(code, 0, stdout);
-  });
-
   it('resumes, as snapshots', () => {
     const saved = JSON.parse(readFileSync(`${KEPT}/snapshots.json`, 'utf8'));
     const search = optimizer({ genome: gene.int(1, 100) }, { population: 3, resume: saved.optimizer });
@@ -54,6 +49,14 @@ describe('what format 1 stored', () => {
   });
 });
 
+describe('what format 2 stores', () => {
+  it('has the digests of engine 2. If this fails, a seed gives other results: raise ENGINE', async () => {
+    const { code, stdout } = await project().run('verify', `${ROOT}/test/fixtures/format-2/kept.ga-run`);
+    assert.equal(stdout.match(/: same$/gm).length, 12, stdout);
+    assert.equal(code, 0);
+  });
+});
+
 describe('a record', () => {
   it('that is damaged is either drawn or refused by name', () => {
     const junk = fc.constantFrom('', '0', '-', '"', 'null', '[]', '{}', '1e999', '"x"', ',', '\n=======\n', '\uFFFD');
@@ -73,7 +76,7 @@ describe('a record', () => {
   });
 
   it('of a later format asks for a later version', () => {
-    assert.match(parseRecord('r', Buffer.from('{ "format": 2 }')).fault, /needs a newer ga-run/);
+    assert.match(parseRecord('r', Buffer.from('{ "format": 3 }')).fault, /needs a newer ga-run/);
   });
 
   it('past the limit is refused unread', () => {

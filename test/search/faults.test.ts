@@ -1,7 +1,8 @@
 // Faults that searches are prone to.
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { between, createRng, evolve, gene, maximize, minimize, perCase } from 'ga-run';
+import { between, createRng, evolve, gene, maximize, minimize, perCase, target } from 'ga-run';
+import { kindOf } from '../../src/genome/define.ts';
 import { rouletteWeights, selectors } from '../../src/search/methods/selection.ts';
 import { bestFirst, FAILED } from '../../src/search/score.ts';
 import { exact, noisy, total, warningsOf, watched } from '../support/problems.ts';
@@ -24,6 +25,96 @@ describe('a fitness that gives no number', () => {
       assert.match(warnings, new RegExp(` ${tried.filter((x) => x[0] > 0.5).length} trials failed and were skipped`));
     });
   }
+});
+
+describe('a game whose trials fail, with those skipped', () => {
+  const failing = (chanceFor) =>
+    watched(
+      noisy({
+        fitness(genome, trial) {
+          if (trial.rng.chance(chanceFor(genome))) throw new Error('no path');
+          return noisy().fitness(genome, trial);
+        },
+      }),
+    );
+
+  for (const [rate, shown] of [
+    [0.15, '1[3-7]'],
+    [1, '100'],
+  ]) {
+    it(`is refused early, with the cause, where ${100 * rate}% fail whatever the genome`, async () => {
+      for (const algorithm of ['auto', 'ga']) {
+        const [subject, tried] = failing(() => rate);
+        await assert.rejects(
+          evolve(subject, { algorithm, onError: 'skip' }),
+          new RegExp(`trials failed \\(${shown}%\\), and a genome cannot win if more than a tenth.*no path`),
+        );
+        assert.ok(tried.length < 5000, `${tried.length}`);
+      }
+    });
+  }
+
+  it('is searched to the end where few fail, or only those of some genomes', async () => {
+    for (const chanceFor of [() => 0.06, ({ a }) => Number(a < 0.6), ({ a }) => 0.7 * (1 - a) ** 2]) {
+      for (let seed = 1; seed <= 5; seed++) {
+        const [run] = await warningsOf(() => evolve(failing(chanceFor)[0], { seed, onError: 'skip' }));
+        assert.ok(run.trials > 19_000);
+      }
+    }
+  });
+});
+
+describe('a deterministic problem', () => {
+  const genome = gene.object({ level: gene.int(1, 4), style: gene.choice(['a', 'b', 'c']) });
+  const fitness = ({ level, style }) => ({ power: level + Number(style === 'b'), cost: level });
+
+  for (const algorithm of ['auto', 'ga', 'random', 'nsga2']) {
+    it(`has each of its 12 genomes played once by '${algorithm}', in each case`, async () => {
+      const goal = { power: maximize({ weight: 2 }), cost: minimize() };
+      const [subject, tried] = watched(exact({ genome, fitness, goal, cases: [1, 2] }));
+      const run = await evolve(subject, { algorithm });
+      assert.deepEqual([tried.length, run.trials, run.best.genome], [24, 24, { level: 4, style: 'b' }]);
+      assert.notEqual(run.stopped, 'budget');
+    });
+  }
+
+  it('has no genome played twice among thousands', async () => {
+    for (const item of [gene.int(0, 9), gene.real(0, 1)]) {
+      const [subject, tried] = watched(exact({ genome: gene.array(item, 5) }));
+      await evolve(subject);
+      assert.ok(tried.length > 1000);
+      assert.equal(new Set(tried.map(String)).size, tried.length);
+    }
+  });
+});
+
+describe('metrics so large that arithmetic on them overflows', () => {
+  const genome = gene.object({
+    points: gene.allocation(['a', 'b', 'c'], 9),
+    ramp: gene.curve({ keys: 3 }),
+    rate: gene.real(1e-300, 1e300, { log: true }),
+    level: gene.int(0, 5),
+  });
+  const GOALS = [maximize(), target(0.5, { within: 0.1 }), between(1e199, Infinity), minimize({ of: 'sd' })];
+
+  it('never lead to a genome that its gene cannot hold', async () => {
+    for (const size of [1e160, 1e200, 1.7e308]) {
+      for (const goal of GOALS) {
+        const fitness = ({ level }, { rng }) => size * rng.float() * ((1 + level) / 6);
+        const [subject, tried] = watched(noisy({ genome, goal, fitness }));
+        await warningsOf(() => evolve(subject, { budget: 1500 })).catch(({ message }) =>
+          assert.match(message, /^No genome could be judged/),
+        );
+        assert.ok(tried.length > 500);
+        for (const one of tried) kindOf(genome, '').adopt(one, '');
+      }
+    }
+  });
+
+  it('cannot come from a gene', () => {
+    assert.throws(() => gene.real(0, 1e300, { step: 1e-300 }), /number of steps from min to max must be a finite/);
+    assert.throws(() => gene.curve({ keys: 3, x: [0, 1e-310] }), /steepest slope/);
+  });
 });
 
 describe('selection', () => {

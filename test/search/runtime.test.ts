@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { gzipSync } from 'node:zlib';
 import { buildSync } from 'esbuild';
 import { evolve } from 'ga-run';
-import { createRng, gene, ladder, maximize, optimizer, wave } from 'ga-run/runtime';
+import { between, createRng, gene, ladder, maximize, minimize, optimizer, target, wave } from 'ga-run/runtime';
 import { ROOT } from '../support/project.ts';
 
 const genome = gene.object({ speed: gene.real(0, 1), points: gene.allocation(['a', 'b', 'c'], 12) });
@@ -64,6 +64,49 @@ describe('optimizer', () => {
     assert.throws(() => optimizer({ genome }, { resume: { ...resume, format: 9 } }), /format 9/);
     assert.throws(() => optimizer({ genome }, { resume: JSON.stringify(resume) }), /JSON.parse/);
     assert.throws(() => ladder([], { winRatio: 0.5, resume }), /needs what ladder's snapshot/);
+  });
+});
+
+describe("an optimizer's snapshot", () => {
+  const saved = (space, options) => {
+    const search = optimizer(space, options);
+    search.tell(search.ask().map((_, i) => i));
+    search.ask();
+    return stored(search.snapshot());
+  };
+  /** As the first release wrote it. */
+  const older = ({ subject: { genome: shape, goal }, ...rest }) => ({ ...rest, subject: { genome: shape, goal } });
+  const squad = (uniqueBy) => ({
+    genome: gene.object({ units: gene.list(gene.object({ kind: gene.int(1, 4) }), { min: 3, max: 3, uniqueBy }) }),
+  });
+
+  it('is refused under the opposite goal, another uniqueBy or another algorithm', () => {
+    assert.throws(() => optimizer({ genome, goal: minimize() }, { resume: saved({ genome }) }), /another kind of goal/);
+    assert.throws(() => optimizer(squad(['kind']), { resume: saved(squad()) }), /another uniqueBy/);
+    const drawn = saved({ genome }, { algorithm: 'random' });
+    for (const resume of [drawn, older(drawn)]) {
+      assert.throws(() => optimizer({ genome }, { resume }), /another algorithm/);
+      assert.equal(optimizer({ genome }, { algorithm: 'random', resume }).ask().length, 10);
+    }
+  });
+
+  it('resumes under a band that has moved', () => {
+    const resume = saved({ genome, goal: target(3, { within: 1 }) });
+    assert.equal(play(optimizer({ genome, goal: between(5, 9) }, { resume }), 1).history.length, 2);
+  });
+
+  it('serves no genome that a rule added since then forbids', () => {
+    const isVaried = ({ units }) => new Set(units.map(({ kind }) => kind)).size === 3;
+    const resume = older(saved(squad()));
+    assert.ok(!resume.state.pending.genomes.every(isVaried));
+    for (const space of [squad(['kind']), { ...squad(), constraints: { isVaried } }]) {
+      const search = optimizer(space, { resume });
+      for (let wave = 0; wave < 3; wave++) {
+        const genomes = search.ask();
+        assert.ok(genomes.every(isVaried));
+        search.tell(genomes.map(() => 1));
+      }
+    }
   });
 });
 

@@ -38,9 +38,12 @@ const SETTINGS = {
 
 let extensions;
 
-async function startServer(context, isTrusted) {
+async function startServer(context, isTrusted, settings) {
   const home = needs(context, 'code-server');
-  const data = project({ 'User/settings.json': JSON.stringify(SETTINGS), 'Machine/settings.json': '{}' });
+  const data = project({
+    'User/settings.json': JSON.stringify({ ...SETTINGS, ...settings }),
+    'Machine/settings.json': '{}',
+  });
   // No `node` is on this PATH.
   const bin = newFolder();
   for (const name of ['git', 'sh', 'bash'])
@@ -142,6 +145,9 @@ function controlsOf(page, folder) {
       // The bar is drawn anew whenever a run starts or ends, which could come between a press and its release.
       await button.dispatchEvent('click');
     },
+    async shot(name) {
+      if (process.env.GA_RUN_SHOTS) await page.screenshot({ path: join(process.env.GA_RUN_SHOTS, `${name}.png`) });
+    },
     notice: (text) => page.locator('.notification-toast', { hasText: text }).waitFor(),
     isDirty: async () => (await page.locator('.tab.dirty').count()) > 0,
     /** Puts the cursor at the end of the cell that holds the text. */
@@ -153,7 +159,7 @@ function controlsOf(page, folder) {
 }
 
 /** Gives a suite one editor on one folder. With GA_RUN_SHOTS set to a folder, each test leaves a screenshot there. */
-export function useEditor(prepare, { isTrusted = true } = {}) {
+export function useEditor(prepare, { isTrusted = true, settings = {} } = {}) {
   const editor = {};
   let server, browser;
   before(async function () {
@@ -162,7 +168,7 @@ export function useEditor(prepare, { isTrusted = true } = {}) {
     browser = await launchChromium(this);
     Object.assign(editor, project());
     await prepare(editor);
-    server = await startServer(this, isTrusted);
+    server = await startServer(this, isTrusted, settings);
     const page = await browser.newPage({
       viewport: { width: 1400, height: 1300 },
       permissions: ['clipboard-read', 'clipboard-write'],
@@ -191,8 +197,7 @@ export function useEditor(prepare, { isTrusted = true } = {}) {
   });
   afterEach(async function () {
     const name = this.currentTest.title.replace(/\W+/g, '-').slice(0, 50);
-    if (process.env.GA_RUN_SHOTS)
-      await editor.page?.screenshot({ path: join(process.env.GA_RUN_SHOTS, `${name}.png`) });
+    await editor.shot?.(name);
   });
   after(async () => {
     await browser?.close();

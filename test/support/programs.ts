@@ -11,6 +11,7 @@ const programs = {
   chromium: { paths: onPath('chromium'), install: 'apt-get install chromium fonts-dejavu-core' },
   'godot3-server': { paths: onPath('godot3-server'), install: 'apt-get install godot3-server' },
   'redis-server': { paths: onPath('redis-server'), install: 'apt-get install redis-server' },
+  soffice: { paths: onPath('soffice'), install: 'apt-get install --no-install-recommends libreoffice-calc-nogui' },
   openssl: { paths: onPath('openssl'), install: 'apt-get install openssl' },
   python3: { paths: onPath('python3'), install: 'apt-get install python3' },
   'code-server': { paths: [join(tools, 'code-server')], install: conda('code-server', 'code-server') },

@@ -79,7 +79,7 @@ export function project(files = {}, folder = newFolder()) {
     records: (name = 'a') =>
       Object.fromEntries(
         readdirSync(path(`${name}.runs`))
-          .filter((file) => file !== '.cache')
+          .filter((file) => !file.startsWith('.'))
           .map((file) => [file, read(`${name}.runs/${file}`)]),
       ),
     commit() {

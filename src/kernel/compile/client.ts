@@ -1,14 +1,15 @@
-import { dirname } from 'node:path';
+// Asks the compiler's process, unless the answer is known.
+import { resolve } from 'node:path';
 import type { Cell } from '../../notebook/cell.ts';
-import { changedInputs } from '../../records/inputs.ts';
+import { statsOf } from '../../records/fingerprint.ts';
+import { changedInputs, folderOf } from '../../records/inputs.ts';
 import type { CodeCell } from '../../records/standing.ts';
 import { openCache } from '../cache.ts';
-import type { Fault } from '../fault.ts';
 import { forkNode } from '../process.ts';
 import type { Program, RunOptions } from '../protocol.ts';
-import type { CompileReply, CompileRequest } from './main.ts';
+import type { Compiled, CompileRequest } from './main.ts';
 
-async function ask(request: CompileRequest): Promise<CompileReply> {
+async function ask(request: CompileRequest): Promise<Compiled> {
   const child = forkNode('compiler.js');
   let stderr = '';
   child.stderr!.on('data', (text) => (stderr += text));
@@ -27,22 +28,31 @@ async function ask(request: CompileRequest): Promise<CompileReply> {
 export const sourceKey = (cells: readonly Cell[]): unknown =>
   cells.map(({ kind, title, text }) => (kind === 'code' ? [title, text] : 0));
 
-/** Compiles the cells down to `upTo`. */
-export async function compile(
-  cells: Cell[],
-  upTo: number,
-  options: Pick<RunOptions, 'path' | 'cache'>,
-): Promise<{ program: Program } | { fault: Fault }> {
-  const folder = dirname(options.path);
-  const cache = openCache(options);
-  const key = ['program', sourceKey(cells), upTo];
-  const program = cache.get<Program>(key);
-  if (program && changedInputs({ inputs: program.inputs, packages: {} }, folder).length === 0) return { program };
-  const reply = (await ask({ cells, build: { folder, upTo } })) as { program: Program } | { fault: Fault };
-  if ('program' in reply) cache.put(key, reply.program);
-  return reply;
+const isCurrent = ({ inputs, absent }: Program, folder: string): boolean =>
+  changedInputs({ inputs, packages: {} }, folder).length === 0 &&
+  !absent.some((path) => statsOf(resolve(folder, path))?.isFile());
+
+export async function compile(cells: Cell[], options: Pick<RunOptions, 'path' | 'cache' | 'upTo'>): Promise<Compiled> {
+  const [folder, cache, key] = [folderOf(options.path), openCache(options), ['program', sourceKey(cells)]];
+  const known = cache.get<Program>(key);
+  if (known && isCurrent(known, folder)) return { cells: known.cells, program: known };
+  const compiled = await ask({ cells, build: { folder, upTo: options.upTo } });
+  if (compiled.program && !compiled.isPartial) cache.put(key, compiled.program);
+  return compiled;
 }
 
-/** The hashes by which records know their cells. No code is run. */
-export const hashCells = async (cells: Cell[]): Promise<CodeCell[]> =>
-  ((await ask({ cells })) as { hashes: CodeCell[] }).hashes;
+/** The editor looks at a notebook after every edit and every change of a file. Each notebook's last answer is kept here. */
+const latest = new Map<string, { source: string; answer: Promise<Compiled> }>();
+
+/** What records know their cells by. No code is run and nothing is written. Unless `isTrusted`, no file is read. */
+export async function codeCellsOf(path: string, cells: Cell[], isTrusted: boolean): Promise<CodeCell[]> {
+  const [folder, source] = [folderOf(path), JSON.stringify([sourceKey(cells), isTrusted])];
+  const cached = isTrusted && openCache({ path, cache: 'use' }).get<Program>(['program', sourceKey(cells)]);
+  if (cached && isCurrent(cached, folder)) return cached.cells;
+  const last = latest.get(path);
+  const known = last?.source === source && (await last.answer.catch(() => undefined));
+  if (known && (!known.program || isCurrent(known.program, folder))) return known.cells;
+  const answer = ask({ cells, build: isTrusted ? { folder } : undefined });
+  latest.set(path, { source, answer });
+  return (await answer).cells;
+}

@@ -5,29 +5,37 @@ import type { Fault } from '../fault.ts';
 import type { Program } from '../protocol.ts';
 import { bundleOf } from './bundle.ts';
 import { CompileError, startCompiler } from './esbuild.ts';
-import { outlineOf, requireOrder } from './outline.ts';
+import { codeCellOf, outlineOf, requireOrder } from './outline.ts';
 
 /** Without `build`, it only hashes the cells, and reads no file. */
 export interface CompileRequest {
   cells: Cell[];
-  build?: { folder: string; upTo: number };
+  build?: { folder: string; upTo?: number };
 }
 
-export type CompileReply = { hashes: CodeCell[] } | { program: Program } | { fault: Fault };
+/** `isPartial` says that a cell after `upTo` does not compile, so that the program ends there. */
+export type Compiled = { cells: CodeCell[] } & (
+  { program: Program; isPartial?: boolean; fault?: undefined } | { program?: undefined; fault?: Fault }
+);
 
-async function answer({ cells, build }: CompileRequest): Promise<CompileReply> {
+async function answer({ cells, build }: CompileRequest): Promise<Compiled> {
   const compiler = await startCompiler();
   const outlines = await outlineOf(compiler, cells);
-  if (!build) return { hashes: outlines.map(({ cell, title, code }) => ({ cell, title, code })) };
-  const { folder, upTo } = build;
-  try {
-    requireOrder(outlines, cells, upTo);
-    const running = outlines.filter(({ cell }) => cell <= upTo);
-    return { program: await bundleOf(compiler, cells.slice(0, upTo + 1), running, folder) };
-  } catch (error) {
-    if (error instanceof CompileError) return { fault: error.fault };
-    throw error;
+  if (!build) return { cells: outlines.map(codeCellOf) };
+  async function compileTo(upTo: number): Promise<Compiled> {
+    try {
+      requireOrder(outlines, cells, upTo);
+      const running = outlines.filter(({ cell }) => cell <= upTo);
+      const program = await bundleOf(compiler, cells.slice(0, upTo + 1), running, build!.folder);
+      return { cells: program.cells, program, isPartial: upTo < cells.length - 1 };
+    } catch (error) {
+      if (error instanceof CompileError) return { cells: outlines.map(codeCellOf), fault: error.fault };
+      throw error;
+    }
   }
+  // A cell that is run alone loads what Run All would, so that the two agree.
+  const whole = await compileTo(cells.length - 1);
+  return whole.program || build.upTo === undefined ? whole : compileTo(build.upTo);
 }
 
 process.once('message', async (request: CompileRequest) => process.send!(await answer(request)));

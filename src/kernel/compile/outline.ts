@@ -5,17 +5,27 @@ import { full } from 'acorn-walk';
 import { analyze } from 'eslint-scope';
 import type { TransformFailure } from 'esbuild-wasm';
 import { cellName, type Cell } from '../../notebook/cell.ts';
+import { shortHash } from '../../records/fingerprint.ts';
+import type { CodeCell } from '../../records/standing.ts';
 import { digestOf } from '../../study/digest.ts';
 import type { ProgramCell } from '../protocol.ts';
 import { CompileError, faultAt, type Compiler } from './esbuild.ts';
 
-export interface Outline extends Omit<ProgramCell, 'files' | 'packages'> {
+export interface Outline extends Omit<ProgramCell, 'files' | 'packages' | 'links'> {
   imports: string[];
   declared: string[];
   /** Names from outside the cell. */
   used: { name: string; line: number; column: number }[];
   error?: CompileError;
 }
+
+export const codeCellOf = ({ cell, title, code, own, callees }: Outline): CodeCell => ({
+  cell,
+  title,
+  code,
+  own,
+  callees,
+});
 
 function isLiteral(node: AnyNode | null): boolean {
   if (node?.type === 'ArrayExpression') return node.elements.every(isLiteral);
@@ -41,13 +51,19 @@ function withoutAxes(code: string, tree: Tree): string {
     .reduce((rest, { start, end }) => rest.slice(0, start) + rest.slice(end), code);
 }
 
-function read(code: string, map: string): Pick<Outline, 'imports' | 'declared' | 'used'> & { loose: string } {
+function read(
+  code: string,
+  map: string,
+): Pick<Outline, 'imports' | 'declared' | 'used' | 'callees'> & { loose: string } {
   const tree = parse(code, { ecmaVersion: 'latest', sourceType: 'module', ranges: true, locations: true });
   const imports: string[] = [];
-  full(
-    tree,
-    (node) => void ('source' in node && node.source?.type === 'Literal' && imports.push(String(node.source.value))),
-  );
+  const callees = new Set<string>();
+  full(tree, (node) => {
+    if ('source' in node && node.source?.type === 'Literal') imports.push(String(node.source.value));
+    if (node.type !== 'CallExpression') return;
+    const callee = node.callee.type === 'MemberExpression' ? node.callee.property : node.callee;
+    if (callee.type === 'Identifier') callees.add(callee.name);
+  });
   const scopes = analyze(tree as Parameters<typeof analyze>[0], {
     ecmaVersion: 2022,
     sourceType: 'module',
@@ -61,7 +77,8 @@ function read(code: string, map: string): Pick<Outline, 'imports' | 'declared' |
       ? { name, line: origin.originalLine, column: origin.originalColumn }
       : { name, line: 0, column: 0 };
   });
-  return { imports, declared: scope.variables.map(({ name }) => name), used, loose: withoutAxes(code, tree) };
+  const declared = scope.variables.map(({ name }) => name);
+  return { imports, declared, used, callees: [...callees], loose: withoutAxes(code, tree) };
 }
 
 /** One for each cell that holds code. A cell that does not compile has an `error`. */
@@ -82,7 +99,7 @@ export async function outlineOf(compiler: Compiler, cells: readonly Cell[]): Pro
       });
       if (code.trim() === '') continue;
       const { loose, ...names } = read(code, map);
-      outlines.push({ cell, title, code: hash(code), looseCode: hash(loose), ...names });
+      outlines.push({ cell, title, code: hash(code), own: shortHash(code), looseCode: hash(loose), ...names });
     } catch (error) {
       const first = (error as TransformFailure).errors?.[0];
       const place = { cell, line: (first?.location?.line ?? 1) - 1, column: first?.location?.column ?? 0 };
@@ -91,6 +108,8 @@ export async function outlineOf(compiler: Compiler, cells: readonly Cell[]): Pro
         cell,
         title,
         code: hash(text),
+        own: shortHash(text),
+        callees: text.match(/\w+(?=\()/g) ?? [],
         looseCode: '',
         imports: [],
         declared: [],

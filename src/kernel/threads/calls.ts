@@ -1,22 +1,22 @@
 // One call on the lead: from the cache if it is there, and otherwise computed, audited, cached and recorded.
 import { deserialize, serialize } from 'node:v8';
 import { messageOf } from '../../genome/messages.ts';
-import type { Inputs } from '../../records/inputs.ts';
 import { printRecord } from '../../records/print.ts';
-import { FORMAT } from '../../records/record.ts';
+import { FORMAT, keyOfName, type RunRecord } from '../../records/record.ts';
 import { ENGINE } from '../../study/digest.ts';
 import type { Call, Context } from '../../study/host.ts';
 import type { Report } from '../../study/report.ts';
 import { openCache } from '../cache.ts';
 import type { ProgramCell } from '../protocol.ts';
-import type { Identity } from './common-host.ts';
+import type { Footprint } from '../stamps.ts';
+import type { Identity, Settled } from './common-host.ts';
 import { createCourier } from './courier.ts';
 import type { Crew } from './crew.ts';
 import { createEvaluator } from './evaluator.ts';
-import { keepRecord } from './keeper.ts';
-import { adoptInputs, inputsOf } from './provenance.ts';
-import { unnoticed } from './reads.ts';
-import { cellNow, options, post, program } from './thread.ts';
+import { adopt, footprintOf, inputsOf, markUnsteady } from './provenance.ts';
+import { unwatched } from './reads.ts';
+import { requireRecordPlace, writeRecord } from './record-writer.ts';
+import { cellNow, codeCellAt, options, post, program } from './thread.ts';
 
 interface Finished {
   value: Uint8Array;
@@ -44,17 +44,20 @@ const cache = openCache(options, (error) => {
   hasWarned = true;
 });
 
-/** Of the calls so far, which later ones may depend on. */
-const digests: string[] = [];
+/** Of the calls so far, which later ones may depend on, by their ids. */
+export const digests: [string, string][] = [];
 
 /** Entries carry their inputs, since a trial may read a file that was unknown when the key was made. */
 function shelfFor(cell: ProgramCell): { get<T>(key: unknown): T | undefined; put(key: unknown, held: unknown): void } {
   return {
     get<T>(key: unknown) {
-      const entry = unnoticed(() => cache.get<Inputs & { held: T }>(key));
-      return entry && adoptInputs(entry, cell) ? entry.held : undefined;
+      const entry = unwatched(() => cache.get<Footprint & { held: T }>(key));
+      return entry && adopt(entry, cell) ? entry.held : undefined;
     },
-    put: (key, held) => cache.put(key, { ...inputsOf(cell), held }),
+    put(key, held) {
+      const footprint = footprintOf(cell);
+      if (footprint) unwatched(() => cache.put(key, { ...footprint, held }));
+    },
   };
 }
 
@@ -102,26 +105,44 @@ async function compute(
   };
 }
 
+/** Under `verify`, where an earlier engine made the call's record. */
+async function recheck(
+  crew: Crew,
+  call: Call<unknown>,
+  { id, name }: Identity,
+  cell: ProgramCell,
+  record: RunRecord,
+): Promise<Settled> {
+  const evaluator = createEvaluator(crew, () => {}, options.isRemote ? createCourier(crew, cell) : undefined);
+  const { value, ...finding } = await call.recheck!(record, { ...evaluator, name, warn() {} });
+  digests.push([id, record.result!.digest]);
+  post({ type: 'rechecked', cell: cell.cell, id, ...finding });
+  return { value: serialize(value), recordOf: id };
+}
+
 /** Gives the encoded result, so that a fresh one and a cached one are equal. */
-export async function leadCall(crew: Crew, call: Call<unknown>, identity: Identity): Promise<Uint8Array> {
+export async function leadCall(crew: Crew, call: Call<unknown>, identity: Identity): Promise<Settled> {
   const { id, name } = identity;
   crew.begin(call, identity);
   if (call.kind === 'replay')
-    return serialize((await call.perform({ name, warn() {}, ...createEvaluator(crew, () => {}) })).value);
+    return { value: serialize((await call.perform({ name, warn() {}, ...createEvaluator(crew, () => {}) })).value) };
 
-  const index = Math.max(
-    0,
-    program.cells.findLastIndex((one) => one.cell <= identity.cell),
-  );
-  const cell = program.cells[index];
-  const scope = [ENGINE, id, name, inputsOf(cell), [...digests], options.overrides];
-  const keys = { call: [scope, cell.code, identity.options], runs: [scope, cell.looseCode] };
-  const shelf = shelfFor(cell);
+  const cell = codeCellAt(identity.cell);
+  const earlier = options.earlier?.get(keyOfName(id));
+  if (earlier?.kind === call.kind) return recheck(crew, call, identity, cell, earlier);
+
+  requireRecordPlace(id);
+  unwatched(markUnsteady);
+  // If nobody awaited the call, the cells below it have run on meanwhile.
+  const reached = codeCellAt(cellNow());
+  const scope = [ENGINE, id, name, inputsOf(reached), reached.links, [...digests], options.overrides];
+  const keys = { call: [scope, reached.code, identity.options], runs: [scope, reached.looseCode] };
+  const shelf = shelfFor(reached);
   const cached = shelf.get<Finished>(keys.call);
   const finished = cached ?? (await compute(crew, call, identity, cell, keys));
   if (!cached) {
     shelf.put(keys.call, finished);
-    cache.drop(['checkpoint', keys.call]);
+    unwatched(() => cache.drop(['checkpoint', keys.call]));
   }
 
   const { report, unrepeatable } = finished;
@@ -129,12 +150,12 @@ export async function leadCall(crew: Crew, call: Call<unknown>, identity: Identi
     format: FORMAT,
     engine: ENGINE,
     name,
-    cell: { index, title: cell.title, call: digests.length },
+    cell: { index: program.cells.indexOf(cell), title: cell.title, call: digests.length, own: cell.own },
     code: cell.code,
   };
   const record = printRecord({ ...origin, ...inputsOf(cell), ...report });
-  digests.push(report.result!.digest);
-  keepRecord(id, record);
+  digests.push([id, report.result!.digest]);
+  writeRecord(id, record);
   post({ type: 'result', cell: cell.cell, id, name, report, record, cached: cached !== undefined, unrepeatable });
-  return finished.value;
+  return { value: finished.value };
 }

@@ -1,20 +1,30 @@
 // The parts of a host that are the same on the lead and on a worker.
+import { resolve } from 'node:path';
 import { deserialize } from 'node:v8';
 import { suggest } from '../../genome/messages.ts';
 import { createNamer } from '../../records/record.ts';
 import { thaw } from '../../search/thaw.ts';
 import type { Call, Host } from '../../study/host.ts';
+import { guardLacking } from '../../study/recheck.ts';
 import { errorOf, type RawFault } from '../protocol.ts';
-import { noteRead } from './reads.ts';
-import { cellNow, folder, options, post, program, refuseInTrial } from './thread.ts';
+import { noteRead, noteWrite, placeToRead, unwatched } from './reads.ts';
+import { abort, cellNow, folder, options, post, program, refuseInTrial } from './thread.ts';
 
-/** How a call ended, in the form that the cache holds and every thread is given. */
-export type Settled = { value: Uint8Array; fault?: undefined } | { fault: RawFault };
+/** How a call ended, in the form that the cache holds and every thread is given. `recordOf` is the call's id, where
+ *  the value comes from an earlier engine's record. */
+export type Settled = { value: Uint8Array; recordOf?: string; fault?: undefined } | { fault: RawFault };
 
 export function unsettle<T>(settled: Settled, kind: Call<T>['kind']): T {
   if (settled.fault) throw errorOf(settled.fault);
   const value = deserialize(settled.value) as T;
-  return kind === 'replay' ? value : thaw(value);
+  if (kind !== 'replay') thaw(value);
+  if (settled.recordOf !== undefined) {
+    guardLacking(value, (field) => {
+      const message = `the notebook reads ${field} of "${settled.recordOf}", which its record from an earlier engine lacks`;
+      return abort(errorOf({ message, isLacking: true }));
+    });
+  }
+  return value;
 }
 
 export interface Identity {
@@ -51,7 +61,7 @@ export function requireOverridesTaken(): void {
   }
 }
 
-export const commonHost: Pick<Host, 'overrides' | 'directory' | 'use' | 'own'> = {
+export const commonHost: Pick<Host, 'overrides' | 'directory' | 'use' | 'unwatched' | 'own'> = {
   overrides(settings, params) {
     const pick = (sort: 'settings' | 'params', names: readonly string[]): Record<string, unknown> => {
       for (const name of names) offered[sort].add(name);
@@ -60,8 +70,16 @@ export const commonHost: Pick<Host, 'overrides' | 'directory' | 'use' | 'own'> =
     return { settings: pick('settings', settings), params: pick('params', params) };
   },
   directory: () => folder,
-  use: noteRead,
+  use(path, sort) {
+    const full = resolve(folder, path);
+    // A program is built for one machine, so no record lists it unless its simulator's files do.
+    noteRead(full, 'content', sort === 'command' ? { isLocal: true } : { declared: sort ?? 'data' });
+    if (sort === 'simulator') noteRead(full, 'installed');
+    return placeToRead(full) ?? full;
+  },
+  unwatched,
   own(thing) {
+    if ('folder' in thing) noteWrite(thing.folder, true);
     post({ type: 'own', thing });
     return () => post({ type: 'disown', thing });
   },

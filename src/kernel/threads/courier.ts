@@ -9,8 +9,8 @@ import { partTask } from '../../study/job.ts';
 import type { Answer, Errands, Reply } from '../errand.ts';
 import { errorOf, type ProgramCell } from '../protocol.ts';
 import type { Crew, Sharing } from './crew.ts';
-import { hashOnce, inputsOf } from './provenance.ts';
-import { programFiles, reads, unnoticed } from './reads.ts';
+import { fingerprintAt, inputsOf, isRecorded } from './provenance.ts';
+import { addDiskUse, allReads, knownRead, noteRead, unwatched, type DiskUse } from './reads.ts';
 import { cellNow, folder, options, post, program } from './thread.ts';
 import { isJob, type Piece } from './work.ts';
 
@@ -26,7 +26,8 @@ let serials = 0;
 function openingOf(crew: Crew, cell: ProgramCell): Errands['opening'] {
   const { inputs, packages } = inputsOf(cell);
   const data = new Map<string, Uint8Array>();
-  for (const path of [...reads].filter((one) => !programFiles.has(one))) {
+  const reads = allReads().filter(isRecorded);
+  for (const { path } of reads.filter(({ aspect, declared }) => aspect === 'content' && declared !== 'simulator')) {
     const stats = statSync(resolve(folder, path), { throwIfNoEntry: false });
     if (stats?.isFile() && stats.size <= MOST_DATA_BYTES) data.set(path, readFileSync(resolve(folder, path)));
   }
@@ -35,20 +36,29 @@ function openingOf(crew: Crew, cell: ProgramCell): Errands['opening'] {
     program,
     overrides: options.overrides,
     join: crew.joinFrom(0),
-    inputs: Object.fromEntries(Object.entries(inputs).filter(([path]) => reads.has(path))),
+    inputs: Object.fromEntries(Object.entries(inputs).filter(([path]) => reads.some((read) => read.path === path))),
     packages,
   };
   return { briefing, data };
 }
 
+/** Takes another machine's reads for this one's. Gives the path of one that is not the same here. */
+function adoptRemote({ reads, ...rest }: DiskUse): string | undefined {
+  addDiskUse({ ...rest, reads: [] });
+  return reads.find((theirs) => {
+    const full = resolve(folder, theirs.path);
+    noteRead(full, theirs.aspect, theirs.isLocal ? { isLocal: true } : {});
+    const ours = knownRead(full, theirs.aspect);
+    return ours && isRecorded(theirs) && unwatched(() => fingerprintAt(ours)) !== theirs.stamp;
+  })?.path;
+}
+
 function pieceOf(crew: Crew, task: Task, span: Pick<Piece, 'from' | 'to'>, answer: Answer): Piece {
-  const { result, fault, log, reads: read = {} } = answer;
+  const { result, fault, log, disk } = answer;
   if (log) process.stdout.write(log);
-  for (const [path, hash] of Object.entries(read)) {
-    if (unnoticed(() => hashOnce(resolve(folder, path))) !== hash)
-      return { ...span, fault: { message: `A trial reads ${path}, which differs in a worker's checkout.` } };
-    reads.add(path);
-  }
+  const differing = disk && adoptRemote(disk);
+  if (differing)
+    return { ...span, fault: { message: `A trial reads ${differing}, which differs in a worker's checkout.` } };
   if (fault) return { ...span, fault: { ...fault, cell: cellNow() } };
   return result ? { ...span, result: result as Outcomes } : crew.timedOut(task, span.from);
 }
@@ -71,7 +81,7 @@ export function createCourier(crew: Crew, cell: ProgramCell): Courier {
         tasks.push([serials, task]);
       }
       if (tasks.length === 0) return;
-      post({ type: 'errands', opening: isOpen ? undefined : unnoticed(() => openingOf(crew, cell)), tasks });
+      post({ type: 'errands', opening: isOpen ? undefined : unwatched(() => openingOf(crew, cell)), tasks });
       isOpen = true;
     }
 

@@ -7,7 +7,7 @@ import { tooSlow } from '../../study/trials.ts';
 import { Heartbeat } from '../heartbeat.ts';
 import { errorOf, rawFault, type RawFault } from '../protocol.ts';
 import type { Identity, Settled } from './common-host.ts';
-import { reads } from './reads.ts';
+import { addDiskUse } from './reads.ts';
 import { post } from './thread.ts';
 import { isJob, takePiece, type Join, type Piece, type ToLead, type ToWorker, type Work } from './work.ts';
 
@@ -106,7 +106,7 @@ export class Crew {
     if (message.type === 'ready') hand.isReady = message.id === this.present.identity.id;
     else if (message.type === 'broken') this.broken ??= message.fault;
     else {
-      for (const path of message.reads) reads.add(path);
+      addDiskUse(message.disk);
       for (const piece of message.pieces) this.accept?.(message.serial, piece, hand);
     }
     this.wake?.();

@@ -3,13 +3,15 @@ import { setImmediate as macrotask } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import { installHost, type Call } from '../../study/host.ts';
 import { rawFault } from '../protocol.ts';
-import { leadCall } from './calls.ts';
+import { digests, leadCall } from './calls.ts';
 import { commonHost, identify, requireOverridesTaken, unsettle, type Settled } from './common-host.ts';
 import { Crew } from './crew.ts';
-import { refuseSavedInputs, removeOrphans, write } from './keeper.ts';
 import { loadNotebook } from './load.ts';
-import { hashReads, inputsOf } from './provenance.ts';
-import { cellNow, options, post, program, refuseInTrial } from './thread.ts';
+import { fingerprintAt, footprintOf, inputsOf } from './provenance.ts';
+import { onRead, untrackedUse } from './reads.ts';
+import { setOrphansAside } from './record-writer.ts';
+import { refuseOutput, write } from './saved-files.ts';
+import { cellNow, options, position, post, program, refuseInTrial } from './thread.ts';
 
 const MOST_SHOWN = 20_000_000;
 
@@ -28,6 +30,18 @@ function shown(value: unknown): unknown {
   return JSON.parse(text);
 }
 
+function postBasis(): void {
+  const cell = program.cells.find((one) => one.cell === position.cell);
+  if (cell) post({ type: 'basis', cell: cell.cell, code: cell.code, ...inputsOf(cell), digests });
+}
+
+function enterCell(cell: number): void {
+  postBasis();
+  position.cell = cell;
+  post({ type: 'cell', cell });
+  postBasis();
+}
+
 export async function leadNotebook(): Promise<void> {
   const crew = new Crew();
   let queue: Promise<unknown> = Promise.resolve();
@@ -38,25 +52,21 @@ export async function leadNotebook(): Promise<void> {
     return work;
   }
 
+  onRead((read) => {
+    refuseOutput(read);
+    if (read.declared) fingerprintAt(read);
+  });
   installHost({
     ...commonHost,
-    use(path, sort) {
-      const full = commonHost.use(path, sort);
-      hashReads();
-      return full;
-    },
     async call<T>(call: Call<T>) {
       const identity = identify(call);
       const site = new Error().stack;
       const settling = queue.then(async (): Promise<Settled> => {
         await macrotask();
-        const settled = await leadCall(crew, call, identity).then(
-          (value) => ({ value }),
-          (error: unknown) => {
-            const fault = rawFault(error, identity.cell);
-            return { fault: { ...fault, stack: `${fault.stack}\n${site}` } };
-          },
-        );
+        const settled = await leadCall(crew, call, identity).catch((error: unknown) => {
+          const fault = rawFault(error, identity.cell);
+          return { fault: { ...fault, stack: `${fault.stack}\n${site}` } };
+        });
         crew.settle(identity.id, settled);
         return settled;
       });
@@ -67,23 +77,26 @@ export async function leadNotebook(): Promise<void> {
       refuseInTrial('show');
       post({ type: 'show', cell: cellNow(), value: shown(value) });
     },
-    write: (path, content) => track(write(path, content)),
+    write: (path, saving) => track(write(path, saving)),
   });
 
   try {
-    await loadNotebook();
+    await loadNotebook(enterCell);
     // Calls that nobody awaited still finish, and their errors still count.
     do {
       await Promise.all(pending);
       await macrotask();
     } while (pending.size > 0);
-    refuseSavedInputs();
-    if (options.whole) {
+    if (options.upTo === undefined) {
       requireOverridesTaken();
-      removeOrphans();
+      setOrphansAside();
     }
-    post({ type: 'done', ...inputsOf(program.cells.at(-1)) });
+    const footprint =
+      digests.length > 0 || untrackedUse() === undefined ? footprintOf(program.cells.at(-1)) : undefined;
+    postBasis();
+    post({ type: 'done', footprint });
   } catch (error) {
+    postBasis();
     post({ type: 'failed', fault: rawFault(error) });
   }
 }

@@ -10,8 +10,9 @@ import { previewSweep } from '../../study/sweep-plan.ts';
 import { BRIDGE, rawFault } from '../protocol.ts';
 import { captureConsole } from './console.ts';
 import { portableMath } from './portable-math.ts';
-import { unnoticed, watchReads } from './reads.ts';
-import { folder, heart, isLead, options, position, post, program } from './thread.ts';
+import { unwatched } from './reads.ts';
+import { folder, heart, options, position, post, program } from './thread.ts';
+import { watchDisk } from './watch-disk.ts';
 
 function linked(): string {
   return program.externals.reduce((bundle, { placeholder, specifier, importer }) => {
@@ -27,13 +28,21 @@ function linked(): string {
   }, program.bundle);
 }
 
-export async function loadNotebook(): Promise<void> {
-  const bundle = unnoticed(linked);
+/** Thrown at the top level, to end the notebook before its last cell. */
+const HALT = Symbol('halt');
+
+function halt(): never {
+  throw HALT;
+}
+
+/** `enterCell` is called as each cell starts, and must set `position`. */
+export async function loadNotebook(enterCell: (cell: number) => void): Promise<void> {
+  const bundle = unwatched(linked);
   // Imports have a stream apart, so that one in a later cell does not change what an earlier cell draws.
   let topLevel = createRng('imports');
   Object.assign(Math, portableMath, { random: () => (ambient.rng ?? topLevel).float() });
   captureConsole();
-  watchReads();
+  watchDisk();
   const exit = process.exit;
   process.exit = (code) => {
     post({
@@ -46,10 +55,14 @@ export async function loadNotebook(): Promise<void> {
   process.on('uncaughtExceptionMonitor', () => (process.exit = exit));
   const url = pathToFileURL(options.path).href;
   function enter(cell: number): void {
+    if (cell > (options.upTo ?? Infinity)) halt();
     if (position.cell < 0) topLevel = createRng('notebook');
-    position.cell = cell;
-    if (isLead) post({ type: 'cell', cell });
+    enterCell(cell);
   }
-  Object.assign(globalThis, { [BRIDGE]: { library, previewSweep, url, folder, enter, require: createRequire(url) } });
-  await import(`data:text/javascript;base64,${Buffer.from(bundle).toString('base64')}`);
+  Object.assign(globalThis, {
+    [BRIDGE]: { library, previewSweep, url, folder, enter, halt, require: createRequire(url) },
+  });
+  await import(`data:text/javascript;base64,${Buffer.from(bundle).toString('base64')}`).catch((error: unknown) => {
+    if (error !== HALT) throw error;
+  });
 }

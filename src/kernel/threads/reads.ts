@@ -1,21 +1,45 @@
-// The files that a notebook reads, through the library or through `node:fs`, so that an edit to one is never missed.
-import fs from 'node:fs';
-import { syncBuiltinESMExports } from 'node:module';
-import { relative, resolve, sep } from 'node:path';
+// What this thread has learnt from the disk, and written to it. Workers pass theirs on to the lead.
+import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { INSTALLED, statsOf } from '../../records/fingerprint.ts';
 import { repositoryOf } from '../../records/inputs.ts';
+import { stampOf, type LocalAspect, type Stamped } from '../stamps.ts';
 import { folder, options } from './thread.ts';
 
-/** Paths from the notebook, with `/`. */
-export const reads = new Set<string>();
+/** `stamp` is from just before it was first read. */
+export interface Read extends Stamped {
+  /** It says more about the machine than about the project, so only the cache goes by it. */
+  isLocal: boolean;
+  /** How the notebook named it to the library, if it did. */
+  declared?: 'data' | 'simulator';
+  /** It was seen with two different stamps. */
+  isUnsteady?: boolean;
+}
 
-/** Those of them that make up a simulator. */
-export const programFiles = new Set<string>();
+/** What one thread has to tell another. Paths are from the notebook. */
+export interface DiskUse {
+  reads: Read[];
+  written: string[];
+  untracked?: string;
+}
 
+const reads = new Map<string, Read>();
+/** Full paths that the run has written to, with the folders above them. */
+const written = new Set<string>();
+/** Full paths whose whole content is this thread's own work, or a copy of data that another machine sent. */
+const created = new Set<string>(options.copies?.values());
+let untracked: string | undefined;
+let news: DiskUse = { reads: [], written: [] };
+let listener: ((read: Read) => void) | undefined;
 let isOwn = false;
 
-/** For the kernel's own reading. */
-export function unnoticed<T>(work: () => T): T {
+const root = repositoryOf(folder) ?? folder;
+const tool = dirname(fileURLToPath(import.meta.url));
+
+export const isWatching = (): boolean => !isOwn;
+
+/** For the kernel's own use of the disk. */
+export function unwatched<T>(work: () => T): T {
   const before = isOwn;
   isOwn = true;
   try {
@@ -25,35 +49,101 @@ export function unnoticed<T>(work: () => T): T {
   }
 }
 
-const fromNotebook = (full: string): string => relative(folder, full).replaceAll(sep, '/') || '.';
+export const fromNotebook = (full: string): string => relative(folder, full).replaceAll(sep, '/') || '.';
 
-/** Gives the path to read it at. */
-export function noteRead(path: string, sort?: 'program'): string {
-  const full = resolve(folder, path);
-  reads.add(fromNotebook(full));
-  if (sort) programFiles.add(fromNotebook(full));
-  return options.copies?.get(fromNotebook(full)) ?? full;
+/** Where to read it: on another machine, data that was sent along lies elsewhere. */
+export const placeToRead = (full: string): string | undefined => options.copies?.get(fromNotebook(full));
+
+const isWithin = (parent: string, full: string): boolean => full === parent || full.startsWith(parent + sep);
+
+function isCreated(full: string): boolean {
+  return created.size > 0 && (created.has(full) || (dirname(full) !== full && isCreated(dirname(full))));
 }
 
-/** Files outside the repository say more about the machine than about the run. */
-export function watchReads(): void {
-  const root = (repositoryOf(folder) ?? folder) + sep;
-  function watch(owner: object, name: string): void {
-    const original = Reflect.get(owner, name) as (...args: unknown[]) => unknown;
-    Reflect.set(owner, name, (path: unknown, ...rest: unknown[]) => {
-      const full = isOwn
-        ? ''
-        : path instanceof URL
-          ? fileURLToPath(path)
-          : typeof path === 'string'
-            ? resolve(path)
-            : '';
-      if (full.startsWith(root) && !/(^|[\\/])(node_modules|\.git|[^\\/]*\.runs)[\\/]/.test(full.slice(root.length)))
-        noteRead(full);
-      return original((full && options.copies?.get(fromNotebook(full))) || path, ...rest);
-    });
+/** Outside the repository, a file that lies near it is data, and the rest is the system's. */
+function isLocal(full: string, aspect: LocalAspect): boolean {
+  const path = fromNotebook(full);
+  if (aspect === 'link' || aspect === 'installed') return true;
+  if (path.split('/').some((name) => name === '.git' || INSTALLED.test(name))) return true;
+  if (isWithin(root, full)) return false;
+  const shared = resolve(folder, /^(\.\.(\/|$))*/.exec(path)![0]);
+  return isAbsolute(path) || dirname(shared) === shared || isWithin(full, folder) || !statsOf(full);
+}
+
+const keyOf = (full: string, aspect: LocalAspect): string => `${aspect} ${full}`;
+
+export const knownRead = (full: string, aspect: LocalAspect): Read | undefined => reads.get(keyOf(full, aspect));
+
+export function addRead(read: Read): void {
+  const key = keyOf(resolve(folder, read.path), read.aspect);
+  const known = reads.get(key);
+  if (known) known.isUnsteady ||= known.stamp !== read.stamp;
+  else {
+    reads.set(key, read);
+    news.reads.push(read);
+    unwatched(() => listener?.(read));
   }
-  for (const name of ['readFileSync', 'readFile', 'createReadStream']) watch(fs, name);
-  watch(fs.promises, 'readFile');
-  syncBuiltinESMExports();
+}
+
+export function noteRead(
+  full: string,
+  aspect: LocalAspect,
+  how: Partial<Pick<Read, 'declared' | 'isLocal'>> = {},
+): void {
+  const known = knownRead(full, aspect);
+  if (known && how.declared) Object.assign(known, { isLocal: false }, how);
+  if (known || isCreated(full) || isWithin(tool, full)) return;
+  unwatched(() =>
+    addRead({
+      path: fromNotebook(full),
+      aspect,
+      stamp: stampOf(full, aspect),
+      isLocal: !how.declared && isLocal(full, aspect),
+      ...how,
+    }),
+  );
+}
+
+/** `isWhole` says that nothing of what was there before is left. Folders are marked up to, and without, `below`. */
+export function noteWrite(full: string, isWhole = false, below?: string): void {
+  if (isCreated(full)) return;
+  if (isWhole) created.add(full);
+  for (let at = full; !written.has(at) && at !== below; at = dirname(at)) {
+    written.add(at);
+    news.written.push(fromNotebook(at));
+  }
+}
+
+/** `what` completes "This notebook …". */
+export function noteUntracked(what: string): void {
+  untracked ??= what;
+}
+
+export const isWritten = ({ path }: Read): boolean => written.has(resolve(folder, path));
+
+export const allReads = (): Read[] => [...reads.values()];
+
+export function untrackedUse(): string | undefined {
+  // These read files in native code, and offer no function to watch.
+  const loaded = (process as { moduleLoadList?: string[] }).moduleLoadList ?? [];
+  const native = ['sqlite', 'wasi'].find((name) => loaded.includes(`Internal Binding ${name}`));
+  return untracked ?? (native && `uses node:${native}`);
+}
+
+/** The listener hears of each new read, this thread's or another's. For one of this thread's, before it is made. */
+export function onRead(given: (read: Read) => void): void {
+  listener = given;
+}
+
+/** All since it was last asked. */
+export function takeDiskUse(): DiskUse {
+  const taken = { ...news, untracked: untrackedUse() };
+  news = { reads: [], written: [] };
+  return taken;
+}
+
+export function addDiskUse(use: DiskUse): void {
+  for (const path of use.written) written.add(resolve(folder, path));
+  for (const read of use.reads) if (!isCreated(resolve(folder, read.path))) addRead(read);
+  untracked ??= use.untracked;
 }

@@ -3,6 +3,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { dirname } from 'node:path';
 import { workerData, type TransferListItem } from 'node:worker_threads';
 import { Heartbeat } from '../heartbeat.ts';
+import { rawFault, type ProgramCell } from '../protocol.ts';
 import { speak } from '../switchboard.ts';
 import type { ThreadData, ThreadMessage } from '../watchdog.ts';
 
@@ -16,8 +17,24 @@ export const position = { cell: -1 };
 
 export const cellNow = (): number => (position.cell >= 0 ? position.cell : (program.cells[0]?.cell ?? 0));
 
+export const codeCellAt = (cell: number): ProgramCell =>
+  program.cells.findLast((one) => one.cell <= cell) ?? program.cells[0];
+
 export const post = (message: ThreadMessage, transfer?: TransferListItem[]): void =>
   speak((workerData as ThreadData).watchdog, message, transfer);
+
+const warned = new Set<string>();
+
+export function warnOnce(text: string): void {
+  if (!warned.has(text)) post({ type: 'warning', cell: cellNow(), text });
+  warned.add(text);
+}
+
+/** Ends the run at once, where an error that the notebook could catch would not do. */
+export function abort(error: Error): never {
+  post({ type: 'failed', fault: rawFault(error) });
+  throw error;
+}
 
 /** Set inside trials: 'repeat' for one that is only played again to compare. */
 export const trialScope = new AsyncLocalStorage<'trial' | 'repeat'>();

@@ -8,6 +8,7 @@ import { partTask, type Job, type TrialsTask } from '../../study/job.ts';
 import type { RunSummary, RunTask } from '../../study/sweep-run.ts';
 import { rawFault, type RawFault } from '../protocol.ts';
 import type { Settled } from './common-host.ts';
+import type { DiskUse } from './reads.ts';
 import { heart, options, trialScope } from './thread.ts';
 
 export interface Work {
@@ -40,7 +41,7 @@ export type ToWorker = Join | { type: 'work'; work: Work };
 export type ToLead =
   | { type: 'ready'; id: string }
   | { type: 'broken'; fault: RawFault }
-  | { type: 'pieces'; serial: number; pieces: Piece[]; reads: string[] };
+  | { type: 'pieces'; serial: number; pieces: Piece[]; disk: DiskUse };
 
 export const isJob = (items: Work['items']): items is Job => !Array.isArray(items);
 

@@ -4,8 +4,8 @@ import { installHost, type Call } from '../../study/host.ts';
 import { rawFault } from '../protocol.ts';
 import { commonHost, identify, unsettle, type Settled } from './common-host.ts';
 import { loadNotebook } from './load.ts';
-import { reads } from './reads.ts';
-import { refuseInTrial } from './thread.ts';
+import { takeDiskUse } from './reads.ts';
+import { position, refuseInTrial } from './thread.ts';
 import { isJob, takePiece, type Piece, type ToLead, type ToWorker, type Work } from './work.ts';
 
 const REPLY_MS = 50;
@@ -25,7 +25,6 @@ export function followNotebook(port: MessagePort): void {
   let current: Call<unknown>;
   let isFinished = false;
   let astray: NodeJS.Timeout | undefined;
-  let readsSent = 0;
 
   function answerJoin(): void {
     clearTimeout(astray);
@@ -49,8 +48,8 @@ export function followNotebook(port: MessagePort): void {
     let pieces: Piece[] = [];
     let since = performance.now();
     function reply(): void {
-      send({ type: 'pieces', serial: work.serial, pieces, reads: reads.size > readsSent ? [...reads] : [] });
-      [pieces, since, readsSent] = [[], performance.now(), reads.size];
+      send({ type: 'pieces', serial: work.serial, pieces, disk: takeDiskUse() });
+      [pieces, since] = [[], performance.now()];
     }
     for (let taken; (taken = takePiece(current, work));) {
       const piece = taken instanceof Promise ? await taken : taken;
@@ -95,7 +94,7 @@ export function followNotebook(port: MessagePort): void {
     show: () => refuseInTrial('show'),
     write: async () => refuseInTrial('save'),
   });
-  loadNotebook().then(
+  loadNotebook((cell) => (position.cell = cell)).then(
     () => ((isFinished = true), answerJoin()),
     (error: unknown) => {
       const fault = rawFault(error);

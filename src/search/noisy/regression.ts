@@ -1,6 +1,7 @@
 // Weighted regression with a normal prior on each coefficient: logistic for shares, linear for the rest.
-import { CholeskyDecomposition, Matrix } from 'ml-matrix';
+import { Matrix, type CholeskyDecomposition } from 'ml-matrix';
 import { clamp, dot, logistic, square, sum } from '../../numeric/math.ts';
+import { choleskyOf } from './cholesky.ts';
 
 export interface Row {
   /** The first is the constant 1. */
@@ -39,7 +40,7 @@ function solve(
     line[i] += priors[i];
     for (let j = 0; j < i; j++) normal[j][i] = line[j];
   });
-  const factor = new CholeskyDecomposition(new Matrix(normal));
+  const factor = choleskyOf(normal);
   return [factor.solve(Matrix.columnVector(right)).getColumn(0), factor];
 }
 

@@ -32,15 +32,17 @@ export const readingsOf = (aims: readonly Aim[], tally: Tally): Reading[] =>
     return cell && { value: statisticOf(cell, aim.of), n: cell.n };
   });
 
+/** Whether values of 0 and 1 could meet the band's aim. If not, they are a count that has yet to grow. */
+function suitsShare(aim: Aim): boolean {
+  const isOpen = aim.low === -Infinity || aim.high === Infinity;
+  return aim.high > 0 && aim.low < 1 && widthOf(aim) <= 1 && (isOpen || aim.low + aim.high < 2);
+}
+
 /** `sample` holds trials of one genome in the region that is being searched. */
 export function responsesOf<G>(setup: Setup<G>, sample: Tally): Response[] {
   return setup.aims.map((aim) => {
     const cell = cellOf(sample, aim);
-    const isShare =
-      aim.of === 'mean' &&
-      cell !== null &&
-      cell.binary &&
-      (!isBand(aim) || (aim.high > 0 && aim.low < 1 && widthOf(aim) <= 1));
+    const isShare = aim.of === 'mean' && cell !== null && cell.binary && (!isBand(aim) || suitsShare(aim));
     const noise = isShare ? 2.2 : cell ? noiseOf(cell, aim.of) : 0;
     if (!isBand(aim)) return { isShare: false, weight: 0, pull: signOf(aim), low: -OPEN, high: OPEN, unit: 1, noise };
 

@@ -1,7 +1,7 @@
 // A Gaussian process over the few genomes that settling has tried, around the slopes that steering found. It lets
 // neighbours share their trials where a response is smooth, and notices where the game rounds its inputs.
-import { CholeskyDecomposition, Matrix } from 'ml-matrix';
 import { clamp, dot, exp, ln, logit, square, sum } from '../../numeric/math.ts';
+import { choleskyOf } from './cholesky.ts';
 import { reachOf, type Model, type Probe } from './model.ts';
 
 export interface Belief {
@@ -74,7 +74,7 @@ function processOf(model: Model, a: number, points: readonly Probe[], shape: Sha
     seen.map((other, j) => (j > i ? 0 : covariance(one.at, other.at)) + (i === j ? one.variance : 0)),
   );
   matrix.forEach((row, i) => row.forEach((_, j) => j > i && (row[j] = matrix[j][i])));
-  const lower = new CholeskyDecomposition(new Matrix(matrix)).lowerTriangularMatrix.to2DArray();
+  const lower = choleskyOf(matrix).lowerTriangularMatrix.to2DArray();
   const whiten = (values: readonly number[]): number[] => {
     const result: number[] = [];
     values.forEach((value, i) => result.push((value - dot(result, lower[i])) / lower[i][i]));

@@ -1,0 +1,61 @@
+// A stamp says how a path stands on this machine. Unlike a fingerprint it is quick to take, and it differs after a file
+// was edited and put back. Only the cache goes by stamps; a record holds none.
+import { realpathSync, type BigIntStats } from 'node:fs';
+import { join, resolve } from 'node:path';
+import {
+  fingerprintOf,
+  foldFolder,
+  INSTALLED,
+  MISSING,
+  namesIn,
+  shortHash,
+  statsOf,
+  type Aspect,
+} from '../records/fingerprint.ts';
+import { changedInputs, type Inputs } from '../records/inputs.ts';
+
+/** 'link' is where a path leads. 'installed' is the packages in a simulator's folder, which its content leaves out. */
+export type LocalAspect = Aspect | 'link' | 'installed';
+
+export interface Stamped {
+  /** From the notebook, with `/`. */
+  path: string;
+  aspect: LocalAspect;
+  stamp: string;
+  /** Of its content, so that a file which was only installed again still counts as the same. */
+  fingerprint?: string;
+}
+
+/** All that a result depends on besides code: what its record lists, and what only this machine can tell. */
+export interface Footprint extends Inputs {
+  stamps: Stamped[];
+}
+
+const ofFile = (_: string, { size, mtimeNs, ctimeNs, ino }: BigIntStats): string =>
+  [size, mtimeNs, ctimeNs, ino].join();
+
+function installedIn(folder: string, depth = 0): unknown {
+  if (!statsOf(folder)?.isDirectory() || depth > 8) return [];
+  return namesIn(folder).flatMap((name) =>
+    INSTALLED.test(name)
+      ? foldFolder(join(folder, name), ofFile, undefined)
+      : installedIn(join(folder, name), depth + 1),
+  );
+}
+
+export function stampOf(path: string, aspect: LocalAspect): string {
+  try {
+    if (aspect === 'link') return realpathSync(path);
+    if (aspect === 'installed') return shortHash(installedIn(path));
+    return aspect === 'content' ? foldFolder(path, ofFile, INSTALLED) : fingerprintOf(path, aspect);
+  } catch {
+    return MISSING;
+  }
+}
+
+export const isStill = ({ path, stamp, fingerprint }: Stamped, now: string, folder: string): boolean =>
+  now === stamp || (fingerprint !== undefined && fingerprint === fingerprintOf(resolve(folder, path)));
+
+export const stillHolds = (footprint: Footprint, folder: string): boolean =>
+  changedInputs(footprint, folder).length === 0 &&
+  footprint.stamps.every((was) => isStill(was, stampOf(resolve(folder, was.path), was.aspect), folder));

@@ -1,0 +1,104 @@
+// The genomes that a deterministic search has tried, so that it plays none twice.
+import { sameJson } from '../genome/json.ts';
+import { sizeOf, type Kind } from '../genome/kind.ts';
+import { textKey } from '../numeric/keys.ts';
+import type { Setup } from './plan.ts';
+import type { Member } from './score.ts';
+
+/** Plain JSON. When `recent` is full it takes the place of `older`, whose genomes are forgotten. */
+export interface KnownGenomes<G> {
+  recent: Member<G>[];
+  older: Member<G>[];
+}
+
+/** The size of `recent`. It bounds the memory of a long run, and the size of its checkpoints. */
+const ROOM = { genomes: 50_000, traits: 1_000_000 };
+
+/** Looking a genome up takes longer than breeding it. A long run of large genomes is a fast game's, with few repeats. */
+export function remembersGenomes<G>({ deterministic, kind, plan, cases }: Setup<G>): boolean {
+  const isLarge = typeof kind.size === 'number' && kind.size >= 20;
+  const isLong = Math.min(plan.search / cases.length, plan.generations * plan.population) > 10_000;
+  return deterministic && !(isLarge && isLong);
+}
+
+const number = new Float64Array(1);
+const halves = new Int32Array(number.buffer);
+
+const mixed = (hash: number, part: number): number => Math.imul(hash ^ part ^ (hash >>> 15), 0x9e3779b1);
+
+/** Equal JSON has an equal hash, whatever the order of its keys. */
+function hashOf(value: unknown): number {
+  if (typeof value === 'number') return ((number[0] = value), mixed(mixed(0, halves[1]), halves[0]));
+  if (typeof value === 'string') return textKey(value);
+  if (typeof value !== 'object' || value === null) return value ? 1 : 2;
+  let hash = 0;
+  if (Array.isArray(value)) {
+    const items: unknown[] = [...value];
+    for (let i = 0; i < items.length; i++) hash = mixed(hash, hashOf(items[i]));
+  } else for (const [key, field] of Object.entries(value)) hash = (hash + mixed(textKey(key), hashOf(field))) | 0;
+  return hash;
+}
+
+/** Where the entry for this genome is, or would go. Genomes with one hash take the keys that follow it. */
+function slotOf<G>(index: Index<G>, genome: G, hash: number): number {
+  let slot = hash >> 2;
+  for (let held; (held = index.get(slot)) && !sameJson(held.genome, genome);) slot++;
+  return slot;
+}
+
+type Index<G> = Map<number, Member<G>>;
+
+const indexes = new WeakMap<object, Index<unknown>>();
+
+/** It is no part of the state, so it is built again after a checkpoint. */
+function indexOf<G>(members: readonly Member<G>[]): Index<G> {
+  if (!indexes.has(members)) {
+    const index: Index<G> = new Map();
+    for (const member of members) index.set(slotOf(index, member.genome, hashOf(member.genome)), member);
+    indexes.set(members, index);
+  }
+  return indexes.get(members) as Index<G>;
+}
+
+export interface Recall<G> {
+  /** The genomes that must be played, each once. */
+  unknown: G[];
+  /** Takes those, played, and gives a member for every genome that was asked for. */
+  complete(played: readonly Member<G>[]): Member<G>[];
+}
+
+/** `known` changes only when `complete` is called. */
+export function recall<G>(known: KnownGenomes<G>, kind: Kind<G>, asked: readonly G[]): Recall<G> {
+  const [recent, older] = [indexOf(known.recent), indexOf(known.older)];
+  const fresh: Index<G> = new Map();
+  const unknown: G[] = [];
+  const waiting: { member: Member<G>; hash: number }[] = [];
+  const members = asked.map((genome) => {
+    const hash = hashOf(genome);
+    const old = recent.get(slotOf(recent, genome, hash)) ?? older.get(slotOf(older, genome, hash));
+    if (old) return old;
+    const slot = slotOf(fresh, genome, hash);
+    if (!fresh.has(slot)) {
+      const member = { genome, tally: undefined!, score: NaN };
+      fresh.set(slot, member);
+      unknown.push(genome);
+      waiting.push({ member, hash });
+    }
+    return fresh.get(slot)!;
+  });
+  return {
+    unknown,
+    complete(played) {
+      waiting.forEach(({ member, hash }, i) => {
+        member.tally = played[i].tally;
+        member.score = played[i].score;
+        recent.set(slotOf(recent, member.genome, hash), member);
+        known.recent.push(member);
+      });
+      const traits = asked.length > 0 ? sizeOf(kind, asked[0]) : 1;
+      if (known.recent.length >= Math.min(ROOM.genomes, ROOM.traits / traits))
+        [known.older, known.recent] = [known.recent, []];
+      return members;
+    },
+  };
+}

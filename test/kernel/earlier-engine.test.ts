@@ -1,0 +1,89 @@
+// `verify` on records that an earlier engine made.
+import assert from 'node:assert/strict';
+import { cpSync, rmSync } from 'node:fs';
+import { notebook, project, ROOT } from '../support/project.ts';
+
+function copyOf(fixture) {
+  const copy = project();
+  cpSync(`${ROOT}/test/fixtures/${fixture}`, copy.folder, { recursive: true });
+  return copy;
+}
+
+async function verified({ run }, name) {
+  const { code, stdout } = await run('verify', `${name}.ga-run`, '--json');
+  const [{ records, files }] = JSON.parse(stdout).notebooks;
+  const entries = [...records, ...files].map(({ record, file, status }) => [record ?? file, status]);
+  return { code, statuses: Object.fromEntries(entries), causes: records.map(({ cause }) => cause).join('\n') };
+}
+
+describe('verify on the records of engine 1', () => {
+  it('measures their candidates again, says so, and leaves sweeps, duels and waves unchecked', async () => {
+    const { code, statuses, causes } = await verified(project({}, `${ROOT}/test/fixtures/format-1`), 'kept');
+    const withStatus = (wanted) => Object.keys(statuses).filter((id) => statuses[id] === wanted);
+    assert.deepEqual(withStatus('not checked'), ['sweep', 'duel', 'wave']);
+    assert.equal(withStatus('same').length, 9);
+    assert.match(causes, /only its confirming trials were played again/);
+    assert.equal(code, 0);
+  });
+
+  it('returns the recorded result, and checks nothing after a field that the record lacks', async () => {
+    const { code, statuses, causes } = await verified(copyOf('format-1-inputs'), 'inputs');
+    assert.deepEqual(statuses, {
+      tune: 'same',
+      measure: 'same',
+      check: 'same',
+      'after-the-history': 'not checked',
+      'best.json': 'same',
+    });
+    assert.match(causes, /the notebook reads history of "tune"/);
+    assert.equal(code, 0);
+  });
+
+  it('plays only the trials that confirmed the winner', async () => {
+    const { json, edit, start, path, read } = project({
+      'a.ga-run': notebook({
+        Tune: `import { appendFileSync } from 'node:fs';
+const fitness = (x, { rng }) => (process.env.TALLY && appendFileSync(process.env.TALLY, '.'), rng.chance(x));
+await evolve(problem({ genome: gene.real(0, 1), fitness, goal: target(0.4, { within: 0.1 }) }), { budget: 2000 });`,
+      }),
+    });
+    const [{ result }] = (await json('a.ga-run')).results;
+    edit('a.runs/tune.json', '"engine": 2', '"engine": 1');
+    assert.equal((await start(['verify', 'a.ga-run'], { env: { TALLY: path('tally') } }).ended).code, 0);
+    assert.equal(read('tally').length, result.finalists[0].metrics.fitness.trials);
+  });
+
+  const SPOILT = {
+    'an edited winner': ['inputs.runs/tune.json', /("genome":\{"bias":0\.)\d/, '$19', 'tune', 'different'],
+    'a winner outside its gene': ['inputs.runs/tune.json', /("genome":\{"bias":)0/, '$17', 'tune', 'different'],
+    'an edited mean': ['inputs.runs/check.json', /("mean":0\.\d\d)/, '$11', 'check', 'different'],
+    'an edited band': ['inputs.runs/tune.json', '[3,5]', '[3,6]', 'tune', 'different'],
+    'an edited sheet': ['units.csv', '2', '2.0', 'tune', 'stale'],
+    'an edited simulator': ['game/main.mjs', 'import', ' import', 'after-the-history', 'stale'],
+    'an edited saved file': ['best.json', '0.', '1.', 'best.json', 'different'],
+  };
+  for (const [name, [file, from, to, id, status]] of Object.entries(SPOILT)) {
+    it(`fails with ${name}`, async () => {
+      const copy = copyOf('format-1-inputs');
+      copy.edit(file, from, to);
+      const { code, statuses } = await verified(copy, 'inputs');
+      assert.deepEqual([code, statuses[id]], [1, status]);
+    });
+  }
+
+  it("goes by that engine's rules for inputs, and compares no interval", async () => {
+    const copy = copyOf('format-1-inputs');
+    rmSync(copy.path('game/.settings'));
+    copy.edit('inputs.runs/measure.json', /("low":0\.)\d/, '$10');
+    assert.equal((await verified(copy, 'inputs')).code, 0);
+  });
+
+  it('keeps such a record when a run replaces it', async () => {
+    const copy = copyOf('format-1-inputs');
+    const old = copy.read('inputs.runs/tune.json');
+    assert.match((await copy.json('inputs.ga-run')).stderr, /kept as inputs.runs\/.removed\/tune.json/);
+    assert.equal(copy.read('inputs.runs/.removed/tune.json'), old);
+    const { code, causes } = await verified(copy, 'inputs');
+    assert.deepEqual([code, causes.trim()], [0, '']);
+  });
+});
