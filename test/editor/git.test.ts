@@ -111,7 +111,7 @@ describe('an open notebook, with git turned on', function () {
     await editor.command('View: Focus Problems');
     await editor.page.locator('.markers-panel').getByText('No cell of a.ga-run makes this record').waitFor();
     assert.equal(await count('fitness is 13'), 0);
-    await editor.command('View: Close Panel');
+    await editor.command('View: Toggle Panel Visibility');
     await reopen();
     await editor.shows('fitness is 13');
   });
