@@ -54,8 +54,8 @@ const results = await Promise.all([
     entryPoints: {
       index: 'src/index.ts',
       cli: 'src/cli/main.ts',
-      watchdog: 'src/kernel/watchdog.ts',
-      thread: 'src/kernel/threads/main.ts',
+      watchdog: 'src/kernel/process/watchdog.ts',
+      thread: 'src/kernel/thread/main.ts',
       compiler: 'src/kernel/compile/main.ts',
     },
     format: 'esm',

@@ -12,10 +12,10 @@ export {
   type Goal,
   type GoalOptions,
   type Statistic,
-} from './search/goal.ts';
-export { duel, problem, wave } from './search/problem.ts';
-export type { Goals, MetricName, Outcome, Problem, Space, Trial } from './search/problem.ts';
-export type { Settings } from './search/settings.ts';
+} from './problem/goal.ts';
+export { duel, problem, wave } from './problem/problem.ts';
+export type { Goals, MetricName, Outcome, Problem, Space, Trial } from './problem/problem.ts';
+export type { Settings } from './problem/settings.ts';
 export type { Generation } from './search/generation.ts';
-export { optimizer, type Optimizer } from './search/optimizer.ts';
-export { ladder, type Ladder } from './search/ladder.ts';
+export { optimizer, type Optimizer } from './runtime/optimizer.ts';
+export { ladder, type Ladder } from './runtime/ladder.ts';

@@ -1,6 +1,6 @@
 // The notebook's renderer.
 import type { ActivationFunction } from 'vscode-notebook-renderer';
-import type { View } from '../src/charts/view.ts';
+import type { View } from '../src/views/view.ts';
 import { viewWidget } from './view.ts';
 
 export const activate: ActivationFunction = (context) => {

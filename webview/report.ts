@@ -1,6 +1,6 @@
 // The script of an HTML report. It puts each view in the place of its plain text.
-import type { View, Wish } from '../src/charts/view.ts';
-import { sourceOf } from '../src/charts/source.ts';
+import type { View, Wish } from '../src/views/view.ts';
+import { sourceOf } from '../src/views/source.ts';
 import { element } from './dom.ts';
 import { viewWidget } from './view.ts';
 

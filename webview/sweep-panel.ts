@@ -1,5 +1,5 @@
 // The sweep panel: a form whose Run writes an ordinary cell.
-import type { FromPanel, SweepForm, ToPanel } from '../src/charts/sweep-form.ts';
+import type { FromPanel, SweepForm, ToPanel } from '../src/views/sweep/panel-messages.ts';
 import { element } from './dom.ts';
 import { button, dropdown, textField, type Field } from './toolkit.ts';
 

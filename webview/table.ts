@@ -1,5 +1,5 @@
-import { sourceOf } from '../src/charts/source.ts';
-import { textOf, type Table, type TableCell, type Wish } from '../src/charts/view.ts';
+import { sourceOf } from '../src/views/source.ts';
+import { textOf, type Table, type TableCell, type Wish } from '../src/views/view.ts';
 import { element, type Widget } from './dom.ts';
 import { button } from './toolkit.ts';
 

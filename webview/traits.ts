@@ -1,6 +1,6 @@
 // The trait charts, a page at a time, with a filter by name and a slider over the generations.
-import { traitChart } from '../src/charts/trait-charts.ts';
-import type { Block, Wish } from '../src/charts/view.ts';
+import { traitChart } from '../src/views/evolve/trait-charts.ts';
+import type { Block, Wish } from '../src/views/view.ts';
 import { chartWidget, type Drawing } from './chart.ts';
 import { element, widgetList, type Widget } from './dom.ts';
 import { button, textField } from './toolkit.ts';

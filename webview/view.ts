@@ -1,5 +1,5 @@
 // Draws a view, and draws the next one of the same output over it.
-import type { Block, Sentence, View, Wish } from '../src/charts/view.ts';
+import type { Block, Sentence, View, Wish } from '../src/views/view.ts';
 import { chartWidget, type Drawing } from './chart.ts';
 import { element, widgetList, type Widget } from './dom.ts';
 import style from './view.css';

@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Cell } from '../notebook/cell.ts';
 import { MOST_BYTES, parseNotebook, TOO_LARGE } from '../notebook/parse.ts';
-import { causeOf } from '../study/files.ts';
+import { causeOf } from '../host/files.ts';
 
 export interface Opened {
   /** The full path. */

@@ -2,8 +2,8 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import MarkdownIt from 'markdown-it';
-import { viewText } from '../charts/text.ts';
-import type { View } from '../charts/view.ts';
+import { viewText } from '../views/text.ts';
+import type { View } from '../views/view.ts';
 import type { Cell } from '../notebook/cell.ts';
 import type { Placed } from './views.ts';
 

@@ -2,9 +2,9 @@ import { resolve } from 'node:path';
 import { openNotebook, type Opened } from '../actions/open.ts';
 import { remoteAt } from '../cluster/remote.ts';
 import { describeFault } from '../kernel/fault.ts';
-import { isOverridden, type KernelEvent } from '../kernel/protocol.ts';
-import { runNotebook, type Outcome } from '../kernel/run.ts';
-import type { Overrides } from '../study/host.ts';
+import { isOverridden, type KernelEvent } from '../kernel/process/messages.ts';
+import { runNotebook, type Outcome } from '../kernel/run-notebook.ts';
+import type { Overrides } from '../host/host.ts';
 import { openTerminal, printJson, say } from './terminal.ts';
 
 export interface Flags {

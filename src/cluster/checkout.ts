@@ -1,7 +1,7 @@
 // A worker's own files: where a notebook's folder lies among them, and whether they are what the notebook needs.
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { Briefing } from '../kernel/errand.ts';
+import type { Briefing } from '../kernel/remote/protocol.ts';
 import { fingerprintOf } from '../records/fingerprint.ts';
 import { changedInputs, repositoryOf } from '../records/inputs.ts';
 

@@ -1,7 +1,7 @@
 // The connection to Redis. Its URL may hold a password, so only `label` is ever printed.
 import { isIP } from 'node:net';
 import { Cluster, Redis, type RedisOptions } from 'ioredis';
-import { keysOf, type Keys } from './store.ts';
+import { keysOf, type Keys } from './keys.ts';
 
 export interface Line {
   redis: Redis | Cluster;

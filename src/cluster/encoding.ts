@@ -1,8 +1,8 @@
 // How values cross Redis. V8's own format would not do: an editor's V8 writes a version that Node's cannot read.
 import { deserialize, serialize } from 'node:v8';
 import { parse, stringify } from 'devalue';
-import { isPlainObject } from '../genome/messages.ts';
-import type { Briefing } from '../kernel/errand.ts';
+import { isPlainObject } from '../input/messages.ts';
+import type { Briefing } from '../kernel/remote/protocol.ts';
 
 // What an outcome may hold and devalue refuses. `__proto__` may be a unit's name.
 const REDUCERS = {

@@ -1,5 +1,5 @@
 // The cluster's face. BullMQ is loaded only when a run asks for it.
-import type { Request } from '../kernel/run.ts';
+import type { Request } from '../kernel/run-notebook.ts';
 
 /** The URL with the password in it, if one is given apart. The error never repeats the text. */
 export function redisUrl(what: string, text: string, password = ''): string {

@@ -2,11 +2,11 @@
 // is found missing there is put back, so a restart, a lost job or a job that ran twice only costs time.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Queue, QueueEvents } from 'bullmq';
-import { messageOf } from '../genome/messages.ts';
-import type { Answer, Errands, Remote } from '../kernel/errand.ts';
+import { messageOf } from '../input/messages.ts';
+import type { Answer, Errands, Remote } from '../kernel/remote/protocol.ts';
 import { connect } from './connection.ts';
 import { decode, encode, encodeBriefing } from './encoding.ts';
-import { hashOf, KEEP_SECONDS, MAKER, QUEUE, REFUSAL, STOPPING, type JobData } from './store.ts';
+import { hashOf, KEEP_SECONDS, MAKER, QUEUE, REFUSAL, STOPPING, type JobData } from './keys.ts';
 
 const LOOK_MS = 1000;
 const TIDY_MS = 2000;

@@ -3,12 +3,12 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname, tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
 import { Worker, type Job } from 'bullmq';
-import { startServant, type Servant } from '../kernel/servant.ts';
-import type { Task } from '../study/host.ts';
+import { startServant, type Servant } from '../kernel/remote/executor.ts';
+import type { Task } from '../host/host.ts';
 import { differencesOf, placeOf } from './checkout.ts';
 import { connect } from './connection.ts';
 import { decode, decodeBriefing, encode } from './encoding.ts';
-import { KEEP_SECONDS, MAKER, QUEUE, REFUSAL, STOPPING, type JobData } from './store.ts';
+import { KEEP_SECONDS, MAKER, QUEUE, REFUSAL, STOPPING, type JobData } from './keys.ts';
 
 export interface WorkerOptions {
   url: string;

@@ -1,18 +1,18 @@
 import * as vscode from 'vscode';
 import { LanguageClient } from '../language/client.ts';
-import { registerCellBar } from './cell-bar.ts';
+import { registerCellBar } from './running/cell-bar.ts';
 import { registerCommands } from './commands.ts';
-import { Controller } from './controller.ts';
-import { registerDiagnostics } from './diagnostics.ts';
+import { Controller } from './running/controller.ts';
+import { registerDiagnostics } from './language/diagnostics.ts';
 import { NOTEBOOK } from './document.ts';
-import { registerProviders } from './providers.ts';
-import { registerRecords } from './records.ts';
-import { registerRenames } from './renames.ts';
-import { serializer } from './serializer.ts';
+import { registerProviders } from './language/providers.ts';
+import { registerRecords } from './running/record-outputs.ts';
+import { registerRenames } from './files/renames.ts';
+import { serializer } from './files/serializer.ts';
 import { registerSettings } from './settings.ts';
 import { registerSweepPanel } from './sweep-panel.ts';
-import { registerUnreadable } from './unreadable.ts';
-import { registerWishes } from './wishes.ts';
+import { registerUnreadable } from './files/unreadable.ts';
+import { registerWishes } from './running/output-actions.ts';
 
 export function activate(context: vscode.ExtensionContext): void {
   const language = new LanguageClient();

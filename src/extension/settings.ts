@@ -1,8 +1,8 @@
 // The user's settings for running notebooks. A Redis password is kept in the system's secret store, never among them.
 import * as vscode from 'vscode';
 import { redisUrl, remoteAt } from '../cluster/remote.ts';
-import { requireWhole } from '../genome/messages.ts';
-import { MOST_WORKERS, type Request } from '../kernel/run.ts';
+import { requireWhole } from '../input/messages.ts';
+import { MOST_WORKERS, type Request } from '../kernel/run-notebook.ts';
 
 const PASSWORD = 'redisPassword';
 

@@ -1,9 +1,9 @@
 // The public face of a kind, and the guard around users' own operators.
 import type { Rng } from '../numeric/rng.ts';
-import { Flaw } from './json.ts';
+import { Flaw } from '../input/json.ts';
 import { oneTrait, type Gene, type Kind, type Operators } from './kind.ts';
-import { quote, requireKnown } from './messages.ts';
-import { mutateTraits } from './picker.ts';
+import { quote, requireKnown } from '../input/messages.ts';
+import { mutateTraits } from './mutation-sites.ts';
 
 // A registered symbol, so that genes made by `ga-run/runtime` and by `ga-run` are one sort.
 const KIND = Symbol.for('ga-run.kind');

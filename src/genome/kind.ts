@@ -1,5 +1,5 @@
 import type { Rng } from '../numeric/rng.ts';
-import type { Picker } from './picker.ts';
+import type { Picker } from './mutation-sites.ts';
 
 export interface Operators<T> {
   /** A random value. */

@@ -1,4 +1,4 @@
-import { count } from './messages.ts';
+import { count } from '../input/messages.ts';
 
 export const MOST_TRAITS = 100_000;
 

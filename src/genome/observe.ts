@@ -1,5 +1,5 @@
-import { labelOf } from './choice.ts';
-import { pathTo } from './json.ts';
+import { labelOf } from './kinds/choice.ts';
+import { pathTo } from '../input/json.ts';
 import type { Kind, Observation } from './kind.ts';
 
 type Report = (path: string, seen: Observation) => void;

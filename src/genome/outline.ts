@@ -1,8 +1,8 @@
 import { createRng } from '../numeric/rng.ts';
-import { Flaw, frozenCopy, pathTo } from './json.ts';
+import { Flaw, frozenCopy, pathTo } from '../input/json.ts';
 import type { Kind } from './kind.ts';
-import { isPlainObject, quote } from './messages.ts';
-import { requireFields } from './object.ts';
+import { isPlainObject, quote } from '../input/messages.ts';
+import { requireFields } from './kinds/object.ts';
 
 /** A frozen copy of a genome that may lie outside its gene's ranges, but must have its traits. Throws a `Flaw`. */
 export function withOutline<T>(kind: Kind<T>, value: unknown, path: string): T {

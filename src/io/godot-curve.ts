@@ -1,5 +1,5 @@
 import type { Curve } from '../genome/curve-at.ts';
-import { quote } from '../genome/messages.ts';
+import { quote } from '../input/messages.ts';
 
 /** Godot reads `40` as an integer, and then loads an empty curve without a word. */
 const real = (value: number): string => (/[.e]/.test(String(value)) ? String(value) : `${value}.0`);

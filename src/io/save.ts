@@ -1,12 +1,12 @@
 import { extname } from 'node:path';
 import Papa from 'papaparse';
-import { frozenCopy } from '../genome/json.ts';
-import { isPlainObject, quote } from '../genome/messages.ts';
-import { host } from '../study/host.ts';
-import { guardText } from './cells.ts';
+import { frozenCopy } from '../input/json.ts';
+import { isPlainObject, quote } from '../input/messages.ts';
+import { host } from '../host/host.ts';
+import { guardText } from './sheets/cells.ts';
 import { godotCurve } from './godot-curve.ts';
-import { unmistakable } from './numerals.ts';
-import { requirePath } from './open-sheet.ts';
+import { unmistakable } from './sheets/numerals.ts';
+import { requirePath } from './sheets/open-sheet.ts';
 
 function cellOf(value: unknown, delimiter: string): unknown {
   if (typeof value === 'string') return guardText(value);

@@ -2,7 +2,7 @@
 import { SourceMap, type SourceMapPayload } from 'node:module';
 import { cellName, type Cell } from '../notebook/cell.ts';
 import { placeInCells } from '../notebook/module.ts';
-import { BUNDLE, ENTRY, type Program, type RawFault } from './protocol.ts';
+import { BUNDLE, ENTRY, type Program, type RawFault } from './process/messages.ts';
 
 /** In a cell, or in a local file. Lines and columns count from 0. */
 export type Place = ({ cell: number; file?: undefined } | { file: string; cell?: undefined }) & {

@@ -4,13 +4,13 @@ import type { Cell } from '../notebook/cell.ts';
 import { folderOf } from '../records/inputs.ts';
 import { readRecords } from '../records/read.ts';
 import { recordsFolder } from '../records/record.ts';
-import { homesOf, staleness, type CodeCell } from '../records/standing.ts';
-import { ENGINE } from '../study/digest.ts';
-import { realPath } from '../study/files.ts';
-import type { Report } from '../study/report.ts';
+import { homesOf, staleness, type CodeCell } from '../records/staleness.ts';
+import { ENGINE } from '../calls/digest.ts';
+import { realPath } from '../host/files.ts';
+import type { Report } from '../calls/report.ts';
 import { openCache } from './cache.ts';
 import { sourceKey } from './compile/client.ts';
-import { isOverridden, type KernelEvent, type RunOptions } from './protocol.ts';
+import { isOverridden, type KernelEvent, type RunOptions } from './process/messages.ts';
 import { stillHolds, type Footprint } from './stamps.ts';
 
 export type LastingEvent = Extract<KernelEvent, { type: 'log' | 'show' | 'result' | 'basis' }>;

@@ -4,11 +4,11 @@ import { aspectOf, UNSTEADY } from '../records/fingerprint.ts';
 import { folderOf } from '../records/inputs.ts';
 import { parseRecord, readRecords, type Stored } from '../records/read.ts';
 import { keyOfName, recordsFolder, type RunRecord } from '../records/record.ts';
-import { staleness, type CodeCell } from '../records/standing.ts';
-import { ENGINE } from '../study/digest.ts';
+import { staleness, type CodeCell } from '../records/staleness.ts';
+import { ENGINE } from '../calls/digest.ts';
 import { compile } from './compile/client.ts';
-import type { KernelEvent } from './protocol.ts';
-import { runNotebook, type Outcome, type Request } from './run.ts';
+import type { KernelEvent } from './process/messages.ts';
+import { runNotebook, type Outcome, type Request } from './run-notebook.ts';
 
 export interface Finding {
   record: string;

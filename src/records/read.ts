@@ -1,7 +1,7 @@
 // Reads records, and tells them from the other files that someone may keep beside them.
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { causeOf } from '../study/files.ts';
+import { causeOf } from '../host/files.ts';
 import { FORMAT, type Origin, type RunRecord } from './record.ts';
 import { checkRecord, KINDS } from './schema.ts';
 

@@ -2,7 +2,7 @@
 // folder, and nothing in it is ever pruned or overwritten.
 import { constants, copyFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, parse } from 'node:path';
-import { causeOf, ignoredFolder } from '../study/files.ts';
+import { causeOf, ignoredFolder } from '../host/files.ts';
 import { recordsFolder } from './record.ts';
 
 const REMOVED = '.removed';

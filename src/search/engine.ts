@@ -2,17 +2,17 @@
 import { withAmbient } from '../numeric/ambient.ts';
 import { phaseKey, subkey } from '../numeric/keys.ts';
 import { createRng } from '../numeric/rng.ts';
-import { costOf, type Batch } from './batch.ts';
+import { costOf, type Batch } from '../trials/batch.ts';
 import { addFailures, isHopeless, tooManyFailures, type FailureSums } from './failures.ts';
 import { summarize, type Generation } from './generation.ts';
-import { admitToHall } from './hall.ts';
+import { admitToHall } from './niches.ts';
 import { recall, remembersGenomes, type KnownGenomes, type Recall } from './known-genomes.ts';
-import { book, openLedger, requireMetrics, type Ledger } from './ledger.ts';
+import { book, openLedger, requireMetrics, type Ledger } from '../trials/ledger.ts';
 import type { Method, Turn } from './method.ts';
-import type { Outcomes } from './outcomes.ts';
+import type { Outcomes } from '../trials/outcomes.ts';
 import type { Setup } from './plan.ts';
 import { FAILED, membersOf, seemsMet, type Member } from './score.ts';
-import { MOST_GENERATIONS } from './settings.ts';
+import { MOST_GENERATIONS } from '../problem/settings.ts';
 
 export type StopReason = 'generations' | 'budget' | 'patience' | 'goal';
 

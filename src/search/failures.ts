@@ -1,8 +1,8 @@
 // With `onError: 'skip'`: telling a game that fails for some genomes, which a search can avoid, from one that fails
 // too often for all of them, where the rest of the budget would be wasted.
-import { count } from '../genome/messages.ts';
+import { count } from '../input/messages.ts';
 import { square } from '../numeric/math.ts';
-import type { Ledger } from './ledger.ts';
+import type { Ledger } from '../trials/ledger.ts';
 import { MOST_FAILURES, type Member } from './score.ts';
 
 /** Sums over every genome of every batch. */

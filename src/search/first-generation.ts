@@ -1,10 +1,10 @@
-import { createCoverage } from '../genome/cover.ts';
-import { sameJson } from '../genome/json.ts';
-import { mutateTraits } from '../genome/picker.ts';
+import { createCoverage } from '../genome/choice-coverage.ts';
+import { sameJson } from '../input/json.ts';
+import { mutateTraits } from '../genome/mutation-sites.ts';
 import type { Rng } from '../numeric/rng.ts';
-import { admit, admitMade, judge, newcomer } from './admit.ts';
+import { admit, admitMade, judge, newcomer } from '../problem/admit.ts';
 import type { Setup } from './plan.ts';
-import type { Subject } from './subject.ts';
+import type { Subject } from '../problem/resolved-problem.ts';
 
 const COVER_ATTEMPTS = 30;
 

@@ -1,5 +1,5 @@
 // The genomes that a deterministic search has tried, so that it plays none twice.
-import { sameJson } from '../genome/json.ts';
+import { sameJson } from '../input/json.ts';
 import { sizeOf, type Kind } from '../genome/kind.ts';
 import { textKey } from '../numeric/keys.ts';
 import type { Setup } from './plan.ts';

@@ -1,10 +1,10 @@
 // How a run shares out its trials. All of it is fixed before the first one, the confirmation's size above all:
 // a confirmation that stops when it likes what it sees says 'met' too often.
-import { count } from '../genome/messages.ts';
+import { count } from '../input/messages.ts';
 import { clamp, square } from '../numeric/math.ts';
-import { isBand, type Aim } from './aims.ts';
-import { MOST_GENERATIONS, MOST_TRIALS, type Settings } from './settings.ts';
-import type { Subject } from './subject.ts';
+import { isBand, type Aim } from '../problem/aims.ts';
+import { MOST_GENERATIONS, MOST_TRIALS, type Settings } from '../problem/settings.ts';
+import type { Subject } from '../problem/resolved-problem.ts';
 
 export interface Plan {
   population: number;

@@ -1,6 +1,6 @@
 // Successive halving (Karnin, Koren and Somekh 2013): the best of a noisy search are tried again, and each round
 // drops the worse half, so that luck does not pick the winner.
-import { different, distinct } from './hall.ts';
+import { different, distinct } from './niches.ts';
 import type { Ask } from './method.ts';
 import type { Setup } from './plan.ts';
 import { bestFirst, pooled, type Member } from './score.ts';

@@ -1,8 +1,8 @@
 // One number that ranks a genome: bands and targets first, then what is to be maximized or minimized.
 import { clamp, ln, square } from '../numeric/math.ts';
-import { isBand, widthOf, type Aim } from './aims.ts';
+import { isBand, widthOf, type Aim } from '../problem/aims.ts';
 import type { Setup } from './plan.ts';
-import { cellOf, joinTallies, noiseOf, statisticOf, valueOf, type Cell, type Tally } from './tally.ts';
+import { cellOf, joinTallies, noiseOf, statisticOf, valueOf, type Cell, type Tally } from '../trials/tally.ts';
 
 export interface Member<G> {
   genome: G;

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { chmodSync, existsSync, readdirSync, renameSync, statSync } from 'node:fs';
 import { win32 } from 'node:path';
-import { pathInOut } from '../../src/kernel/out-path.ts';
+import { pathInOut } from '../../src/kernel/lead/out-path.ts';
 import { notebook, project } from '../support/project.ts';
 
 const GAME = 'const game = problem({ genome: gene.int(1, 3), deterministic: true, fitness: (x) => x });';

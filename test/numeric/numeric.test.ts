@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { createRng, stats } from 'ga-run';
-import { portableMath } from '../../src/kernel/threads/portable-math.ts';
+import { portableMath } from '../../src/kernel/thread/portable-math.ts';
 import { percentileInterval, sdInterval } from '../../src/numeric/intervals.ts';
 
 const near = (actual, expected, by) => assert.ok(Math.abs(actual - expected) <= by, `${actual} is not ${expected}`);

@@ -3,10 +3,10 @@ import { resolve } from 'node:path';
 import type { Cell } from '../../notebook/cell.ts';
 import { statsOf } from '../../records/fingerprint.ts';
 import { changedInputs, folderOf } from '../../records/inputs.ts';
-import type { CodeCell } from '../../records/standing.ts';
+import type { CodeCell } from '../../records/staleness.ts';
 import { openCache } from '../cache.ts';
-import { forkNode } from '../process.ts';
-import type { Program, RunOptions } from '../protocol.ts';
+import { forkNode } from '../process/kernel-process.ts';
+import type { Program, RunOptions } from '../process/messages.ts';
 import type { Compiled, CompileRequest } from './main.ts';
 
 async function ask(request: CompileRequest): Promise<Compiled> {

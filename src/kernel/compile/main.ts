@@ -1,8 +1,8 @@
 // The compiler's process. It answers once and is thrown away, with the memory that WebAssembly never gives back.
 import type { Cell } from '../../notebook/cell.ts';
-import type { CodeCell } from '../../records/standing.ts';
+import type { CodeCell } from '../../records/staleness.ts';
 import type { Fault } from '../fault.ts';
-import type { Program } from '../protocol.ts';
+import type { Program } from '../process/messages.ts';
 import { bundleOf } from './bundle.ts';
 import { CompileError, startCompiler } from './esbuild.ts';
 import { codeCellOf, outlineOf, requireOrder } from './outline.ts';

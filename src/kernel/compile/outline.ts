@@ -6,9 +6,9 @@ import { analyze } from 'eslint-scope';
 import type { TransformFailure } from 'esbuild-wasm';
 import { cellName, type Cell } from '../../notebook/cell.ts';
 import { shortHash } from '../../records/fingerprint.ts';
-import type { CodeCell } from '../../records/standing.ts';
-import { digestOf } from '../../study/digest.ts';
-import type { ProgramCell } from '../protocol.ts';
+import type { CodeCell } from '../../records/staleness.ts';
+import { digestOf } from '../../calls/digest.ts';
+import type { ProgramCell } from '../process/messages.ts';
 import { CompileError, faultAt, type Compiler } from './esbuild.ts';
 
 export interface Outline extends Omit<ProgramCell, 'files' | 'packages' | 'links'> {

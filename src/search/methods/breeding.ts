@@ -1,12 +1,12 @@
 // The built-in GA step: who stays, and the children of the rest.
-import { sameJson } from '../../genome/json.ts';
+import { sameJson } from '../../input/json.ts';
 import { sizeOf, type Kind } from '../../genome/kind.ts';
-import { Picker } from '../../genome/picker.ts';
+import { Picker } from '../../genome/mutation-sites.ts';
 import type { Rng } from '../../numeric/rng.ts';
-import { admit } from '../admit.ts';
+import { admit } from '../../problem/admit.ts';
 import type { Setup } from '../plan.ts';
 import type { Member } from '../score.ts';
-import type { Settings } from '../settings.ts';
+import type { Settings } from '../../problem/settings.ts';
 import { selectors } from './selection.ts';
 
 export type Breeding = Required<

@@ -1,12 +1,12 @@
 // The generational genetic algorithm.
-import { count } from '../../genome/messages.ts';
+import { count } from '../../input/messages.ts';
 import type { Rng } from '../../numeric/rng.ts';
-import { admitMade } from '../admit.ts';
+import { admitMade } from '../../problem/admit.ts';
 import { firstGeneration, randomGenome } from '../first-generation.ts';
 import { evenTrials, type Method } from '../method.ts';
 import type { Setup } from '../plan.ts';
 import { bestFirst, FAILED, pooled, type Member } from '../score.ts';
-import { MOST_MEMBERS } from '../settings.ts';
+import { MOST_MEMBERS } from '../../problem/settings.ts';
 import { again, breedingOf, childrenOf, newChild, type Breeding, type Child } from './breeding.ts';
 
 export interface GaState<G> {

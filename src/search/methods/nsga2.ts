@@ -1,10 +1,10 @@
 // NSGA-II (Deb and others 2002). Each maximize and minimize is an objective; bands and targets are its constraints.
-import { isBand } from '../aims.ts';
+import { isBand } from '../../problem/aims.ts';
 import { firstGeneration } from '../first-generation.ts';
 import { evenTrials, type Method } from '../method.ts';
 import type { Setup } from '../plan.ts';
 import { bestFirst, FAILED, missOf, pooled, signOf, type Member } from '../score.ts';
-import { valueOf } from '../tally.ts';
+import { valueOf } from '../../trials/tally.ts';
 import { breedingOf, childrenOf } from './breeding.ts';
 
 interface State<G> {

@@ -2,7 +2,7 @@
 import { fraction } from '../../numeric/math.ts';
 import type { Rng } from '../../numeric/rng.ts';
 import { FAILED } from '../score.ts';
-import type { Settings } from '../settings.ts';
+import type { Settings } from '../../problem/settings.ts';
 
 type Selector = (
   ranked: readonly { score: number }[],

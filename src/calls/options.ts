@@ -1,0 +1,35 @@
+// What every call does with its options: checks them, copies them, and lays the command line's overrides on top.
+import { frozenCopy } from '../input/json.ts';
+import { isPlainObject, quote } from '../input/messages.ts';
+import type { Spec } from '../problem/problem.ts';
+import { SETTING_NAMES, settingsIn, type Settings } from '../problem/settings.ts';
+import { host } from '../host/host.ts';
+
+export interface Given {
+  name: string | undefined;
+  settings: Settings;
+  params: object;
+}
+
+/** `own` are the call's other options, and `taken` the settings that it has. */
+export function readOptions<G>(
+  where: string,
+  spec: Spec<G>,
+  options: { name?: string; params?: object },
+  own: readonly string[],
+  taken: readonly string[] = SETTING_NAMES,
+): Given {
+  const settings = settingsIn(where, options, ['name', 'params', ...own], taken);
+  const { name, params = {} } = options;
+  if (name !== undefined && (typeof name !== 'string' || name.trim() === '')) {
+    throw new Error(`${where}: name must be some text, but is ${quote(name)}.`);
+  }
+  if (!isPlainObject(params)) throw new Error(`${where}: params must be an object, but is ${quote(params)}.`);
+  // A run's budget or trials mean something else than a measurement's.
+  const overrides = host().overrides(taken === SETTING_NAMES ? taken : ['seed'], Object.keys(spec.params ?? {}));
+  return {
+    name,
+    settings: settingsIn('--set', { ...settings, ...overrides.settings }, []),
+    params: frozenCopy({ ...params, ...overrides.params }, 'params'),
+  };
+}

@@ -1,0 +1,51 @@
+import { quote, requireKnown, requireWhole, suggest } from '../../input/messages.ts';
+import { withOutline } from '../../genome/outline.ts';
+import { ambient } from '../../numeric/ambient.ts';
+import { createRng } from '../../numeric/rng.ts';
+import type { Problem } from '../../problem/problem.ts';
+import { specOf, subjectOf } from '../../problem/resolved-problem.ts';
+import { host } from '../../host/host.ts';
+import { readOptions } from '../options.ts';
+import { trialError, trialServer } from '../../trials/play.ts';
+
+/** Plays one trial of a `problem` again, on one thread, never from the cache. */
+export async function replay<G, P, M>(
+  problem: Problem<G, P, M>,
+  genome: NoInfer<G>,
+  trial: { seed: number; case?: string; params?: Partial<NoInfer<P>> },
+): Promise<M> {
+  const spec = specOf<G>('replay', problem);
+  // A sample from `measure` may be passed as it is.
+  requireKnown('replay', 'field', trial, ['seed', 'case', 'params', 'outcome']);
+  const subject = subjectOf(spec, readOptions('replay', spec, { params: trial.params }, [], []).params);
+  const { mode, caseNames, params } = subject;
+  if (mode !== 'problem')
+    throw new Error(`replay takes a problem, not a ${mode}. Call its function with createRng(seed).`);
+  const { seed } = trial;
+  requireWhole('replay: seed', seed, 0, 0xffffffff);
+  const at = trial.case === undefined && caseNames.length <= 1 ? 0 : caseNames.indexOf(trial.case ?? '');
+  if (at < 0)
+    throw new Error(
+      `replay needs one of the problem's cases, but got ${quote(trial.case)}. ${suggest(String(trial.case), caseNames)}`,
+    );
+  const given = withOutline(subject.kind, genome, 'replay: genome');
+
+  return host().call({
+    kind: 'replay',
+    name: undefined,
+    options: { seed, at, params, genome: given },
+    serve: trialServer(spec, subject),
+    async perform() {
+      const rng = (ambient.rng = createRng(seed));
+      try {
+        return {
+          value: (await spec.fitness!(given, { rng, seed, params, case: subject.cases[at], replay: true })) as M,
+        };
+      } catch (error) {
+        throw trialError(subject, [given], seed, at, error);
+      } finally {
+        ambient.rng = undefined;
+      }
+    },
+  });
+}

@@ -1,0 +1,6 @@
+import { host } from '../host/host.ts';
+
+/** Draws rows as a table, or a Vega-Lite spec as a chart. `evolve`, `sweep` and the like draw themselves. */
+export function show(value: unknown): void {
+  host().show(value);
+}

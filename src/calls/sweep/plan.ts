@@ -1,0 +1,73 @@
+// What a sweep will run, checked before its first trial.
+import { count, requireWhole } from '../../input/messages.ts';
+import { methodFor } from '../../search/algorithms.ts';
+import { setupOf, type Setup } from '../../search/plan.ts';
+import type { Spec } from '../../problem/problem.ts';
+import { mostTrials } from '../../search/phases.ts';
+import type { Settings } from '../../problem/settings.ts';
+import { specOf, subjectOf } from '../../problem/resolved-problem.ts';
+import { axesOf, paramOf, pointsOf, type Axis, type GridPoint } from './grid.ts';
+import { host } from '../../host/host.ts';
+import { readOptions } from '../options.ts';
+
+export interface SweepOptions {
+  name?: string;
+  params?: object;
+  over: object;
+  seeds?: number;
+}
+
+interface SweepPlan<G> {
+  spec: Spec<G>;
+  name: string | undefined;
+  given: Settings;
+  params: object;
+  axes: Axis[];
+  grid: GridPoint[];
+  setups: Setup<G>[];
+  seeds: number;
+}
+
+export interface SweepPreview {
+  /** The problem's defaults. */
+  params: object;
+  points: number;
+  runs: number;
+  /** The most that it can spend, unless a `breed` makes larger generations. */
+  trials: number;
+}
+
+const MOST_RUNS = 100_000;
+
+export function planSweep<G>(problem: unknown, options: SweepOptions): SweepPlan<G> {
+  const spec = specOf<G>('sweep', problem);
+  const { name, settings: given, params } = readOptions('sweep', spec, options, ['over', 'seeds']);
+  const settings = Object.fromEntries(Object.entries(given).filter(([key]) => key !== 'seed'));
+  const { seeds = 5 } = options;
+  requireWhole('sweep: seeds', seeds, 1, 10_000);
+  const axes = axesOf(options.over);
+  // An override of a swept value narrows its axis to that value.
+  const overrides = host().overrides(
+    axes.map((axis) => axis.name),
+    axes.flatMap((axis) => paramOf(axis) ?? []),
+  );
+  for (const axis of axes) {
+    const [from, key] =
+      paramOf(axis) === undefined ? [overrides.settings, axis.name] : [overrides.params, paramOf(axis)!];
+    if (Object.hasOwn(from, key)) axis.values = [from[key]];
+  }
+  const grid = pointsOf(axes, { settings, params });
+  if (grid.length * seeds > MOST_RUNS) {
+    throw new Error(`sweep has ${count(grid.length * seeds)} runs, and the limit is ${count(MOST_RUNS)}.`);
+  }
+  // A point that cannot run is refused now, and not after a night of others.
+  const setups = grid.map((point) => setupOf(subjectOf(spec, point.params), point.settings));
+  setups.forEach(methodFor);
+  return { spec, name, given, params, axes, grid, setups, seeds };
+}
+
+export function previewSweep(problem: unknown, options: SweepOptions): SweepPreview {
+  const { spec, setups, seeds } = planSweep(problem, options);
+  const trials = seeds * setups.reduce((all, setup) => all + mostTrials(setup), 0);
+  return { params: spec.params ?? {}, points: setups.length, runs: seeds * setups.length, trials };
+}

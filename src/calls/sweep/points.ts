@@ -1,0 +1,104 @@
+// What the runs of a sweep's points say, across seeds.
+import tCdf from '@stdlib/stats-base-dists-t-cdf';
+import { student } from '../../numeric/intervals.ts';
+import { mean, square, sum } from '../../numeric/math.ts';
+import { ALPHA, type Estimate } from '../estimate.ts';
+import { rounded, type GoalInfo, type SweepPoint, type SweepReport } from '../report.ts';
+import type { RunSummary } from './run.ts';
+
+const CURVE_ROWS = 100;
+
+function varianceOf(values: readonly number[]): number {
+  const centre = mean(values);
+  return values.every((value) => value === values[0])
+    ? 0
+    : sum(values.map((value) => square(value - centre))) / (values.length - 1);
+}
+
+/** Student's interval. Runs that lack the value are left out. */
+function acrossSeeds(all: readonly number[]): Estimate {
+  const values = all.filter(Number.isFinite);
+  const variance = varianceOf(values);
+  const centre = variance === 0 ? (values[0] ?? NaN) : mean(values);
+  const [low, high] = student(centre, Math.sqrt(variance), values.length, ALPHA);
+  return { mean: centre, low, high, trials: values.length };
+}
+
+export function metricsOf(runs: readonly RunSummary[]): Record<string, Estimate> {
+  const byRun = runs.map(({ best }) => new Map(Object.entries(best.metrics)));
+  const names = new Set(byRun.flatMap((metrics) => [...metrics.keys()]));
+  return Object.fromEntries(
+    [...names].map((name) => [name, acrossSeeds(byRun.map((metrics) => metrics.get(name)?.mean ?? NaN))]),
+  );
+}
+
+/** A run that stopped early keeps its last scores. */
+export function curveOf(runs: readonly RunSummary[]): { generation: number; best: Estimate; mean: Estimate }[] {
+  const at = (scores: readonly number[], generation: number): number => scores[Math.min(generation, scores.length - 1)];
+  return Array.from({ length: Math.max(...runs.map((run) => run.bests.length)) }, (_, generation) => ({
+    generation,
+    best: acrossSeeds(runs.map((run) => at(run.bests, generation))),
+    mean: acrossSeeds(runs.map((run) => at(run.means, generation))),
+  }));
+}
+
+export function pointOf(
+  at: unknown[],
+  goals: GoalInfo[],
+  firstSeed: number,
+  runs: readonly RunSummary[],
+  sign: number,
+): SweepPoint {
+  const curve = curveOf(runs);
+  const stride = Math.ceil(curve.length / CURVE_ROWS);
+  return {
+    at,
+    goals,
+    standing: acrossSeeds(runs.map((run) => run.standing)),
+    metrics: metricsOf(runs),
+    achieved: goals.map((_, a) => acrossSeeds(runs.map((run) => run.achieved[a]))),
+    tied: false,
+    isBest: false,
+    curve: curve
+      .filter(({ generation }) => generation % stride === 0 || generation === curve.length - 1)
+      .map(({ generation, best }) => [generation, rounded(best.mean), rounded(best.low), rounded(best.high)]),
+    runs: runs.map(({ standing, best, trials, digest }, i) => ({
+      seed: firstSeed + i,
+      standing,
+      verdict: best.verdict,
+      trials,
+      digest,
+    })),
+    winner: runs.reduce((a, b) => (sign * b.standing > sign * a.standing ? b : a)).best.genome,
+  };
+}
+
+/** Welch's test, two-sided. */
+function differ(a: readonly number[], b: readonly number[], alpha: number): boolean {
+  if (a.length < 2 || b.length < 2) return false;
+  const [va, vb] = [varianceOf(a) / a.length, varianceOf(b) / b.length];
+  if (va + vb === 0) return a[0] !== b[0];
+  const freedom = square(va + vb) / (square(va) / (a.length - 1) + square(vb) / (b.length - 1));
+  return 2 * tCdf(-Math.abs(mean(a) - mean(b)) / Math.sqrt(va + vb), freedom) < alpha;
+}
+
+/** Points with other params have another task, so each is compared only with those that share its params. */
+export function ranked(points: readonly SweepPoint[], axes: SweepReport['axes'], sign: number): SweepPoint[] {
+  const groupOf = ({ at }: SweepPoint): string =>
+    JSON.stringify(at.filter((_, i) => axes[i].name.startsWith('params.')));
+  const groups = new Map<string, { best: SweepPoint; size: number }>();
+  for (const point of points) {
+    const { best = point, size = 0 } = groups.get(groupOf(point)) ?? {};
+    groups.set(groupOf(point), {
+      best: sign * point.standing.mean > sign * best.standing.mean ? point : best,
+      size: size + 1,
+    });
+  }
+  const standings = ({ runs }: SweepPoint): number[] => runs.map((run) => run.standing).filter(Number.isFinite);
+  return points.map((point) => {
+    const { best, size } = groups.get(groupOf(point))!;
+    // The best was picked from many, so the level is shared among its comparisons (Bonferroni).
+    const tied = point !== best && !differ(standings(point), standings(best), ALPHA / (size - 1));
+    return { ...point, isBest: point === best && size > 1, tied };
+  });
+}

@@ -1,0 +1,144 @@
+import type { Outcomes } from '../../trials/outcomes.ts';
+import type { MetricName, Problem } from '../../problem/problem.ts';
+import type { Settings } from '../../problem/settings.ts';
+import { digestOf } from '../digest.ts';
+import type { Estimate } from '../estimate.ts';
+import { host, type Context, type Result } from '../../host/host.ts';
+import { wholeTask } from '../../trials/job.ts';
+import { lacking, notChecked } from '../recheck.ts';
+import { aboutOf, goalsOf, type SweepPoint, type SweepReport } from '../report.ts';
+import type { Run } from '../evolve/drive.ts';
+import { planSweep } from './plan.ts';
+import { curveOf, metricsOf, pointOf, ranked } from './points.ts';
+import { sweepRun, yardstickOf, type RunSummary, type RunTask } from './run.ts';
+import { trialServer } from '../../trials/play.ts';
+
+type Axes<T> = { [K in keyof T]?: readonly Exclude<T[K], undefined>[] };
+
+export interface Sweep<G, P, M> {
+  name: string;
+  /** One for each combination, in the order of `over`, the last key fastest. `metrics` are the winners', across seeds. */
+  points: {
+    settings: Settings;
+    params: P;
+    metrics: Record<MetricName<M>, Estimate>;
+    /** Scores by generation, across seeds. */
+    curve: { generation: number; best: Estimate; mean: Estimate }[];
+    /** `evolve` with the point's settings, params and this seed gives the same run. */
+    runs: ({ seed: number } & Pick<Run<G, M>, 'best' | 'trials' | 'stopped' | 'digest'>)[];
+  }[];
+  digest: string;
+}
+
+/** Runs `evolve` for every combination of the values in `over`, each with several seeds, and compares them. */
+export async function sweep<G, P, M>(
+  problem: Problem<G, P, M>,
+  options: Settings & {
+    name?: string;
+    params?: Partial<NoInfer<P>>;
+    over: Axes<Omit<Settings, 'seed'>> & { params?: Axes<NoInfer<P>> };
+    /** Runs for each point. Default 5. */
+    seeds?: number;
+  },
+): Promise<Sweep<G, P, M>> {
+  const { spec, name, given, params, axes, grid, setups, seeds } = planSweep<G>(problem, options);
+  const { seed: firstSeed = 1, ...settings } = given;
+  const tasks = setups.flatMap((setup) =>
+    Array.from({ length: seeds }, (_, i): RunTask => ({
+      type: 'run',
+      settings: { seed: firstSeed + i, ...setup.settings },
+      params: setup.params,
+    })),
+  );
+  const yardstick = yardstickOf(setups[0]);
+  const sign = yardstick.better === 'higher' ? 1 : -1;
+
+  async function perform(context: Context): Promise<Result<unknown>> {
+    const summaries = new Array<RunSummary | undefined>(tasks.length).fill(undefined);
+    const runsOf = (point: number): RunSummary[] =>
+      summaries.slice(point * seeds, (point + 1) * seeds).filter((run) => run !== undefined);
+    const finished: SweepPoint[] = [];
+    const warningsOf = (): string[] => [...new Set(summaries.flatMap((run) => run?.warnings ?? []))].slice(0, 5);
+    const reportOf = (result?: SweepReport['result']): SweepReport => ({
+      kind: 'sweep',
+      ...aboutOf(setups[0], summaries.find(Boolean)?.shares ?? [], warningsOf()),
+      settings: { seed: firstSeed, ...settings },
+      seeds,
+      axes,
+      yardstick,
+      points: ranked(
+        grid.flatMap(({ at }, p) =>
+          finished[p] || runsOf(p).length === seeds
+            ? (finished[p] ??= pointOf(at, goalsOf(setups[p]), firstSeed, runsOf(p), sign))
+            : [],
+        ),
+        axes,
+        sign,
+      ),
+      result,
+    });
+
+    tasks.forEach((task, i) => (summaries[i] = context.shelf?.get(task)));
+    const open = [...tasks.keys()].filter((i) => !summaries[i]);
+    let done = 0;
+    function finish(index: number, summary: RunSummary): void {
+      const kept = (summaries[open[index]] = { ...summary, witness: undefined });
+      context.shelf?.put(tasks[open[index]], kept);
+      context.watch?.(++done / open.length, reportOf);
+    }
+    context.watch?.(0, reportOf);
+    const todo = open.map((i) => tasks[i]);
+    // A trial can only be cut off by a thread that is not playing it.
+    if (context.runs && todo.length > 1 && !todo.some((task) => task.settings.timeout))
+      await context.runs(todo, finish);
+    else for (const [i, task] of todo.entries()) finish(i, await sweepRun(spec, task, context.play));
+
+    warningsOf().forEach(context.warn);
+    const digest = digestOf(summaries.map((run) => run!.digest));
+    const points = setups.map((setup, p) => ({
+      settings: setup.settings,
+      params: setup.params,
+      metrics: metricsOf(runsOf(p)),
+      curve: curveOf(runsOf(p)),
+      runs: runsOf(p).map(({ best, trials, stopped, digest: own }, i) => ({
+        seed: firstSeed + i,
+        best,
+        trials,
+        stopped,
+        digest: own,
+      })),
+    }));
+    const trials = summaries.reduce((all, run) => all + run!.trials, 0);
+    return { value: { name: context.name, points, digest }, report: context.watch && reportOf({ trials, digest }) };
+  }
+
+  const play = trialServer(spec);
+  const result = await host().call({
+    kind: 'sweep',
+    name,
+    options: { settings: given, params, axes, seeds, shape: setups[0].kind.shape },
+    serve: (task, monitor) =>
+      task.type === 'trials'
+        ? play(task, monitor)
+        : sweepRun(spec, task, (job): Outcomes | Promise<Outcomes> => play(wholeTask(job), monitor)),
+    perform,
+    async recheck(recorded, context) {
+      const { points: kept, result: whole } = recorded as SweepReport;
+      const points = kept.map(({ metrics, runs }, p) => ({
+        settings: setups[p]?.settings,
+        params: setups[p]?.params,
+        metrics,
+        curve: lacking('curve'),
+        runs: runs.map(({ seed, trials, digest }) => ({
+          seed,
+          best: lacking('best'),
+          trials,
+          stopped: lacking('stopped'),
+          digest,
+        })),
+      }));
+      return notChecked({ name: context.name, points, digest: whole!.digest }, 'sweep');
+    },
+  });
+  return result as Sweep<G, P, M>;
+}

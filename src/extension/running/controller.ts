@@ -1,0 +1,150 @@
+// Runs notebooks, one run at a time for each. To run a cell is to run the notebook down to it.
+import { dirname, resolve } from 'node:path';
+import * as vscode from 'vscode';
+import { createViewer } from '../../actions/views.ts';
+import { messageOf } from '../../input/messages.ts';
+import { describeFault, type Fault } from '../../kernel/fault.ts';
+import { runNotebook, type Outcome } from '../../kernel/run-notebook.ts';
+import { CellRun } from './cell-run.ts';
+import { isEdit, isOnDisk, NOTEBOOK, openedOf, requireTrust } from '../document.ts';
+import { saveInputs } from './save-inputs.ts';
+import { computingOptions } from '../settings.ts';
+import { noteFailureAbove } from './stale-outputs.ts';
+import { faultOnDisk, offerEditors } from '../files/unreadable.ts';
+
+type Notebook = vscode.NotebookDocument;
+
+export class Controller {
+  readonly kernel = vscode.notebooks.createNotebookController(NOTEBOOK, NOTEBOOK, 'ga-run');
+  /** Such as "40%, about 12 s left", for the cells that are searching. */
+  readonly progress = new Map<vscode.NotebookCell, string>();
+  readonly progressed = new vscode.EventEmitter<void>();
+  readonly ran = new vscode.EventEmitter<Notebook>();
+  private readonly faults = vscode.languages.createDiagnosticCollection('ga-run');
+  private readonly queues = new WeakMap<Notebook, Promise<unknown>>();
+  private readonly stops = new Map<Notebook, AbortController>();
+  private readonly selected = new WeakSet<Notebook>();
+  private readonly listeners = [
+    this.kernel.onDidChangeSelectedNotebooks(({ notebook, selected }) =>
+      this.selected[selected ? 'add' : 'delete'](notebook),
+    ),
+    vscode.workspace.onDidCloseNotebookDocument((notebook) => this.stop(notebook)),
+    vscode.workspace.onDidChangeNotebookDocument((event) => isEdit(event) && this.faults.clear()),
+  ];
+
+  constructor(private readonly extension: string) {
+    this.kernel.supportedLanguages = [NOTEBOOK];
+    this.kernel.executeHandler = (cells, notebook) =>
+      this.run(
+        notebook,
+        cells.reduce((a, b) => (b.index > a.index ? b : a)),
+      );
+    this.kernel.interruptHandler = (notebook) => this.stop(notebook);
+  }
+
+  /** Only the selected kernel may write outputs, and only a notebook that is on screen can have one selected. */
+  async select(notebook: Notebook): Promise<boolean> {
+    const notebookEditor = vscode.window.visibleNotebookEditors.find((editor) => editor.notebook === notebook);
+    if (notebookEditor && !this.selected.has(notebook))
+      await vscode.commands.executeCommand('notebook.selectKernel', {
+        notebookEditor,
+        id: NOTEBOOK,
+        extension: this.extension,
+      });
+    return this.selected.has(notebook);
+  }
+
+  /** Does the work once nothing else is writing to the notebook's cells. */
+  inTurn<T>(notebook: Notebook, work: () => Promise<T>): Promise<T> {
+    const done = (this.queues.get(notebook) ?? Promise.resolve()).then(work, work);
+    this.queues.set(notebook, done);
+    return done;
+  }
+
+  /** Without `last`, it runs every cell. */
+  async run(notebook: Notebook, last?: vscode.NotebookCell, cache: 'use' | 'fresh' = 'use'): Promise<void> {
+    requireTrust();
+    if (!isOnDisk(notebook))
+      return void vscode.window.showErrorMessage('Save the notebook first: its records go beside it.');
+    const cause = faultOnDisk(notebook);
+    if (cause) return void offerEditors(notebook, cause);
+    if (!this.stops.has(notebook)) this.stops.set(notebook, new AbortController());
+    const { signal } = this.stops.get(notebook)!;
+    await this.select(notebook);
+    await this.inTurn(notebook, async () => {
+      if (!signal.aborted) await this.execute(notebook, last?.index ?? notebook.cellCount - 1, cache, signal);
+    });
+    this.ran.fire(notebook);
+  }
+
+  private stop(notebook: Notebook): void {
+    this.stops.get(notebook)?.abort();
+    this.stops.delete(notebook);
+  }
+
+  private async execute(notebook: Notebook, upTo: number, cache: 'use' | 'fresh', signal: AbortSignal): Promise<void> {
+    const opened = openedOf(notebook);
+    const cells = notebook.getCells();
+    const code = cells.filter(({ kind, index }) => kind === vscode.NotebookCellKind.Code && index <= upTo);
+    if (code.length === 0) return;
+    const runs = new Map(code.map((cell) => [cell.index, new CellRun(this.kernel, cell)]));
+    const viewOf = createViewer();
+    let running: CellRun | undefined;
+    this.faults.clear();
+
+    const outcome = await saveInputs()
+      .then(() => computingOptions(notebook))
+      .then((options) =>
+        runNotebook({
+          ...opened,
+          ...options,
+          upTo,
+          cache,
+          signal,
+          onEvent: (event) => {
+            const run = runs.get(event.cell) ?? [...runs.values()][0];
+            const view = viewOf(event);
+            if (event.type !== 'cell') run.take(event, view);
+            else {
+              void running?.end(true);
+              (running = run).start();
+            }
+            if (event.type === 'result') this.progress.delete(run.cell);
+            else if (view?.head?.progress) this.progress.set(run.cell, view.head.progress.text);
+            if (view?.head) this.progressed.fire();
+          },
+        }),
+      )
+      .catch((error: unknown): Outcome => ({ status: 'failed', fault: { message: messageOf(error), places: [] } }));
+
+    const fault = outcome.status === 'done' ? undefined : outcome.fault;
+    const blamed = fault && (runs.get(fault.cell ?? -1) ?? running ?? [...runs.values()].at(-1));
+    if (outcome.status === 'failed') {
+      this.underline(outcome.fault, cells, opened.path);
+      const below = cells.slice(cells.indexOf(blamed!.cell) + 1);
+      below.filter((cell) => !runs.get(cells.indexOf(cell))?.isReached).forEach(noteFailureAbove);
+    }
+    for (const cell of code) this.progress.delete(cell);
+    this.progressed.fire();
+    await Promise.all(
+      [...runs.values()].map((run) =>
+        run === blamed ? run.end(false, describeFault(fault!, opened.cells)) : run.end(true),
+      ),
+    );
+  }
+
+  private underline({ message, places }: Fault, cells: readonly vscode.NotebookCell[], path: string): void {
+    const inCell = places.find(({ cell }) => cell !== undefined);
+    for (const { cell, file, line, column } of new Set([...places.slice(0, 1), ...(inCell ? [inCell] : [])])) {
+      const uri = file === undefined ? cells[cell].document.uri : vscode.Uri.file(resolve(dirname(path), file));
+      this.faults.set(uri, [
+        new vscode.Diagnostic(new vscode.Range(line, column, line, Number.MAX_SAFE_INTEGER), message),
+      ]);
+    }
+  }
+
+  dispose(): void {
+    for (const stop of this.stops.values()) stop.abort();
+    for (const part of [this.kernel, this.faults, this.progressed, this.ran, ...this.listeners]) part.dispose();
+  }
+}

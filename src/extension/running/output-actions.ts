@@ -1,0 +1,42 @@
+// What the buttons of an output ask for.
+import * as vscode from 'vscode';
+import { callCell } from '../../actions/sweep-form.ts';
+import type { Wish } from '../../views/view.ts';
+import type { LanguageClient } from '../../language/client.ts';
+import { insertCell, openedOf, snapshotOf } from '../document.ts';
+
+type Message = Wish & { origin?: { token?: string } };
+
+async function save({ uri }: vscode.NotebookDocument, name: string, text: string): Promise<void> {
+  const safe = name.replace(/[^\p{L}\p{N}.]+/gu, '-').replace(/^[-.]+/, '');
+  const target = await vscode.window.showSaveDialog({ defaultUri: vscode.Uri.joinPath(uri, '..', safe) });
+  if (target) await vscode.workspace.fs.writeFile(target, Buffer.from(text));
+}
+
+async function addEvolveCell(language: LanguageClient, cell: vscode.NotebookCell, options: object): Promise<void> {
+  const { notebook, index } = cell;
+  const swept = [...new Set(await language.ask(snapshotOf(notebook), 'sweptIn', index))];
+  const problem =
+    swept.length > 1
+      ? await vscode.window.showQuickPick(swept, { placeHolder: 'The problem that this sweep ran' })
+      : (swept[0] ?? (await vscode.window.showInputBox({ prompt: 'The name of the problem that this sweep ran' })));
+  if (!problem) return;
+  // At the end, where it leaves every record as it is.
+  await insertCell(notebook, notebook.cellCount, callCell(openedOf(notebook).cells, 'evolve', problem, options));
+}
+
+export const registerWishes = (language: LanguageClient): vscode.Disposable =>
+  vscode.notebooks
+    .createRendererMessaging('ga-run.view')
+    .onDidReceiveMessage(async ({ editor: { notebook }, message }) => {
+      const wish = message as Message;
+      if (wish.type === 'save') return save(notebook, wish.name, wish.text);
+      if (wish.type === 'copy') {
+        await vscode.env.clipboard.writeText(wish.text);
+        return void vscode.window.setStatusBarMessage('Copied the winner', 3000);
+      }
+      const cell = notebook
+        .getCells()
+        .find(({ outputs }) => outputs.some(({ metadata }) => metadata?.token === wish.origin?.token));
+      if (cell) await addEvolveCell(language, cell, wish.options);
+    });

@@ -1,0 +1,121 @@
+// Shows a notebook's records under its cells without running code, and keeps the stale marks of all outputs true.
+import { basename, dirname, join } from 'node:path';
+import * as vscode from 'vscode';
+import { viewsOfEvents } from '../../actions/report.ts';
+import { viewsOfRecords } from '../../actions/views.ts';
+import { codeCellsOf, sourceKey } from '../../kernel/compile/client.ts';
+import { hasRecords, lastOutputs, recordViews, type RecordView } from '../../kernel/outputs.ts';
+import { folderOf } from '../../records/inputs.ts';
+import { recordsFolder } from '../../records/record.ts';
+import type { CodeCell } from '../../records/staleness.ts';
+import type { Controller } from './controller.ts';
+import { debounced, isEdit, isOnDisk, openedOf, untrustedFolder } from '../document.ts';
+import { callKey, entriesOf, isCall, placedEntry, showEntries, type Entry } from './outputs.ts';
+import { isStaleMark, setBasis, staleMarks } from './stale-outputs.ts';
+
+const QUIET_MS = 1000;
+
+const signatureOf = (entries: readonly Entry[]): string => JSON.stringify(entries.map(({ key, mark }) => [key, mark]));
+
+/** The calls' views give way to the records', and what else the cell printed stays. */
+function merged(shown: readonly Entry[], records: readonly Entry[]): Entry[] {
+  const kept = shown.flatMap((entry) => (isCall(entry) ? records.filter(({ key }) => key === entry.key) : [entry]));
+  return [...kept, ...records.filter((entry) => !kept.includes(entry))];
+}
+
+export function registerRecords(controller: Controller): vscode.Disposable[] {
+  /** What each cell's records said when last looked at. While that holds, its calls' views are left alone. */
+  const seen = new WeakMap<vscode.NotebookCell, string>();
+  const opened = new WeakSet<vscode.NotebookDocument>();
+  const strays = vscode.languages.createDiagnosticCollection('ga-run records');
+
+  /** A record whose cell is gone goes under no other. The list of problems names it. */
+  function listStrays(path: string, records: readonly RecordView[]): void {
+    const folder = recordsFolder(path);
+    strays.forEach((uri) => dirname(uri.fsPath) === folder && strays.delete(uri));
+    for (const { id, shown, notice } of records.filter(({ cell }) => cell === undefined)) {
+      const text = shown ? `No cell of ${basename(path)} makes this record. Run All sets it aside.` : notice!;
+      const diagnostic = new vscode.Diagnostic(new vscode.Range(0, 0, 0, 1), text, vscode.DiagnosticSeverity.Warning);
+      strays.set(vscode.Uri.file(join(folder, `${id}.json`)), [diagnostic]);
+    }
+  }
+
+  async function redraw(notebook: vscode.NotebookDocument, codeCells: readonly CodeCell[]): Promise<void> {
+    const [cells, { path, cells: source }, within] = [
+      notebook.getCells(),
+      openedOf(notebook),
+      untrustedFolder(notebook),
+    ];
+    const shownAt = (id: string): number | undefined =>
+      cells.find((cell) => entriesOf(cell).some(({ key }) => key === callKey(id)))?.index;
+    const views = recordViews(path, codeCells, { within, shownAt });
+    const records = viewsOfRecords(views);
+    // In a folder that is not trusted, the cache could have been planted.
+    const events = opened.has(notebook) || within ? undefined : lastOutputs(path, source);
+    const placed = events ? viewsOfEvents(events) : records;
+    for (const event of events ?? []) if (event.type === 'basis') setBasis(cells[event.cell], event);
+    opened.add(notebook);
+    listStrays(path, views);
+    for (const [index, cell] of cells.entries()) {
+      if (cell.index < 0 || cell.kind !== vscode.NotebookCellKind.Code) continue;
+      const own = placed.filter((one) => one.cell === index).map(placedEntry);
+      const onScreen = entriesOf(cell);
+      const shown = onScreen.filter((entry) => !isStaleMark(entry));
+      // What a failed or stopped run left stands until the cell is run again.
+      const stays = seen.get(cell) === signatureOf(own.filter(isCall)) || shown.some(({ key }) => key === 'error');
+      seen.set(cell, signatureOf(own.filter(isCall)));
+      const body = stays ? shown : shown.length > 0 ? merged(shown, own.filter(isCall)) : own;
+      const marks = body.every(isCall) ? [] : staleMarks(cell, { folder: folderOf(path), codeCells, records });
+      const wanted = [...marks, ...body];
+      // A copy of a cell comes with the outputs of its original, which are not among its entries.
+      if (signatureOf(wanted) === signatureOf(onScreen) && onScreen.length === cell.outputs.length) continue;
+      const execution = controller.kernel.createNotebookCellExecution(cell);
+      execution.start();
+      await showEntries(execution, wanted);
+      execution.end(undefined);
+    }
+  }
+
+  /** It compiles before it takes its turn, so that no run waits for that. */
+  async function look(notebook: vscode.NotebookDocument): Promise<void> {
+    if (notebook.metadata.unreadable) return;
+    const { path, cells } = openedOf(notebook);
+    const isBare = opened.has(notebook) && notebook.getCells().every(({ outputs }) => outputs.length === 0);
+    const codeCells = isBare && !hasRecords(path) ? [] : await codeCellsOf(path, cells, vscode.workspace.isTrusted);
+    await controller.inTurn(notebook, async () => {
+      // An edit in the meantime has asked for another look.
+      const isSame = (): boolean =>
+        JSON.stringify(sourceKey(openedOf(notebook).cells)) === JSON.stringify(sourceKey(cells));
+      if ((await controller.select(notebook)) && isSame()) await redraw(notebook, codeCells);
+    });
+  }
+
+  const lookSoon = debounced(QUIET_MS, look);
+  const visible = (): vscode.NotebookDocument[] =>
+    vscode.window.visibleNotebookEditors.map(({ notebook }) => notebook).filter(isOnDisk);
+  const onShown = (): void =>
+    visible().forEach((notebook) => (opened.has(notebook) ? lookSoon(notebook) : void look(notebook)));
+
+  function onFile({ fsPath }: vscode.Uri): void {
+    if (/[\\/]\.(git|cache|removed)[\\/]/.test(fsPath)) return;
+    visible().forEach(lookSoon);
+  }
+
+  const watcher = vscode.workspace.createFileSystemWatcher('**/*');
+  onShown();
+  return [
+    strays,
+    watcher,
+    watcher.onDidChange(onFile),
+    watcher.onDidCreate(onFile),
+    watcher.onDidDelete(onFile),
+    vscode.window.onDidChangeVisibleNotebookEditors(onShown),
+    vscode.workspace.onDidChangeNotebookDocument(
+      (event) => isOnDisk(event.notebook) && isEdit(event) && lookSoon(event.notebook),
+    ),
+    vscode.workspace.onDidCloseNotebookDocument(
+      (notebook) => isOnDisk(notebook) && listStrays(notebook.uri.fsPath, []),
+    ),
+    controller.ran.event(lookSoon),
+  ];
+}

@@ -1,0 +1,98 @@
+// Writing files without ever losing one.
+import {
+  closeSync,
+  existsSync,
+  fchmodSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { basename, dirname, join, sep } from 'node:path';
+import { messageOf } from '../input/messages.ts';
+
+const CAUSES: Record<string, string> = {
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+  EFBIG: 'the file is larger than this system allows',
+  EACCES: 'permission is denied',
+  EROFS: 'the disk is read-only',
+  ENOENT: 'there is no such file',
+  EISDIR: 'it is a folder',
+};
+
+export const causeOf = (error: unknown): string =>
+  CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
+
+/** With links followed and letter case as on disk, as far as the path exists. */
+export const realPath = (path: string): string =>
+  existsSync(path)
+    ? realpathSync.native(path)
+    : dirname(path) === path
+      ? path
+      : join(realPath(dirname(path)), basename(path));
+
+export const bytesIfAny = (path: string): Buffer | undefined =>
+  statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path) : undefined;
+
+/**
+ * The file is either as it was or whole, and keeps its mode. write-file-atomic would stage beside the file, where a
+ * killed run leaves litter for git, and takes a short write on a full disk for success. `stage` must be on the same disk.
+ */
+export function writeAtomically(
+  path: string,
+  content: Uint8Array | string,
+  stage = dirname(path),
+  durable = true,
+): void {
+  const draft = join(stage, `.${basename(path).slice(0, 40)}.${randomUUID()}.draft`);
+  try {
+    for (const folder of [dirname(path), stage]) mkdirSync(folder, { recursive: true });
+    const file = openSync(draft, 'wx');
+    try {
+      if (existsSync(path)) fchmodSync(file, statSync(path).mode);
+      writeFileSync(file, content);
+      if (durable) fsyncSync(file);
+    } finally {
+      closeSync(file);
+    }
+    renameSync(draft, realPath(path));
+  } catch (error) {
+    if (existsSync(draft)) rmSync(draft);
+    throw new Error(`Cannot write ${path}: ${causeOf(error)}. What was there before is unchanged.`, { cause: error });
+  }
+}
+
+/** Makes a folder that git ignores. */
+export function ignoredFolder(folder: string): string {
+  if (!existsSync(join(folder, '.gitignore'))) writeAtomically(join(folder, '.gitignore'), '*\n');
+  return folder;
+}
+
+/** Text takes the line ends of the file that it replaces, which git may have checked out with CRLF. */
+export function bytesToWrite(content: Uint8Array | string, old: Buffer | undefined): Buffer {
+  if (typeof content !== 'string') return Buffer.from(content);
+  const before = old?.toString('latin1') ?? '';
+  const isCrlf = before.includes('\r\n') && !/(?<!\r)\n/.test(before);
+  return Buffer.from(isCrlf && !content.includes('\r') ? content.replaceAll('\n', '\r\n') : content);
+}
+
+/** Whether the file is one of the inputs, or lies in one that is a folder. */
+export function isAmong(path: string, inputs: Iterable<string>): boolean {
+  const real = realPath(path);
+  return [...inputs].map(realPath).some((input) => real === input || real.startsWith(input + sep));
+}
+
+/** A run that overwrote its own input would give another result each time. */
+export const alsoRead = (shown: string): Error =>
+  new Error(`Cannot write ${shown}: the run also reads it, so the next run would differ. Choose another path.`);
+
+export function refuseInput(shown: string, path: string, inputs: Iterable<string>): void {
+  if (isAmong(path, inputs)) throw alsoRead(shown);
+}

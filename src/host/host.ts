@@ -1,0 +1,87 @@
+// The one seam between the library and its surroundings: who plays trials, where outputs go, and which files are used.
+import type { Outcomes } from '../trials/outcomes.ts';
+import type { Job, Monitor, TrialsTask } from '../trials/job.ts';
+import { plainHost } from './plain-host.ts';
+import type { Report } from '../calls/report.ts';
+import type { RunSummary, RunTask } from '../calls/sweep/run.ts';
+
+export type Task = TrialsTask | RunTask;
+
+/** What a call may use while it runs. */
+export interface Context {
+  name: string;
+  play(job: Job): Outcomes | Promise<Outcomes>;
+  /** Does whole runs, in any order. Without it they are done one by one, through `play`. */
+  runs?(tasks: readonly RunTask[], done: (index: number, summary: RunSummary) => void): Promise<void>;
+  /** Set where somebody looks on. `share` is how much is done; the report is made only if it is wanted. */
+  watch?(share: number, report: () => Report): void;
+  warn(message: string): void;
+  /** Keeps unfinished work. `save` may pass when it has saved a moment ago. */
+  checkpoint?: { load(): unknown; save(state: unknown): void };
+  /** Keeps a sweep's finished runs, also for a sweep with other axes. */
+  shelf?: { get(task: RunTask): RunSummary | undefined; put(task: RunTask, summary: RunSummary): void };
+}
+
+export interface Result<T> {
+  value: T;
+  /** Absent where nobody looks on, and for a replay. */
+  report?: Report;
+}
+
+export interface Call<T> {
+  kind: Report['kind'] | 'replay';
+  name: string | undefined;
+  /** Everything that was passed, but for the problem's code, as it stood at the call. */
+  options: object;
+  /** Does a share of the work, on whichever thread is asked. */
+  serve(task: Task, monitor?: Monitor): Outcomes | Promise<Outcomes | RunSummary>;
+  /** Leads the work, on one thread. */
+  perform(context: Context): Promise<Result<T>>;
+  /** Takes the place of `perform` where `verify` has a record of this kind from an earlier engine. */
+  recheck?(recorded: Report, context: Context): Promise<Rechecked>;
+}
+
+export interface Rechecked {
+  /** The recorded result, in the form that the call returns. */
+  value: unknown;
+  /** 'not checked' where the record cannot be borne out without its engine's search. */
+  status: 'same' | 'different' | 'not checked';
+  cause: string;
+}
+
+/** A file that a notebook saves. Its functions are called only on the thread that writes. */
+export interface Saving {
+  make(): Uint8Array | string | Promise<Uint8Array | string>;
+  /** For `verify`: whether a file with other bytes says the same all the same. */
+  isAlike?(made: Buffer, found: Buffer): Promise<boolean>;
+}
+
+/** What the command line sets, over a call's own options. */
+export interface Overrides {
+  settings: Readonly<Record<string, unknown>>;
+  params: Readonly<Record<string, unknown>>;
+}
+
+export interface Host {
+  call<T>(call: Call<T>): Promise<T>;
+  /** Gives the overrides for a call that takes these settings and params. */
+  overrides(settings: readonly string[], params: readonly string[]): Overrides;
+  show(value: unknown): void;
+  /** What relative paths start from. */
+  directory(): string;
+  /** Notes that results depend on this file or folder, and gives the full path to read it at. */
+  use(path: string, sort?: 'simulator' | 'command'): string;
+  /** For starting a simulator, whose inputs `use` has been told of. */
+  unwatched<T>(work: () => T): T;
+  write(path: string, saving: Saving): Promise<void>;
+  /** Notes a program or a temporary folder that must not outlive the run. Gives a function that takes the note back. */
+  own(thing: { pid: number } | { folder: string }): () => void;
+}
+
+let current: Host = plainHost;
+
+export const host = (): Host => current;
+
+export function installHost(installed: Host): void {
+  current = installed;
+}

@@ -1,0 +1,54 @@
+// The host of a plain script: everything on the calling thread, with no cache and no records.
+import { rmSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { onExit } from 'signal-exit';
+import type { Outcomes } from '../trials/outcomes.ts';
+import { bytesIfAny, bytesToWrite, refuseInput, writeAtomically } from './files.ts';
+import type { Host } from './host.ts';
+import { wholeTask } from '../trials/job.ts';
+
+const used = new Set<string>();
+const owned = new Set<{ pid: number } | { folder: string }>();
+
+/** Ends programs, with any that they started, and removes folders. */
+export function release(things: Iterable<{ pid: number } | { folder: string }>): void {
+  for (const thing of things) {
+    try {
+      if ('folder' in thing) rmSync(thing.folder, { recursive: true, force: true });
+      else process.kill(process.platform === 'win32' ? thing.pid : -thing.pid, 'SIGKILL');
+    } catch {
+      // It has gone by itself.
+    }
+  }
+}
+
+let stopListening: (() => void) | undefined;
+
+export const plainHost: Host = {
+  async call(call) {
+    const { value } = await call.perform({
+      name: call.name ?? call.kind,
+      play: (job) => call.serve(wholeTask(job)) as Outcomes | Promise<Outcomes>,
+      warn: (message) => console.warn(`ga-run: ${message}`),
+    });
+    return value;
+  },
+  overrides: () => ({ settings: {}, params: {} }),
+  show: (value) => (Array.isArray(value) ? console.table(value) : console.dir(value, { depth: 6 })),
+  directory: () => process.cwd(),
+  use(path) {
+    used.add(resolve(path));
+    return resolve(path);
+  },
+  unwatched: (work) => work(),
+  async write(path, { make }) {
+    const [content, full] = [await make(), resolve(path)];
+    refuseInput(path, full, used);
+    writeAtomically(full, bytesToWrite(content, bytesIfAny(full)));
+  },
+  own(thing) {
+    if (owned.size === 0) stopListening = onExit(() => release(owned));
+    owned.add(thing);
+    return () => void (owned.delete(thing) && owned.size === 0 && stopListening?.());
+  },
+};

@@ -1,0 +1,119 @@
+// A simulator's process, from its start to its end.
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import type { Socket } from 'node:net';
+import { host } from '../../host/host.ts';
+import { release } from '../../host/plain-host.ts';
+
+export interface Launch {
+  command: string;
+  args: readonly string[];
+  folder: string;
+  /** Seconds for one answer. */
+  timeout: number;
+}
+
+/** Why a trial got no answer. `isDeath` says that the process ended, so that another may do better. */
+export class Mishap extends Error {
+  constructor(
+    message: string,
+    readonly output: string,
+    readonly isDeath = false,
+  ) {
+    super(message);
+  }
+}
+
+export const MOST_REPLY = 10_000_000;
+const TAIL = 2000;
+/** How long the output may stay open after the end: a daemon that the program started can hold it for ever. */
+const LINGER_MS = 250;
+
+function notStarted({ command }: Launch, { code, message }: NodeJS.ErrnoException): string {
+  if (code === 'EACCES') return 'could not be started: it may not be executed';
+  if (code !== 'ENOENT' && code !== 'ENOTDIR') return `could not be started: ${message}`;
+  const advice = /[\\/]/.test(command)
+    ? ''
+    : command.includes(' ')
+      ? '. No shell reads the command, so put its arguments in args'
+      : ` on the PATH. For one beside the notebook, write ./${command}`;
+  return `could not be started: there is no such program${advice}`;
+}
+
+function start(launch: Launch): ChildProcessWithoutNullStreams {
+  const { command, args, folder } = launch;
+  try {
+    // In a group of its own, so that whatever it starts ends with it.
+    const options = { cwd: folder, detached: process.platform !== 'win32', windowsHide: true };
+    return host().unwatched(() => spawn(command, args, options));
+  } catch (error) {
+    throw new Mishap(notStarted(launch, error as NodeJS.ErrnoException), '');
+  }
+}
+
+export class Program {
+  readonly child: ChildProcessWithoutNullStreams;
+  /** Says how it ended, once all its output is in. */
+  readonly ended: Promise<{ how: string; code: number | null }>;
+  /** The end of what it has printed. */
+  output = '';
+  private hasExited = false;
+
+  constructor(launch: Launch) {
+    const child = start(launch);
+    this.child = child;
+    const disown = child.pid ? host().own({ pid: child.pid }) : undefined;
+    child.stdin.on('error', () => {});
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.setEncoding('utf8').on('data', (text: string) => (this.output = (this.output + text).slice(-TAIL)));
+    }
+    // An idle simulator must not keep a script alive. While one is awaited, its time limit does.
+    for (const handle of [child, child.stdin, child.stdout, child.stderr]) (handle as Socket).unref();
+    child.once('exit', () => {
+      this.kill();
+      this.hasExited = true;
+      disown?.();
+      // The immediate lets what is already in the pipes be read first, however late the timer fires.
+      const cut = (): void => void setImmediate(() => [child.stdout, child.stderr].forEach((pipe) => pipe.destroy()));
+      const timer = setTimeout(cut, LINGER_MS).unref();
+      child.once('close', () => clearTimeout(timer));
+    });
+    this.ended = new Promise((resolve) => {
+      child.once('close', (code, signal) =>
+        resolve({ how: signal ? `was killed by ${signal}` : `ended with code ${code}`, code }),
+      );
+      child.once('error', (error) => resolve({ how: notStarted(launch, error), code: null }));
+    });
+  }
+
+  kill(): void {
+    // After its end, its number may be another process's.
+    if (this.child.pid && !this.hasExited) release([{ pid: this.child.pid }]);
+  }
+
+  /** A late process is ended, so that its answer is never taken for the next trial's. */
+  async within<T>(seconds: number, answer: Promise<T>, advice = ''): Promise<T> {
+    let timer: NodeJS.Timeout | undefined;
+    const late = new Promise<never>((_, reject) => {
+      timer = setTimeout(
+        () => reject(new Mishap(`gave no answer within its timeout of ${seconds} s${advice}`, this.output)),
+        1000 * seconds,
+      );
+    });
+    try {
+      return await Promise.race([answer, late]);
+    } catch (error) {
+      this.kill();
+      throw error;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  parse(reply: string): unknown {
+    try {
+      return JSON.parse(reply);
+    } catch {
+      throw new Mishap(`answered with something that is not JSON: ${reply.trim().slice(0, 200)}`, this.output);
+    }
+  }
+}

@@ -1,0 +1,140 @@
+// Who plays a call's trials. Threads pay only from some microseconds a trial, so the lead begins alone and calls
+// workers in once the run has shown that it repays them.
+import { quote } from '../../input/messages.ts';
+import { clamp } from '../../numeric/math.ts';
+import { joinOutcomes, noOutcomes, type Outcomes } from '../../trials/outcomes.ts';
+import type { Context } from '../../host/host.ts';
+import { partTask, type Job, type TrialsTask } from '../../trials/job.ts';
+import type { RunSummary } from '../../calls/sweep/run.ts';
+import type { Courier } from '../remote/dispatcher.ts';
+import type { Crew, Hand, Sharing } from './worker-pool.ts';
+import { options } from '../thread/thread.ts';
+
+export interface Evaluator extends Required<Pick<Context, 'play' | 'runs'>> {
+  /** Plays a trial or two again on another thread, and says how they differed, if they did. */
+  audit(): Promise<string | undefined>;
+}
+
+/** A trial that was played, and by whom. */
+interface Witness {
+  task: TrialsTask;
+  seen: string;
+  by: Hand | undefined;
+}
+
+/** Milliseconds. */
+const CHEAPEST_TRIAL = 0.006;
+const CHEAPEST_BATCH = 0.4;
+const WORTH_STARTING = 40;
+const PIECE = { least: 0.08, most: 20 };
+const SLOW_TRIAL = 50;
+const WORTH_SENDING = 100;
+const ERRAND = { least: 10, most: 200 };
+
+/** The last `rows` rows, as text that is the same only for the same numbers. */
+function lastRows({ columns, rows: all }: Outcomes, rows: number): string {
+  const given = columns.map(({ name, values }) => ({ name, last: [...values.subarray(all - rows)] }));
+  const named = given.filter(({ last }) => !last.every(Number.isNaN)).sort((a, b) => (a.name < b.name ? -1 : 1));
+  return quote(Object.fromEntries(named.map(({ name, last }) => [name, rows === 1 ? last[0] : last])), Infinity);
+}
+
+export function createEvaluator(crew: Crew, onProgress: (share: number) => void, courier?: Courier): Evaluator {
+  const witnesses: Witness[] = [];
+  /** A running mean of the trials that were timed: the lead's own, and other machines'. */
+  const pace = { ms: 0, trials: 0, total: 0 };
+  const perTrial = (): number => (pace.trials > 0 ? pace.ms / pace.trials : Infinity);
+
+  async function play(job: Job): Promise<Outcomes> {
+    const { size, timeout } = job;
+    if (size === 0) return noOutcomes(0);
+    const paying = (): boolean =>
+      pace.trials > 0 &&
+      perTrial() >= CHEAPEST_TRIAL &&
+      perTrial() * size >= CHEAPEST_BATCH &&
+      pace.total + perTrial() * size >= WORTH_STARTING;
+    const pieceOf = (threads: number): number =>
+      Math.ceil(clamp(size / threads / 12, PIECE.least / perTrial(), PIECE.most / perTrial())) || 1;
+    const parts: { from: number; outcomes: Outcomes }[] = [];
+    let done = 0;
+    // The audit's worker starts now, so that it is there by the end.
+    crew.summon(1);
+    const sharing: Sharing = {
+      work: { items: job, size, piece: timeout ? 1 : pieceOf(options.workers), describes: perTrial() > 0.1 },
+      // A trial can only be cut off on a worker.
+      workers: () => (timeout ? options.workers : paying() ? options.workers - 1 : 0),
+      leadPiece: timeout
+        ? undefined
+        : () =>
+            paying() && options.workers > 1
+              ? pieceOf(options.workers)
+              : clamp(Math.floor(PIECE.most / perTrial()), 1, 4 * pace.trials + 1) | 0,
+      onPiece({ from, to, result }, by, ms) {
+        const outcomes = result as Outcomes;
+        parts.push({ from, outcomes });
+        if (ms !== undefined) {
+          const kept = pace.ms > 50 ? 0.5 : 1;
+          Object.assign(pace, {
+            ms: kept * pace.ms + ms,
+            trials: kept * pace.trials + to - from,
+            total: pace.total + ms,
+          });
+        }
+        onProgress((done += to - from) / size);
+        if (to < size || outcomes.failures.length > 0) return;
+        const seen = lastRows(outcomes, outcomes.rows / (to - from));
+        witnesses[Math.min(witnesses.length, perTrial() < SLOW_TRIAL ? 1 : 0)] = {
+          task: partTask(job, size - 1, size),
+          seen,
+          by,
+        };
+      },
+    };
+    const errandSize = (): number =>
+      (!timeout && Math.ceil(clamp(size / 64, ERRAND.least / perTrial(), ERRAND.most / perTrial()))) || 1;
+    await (courier && perTrial() * size >= WORTH_SENDING ? courier(sharing, errandSize) : crew.share(sharing));
+    return joinOutcomes(parts.sort((a, b) => a.from - b.from).map((part) => part.outcomes));
+  }
+
+  /** Plays a witness's trial on a thread other than the one that did. */
+  async function again({ task, by }: Witness): Promise<Witness> {
+    const onLead = by !== undefined && !task.job.timeout;
+    let repeated!: Witness;
+    await crew.share({
+      work: { items: [task], size: 1, piece: 1, describes: true, isRepeat: true },
+      workers: () => (onLead ? 0 : by ? 2 : 1),
+      except: by,
+      leadPiece: onLead ? () => 1 : undefined,
+      onPiece: ({ result }, player) =>
+        (repeated = { task, by: player, seen: lastRows(result as Outcomes, (result as Outcomes).rows) }),
+    });
+    return repeated;
+  }
+
+  return {
+    play,
+    runs(tasks, done) {
+      const sharing: Sharing = {
+        work: { items: tasks, size: tasks.length, piece: 1, describes: false },
+        workers: () => Math.min(options.workers, tasks.length),
+        onPiece({ from, result }, by) {
+          const summary = result as RunSummary;
+          const { witness } = summary;
+          if (witness) witnesses[0] = { task: witness.task, seen: lastRows(witness.outcomes, witness.rows), by };
+          done(from, summary);
+        },
+      };
+      return courier ? courier(sharing, () => 1) : crew.share(sharing);
+    },
+    async audit() {
+      for (const witness of witnesses) {
+        const { seen } = await again(witness);
+        if (seen === witness.seen) continue;
+        return (
+          `A trial gave ${witness.seen.slice(0, 200)}, and ${seen.slice(0, 200)} when it was repeated with the same genome and seed on ` +
+          'another thread. The game reads a clock, a counter or other state, so this run cannot be reproduced.'
+        );
+      }
+      return undefined;
+    },
+  };
+}

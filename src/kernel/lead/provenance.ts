@@ -1,0 +1,117 @@
+// What a call's result depends on, besides its code and options: on the lead, from the reads of every thread.
+import { resolve } from 'node:path';
+import { aspectOf, ASPECTS, fingerprintOf, UNSTEADY, type Aspect } from '../../records/fingerprint.ts';
+import type { Inputs } from '../../records/inputs.ts';
+import { manifestsOf, versionOf } from '../../records/packages.ts';
+import type { ProgramCell } from '../process/messages.ts';
+import { isStill, stampOf, type Footprint, type LocalAspect, type Stamped } from '../stamps.ts';
+import { addRead, allReads, isWritten, knownRead, noteRead, untrackedUse, unwatched, type Read } from '../thread/reads.ts';
+import { folder, options, program, warnOnce } from '../thread/thread.ts';
+
+const fingerprints = new Map<string, string>();
+const versions = new Map<string, string>();
+
+/** It holds for the time of the stamp only if the stamp is found unchanged afterwards, as `footprintOf` sees to. */
+export function fingerprintAt({ path, aspect, stamp }: Pick<Read, 'path' | 'aspect' | 'stamp'>): string {
+  if (aspect !== 'content') return stamp;
+  const key = `${stamp} ${path}`;
+  if (!fingerprints.has(key)) fingerprints.set(key, fingerprintOf(resolve(folder, path)));
+  return fingerprints.get(key)!;
+}
+
+function versionNow(name: string): string {
+  if (!versions.has(name)) {
+    versions.set(name, versionOf(name, folder));
+    // Node reads manifests in native code. Through a link, their stamps also tell where it leads.
+    for (const { path } of manifestsOf(name, folder)) noteRead(path, 'content');
+  }
+  return versions.get(name)!;
+}
+
+/** What the run writes itself is no part of the project, unless the notebook has named it as an input. */
+export const isRecorded = (read: Read): boolean => !read.isLocal && (read.declared !== undefined || !isWritten(read));
+
+/** What a record lists. Of several things learnt of one path, the most stands for all. */
+export function inputsOf(cell: ProgramCell | undefined): Inputs {
+  return unwatched(() => {
+    const packages = Object.fromEntries((cell?.packages ?? []).map((name) => [name, versionNow(name)]));
+    const rank = ({ aspect, isUnsteady }: Read): number => (isUnsteady ? Infinity : ASPECTS.indexOf(aspect as Aspect));
+    const inputs = new Map([
+      ...(cell?.files ?? []).map((path) => [path, program.inputs[path]] as const),
+      ...allReads()
+        .filter((read) => isRecorded(read) && (read.isUnsteady || !cell?.files.includes(read.path)))
+        .sort((a, b) => Math.sign(rank(a) - rank(b)) || 0)
+        .map((read) => [read.path, read.isUnsteady ? UNSTEADY : fingerprintAt(read)] as const),
+    ]);
+    return { inputs: Object.fromEntries([...inputs].sort(([a], [b]) => (a < b ? -1 : 1))), packages };
+  });
+}
+
+/** Marks the inputs that are no longer as they were first seen. */
+export function markUnsteady(): void {
+  for (const read of allReads().filter(isRecorded)) {
+    const [full, before] = [resolve(folder, read.path), fingerprintAt(read)];
+    // Every thread runs the notebook, so what that writes is written several times over.
+    if (isWritten(read)) read.isUnsteady = fingerprintOf(full, read.aspect as Aspect) !== before;
+    else read.isUnsteady ||= stampOf(full, read.aspect) !== read.stamp;
+    if (read.isUnsteady && !options.earlier)
+      warnOnce(
+        `${read.path} changed during the run, so its results may mix two versions. They are marked stale and not cached. ` +
+          'Run again; if a simulator writes there, leave that out of its files.',
+      );
+  }
+}
+
+const stamped = new WeakMap<Read, Stamped>();
+
+function stampedOf(read: Read): Stamped {
+  if (!stamped.has(read)) {
+    const { path, aspect, stamp } = read;
+    const fingerprint = aspect === 'content' && !isWritten(read) ? fingerprintAt(read) : undefined;
+    const isAsRead = fingerprint !== undefined && stampOf(resolve(folder, path), aspect) === stamp;
+    stamped.set(read, { path, aspect, stamp, ...(isAsRead && { fingerprint }) });
+  }
+  return stamped.get(read)!;
+}
+
+/** Undefined, with a warning, where results may not be cached. */
+export function footprintOf(cell: ProgramCell | undefined): Footprint | undefined {
+  unwatched(markUnsteady);
+  const untracked = untrackedUse();
+  if (untracked && options.cache !== 'off')
+    warnOnce(
+      `This notebook ${untracked}, so ga-run cannot tell which files its results depend on. ` +
+        'Nothing is cached, and a record may be out of date without saying so.',
+    );
+  const inputs = inputsOf(cell);
+  if (
+    untracked ||
+    allReads().some((read) => read.isUnsteady && !isWritten(read)) ||
+    Object.values(inputs.inputs).includes(UNSTEADY)
+  )
+    return undefined;
+  const local = allReads().filter((read) => !isRecorded(read));
+  return { ...inputs, stamps: unwatched(() => local.map(stampedOf)) };
+}
+
+/** Whether a cached entry still holds. If so, what its trials read counts as read now. */
+export function adopt({ inputs, stamps }: Footprint, cell: ProgramCell): boolean {
+  const readNow = (path: string, aspect: LocalAspect, isLocal: boolean): Read => {
+    const full = resolve(folder, path);
+    return knownRead(full, aspect) ?? { path, aspect, isLocal, stamp: stampOf(full, aspect) };
+  };
+  return unwatched(() => {
+    const recorded = Object.keys(inputs).flatMap((path) =>
+      cell.files.includes(path) ? [] : readNow(path, aspectOf(inputs[path]), false),
+    );
+    const local = stamps.map(({ path, aspect }) => readNow(path, aspect, true));
+    const holds =
+      untrackedUse() === undefined &&
+      recorded.every((read) => fingerprintAt(read) === inputs[read.path]) &&
+      local.every(({ stamp }, i) => isStill(stamps[i], stamp, folder));
+    if (!holds) return false;
+    for (const read of local) read.isLocal = true;
+    [...recorded, ...local].forEach(addRead);
+    return true;
+  });
+}

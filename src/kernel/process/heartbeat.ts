@@ -1,0 +1,68 @@
+// Shared memory in which a thread says what it is doing, for a watchdog that it may be too stuck to talk to.
+import { quote } from '../../input/messages.ts';
+import type { Monitor } from '../../trials/job.ts';
+
+const [BEATS, SEED, BUSY, CLAIM, LIMIT, CUT, LENGTH] = [0, 1, 2, 3, 4, 5, 6];
+const SLOTS = 8;
+const TEXT_BYTES = 1024;
+
+export class Heartbeat {
+  private readonly slots: Int32Array;
+  private readonly text: Buffer;
+
+  constructor(readonly memory = new SharedArrayBuffer(4 * SLOTS + TEXT_BYTES)) {
+    this.slots = new Int32Array(memory, 0, SLOTS);
+    this.text = Buffer.from(memory, 4 * SLOTS);
+  }
+
+  /** Writing a genome out would cost more than a very quick trial does, so it can be left out. */
+  monitor(describes: boolean, timeout = 0): Monitor {
+    const { slots, text } = this;
+    slots[LIMIT] = Math.ceil(timeout * 1000);
+    slots[LENGTH] = 0;
+    return {
+      enter(seed, genome) {
+        if (describes && genome !== undefined) slots[LENGTH] = text.write(quote(genome));
+        slots[SEED] = seed;
+        slots[BUSY] = 1;
+        slots[BEATS]++;
+      },
+      leave: () => void (slots[BUSY] = 0),
+    };
+  }
+
+  /** Changes with every trial; undefined between trials. */
+  get beat(): number | undefined {
+    return Atomics.load(this.slots, BUSY) ? Atomics.load(this.slots, BEATS) : undefined;
+  }
+
+  /** Milliseconds that a trial may take; 0 for no limit. */
+  get limit(): number {
+    return Atomics.load(this.slots, LIMIT);
+  }
+
+  /** The first trial of the share that the thread is working on. */
+  get claim(): number {
+    return Atomics.load(this.slots, CLAIM);
+  }
+
+  set claim(from: number) {
+    Atomics.store(this.slots, CLAIM, from);
+  }
+
+  /** The watchdog has ended the thread for taking too long. */
+  get isCut(): boolean {
+    return Atomics.load(this.slots, CUT) === 1;
+  }
+
+  cut(): void {
+    Atomics.store(this.slots, CUT, 1);
+  }
+
+  /** Lines that name the present trial, to follow a sentence. */
+  describe(): string {
+    if (this.beat === undefined) return '';
+    const genome = this.text.toString('utf8', 0, this.slots[LENGTH]);
+    return `${genome && `\nGenome: ${genome}`}\nTrial: seed ${this.slots[SEED] >>> 0}`;
+  }
+}

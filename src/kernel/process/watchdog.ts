@@ -1,0 +1,167 @@
+// The main thread of the kernel's process. It runs no user code, so it can always answer: it starts the threads,
+// passes on what they say, and ends those that overrun.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { MessageChannel, Worker, type MessagePort } from 'node:worker_threads';
+import { release } from '../../host/plain-host.ts';
+import { Heartbeat } from './heartbeat.ts';
+import {
+  rawFault,
+  type Ending,
+  type HostMessage,
+  type KernelMessage,
+  type Owned,
+  type Program,
+  type RunOptions,
+  type Start,
+} from './messages.ts';
+import { Switchboard, type Line } from './ordered-ports.ts';
+import type { ToLead, ToWorker } from '../thread/work.ts';
+
+export interface ThreadData {
+  program: Program;
+  options: RunOptions;
+  memory: SharedArrayBuffer;
+  watchdog: Line;
+  /** A worker's line to the lead. */
+  port?: MessagePort;
+}
+
+export type ThreadMessage = KernelMessage | { type: 'spawn'; port: MessagePort; memory: SharedArrayBuffer };
+
+interface Thread {
+  worker: Worker;
+  heart: Heartbeat;
+  owned: Map<string, Owned>;
+  /** The trial that it was last seen in, and since when. */
+  seen?: { beat: number; since: number };
+}
+
+const LOOK_MS = 20;
+const LAST_WORDS_MS = 200;
+const LONG_TRIAL_MS = 30_000;
+/** Node's exit code for a top-level await that nothing can end. */
+const UNSETTLED = 13;
+
+const threads = new Set<Thread>();
+const switchboard = new Switchboard<ThreadMessage>();
+let cell: number | undefined;
+let isOver = false;
+let hasWarned = false;
+
+async function die(): Promise<void> {
+  isOver = true;
+  // The threads end first, so that none starts a program that nobody hears of.
+  await Promise.race([Promise.all([...threads].map(({ worker }) => worker.terminate())), sleep(LAST_WORDS_MS)]);
+  for (const { owned } of threads) release(owned.values());
+  // The whole group, with any program that the notebook started itself.
+  release([{ pid: process.pid }]);
+  process.exit(1);
+}
+
+function end(ending: Ending): void {
+  if (isOver) return;
+  isOver = true;
+  process.send!(
+    ending.type === 'done' ? ending : { ...ending, fault: { ...ending.fault, cell: ending.fault.cell ?? cell } },
+    die,
+  );
+}
+
+const fail = (message: string): void => end({ type: 'failed', fault: { message } });
+
+const outOfMemory = (options: RunOptions, trial: string): string =>
+  `The notebook ran out of memory (the limit is ${options.memoryMb} MB).${trial}`;
+
+const longestTrial = (): Thread | undefined =>
+  [...threads].filter(({ seen }) => seen).sort((a, b) => a.seen!.since - b.seen!.since)[0];
+
+function spawn(data: Omit<ThreadData, 'watchdog'>): Thread {
+  const watchdog = switchboard.open((message) => {
+    if (message.type === 'spawn') return isOver || void spawn({ ...data, port: message.port, memory: message.memory });
+    if (message.type === 'done' || message.type === 'failed') return end(message);
+    if (message.type === 'cell') cell = message.cell;
+    if (message.type === 'own') thread.owned.set(JSON.stringify(message.thing), message.thing);
+    if (message.type === 'disown') thread.owned.delete(JSON.stringify(message.thing));
+    if (!isOver) process.send!(message);
+  });
+  const worker = new Worker(new URL('thread.js', import.meta.url), {
+    workerData: { ...data, watchdog } satisfies ThreadData,
+    transferList: data.port ? [watchdog.port, data.port] : [watchdog.port],
+    resourceLimits: { maxOldGenerationSizeMb: data.options.memoryMb, maxYoungGenerationSizeMb: 96 },
+  });
+  const thread: Thread = { worker, heart: new Heartbeat(data.memory), owned: new Map() };
+  threads.add(thread);
+  worker.on('error', (error: NodeJS.ErrnoException) => {
+    switchboard.flush();
+    if (error?.code === 'ERR_WORKER_OUT_OF_MEMORY') fail(outOfMemory(data.options, thread.heart.describe()));
+    else end({ type: 'failed', fault: rawFault(error) });
+  });
+  worker.on('exit', (code) => {
+    switchboard.flush();
+    release(thread.owned.values());
+    threads.delete(thread);
+    if (thread.heart.isCut) return;
+    const why =
+      code === UNSETTLED
+        ? 'The notebook waits for a promise that nothing will settle.'
+        : `A thread ended with code ${code}.`;
+    fail(why + thread.heart.describe());
+  });
+  return thread;
+}
+
+function look(options: RunOptions): void {
+  const now = performance.now();
+  for (const thread of threads) {
+    const { beat, limit, isCut } = thread.heart;
+    if (beat === undefined) thread.seen = undefined;
+    else if (beat !== thread.seen?.beat) thread.seen = { beat, since: now };
+    else if (limit > 0 && now - thread.seen.since > limit && !isCut) {
+      thread.heart.cut();
+      void thread.worker.terminate();
+    } else if (limit === 0 && now - thread.seen.since > LONG_TRIAL_MS && !hasWarned) {
+      hasWarned = true;
+      const text = `A trial has been running for ${LONG_TRIAL_MS / 1000} s. If it is stuck, stop the run; timeout sets a limit.`;
+      process.send!({ type: 'warning', cell: cell ?? 0, text: text + thread.heart.describe() } satisfies KernelMessage);
+    }
+  }
+  // A thread's own limit does not count typed arrays.
+  if (process.memoryUsage.rss() > options.memoryMb * 2 ** 20)
+    fail(outOfMemory(options, longestTrial()?.heart.describe() ?? ''));
+}
+
+function stop(): void {
+  switchboard.flush();
+  const thread = longestTrial();
+  const seconds = thread ? (performance.now() - thread.seen!.since) / 1000 : 0;
+  const message =
+    seconds > 0.5
+      ? `Stopped in a trial that had run for ${seconds.toFixed(1)} s.${thread!.heart.describe()}`
+      : 'Stopped.';
+  end({ type: 'stopped', fault: { message } });
+}
+
+/** Where the lead is on another machine, this stands in for it: one end goes to the thread. */
+let line: MessageChannel | undefined;
+let first: Thread;
+
+function start({ program, options, join }: Start): void {
+  line = join && new MessageChannel();
+  first = spawn({ program, options, memory: new Heartbeat().memory, port: line?.port2 });
+  setInterval(look, LOOK_MS, options);
+  function tell(message?: ToLead): void {
+    switchboard.flush();
+    if (!isOver) process.send!({ type: 'served', message } satisfies KernelMessage);
+  }
+  line?.port1.on('message', tell).on('close', () => first.heart.isCut && tell());
+  line?.port1.postMessage(join);
+}
+
+process.on('disconnect', die).on('error', die);
+process.on('message', (message: HostMessage) => {
+  if (message.type === 'start') return start(message);
+  if (message.type === 'stop') return stop();
+  if (message.type === 'reply') return first.worker.postMessage(message);
+  const work = { items: [message.task], serial: 0, size: 1, piece: 1, describes: true, cursor: new Int32Array(1) };
+  line!.port1.postMessage({ type: 'work', work } satisfies ToWorker);
+});

@@ -1,0 +1,107 @@
+// Shares a call's work out among other machines, as the crew does among threads.
+import { readFileSync, statSync } from 'node:fs';
+import { relative, resolve, sep } from 'node:path';
+import { parentPort } from 'node:worker_threads';
+import { repositoryOf } from '../../records/inputs.ts';
+import type { Outcomes } from '../../trials/outcomes.ts';
+import type { Task } from '../../host/host.ts';
+import { partTask } from '../../trials/job.ts';
+import type { Answer, Errands, Reply } from './protocol.ts';
+import { errorOf, type ProgramCell } from '../process/messages.ts';
+import type { Crew, Sharing } from '../lead/worker-pool.ts';
+import { fingerprintAt, inputsOf, isRecorded } from '../lead/provenance.ts';
+import { addDiskUse, allReads, knownRead, noteRead, unwatched, type DiskUse } from '../thread/reads.ts';
+import { cellNow, folder, options, post, program } from '../thread/thread.ts';
+import { isJob, type Piece } from '../thread/work.ts';
+
+/** `pieceOf` gives the size of the next piece to send. */
+export type Courier = (sharing: Pick<Sharing, 'work' | 'onPiece'>, pieceOf: () => number) => Promise<void>;
+
+const MOST_DATA_BYTES = 100_000_000;
+/** Errands that are out at once: few until an answer has shown how long trials take. */
+const OUT = { first: 32, later: 1024 };
+
+let serials = 0;
+
+function openingOf(crew: Crew, cell: ProgramCell): Errands['opening'] {
+  const { inputs, packages } = inputsOf(cell);
+  const data = new Map<string, Uint8Array>();
+  const reads = allReads().filter(isRecorded);
+  for (const { path } of reads.filter(({ aspect, declared }) => aspect === 'content' && declared !== 'simulator')) {
+    const stats = statSync(resolve(folder, path), { throwIfNoEntry: false });
+    if (stats?.isFile() && stats.size <= MOST_DATA_BYTES) data.set(path, readFileSync(resolve(folder, path)));
+  }
+  const briefing = {
+    notebook: relative(repositoryOf(folder) ?? folder, options.path).replaceAll(sep, '/'),
+    program,
+    overrides: options.overrides,
+    join: crew.joinFrom(0),
+    inputs: Object.fromEntries(Object.entries(inputs).filter(([path]) => reads.some((read) => read.path === path))),
+    packages,
+  };
+  return { briefing, data };
+}
+
+/** Takes another machine's reads for this one's. Gives the path of one that is not the same here. */
+function adoptRemote({ reads, ...rest }: DiskUse): string | undefined {
+  addDiskUse({ ...rest, reads: [] });
+  return reads.find((theirs) => {
+    const full = resolve(folder, theirs.path);
+    noteRead(full, theirs.aspect, theirs.isLocal ? { isLocal: true } : {});
+    const ours = knownRead(full, theirs.aspect);
+    return ours && isRecorded(theirs) && unwatched(() => fingerprintAt(ours)) !== theirs.stamp;
+  })?.path;
+}
+
+function pieceOf(crew: Crew, task: Task, span: Pick<Piece, 'from' | 'to'>, answer: Answer): Piece {
+  const { result, fault, log, disk } = answer;
+  if (log) process.stdout.write(log);
+  const differing = disk && adoptRemote(disk);
+  if (differing)
+    return { ...span, fault: { message: `A trial reads ${differing}, which differs in a worker's checkout.` } };
+  if (fault) return { ...span, fault: { ...fault, cell: cellNow() } };
+  return result ? { ...span, result: result as Outcomes } : crew.timedOut(task, span.from);
+}
+
+export function createCourier(crew: Crew, cell: ProgramCell): Courier {
+  let isOpen = false;
+  let room = OUT.first;
+
+  return async ({ work: { items, size }, onPiece }, nextSize) => {
+    const out = new Map<number, { task: Task; from: number; to: number }>();
+    let sent = 0;
+    let failed: Extract<Piece, { fault: object }> | undefined;
+
+    function send(): void {
+      const tasks: Errands['tasks'] = [];
+      while (sent < size && out.size < room && !failed) {
+        const [from, to] = [sent, (sent = Math.min(size, sent + nextSize()))];
+        const task = isJob(items) ? partTask(items, from, to) : items[from];
+        out.set(++serials, { task, from, to });
+        tasks.push([serials, task]);
+      }
+      if (tasks.length === 0) return;
+      post({ type: 'errands', opening: isOpen ? undefined : unwatched(() => openingOf(crew, cell)), tasks });
+      isOpen = true;
+    }
+
+    // As among threads, the error is that of the earliest piece.
+    await new Promise<void>((done) => {
+      parentPort!.on('message', function receive({ serial, answer }: Reply) {
+        if (!out.has(serial)) return;
+        const { task, ...span } = out.get(serial)!;
+        const piece = pieceOf(crew, task, span, answer);
+        out.delete(serial);
+        room = OUT.later;
+        if (!piece.fault) onPiece(piece, undefined, answer.ms);
+        else if (piece.from < (failed?.from ?? Infinity)) failed = piece;
+        send();
+        if ([...out.values()].some(({ from }) => from < (failed?.from ?? Infinity))) return;
+        parentPort!.off('message', receive);
+        done();
+      });
+      send();
+    });
+    if (failed) throw errorOf(failed.fault);
+  };
+}

@@ -1,0 +1,55 @@
+// A kernel that serves one call for a lead on another machine. Its one thread follows the notebook as any worker does.
+import { dirname, resolve } from 'node:path';
+import { fingerprintOf } from '../../records/fingerprint.ts';
+import type { Task } from '../../host/host.ts';
+import type { Answer, Briefing } from './protocol.ts';
+import { startKernel } from '../process/kernel-process.ts';
+import type { RunOptions } from '../process/messages.ts';
+import type { DiskUse } from '../thread/reads.ts';
+
+export interface Servant {
+  /** One task at a time. After an answer without a result, the servant is of no more use. */
+  serve(task: Task): Promise<Answer>;
+  close(): Promise<void>;
+}
+
+export function startServant(
+  { program, overrides, join, inputs }: Briefing,
+  place: Pick<RunOptions, 'path' | 'copies' | 'memoryMb'>,
+): Servant {
+  const options: RunOptions = { ...place, overrides, workers: 1, cache: 'off' };
+  const disk: DiskUse = { reads: [], written: [] };
+  let log = '';
+  let settle: (answer: Answer) => void;
+  const next = (): Promise<Answer> => new Promise((done) => (settle = done));
+
+  const ready = next();
+  const kernel = startKernel({ program, options, join }, (tidings) => {
+    if (tidings.type === 'log') log += tidings.text;
+    if (tidings.type !== 'served') return;
+    const { message } = tidings;
+    if (message?.type !== 'pieces') return settle(message?.type === 'broken' ? { fault: message.fault } : {});
+    for (const read of message.disk.reads.filter(({ path }) => !Object.hasOwn(inputs, path))) {
+      const isHashed = read.aspect === 'content' && !read.isLocal;
+      disk.reads.push(isHashed ? { ...read, stamp: fingerprintOf(resolve(dirname(place.path), read.path)) } : read);
+    }
+    disk.written = disk.written.concat(message.disk.written);
+    disk.untracked = message.disk.untracked;
+    const [piece] = message.pieces;
+    settle(piece.fault ? { fault: piece.fault } : { result: piece.result });
+  });
+  let last: Answer | undefined;
+  void kernel.ended.then((ending) => ending.type !== 'done' && settle((last = { fault: ending.fault })));
+
+  return {
+    async serve(task) {
+      const arrival = await ready;
+      if (arrival.fault || last) return last ?? arrival;
+      const [answering, start] = [next(), performance.now()];
+      log = '';
+      kernel.send({ type: 'task', task });
+      return { ...(await answering), ms: performance.now() - start, log, disk };
+    },
+    close: async () => void (kernel.stop(), await kernel.ended),
+  };
+}

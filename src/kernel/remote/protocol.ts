@@ -1,0 +1,44 @@
+// An errand is a task that another machine does. This is what the kernel and a cluster say to each other of it.
+import type { Inputs } from '../../records/inputs.ts';
+import type { Outcomes } from '../../trials/outcomes.ts';
+import type { Overrides, Task } from '../../host/host.ts';
+import type { RunSummary } from '../../calls/sweep/run.ts';
+import type { Program, RawFault } from '../process/messages.ts';
+import type { DiskUse } from '../thread/reads.ts';
+import type { Join } from '../thread/work.ts';
+
+/** All that it takes to come to one call of a notebook. */
+export interface Briefing extends Inputs {
+  /** The notebook's path from the top of its repository. */
+  notebook: string;
+  program: Program;
+  overrides: Overrides;
+  join: Join;
+}
+
+export interface Errands {
+  /** Comes with a call's first errands. `data` holds the inputs that are sent along; the rest must be in the checkout. */
+  opening?: { briefing: Briefing; data: Map<string, Uint8Array> };
+  tasks: [serial: number, task: Task][];
+}
+
+export interface Answer {
+  /** With neither this nor a fault, the trial was cut off at its timeout. */
+  result?: Outcomes | RunSummary;
+  fault?: RawFault;
+  ms?: number;
+  log?: string;
+  /** What it has learnt from its disk beyond the briefing. In place of stamps it has fingerprints. */
+  disk?: DiskUse;
+}
+
+export interface Reply {
+  serial: number;
+  answer: Answer;
+}
+
+export interface Remote {
+  /** Each task is answered once, unless a new opening makes it needless first. */
+  send(errands: Errands, reply: (reply: Reply) => void): void;
+  close(): Promise<void>;
+}

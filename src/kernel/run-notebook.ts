@@ -1,0 +1,68 @@
+// Runs a notebook in a process of its own. This is all that the command and the editor see of the kernel.
+import { availableParallelism } from 'node:os';
+import { basename, join } from 'node:path';
+import type { Cell } from '../notebook/cell.ts';
+import { folderOf } from '../records/inputs.ts';
+import { isNotebook, NO_NOTEBOOK } from '../records/record.ts';
+import { compile } from './compile/client.ts';
+import type { Compiled } from './compile/main.ts';
+import type { Remote } from './remote/protocol.ts';
+import { locate, type Fault } from './fault.ts';
+import { keepOutputs } from './outputs.ts';
+import { startKernel, usualMemoryMb } from './process/kernel-process.ts';
+import type { KernelEvent, RunOptions } from './process/messages.ts';
+
+export interface Request extends Partial<Omit<RunOptions, 'isRemote' | 'copies'>> {
+  path: string;
+  cells: Cell[];
+  /** The cells, if the caller has compiled them already. */
+  compiled?: Compiled;
+  signal?: AbortSignal;
+  /** Opens a line to other machines, which then do the work. */
+  connect?: (notify: (text: string) => void) => Promise<Remote>;
+  onEvent(event: KernelEvent): void;
+}
+
+export type Outcome = { status: 'done' } | { status: 'failed' | 'stopped'; fault: Fault };
+
+export const MOST_WORKERS = 256;
+
+export async function runNotebook(request: Request): Promise<Outcome> {
+  const { path, cells, signal, upTo = Infinity } = request;
+  if (!isNotebook(path)) throw new Error(`Cannot run ${basename(path)}. ${NO_NOTEBOOK}`);
+  const isWhole = cells.every(({ kind, text }, i) => i <= upTo || kind !== 'code' || text.trim() === '');
+  const options: RunOptions = {
+    path: join(folderOf(path), basename(path)),
+    workers: request.workers ?? availableParallelism(),
+    memoryMb: request.memoryMb ?? usualMemoryMb(),
+    cache: request.cache ?? 'use',
+    overrides: request.overrides ?? { settings: {}, params: {} },
+    out: request.out,
+    isRemote: request.connect !== undefined,
+    isDry: request.isDry,
+    upTo: isWhole ? undefined : upTo,
+    earlier: request.earlier,
+  };
+  const { program, fault } = request.compiled ?? (await compile(cells, options));
+  if (!program) return { status: 'failed', fault: fault! };
+
+  let cell = 0;
+  const remote = await request.connect?.((text) => request.onEvent({ type: 'note', cell, text }));
+  const outputs = keepOutputs(cells, options);
+  const kernel = startKernel({ program, options }, (message) => {
+    if (message.type === 'errands') remote!.send(message, (reply) => kernel.send({ type: 'reply', ...reply }));
+    if (message.type === 'errands' || message.type === 'served') return;
+    if (message.type === 'cell') cell = message.cell;
+    outputs.add(message);
+    request.onEvent(message);
+  });
+  signal?.addEventListener('abort', kernel.stop);
+  if (signal?.aborted) kernel.stop();
+
+  const ending = await kernel.ended;
+  signal?.removeEventListener('abort', kernel.stop);
+  await remote?.close();
+  if (ending.type !== 'done') return { status: ending.type, fault: locate(ending.fault, program) };
+  outputs.save(ending.footprint);
+  return { status: 'done' };
+}

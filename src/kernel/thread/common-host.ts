@@ -1,0 +1,86 @@
+// The parts of a host that are the same on the lead and on a worker.
+import { resolve } from 'node:path';
+import { deserialize } from 'node:v8';
+import { suggest } from '../../input/messages.ts';
+import { createNamer } from '../../records/record.ts';
+import { thaw } from '../../search/refreeze.ts';
+import type { Call, Host } from '../../host/host.ts';
+import { guardLacking } from '../../calls/recheck.ts';
+import { errorOf, type RawFault } from '../process/messages.ts';
+import { noteRead, noteWrite, placeToRead, unwatched } from './reads.ts';
+import { abort, cellNow, folder, options, post, program, refuseInTrial } from './thread.ts';
+
+/** How a call ended, in the form that the cache holds and every thread is given. `recordOf` is the call's id, where
+ *  the value comes from an earlier engine's record. */
+export type Settled = { value: Uint8Array; recordOf?: string; fault?: undefined } | { fault: RawFault };
+
+export function unsettle<T>(settled: Settled, kind: Call<T>['kind']): T {
+  if (settled.fault) throw errorOf(settled.fault);
+  const value = deserialize(settled.value) as T;
+  if (kind !== 'replay') thaw(value);
+  if (settled.recordOf !== undefined) {
+    guardLacking(value, (field) => {
+      const message = `the notebook reads ${field} of "${settled.recordOf}", which its record from an earlier engine lacks`;
+      return abort(errorOf({ message, isLacking: true }));
+    });
+  }
+  return value;
+}
+
+export interface Identity {
+  /** Its name and occurrence; also its record's file name. */
+  id: string;
+  name: string;
+  cell: number;
+  /** Its options, to compare between threads. */
+  options: string;
+}
+
+const nameRecord = createNamer();
+let replays = 0;
+
+export function identify<T>(call: Call<T>): Identity {
+  refuseInTrial(call.kind);
+  const cell = cellNow();
+  const title = program.cells.find((one) => one.cell === cell)?.title || call.kind;
+  const id = call.kind === 'replay' ? `replay ${++replays}` : nameRecord(call.name ?? title.toLowerCase());
+  return { id, name: call.name ?? title, cell, options: JSON.stringify([call.kind, call.options]) };
+}
+
+const offered = { settings: new Set<string>(), params: new Set<string>() };
+
+/** An override that no call took was probably misspelt, and the run did not show what was asked. */
+export function requireOverridesTaken(): void {
+  for (const sort of ['settings', 'params'] as const) {
+    const unused = Object.keys(options.overrides[sort]).find((name) => !offered[sort].has(name));
+    if (unused === undefined) continue;
+    const hint = sort === 'params' ? ` ${suggest(unused, [...offered.params])}` : '';
+    throw new Error(
+      `--set ${sort === 'params' ? 'params.' : ''}${unused} changed nothing: no call of the notebook has it.${hint}`,
+    );
+  }
+}
+
+export const commonHost: Pick<Host, 'overrides' | 'directory' | 'use' | 'unwatched' | 'own'> = {
+  overrides(settings, params) {
+    const pick = (sort: 'settings' | 'params', names: readonly string[]): Record<string, unknown> => {
+      for (const name of names) offered[sort].add(name);
+      return Object.fromEntries(Object.entries(options.overrides[sort]).filter(([name]) => names.includes(name)));
+    };
+    return { settings: pick('settings', settings), params: pick('params', params) };
+  },
+  directory: () => folder,
+  use(path, sort) {
+    const full = resolve(folder, path);
+    // A program is built for one machine, so no record lists it unless its simulator's files do.
+    noteRead(full, 'content', sort === 'command' ? { isLocal: true } : { declared: sort ?? 'data' });
+    if (sort === 'simulator') noteRead(full, 'installed');
+    return placeToRead(full) ?? full;
+  },
+  unwatched,
+  own(thing) {
+    if ('folder' in thing) noteWrite(thing.folder, true);
+    post({ type: 'own', thing });
+    return () => post({ type: 'disown', thing });
+  },
+};

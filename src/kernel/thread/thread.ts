@@ -1,0 +1,46 @@
+// What the lead and the workers share: where they are in the notebook, and their line to the watchdog.
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { dirname } from 'node:path';
+import { workerData, type TransferListItem } from 'node:worker_threads';
+import { Heartbeat } from '../process/heartbeat.ts';
+import { rawFault, type ProgramCell } from '../process/messages.ts';
+import { speak } from '../process/ordered-ports.ts';
+import type { ThreadData, ThreadMessage } from '../process/watchdog.ts';
+
+export const { program, options, port: leadPort } = workerData as ThreadData;
+export const folder = dirname(options.path);
+export const heart = new Heartbeat((workerData as ThreadData).memory);
+export const isLead = leadPort === undefined;
+
+/** The cell that is running; -1 while imports load. */
+export const position = { cell: -1 };
+
+export const cellNow = (): number => (position.cell >= 0 ? position.cell : (program.cells[0]?.cell ?? 0));
+
+export const codeCellAt = (cell: number): ProgramCell =>
+  program.cells.findLast((one) => one.cell <= cell) ?? program.cells[0];
+
+export const post = (message: ThreadMessage, transfer?: TransferListItem[]): void =>
+  speak((workerData as ThreadData).watchdog, message, transfer);
+
+const warned = new Set<string>();
+
+export function warnOnce(text: string): void {
+  if (!warned.has(text)) post({ type: 'warning', cell: cellNow(), text });
+  warned.add(text);
+}
+
+/** Ends the run at once, where an error that the notebook could catch would not do. */
+export function abort(error: Error): never {
+  post({ type: 'failed', fault: rawFault(error) });
+  throw error;
+}
+
+/** Set inside trials: 'repeat' for one that is only played again to compare. */
+export const trialScope = new AsyncLocalStorage<'trial' | 'repeat'>();
+
+/** Trials run on any thread, any number of times. */
+export function refuseInTrial(what: string): void {
+  if (trialScope.getStore())
+    throw new Error(`${what} cannot be used inside a trial. Return what you need, and use measure or replay`);
+}

@@ -1,9 +1,0 @@
-// Where each of the kernel's threads starts.
-import { leadNotebook } from './lead.ts';
-import { leadPort } from './thread.ts';
-import { followNotebook } from './worker.ts';
-
-Error.stackTraceLimit = 30;
-
-if (leadPort) followNotebook(leadPort);
-else await leadNotebook();

@@ -1,0 +1,105 @@
+// The move that a model recommends: a damped least-squares step toward the bands that also lowers the cost,
+// found by coordinate descent so that bounds, corners and whole-number steps are all respected.
+import type { Dial } from '../genome/kind.ts';
+import { clamp, mean, square, sum } from '../numeric/math.ts';
+import { reachOf, type Model } from './local-model.ts';
+import { excess } from './response.ts';
+
+export interface StepOptions {
+  /** The longest move of a dial, in probe radii. */
+  trust: number;
+  /** How far outside a band's aim, in its units, a lower cost may pull. Without bands, the step's length in radii. */
+  greed: number;
+  /** For each dial, a factor on its reluctance to move. */
+  stiffness?: readonly number[];
+  /** Moves to start from; the dials that they name stay there. */
+  kicks?: ReadonlyMap<number, number>;
+}
+
+const SWEEPS = 120;
+
+/** The model's share of error that is put down to curvature. */
+const CURVATURE = 0.06;
+
+export function recommend(
+  model: Model,
+  dials: readonly Dial[],
+  levels: readonly number[],
+  options: StepOptions,
+): number[] {
+  const { responses, radii, slopes, errors, cost, anchor } = model;
+  const bands = [...responses.keys()].filter((a) => responses[a].weight > 0);
+  const scale = (a: number): number => responses[a].weight / square(responses[a].unit);
+  const reach = slopes.map((row) => reachOf(model, row));
+
+  // A move adds doubt to each band, in step with the errors of its slopes. Bands that hold with room to spare care less.
+  const care = responses.map((response, a) =>
+    response.low === response.high || excess(response, levels[a]) !== 0 ? 1 : 0.3,
+  );
+  const damping = radii.map((radius, i) => {
+    const doubt = sum(
+      bands.map((a) => care[a] * scale(a) * (square(errors[a][i]) + square((CURVATURE * reach[a]) / radius))),
+    );
+    return (options.stiffness?.[i] ?? 1) * Math.max(doubt, (bands.length > 0 ? 0.01 : 1) / square(radius));
+  });
+  const curvature = radii.map((_, i) => damping[i] + sum(bands.map((a) => scale(a) * square(slopes[a][i]))));
+
+  let price = 0;
+  if (cost) {
+    const steepness = cost.slopes.map((slope, i) =>
+      Math.abs(slope + (anchor ? cost.kinks[i] * (Math.sign(dials[i].at - anchor[i]) || 1) : 0)),
+    );
+    const size = Math.sqrt(square(reachOf(model, steepness)) + cost.doubt);
+    const hold =
+      bands.length > 0 ? Math.max(1, mean(bands.map((a) => (responses[a].weight * reach[a]) / responses[a].unit))) : 1;
+    price = size > 0 ? (2 * options.greed * hold * Math.sqrt(bands.length || 1)) / size : 0;
+  }
+
+  const moves = radii.map(() => 0);
+  const now = [...levels];
+  const free = new Set(radii.keys());
+  function place(i: number, move: number): void {
+    const limit = Math.max(options.trust * radii[i], dials[i].grain);
+    const bounded = clamp(move, Math.max(-limit, -dials[i].at), Math.min(limit, 1 - dials[i].at));
+    for (const a of bands) now[a] += slopes[a][i] * (bounded - moves[i]);
+    moves[i] = bounded;
+  }
+
+  function improve(i: number): number {
+    const before = moves[i];
+    const bend = cost ? price * Math.max(0, cost.bends[i]) : 0;
+    let slope = 2 * (damping[i] + bend) * before + price * (cost?.slopes[i] ?? 0);
+    for (const a of bands)
+      slope += (2 * responses[a].weight * excess(responses[a], now[a]) * slopes[a][i]) / responses[a].unit;
+    const stiff = 2 * (curvature[i] + bend);
+    let move = before - slope / stiff;
+    if (cost && anchor) {
+      const corner = anchor[i] - dials[i].at;
+      const side = Math.sign(move - corner);
+      move = corner + side * Math.max(0, Math.abs(move - corner) - (price * cost.kinks[i]) / stiff);
+    }
+    place(i, move);
+    return Math.abs(moves[i] - before) / radii[i];
+  }
+
+  function descend(sweeps: number): void {
+    for (let sweep = 0, change = 1; sweep < sweeps && change > 1e-4; sweep++) {
+      change = 0;
+      for (const i of free) change = Math.max(change, improve(i));
+    }
+  }
+
+  for (const [i, move] of options.kicks ?? []) {
+    place(i, move);
+    free.delete(i);
+  }
+  descend(SWEEPS);
+  // The coarsest dial is rounded first, so that the finer ones can make up for it.
+  const jump = (i: number): number => square(dials[i].grain) * curvature[i];
+  for (const i of [...free].filter((dial) => dials[dial].grain > 0).sort((a, b) => jump(b) - jump(a))) {
+    place(i, Math.round(moves[i] / dials[i].grain) * dials[i].grain);
+    free.delete(i);
+    descend(6);
+  }
+  return dials.map(({ at }, i) => at + moves[i]);
+}

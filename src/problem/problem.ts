@@ -1,0 +1,146 @@
+// The three sorts of problem, as users write them.
+import type { Gene } from '../genome/kind.ts';
+import { quote, requireKnown } from '../input/messages.ts';
+import type { Rng } from '../numeric/rng.ts';
+import type { Goal } from './goal.ts';
+
+/** What one trial measured. A boolean counts as 0 or 1; a bare value is the metric `fitness`.
+ *  An undefined field is left out of that metric; fields of other types are notes, seen only in `samples` and `replay`. */
+export type Outcome = number | boolean | object;
+
+export type MetricName<M> = M extends object
+  ? { [K in keyof M]-?: NonNullable<M[K]> extends number | boolean ? K : never }[keyof M] & string
+  : 'fitness';
+
+export type Wanted = Goal | readonly Goal[];
+
+// The first branch is what TypeScript sees before it has read an unannotated `fitness`.
+export type Goals<M> = Outcome extends M
+  ? Wanted | Record<string, Wanted>
+  : [M] extends [number | boolean]
+    ? Wanted
+    : { [K in MetricName<M>]?: Wanted };
+
+/** The params of a problem that declares none. */
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type
+export type NoParams = {};
+
+export interface Trial<P, C> {
+  /** The same stream as `createRng(seed)`. */
+  rng: Rng;
+  /** An unsigned 32-bit seed for simulators that bring their own generator. */
+  seed: number;
+  params: P;
+  case: C;
+  /** True under `replay`: the time to log, or to open a window. */
+  replay: boolean;
+}
+
+export interface Space<G, P> {
+  /** What may vary. */
+  genome: Gene<G> | ((params: P) => Gene<G>);
+  /** Defaults of the values that a run, a sweep or `--set` may change. */
+  params?: P;
+  /** True is met. A genome that breaks one, after `repair`, is never tried. A soft limit is a `between` goal. */
+  constraints?: Record<string, (genome: NoInfer<G>, params: NoInfer<P>) => boolean>;
+  /** Mends each new genome before the constraints see it. */
+  repair?: (genome: NoInfer<G>, context: { rng: Rng; params: NoInfer<P> }) => NoInfer<G>;
+  /** Members of the first generation. */
+  start?:
+    readonly NoInfer<G>[] | ((context: { rng: Rng; params: NoInfer<P>; population: number }) => readonly NoInfer<G>[]);
+  /** Makes the next generation, of any size, from this one (best first), in place of the built-in GA step. */
+  breed?: (
+    ranked: readonly { genome: NoInfer<G>; score: number }[],
+    context: { rng: Rng; params: NoInfer<P>; population: number },
+  ) => readonly NoInfer<G>[];
+  /** What the game ships today: joins the first generation, and is measured and shown beside the winner. */
+  baseline?: NoInfer<G>;
+}
+
+declare const outcome: unique symbol;
+
+/** Keeps the fields it was given, so `optimizer` takes it and `problem({ ...other, fitness })` varies it. */
+export interface Problem<G, P, M> extends Space<G, P> {
+  readonly [outcome]: M;
+}
+
+export type Mode = 'problem' | 'duel' | 'wave';
+
+// A registered symbol, so that problems made by `ga-run/runtime` and by `ga-run` are one sort.
+export const MODE = Symbol.for('ga-run.mode');
+
+/** Any of the three, as the engine sees it. */
+export interface Spec<G> extends Space<G, object> {
+  [MODE]?: Mode;
+  cases?: readonly unknown[] | Record<string, unknown>;
+  goal?: unknown;
+  deterministic?: boolean;
+  elo?: { k: number; initial?: number };
+  fitness?(genome: G, trial: Trial<object, unknown>): unknown;
+  match?(a: G, b: G, trial: Trial<object, unknown>): unknown;
+  play?(genomes: readonly G[], trial: Trial<object, unknown> & { generation: number }): unknown;
+}
+
+export const SPACE_FIELDS = ['genome', 'params', 'constraints', 'repair', 'start', 'breed', 'baseline'];
+
+/** Each sort's own fields; the first is the function that plays a trial. */
+export const OWN_FIELDS: Record<Mode, readonly string[]> = {
+  problem: ['fitness', 'cases', 'goal', 'deterministic'],
+  duel: ['match', 'elo'],
+  wave: ['play', 'goal'],
+};
+
+function define<G, P, M>(mode: Mode, spec: Space<G, P>): Problem<G, P, M> {
+  const known = [...SPACE_FIELDS, ...OWN_FIELDS[mode]];
+  const copiedFrom = (spec as Spec<G> | undefined)?.[MODE];
+  requireKnown(mode, 'field', spec, copiedFrom ? [...known, ...OWN_FIELDS[copiedFrom]] : known);
+  const fields = Object.fromEntries(Object.entries(spec).filter(([name]) => known.includes(name)));
+  const [player] = OWN_FIELDS[mode];
+  if (typeof fields[player] !== 'function') {
+    throw new Error(`${mode}: ${player} must be a function, but is ${quote(fields[player])}.`);
+  }
+  return Object.freeze(Object.assign({}, fields, { [MODE]: mode })) as unknown as Problem<G, P, M>;
+}
+
+/** Each genome is tried on its own. */
+export function problem<G, M extends Outcome, P = NoParams, C = undefined>(
+  spec: Space<G, P> & {
+    /** Opponents, skill groups or maps. Trials are spread evenly over them. An array's cases are named '0', '1', ... */
+    cases?: readonly C[] | Record<string, C>;
+    /** Plays one game and says what happened. */
+    fitness(genome: NoInfer<G>, trial: Trial<NoInfer<P>, NoInfer<C>>): M | Promise<M>;
+    /** Default: maximize a bare value. */
+    goal?: Goals<NoInfer<M>> | ((params: NoInfer<P>) => Goals<NoInfer<M>>);
+    /** Set it when two trials of one genome and case cannot differ: each is then tried once. */
+    deterministic?: boolean;
+  },
+): Problem<G, P, M> {
+  return define('problem', spec);
+}
+
+/** Genomes play each other in a round robin; the metrics are `rating` (on the Elo scale, maximized) and `won`.
+ *  Ratings start anew each generation; `trials` is the matches per unordered pair. */
+export function duel<G, P = NoParams>(
+  spec: Space<G, P> & {
+    /** The score of `a`: 1, 0.5 or 0. */
+    match(a: NoInfer<G>, b: NoInfer<G>, trial: Trial<NoInfer<P>, undefined>): number | Promise<number>;
+    /** Classic Elo updates, in a seeded order. Without it, ratings are a Bradley-Terry fit around 1000, which no order affects. */
+    elo?: { k: number; initial?: number };
+  },
+): Problem<G, P, { rating: number; won: number }> {
+  return define('duel', spec);
+}
+
+/** A whole generation is tried together, as one wave of enemies is. */
+export function wave<G, M extends Outcome, P = NoParams>(
+  spec: Space<G, P> & {
+    /** Plays one wave, and gives an outcome for each genome, in their order. */
+    play(
+      genomes: readonly NoInfer<G>[],
+      trial: Trial<NoInfer<P>, undefined> & { generation: number },
+    ): readonly M[] | Promise<readonly M[]>;
+    goal?: Goals<NoInfer<M>> | ((params: NoInfer<P>) => Goals<NoInfer<M>>);
+  },
+): Problem<G, P, M> {
+  return define('wave', spec);
+}

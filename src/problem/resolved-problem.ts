@@ -1,0 +1,71 @@
+// A problem with its params filled in and its fields checked: all that a trial needs.
+import { kindOf } from '../genome/define.ts';
+import { frozenCopy } from '../input/json.ts';
+import type { Kind } from '../genome/kind.ts';
+import { count, isPlainObject, quote, requireKnown, requireNumber } from '../input/messages.ts';
+import { aimsOf, type Aim } from './aims.ts';
+import { maximize } from './goal.ts';
+import { MODE, type Mode, type Spec } from './problem.ts';
+import { oneOf } from './settings.ts';
+
+export interface Subject<G> {
+  mode: Mode;
+  spec: Spec<G>;
+  kind: Kind<G>;
+  params: object;
+  /** Empty for a problem without cases. */
+  caseNames: readonly string[];
+  /** Never empty: a problem without cases has the one case `undefined`. */
+  cases: readonly unknown[];
+  aims: readonly Aim[];
+  deterministic: boolean;
+}
+
+const MOST_CASES = 10_000;
+
+export function specOf<G>(where: string, problem: unknown): Spec<G> {
+  if ((problem as Spec<G> | undefined)?.[MODE]) return problem as Spec<G>;
+  throw new Error(`${where} needs what problem(), duel() or wave() returns, but got ${quote(problem, 80)}.`);
+}
+
+export function subjectOf<G>(spec: Spec<G>, overrides: object = {}): Subject<G> {
+  const mode = spec[MODE] ?? 'wave';
+  checkFields(spec, mode);
+  requireKnown(`The ${mode}`, 'param', overrides, Object.keys(spec.params ?? {}));
+  const params = Object.freeze({ ...frozenCopy(spec.params ?? {}, 'params'), ...frozenCopy(overrides, 'params') });
+  const caseNames = Object.keys(spec.cases ?? {});
+  const goal: unknown = typeof spec.goal === 'function' ? spec.goal(params) : spec.goal;
+  return {
+    mode,
+    spec,
+    kind: kindOf(typeof spec.genome === 'function' ? spec.genome(params) : spec.genome, `${mode}: genome`),
+    params,
+    caseNames,
+    cases: spec.cases ? Object.values(spec.cases) : [undefined],
+    aims: aimsOf(mode === 'duel' ? { rating: maximize() } : goal, caseNames),
+    deterministic: spec.deterministic ?? false,
+  };
+}
+
+function checkFields<G>(spec: Spec<G>, mode: Mode): void {
+  const expect = (name: string, value: unknown, wanted: string, holds: boolean): void => {
+    if (value !== undefined && !holds)
+      throw new Error(`${mode}: ${name} must be ${wanted}, but is ${quote(value, 80)}.`);
+  };
+  const { params, constraints, repair, breed, start, cases, deterministic, elo } = spec;
+  expect('params', params, 'an object', isPlainObject(params));
+  expect('constraints', constraints, 'an object of named functions', isPlainObject(constraints));
+  for (const [name, rule] of Object.entries(constraints ?? {})) {
+    expect(`the constraint "${name}"`, rule ?? null, 'a function', typeof rule === 'function');
+  }
+  expect('repair', repair, 'a function', typeof repair === 'function');
+  expect('breed', breed, 'a function', typeof breed === 'function');
+  expect('start', start, 'a list of genomes or a function', Array.isArray(start) || typeof start === 'function');
+  const size = Array.isArray(cases) || isPlainObject(cases) ? Object.keys(cases).length : 0;
+  expect('cases', cases, `a list or an object of 1 to ${count(MOST_CASES)} cases`, size > 0 && size <= MOST_CASES);
+  oneOf(true, false)(`${mode}: deterministic`, deterministic ?? false);
+  if (elo === undefined) return;
+  requireKnown('duel: elo', 'option', elo, ['k', 'initial']);
+  expect('elo.k', elo.k ?? null, 'a number above 0', Number.isFinite(elo.k) && elo.k > 0);
+  requireNumber('duel: elo.initial', elo.initial ?? 0);
+}

@@ -1,0 +1,125 @@
+import { quote, requireKnown, requireNumber, requireWhole } from '../input/messages.ts';
+
+/** Plain JSON, so that a record can hold it and a sweep can vary it. */
+export interface Settings {
+  /** Default 1. */
+  seed?: number;
+  /** Default 'auto': the best mix of methods for this genome and goal. With `breed`, `population`, or any setting from
+   *  `selection` on, a GA so set does its exploring. 'ga' is that GA alone, for exactly `generations` generations. */
+  algorithm?: 'auto' | 'ga' | 'cma-es' | 'nsga2' | 'random';
+  /** Members of each generation. */
+  population?: number;
+  /** The first one counts. */
+  generations?: number;
+  /** The most trials that the run may spend, its confirmation included. */
+  budget?: number;
+  /** Stop after this many generations without progress. */
+  patience?: number;
+  /** Stop as soon as every band and target is met. Default false. */
+  stopWhenMet?: boolean;
+  /** 'everyone' fills `Generation.members`. Default 'champions'. */
+  record?: 'champions' | 'everyone';
+  /** Trials per genome, per case and generation; by default the run shares them out adaptively. */
+  trials?: number;
+  /** How many good and mutually different finalists to confirm. Default 1. */
+  keep?: number;
+  /** Seconds for one trial. */
+  timeout?: number;
+  /** 'skip' counts a failed trial and goes on. Default 'stop'. */
+  onError?: 'stop' | 'skip';
+
+  /** 'elites': parents are drawn evenly from those that `elitism` keeps. */
+  selection?: 'tournament' | 'roulette' | 'rank' | 'elites';
+  tournamentSize?: number;
+  /** Kept unchanged: a count, or below 1 a share of the population, rounded to nearest, halves up. */
+  elitism?: number;
+  /** The chance that two parents are crossed. */
+  crossover?: number;
+  /** The chance that a child is mutated. */
+  mutation?: number;
+  /** The chance that each trait of a mutated child changes; at least one does, so 0 is exactly one. */
+  mutationSize?: number;
+  /** Random newcomers in place of each generation's worst. */
+  immigrants?: number;
+  /** How the first generation is completed. 'cover' holds every value of every choice. */
+  fill?: 'cover' | 'random';
+}
+
+export const MOST_MEMBERS = 100_000;
+export const MOST_GENERATIONS = 1_000_000;
+export const MOST_TRIALS = 10_000_000;
+
+type Rule = (name: string, value: unknown) => void;
+
+const whole =
+  (least: number, most: number): Rule =>
+  (name, value) =>
+    requireWhole(name, value, least, most);
+
+export const oneOf =
+  (...options: unknown[]): Rule =>
+  (name, value) => {
+    if (options.includes(value)) return;
+    throw new Error(
+      `${name} must be one of ${options.map((option) => quote(option)).join(', ')}, but is ${quote(value)}.`,
+    );
+  };
+
+const chance: Rule = (name, value) => {
+  requireNumber(name, value);
+  if (value < 0 || value > 1) throw new Error(`${name} is a chance, from 0 to 1, but is ${value}.`);
+};
+
+const GA_RULES = {
+  selection: oneOf('tournament', 'roulette', 'rank', 'elites'),
+  tournamentSize: whole(1, MOST_MEMBERS),
+  elitism(name, value) {
+    requireNumber(name, value);
+    if (value < 0 || (value > 1 && !Number.isInteger(value))) {
+      throw new Error(`${name} must be a whole number of members, or a share below 1, but is ${value}.`);
+    }
+  },
+  crossover: chance,
+  mutation: chance,
+  mutationSize: chance,
+  immigrants: whole(0, MOST_MEMBERS),
+  fill: oneOf('cover', 'random'),
+} satisfies Record<string, Rule>;
+
+const RULES: Record<keyof Settings, Rule> = {
+  seed: requireNumber,
+  algorithm: oneOf('auto', 'ga', 'cma-es', 'nsga2', 'random'),
+  population: whole(1, MOST_MEMBERS),
+  generations: whole(1, MOST_GENERATIONS),
+  budget: whole(1, 1e12),
+  patience: whole(1, MOST_GENERATIONS),
+  stopWhenMet: oneOf(true, false),
+  record: oneOf('champions', 'everyone'),
+  trials: whole(1, MOST_TRIALS),
+  keep: whole(1, 100),
+  timeout(name, value) {
+    requireNumber(name, value);
+    if (value <= 0 || value > 1e6)
+      throw new Error(`${name} must be above 0 and at most 1,000,000 seconds, but is ${value}.`);
+  },
+  onError: oneOf('stop', 'skip'),
+  ...GA_RULES,
+};
+
+export const SETTING_NAMES = Object.keys(RULES) as (keyof Settings)[];
+
+/** The settings among a call's options, checked and in a fixed order. `others` are the call's own options. */
+export function settingsIn(
+  where: string,
+  options: unknown,
+  others: readonly string[],
+  taken: readonly string[] = SETTING_NAMES,
+): Settings {
+  requireKnown(where, 'setting', options, [...taken, ...others]);
+  const given = SETTING_NAMES.filter((name) => (options as Settings)[name] !== undefined);
+  for (const name of given) RULES[name](`${where}: ${name}`, (options as Settings)[name]);
+  return Object.fromEntries(given.map((name) => [name, (options as Settings)[name]]));
+}
+
+export const setsTheGa = (settings: Settings): boolean =>
+  ['population', ...Object.keys(GA_RULES)].some((name) => name in settings);

@@ -1,0 +1,108 @@
+// CMA-ES on a genome's dials. It polishes a best that others found; otherwise each restart doubles its population (IPOP).
+import { readDials } from '../../../genome/coordinates.ts';
+import { clamp, mean, square, sum } from '../../../numeric/math.ts';
+import { placeOfDials, turned, turnedToward } from '../../constrained-move.ts';
+import type { Setup } from '../../plan.ts';
+import { FAILED } from '../../score.ts';
+import type { Arm } from './arm.ts';
+import { sampleCma, spreadOf, startCma, updateCma, usualOffspring, type Cma } from './cma.ts';
+
+interface State<G> {
+  /** Gives the traits that are no dials. */
+  genome: G;
+  cma: Cma;
+  offspring: number;
+  /** Below this spread, nothing new is sampled. */
+  finest: number;
+  points: number[][];
+  /** The best score of each recent step. */
+  recent: number[];
+}
+
+export const MOST_CMA_DIALS = 200;
+
+const MARGIN = 0.05;
+
+/**
+ * Folds the line into [0, 1], turning in a parabola at each end, as pycma's bound transformation does. A best value on a
+ * bound is then a smooth optimum. Clamping would leave a flat stretch outside, where the mean gets lost.
+ */
+function inside(x: number): number {
+  const period = 2 + 4 * MARGIN;
+  const turned = Math.abs(x + MARGIN - period * Math.round((x + MARGIN) / period));
+  const edge = Math.min(turned, period / 2 - turned);
+  if (edge >= 2 * MARGIN) return turned - MARGIN;
+  const gap = edge < 1e-6 ? 0 : square(edge) / (4 * MARGIN);
+  return edge === turned ? gap : 1 - gap;
+}
+
+const unfolded = (at: number): number =>
+  at > 1 - MARGIN ? 1 - unfolded(1 - at) : at < MARGIN ? Math.sqrt(4 * MARGIN * at) - MARGIN : at;
+
+export function cmaArm<G>(setup: Setup<G>, size?: number): Arm<G, State<G>> {
+  return {
+    name: 'cma-es',
+    start({ leaders, starts, isBehind, left, rng }) {
+      const { genome } = leaders[0];
+      const dials = readDials(setup.kind, genome);
+      const centre = dials.map((dial) => dial.at);
+      const others = leaders
+        .map((member) => placeOfDials(setup, member.genome))
+        .filter((at) => at.length === centre.length);
+      const scatter = Math.sqrt(mean(others.map((at) => sum(at.map((x, i) => square(x - centre[i]))) / centre.length)));
+      const grain = Math.min(...dials.map((dial) => dial.grain));
+      const isAfresh = starts > 0 && !isBehind;
+      const usual = usualOffspring(centre.length);
+      return {
+        genome,
+        cma: isAfresh
+          ? startCma(
+              centre.map(() => 0.1 + 0.8 * rng.float()),
+              0.25,
+            )
+          : startCma(centre.map(unfolded), clamp(starts > 0 ? scatter / 10 : scatter, Math.max(grain, 1e-4), 0.2)),
+        offspring: size ?? (isAfresh ? clamp(Math.floor(left / 100), usual, usual << Math.min(starts, 6)) : usual),
+        finest: Math.max(grain / 6, 1e-14),
+        points: [],
+        recent: [],
+      };
+    },
+
+    ask(state, rng) {
+      state.points = [];
+      return Array.from({ length: state.offspring }, () => {
+        for (let attempt = 1; ; attempt++) {
+          const point = sampleCma(state.cma, rng);
+          const to = point.map(inside);
+          const genome =
+            attempt < 30 ? turned(setup, state.genome, to, rng) : turnedToward(setup, state.genome, to, rng);
+          if (genome === undefined) continue;
+          state.points.push(attempt < 30 ? point : placeOfDials(setup, genome).map(unfolded));
+          return genome;
+        }
+      });
+    },
+
+    tell(state, tried) {
+      const order = [...tried.keys()].sort((a, b) => Math.sign(tried[b].score / 2 - tried[a].score / 2));
+      const best = tried[order[0]];
+      if (best.score > FAILED) state.genome = best.genome;
+      if (tried.length > 1)
+        updateCma(
+          state.cma,
+          order.map((i) => state.points[i]),
+        );
+      state.recent = [...state.recent, best.score].slice(
+        -10 - Math.ceil((30 * state.cma.mean.length) / state.offspring),
+      );
+      state.points = [];
+      return tried;
+    },
+
+    isSpent({ cma, recent, finest }) {
+      const [least, most] = [Math.min(...recent), Math.max(...recent)];
+      const isFlat = cma.steps > recent.length && most - least <= 1e-9 * Math.abs(most);
+      return isFlat || !(spreadOf(cma) > finest && spreadOf(cma) < 10);
+    },
+  };
+}

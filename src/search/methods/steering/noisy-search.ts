@@ -1,0 +1,207 @@
+// 'auto' under noise. A GA explores; its best is steered onto the bands; the last trials settle it there. Where
+// steering gets nowhere, the GA takes over again and its survivors race. Each finalist gets a leg of its own.
+import { isAllDials, readDials } from '../../../genome/coordinates.ts';
+import { sameJson } from '../../../input/json.ts';
+import { clamp } from '../../../numeric/math.ts';
+import { isBand } from '../../../problem/aims.ts';
+import { baselineOf } from '../../first-generation.ts';
+import { evenTrials, type Ask, type Method, type Turn } from '../../method.ts';
+import { breedingOf } from '../breeding.ts';
+import { ga, type GaState } from '../ga.ts';
+import type { Setup } from '../../plan.ts';
+import { bestFirst, FAILED, hasObjectives, missOf, pooled, type Member } from '../../score.ts';
+import { setsTheGa } from '../../../problem/settings.ts';
+import { readingsOf } from '../../../model/response.ts';
+import { noteVisit, settle, type Settling } from './settle.ts';
+import { noteProbes, probesOf, startSteering, steer, type Steering } from './steer.ts';
+
+interface State<G> {
+  leg: number;
+  ga: GaState<G>;
+  steering?: Steering<G>;
+  settling?: Settling<G>;
+  /** When, in this leg, the present stage and the present round began. */
+  since: number;
+  round: number;
+  /** How often steering has been tried in this leg. */
+  attempts: number;
+  /** The winners of earlier legs. */
+  chosen: Member<G>[];
+  reserve: number;
+  used: string[];
+}
+
+/** Rounds in a leg. */
+const ROUNDS = 60;
+const MOST_DIALS = 150;
+const PATIENCE = 6;
+
+/** Shares of a leg. */
+const EXPLORE = { least: 0.07, most: 0.2, objectivesOnly: 0.3 };
+const LAST_ATTEMPT = 0.55;
+const STEER_UNTIL = 0.7;
+
+export function noisyAuto<G>(setup: Setup<G>): Method<G, State<G>> {
+  const { plan, settings, aims, cases, kind } = setup;
+  const { population } = plan;
+  const breeding = breedingOf(setup);
+  const explorer = ga(
+    setup,
+    setsTheGa(settings) ? breeding : { ...breeding, mutation: 1, immigrants: population >> 3 },
+  );
+  const scout = setsTheGa(settings) ? explorer : ga(setup, { ...breeding, elitism: 1, immigrants: population - 1 });
+  const baseline = baselineOf(setup);
+  const hasBands = aims.some(isBand);
+  const steps = Math.min(plan.generations, plan.search / (population * cases.length));
+  const legs = steps >= 20 * (settings.keep ?? 1) && hasBands ? (settings.keep ?? 1) : 1;
+  // Any step across a band will do, but to climb takes a slope for each dial, and so a probe for each in every round.
+  const probesEachRound = plan.search / legs / ROUNDS / cases.length;
+  const mostDials = hasObjectives(aims) ? Math.min(MOST_DIALS, probesEachRound) : MOST_DIALS;
+  // A percentile or a spread needs several trials of each probe.
+  const fewestTrials = aims.every((aim) => aim.of === 'mean') ? 1 : Math.ceil(6 / cases.length);
+
+  function trialsFor(turn: Turn<G>, members: number, share = 1): number {
+    const rounds = Math.max(1, Math.round(turn.left / ((share * plan.search) / legs / ROUNDS)));
+    return evenTrials(setup, turn, members, rounds);
+  }
+
+  function enter(state: State<G>, now: number, name: string): void {
+    state.since = state.round = now;
+    if (!state.used.includes(name)) state.used.push(name);
+  }
+
+  /** Where every genome does just the same, there is nothing to breed from or steer by, and newcomers are the best bet. */
+  function isFlat(members: readonly Member<G>[]): boolean {
+    const seen = members.map(({ tally }) => readingsOf(aims, tally).map((reading) => reading?.value));
+    return seen.length > 1 && seen.every((values) => sameJson(values, seen[0]));
+  }
+
+  function explore(state: State<G>, now: number): void {
+    const { members } = state.ga;
+    if (isFlat(members)) return;
+    const known = members.filter(
+      (member) => member.score > FAILED && member.tally.trials > members.at(-1)!.tally.trials,
+    );
+    let from = known[0] ?? members[0];
+    const isPlain = isAllDials(kind, from.genome);
+    const spent = now - state.since;
+    // The least change lies near the baseline, and random genomes do not.
+    const shipped = members.find((member) => sameJson(member.genome, baseline));
+    const isHome = shipped && isPlain && hasBands && hasObjectives(aims) && state.attempts + state.leg === 0;
+    const isNear = isPlain && !hasObjectives(aims) && spent >= EXPLORE.least && missOf(setup, from.tally) < aims.length;
+    if (!isHome && !isNear && spent < (hasBands ? EXPLORE.most : EXPLORE.objectivesOnly)) return;
+    if (isHome) from = shipped;
+    const dials = readDials(kind, from.genome).length;
+    if (now > LAST_ATTEMPT || dials === 0 || dials > mostDials || from.score === FAILED || steps < 10 || population < 2)
+      return;
+    state.steering = startSteering(setup, from, baseline, state.attempts++);
+    enter(state, now, 'steer');
+  }
+
+  function fallBack(state: State<G>, now: number, found: (Member<G> | undefined)[]): void {
+    const guests = found.filter((member) => member !== undefined);
+    state.ga.members = bestFirst([...guests, ...state.ga.members].slice(0, state.ga.members.length));
+    state.steering = state.settling = undefined;
+    enter(state, now, 'ga');
+  }
+
+  function endSteeringRound(state: State<G>, steering: Steering<G>, now: number, turn: Turn<G>): void {
+    steer(setup, steering, clamp((now - state.since) / (STEER_UNTIL - state.since), 0, 1), turn.rng);
+    const { rounds, worst, best, model, tried } = steering;
+    const isLate = now >= STEER_UNTIL;
+    const isStuck = rounds - best!.round >= PATIENCE && best!.loss > 1;
+    const isThere = worst < 1.5 && rounds >= Math.min(5 + model!.radii.length / 4, 15) && !hasObjectives(aims);
+    if (!hasBands ? isLate : isStuck || (isLate && best!.loss > 2)) return fallBack(state, now, [best!.member, tried]);
+    if (!isThere && !isLate) return;
+    state.settling = { genome: steering.genome, visited: [], model: model! };
+    state.steering = undefined;
+    enter(state, now, 'settle');
+  }
+
+  function endSettlingRound(state: State<G>, settling: Settling<G>, now: number, turn: Turn<G>): void {
+    const ripeness = clamp((now - state.since) / (1 - state.since), 0, 1);
+    settle(setup, settling, ripeness, turn.rng);
+    const { best } = settling;
+    const isCoarse = best && readDials(kind, best.member.genome).every((dial) => dial.grain > 0.06);
+    const isStuck = !best || (ripeness > 0.2 && now < STEER_UNTIL && best.worst > (isCoarse ? 0.5 : 1.2));
+    if (isStuck) fallBack(state, now, [best?.member]);
+  }
+
+  function ask(state: State<G>, turn: Turn<G>): Ask<G> {
+    const { steering, settling } = state;
+    if (settling) {
+      const copies = settings.population ?? 1;
+      return { genomes: new Array<G>(copies).fill(settling.genome), trials: trialsFor(turn, copies) };
+    }
+    if (steering) {
+      const affordable = Math.floor(trialsFor(turn, 1) / fewestTrials);
+      const probes = settings.population ?? clamp(affordable, 3, Math.max(41, 3 * steering.radii.length + 1));
+      return { genomes: probesOf(setup, steering, probes, turn.rng), trials: trialsFor(turn, probes) };
+    }
+    const { genomes } = (isFlat(state.ga.members) ? scout : explorer).ask(state.ga, turn);
+    const now = turn.progress * legs - state.leg;
+    return { genomes, trials: trialsFor(turn, genomes.length, 0.5 + 4 * now * now) };
+  }
+
+  return {
+    start: () => ({
+      leg: 0,
+      ga: explorer.start(),
+      since: 0,
+      round: 0,
+      attempts: 0,
+      chosen: [],
+      reserve: 0,
+      used: ['ga'],
+    }),
+    names: (state) => state.used,
+    reserve: (state) => state.reserve,
+    isMet: (state) => state.leg === legs - 1 && state.settling?.best?.isMet === true,
+    chosen: ({ chosen, settling }) => (settling?.best ? [...chosen, settling.best.member] : chosen),
+
+    ask(state, turn) {
+      const left = turn.left + state.reserve;
+      const unsettled =
+        (settings.keep ?? 1) - state.chosen.length - (legs - state.leg) + (state.steering || state.settling ? 0 : 1);
+      const owed = plan.generations < Infinity ? (plan.generations - turn.generation) * population * cases.length : 0;
+      const wanted = (plan.race * unsettled) / (settings.keep ?? 1);
+      // What is held back may grow only while half of what is left stays free.
+      state.reserve = Math.floor(Math.max(0, Math.min(wanted, Math.max(state.reserve, left / 2), left - owed)));
+      return ask(state, { ...turn, left: left - state.reserve });
+    },
+
+    tell(state, tried, turn) {
+      const { steering, settling } = state;
+      const finished = Math.max(turn.progress, (turn.generation + 1) / plan.generations);
+      const now = finished * legs - state.leg;
+      const isRoundOver = now - state.round >= 0.8 / ROUNDS || now >= 1 - 1e-3;
+      if (isRoundOver) state.round = now;
+      let members: Member<G>[];
+      if (settling) {
+        members = new Array<Member<G>>(tried.length).fill(noteVisit(setup, settling, tried));
+        if (isRoundOver) endSettlingRound(state, settling, now, turn);
+      } else if (steering) {
+        noteProbes(setup, steering, tried);
+        // A probe has too few trials to say much, so the centre is shown with those of all its probes.
+        members = bestFirst([tried.reduce((centre, probe) => pooled(setup, centre, probe)), ...tried.slice(1)]);
+        if (isRoundOver) endSteeringRound(state, steering, now, turn);
+      } else {
+        members = explorer.tell(state.ga, tried, turn);
+        explore(state, now);
+      }
+      if (now >= 1 && state.leg < legs - 1) {
+        if (state.settling?.best) state.chosen.push(state.settling.best.member);
+        Object.assign(state, {
+          leg: state.leg + 1,
+          ga: explorer.start(),
+          steering: undefined,
+          settling: undefined,
+          since: 0,
+          round: 0,
+          attempts: 0,
+        });
+      }
+      return members;
+    },
+  };
+}

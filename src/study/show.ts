@@ -1,6 +1,0 @@
-import { host } from './host.ts';
-
-/** Draws rows as a table, or a Vega-Lite spec as a chart. `evolve`, `sweep` and the like draw themselves. */
-export function show(value: unknown): void {
-  host().show(value);
-}

@@ -1,0 +1,50 @@
+// A batch is the trials that one step asks for. Each has a place, and its place alone decides its seed.
+import { subkey } from '../numeric/keys.ts';
+import type { Subject } from '../problem/resolved-problem.ts';
+
+export interface Batch<G> {
+  /** Names the seed, the phase and the step. */
+  key: number;
+  generation: number;
+  genomes: readonly G[];
+  /** Per genome and case; for a duel per pair, and for a wave in all. */
+  trials: number;
+  /** The number of its first trial, where a long series is cut into batches. */
+  first?: number;
+  /** Every genome meets the same seeds. */
+  paired?: boolean;
+  /** A duel in which the first genome meets each of the others, in place of a round robin. */
+  gauntlet?: boolean;
+}
+
+export interface Place {
+  /** The genome; for a duel the pair. */
+  unit: number;
+  case: number;
+  trial: number;
+}
+
+type Shape = Pick<Subject<unknown>, 'mode' | 'cases'>;
+
+export function unitsOf({ mode }: Shape, members: number, gauntlet = false): number {
+  if (mode === 'duel') return gauntlet ? members - 1 : (members * (members - 1)) / 2;
+  return mode === 'wave' ? 1 : members;
+}
+
+export const costOf = (shape: Shape, batch: Pick<Batch<unknown>, 'genomes' | 'trials' | 'gauntlet'>): number =>
+  unitsOf(shape, batch.genomes.length, batch.gauntlet) * batch.trials * shape.cases.length;
+
+export function placeOf({ cases }: Shape, { trials, first = 0 }: Batch<unknown>, index: number): Place {
+  const round = Math.floor(index / cases.length);
+  return { unit: Math.floor(round / trials), case: index % cases.length, trial: first + (round % trials) };
+}
+
+export const seedOf = (batch: Batch<unknown>, place: Place): number =>
+  subkey(subkey(subkey(batch.key, batch.paired ? 0 : place.unit), place.case), place.trial);
+
+/** Who plays a duel's match. The two take turns at being first, so that a first mover's edge cancels. */
+export function sidesOf(batch: Batch<unknown>, { unit, trial }: Place): [number, number] {
+  const later = batch.gauntlet ? unit + 1 : Math.floor((1 + Math.sqrt(1 + 8 * unit)) / 2);
+  const earlier = batch.gauntlet ? 0 : unit - (later * (later - 1)) / 2;
+  return (earlier + later + trial) % 2 ? [earlier, later] : [later, earlier];
+}

@@ -1,0 +1,98 @@
+// Turns the outcomes of batches into tallies, and keeps the books of a whole call.
+import { suggest } from '../input/messages.ts';
+import { BARE_METRIC } from '../problem/aims.ts';
+import { costOf, type Batch } from './batch.ts';
+import type { Outcomes } from './outcomes.ts';
+import { tallyMatches } from './ratings.ts';
+import type { Subject } from '../problem/resolved-problem.ts';
+import { addValue, type Cell, type Tally } from './tally.ts';
+
+export interface Metric {
+  name: string;
+  /** Some trial named it, if only as undefined. */
+  named: boolean;
+  /** Some trial gave it a number. Otherwise it is a share of trials. */
+  numeric: boolean;
+}
+
+export interface Ledger {
+  /** The goals' metrics, then the others as they first came. */
+  metrics: Metric[];
+  spent: number;
+  failed: number;
+  firstFailure?: string;
+  /** Two trials of one genome and case have differed. */
+  varied?: true;
+}
+
+export function openLedger<G>({ aims, mode }: Subject<G>): Ledger {
+  const isDuel = mode === 'duel';
+  const names = isDuel ? ['rating', 'won'] : [...new Set(aims.map((aim) => aim.metric))];
+  const metrics = names.map((name) => ({ name, named: isDuel, numeric: isDuel && name === 'rating' }));
+  return { metrics, spent: 0, failed: 0 };
+}
+
+/** One tally for each genome of the batch. */
+export function book<G>(subject: Subject<G>, ledger: Ledger, batch: Batch<G>, outcomes: Outcomes): Tally[] {
+  const isWave = subject.mode === 'wave';
+  const members = batch.genomes.length;
+  ledger.spent += costOf(subject, batch);
+  ledger.failed += outcomes.failures.length;
+  ledger.firstFailure ??= outcomes.failures[0]?.message;
+  if (subject.mode === 'duel') return tallyMatches(batch, outcomes, subject.spec.elo);
+
+  const columns: (Float64Array | undefined)[] = [];
+  for (const { name, values, numeric } of outcomes.columns) {
+    let at = ledger.metrics.findIndex((metric) => metric.name === name);
+    if (at < 0) at = ledger.metrics.push({ name, named: true, numeric }) - 1;
+    ledger.metrics[at].named = true;
+    ledger.metrics[at].numeric ||= numeric;
+    columns[at] = values;
+  }
+  const keeps = new Array<boolean>(ledger.metrics.length).fill(false);
+  for (const aim of subject.aims) keeps[aim.column] ||= aim.of !== 'mean';
+  const cases = subject.cases.length;
+  const trials = batch.trials * cases;
+
+  const tallies = new Array<Tally>(members);
+  for (let member = 0; member < members; member++) {
+    const cells: Tally['cells'] = new Array(keeps.length);
+    for (let at = 0; at < keeps.length; at++) {
+      const values = columns[at];
+      if (trials === 1 && !keeps[at] && values && !Number.isNaN(values[member])) {
+        cells[at] = values[member];
+        continue;
+      }
+      const byCase: (Cell | null)[] = cases === 1 ? [null] : new Array<Cell | null>(cases).fill(null);
+      for (let trial = 0; values && trial < trials; trial++) {
+        const value = values[isWave ? trial * members + member : member * trials + trial];
+        if (!Number.isNaN(value)) byCase[trial % cases] = addValue(byCase[trial % cases], value, keeps[at]);
+      }
+      if (trials > cases && byCase.some((cell) => cell && (cell.min < cell.max || cell.n < batch.trials)))
+        ledger.varied = true;
+      cells[at] = byCase;
+    }
+    tallies[member] = { trials, failed: 0, cells };
+  }
+  for (const { row } of outcomes.failures) tallies[isWave ? row % members : Math.floor(row / trials)].failed++;
+  return tallies;
+}
+
+const LONGEST_WAIT = 2000;
+
+/** Refuses a goal whose metric no trial has. One that may just be rare is given until the `final` look. */
+export function requireMetrics(ledger: Ledger, final: boolean): void {
+  const missing = ledger.metrics.find((metric) => !metric.named);
+  const named = ledger.metrics.filter((metric) => metric.named).map((metric) => metric.name);
+  if (!missing || (ledger.failed > 0 && named.length === 0)) return;
+  if (missing.name === BARE_METRIC && named.length > 0) {
+    throw new Error(
+      `Trials give the metrics ${named.join(', ')}, so the goal must name one, as in goal: { ${named[0]}: maximize() }.`,
+    );
+  }
+  const isBare = named.length === 1 && named[0] === BARE_METRIC;
+  const hint = isBare ? 'Trials give a bare value, so write the goal with no name.' : suggest(missing.name, named);
+  if (final || isBare || hint.startsWith('Did you') || ledger.spent >= LONGEST_WAIT) {
+    throw new Error(`The goal names the metric "${missing.name}", which no trial gave. ${hint}`);
+  }
+}

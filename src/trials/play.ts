@@ -1,0 +1,178 @@
+// Plays trials, one at a time, on the calling thread.
+import { messageOf, quote } from '../input/messages.ts';
+import { ambient } from '../numeric/ambient.ts';
+import { streams } from '../numeric/rng.ts';
+import { placeOf, seedOf, sidesOf, type Place } from './batch.ts';
+import { addFailure, addOutcome, noOutcomes, type Outcomes } from './outcomes.ts';
+import { OWN_FIELDS, type Spec } from '../problem/problem.ts';
+import { subjectOf, type Subject } from '../problem/resolved-problem.ts';
+import type { Monitor, TrialsTask } from './job.ts';
+
+const CHANGED_FROZEN = /read only property|object is not extensible|Cannot delete property/;
+
+export const tooSlow = (seconds: number): string => `it took longer than the timeout of ${seconds} s`;
+
+const isPromise = (value: unknown): value is PromiseLike<unknown> =>
+  typeof value === 'object' && typeof (value as PromiseLike<unknown> | null)?.then === 'function';
+
+/** Names the trial, so that `replay` can play it again. The cause keeps the place in the user's code. */
+export function trialError<G>(
+  subject: Subject<G>,
+  genomes: readonly G[],
+  seed: number,
+  caseIndex: number,
+  error: unknown,
+): Error {
+  const message = messageOf(error).replace(/\.$/, '');
+  const isFrozen = error instanceof TypeError && CHANGED_FROZEN.test(message);
+  const why = isFrozen
+    ? `it tried to change its genome or params, which are read-only; change a copy (${message})`
+    : message;
+  const who = genomes.length === 1 ? `Genome: ${quote(genomes[0])}` : `Genomes: ${quote(genomes)}`;
+  const where = subject.caseNames.length > 0 ? `, case ${quote(subject.caseNames[caseIndex])}` : '';
+  return new Error(`${OWN_FIELDS[subject.mode][0]} failed: ${why}.\n${who}\nTrial: seed ${seed}${where}`, {
+    cause: error,
+  });
+}
+
+async function inTime(pending: PromiseLike<unknown>, seconds: number): Promise<unknown> {
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise(
+    (_, reject) => (timer = setTimeout(() => reject(new Error(tooSlow(seconds))), seconds * 1000)),
+  );
+  return Promise.race([pending, late]).finally(() => clearTimeout(timer));
+}
+
+/** Stays synchronous for as long as the user's function does. */
+function playTrials<G>(subject: Subject<G>, task: TrialsTask, monitor?: Monitor): Outcomes | Promise<Outcomes> {
+  const { mode, spec, params, cases, aims } = subject;
+  const { job, from, to, cut } = task;
+  const { batch, timeout } = job;
+  const genomes = (mode === 'wave' ? Object.freeze([...batch.genomes]) : batch.genomes) as readonly G[];
+  const rowsEach = mode === 'wave' ? genomes.length : 1;
+  const outcomes = noOutcomes((to - from) * rowsEach);
+  if (job.samples) outcomes.samples = [];
+  // Under a monitor, a watchdog keeps the time.
+  const limit = monitor ? undefined : timeout;
+  let place: Place;
+  let seed = 0;
+  let started = 0;
+  let streamOf = streams();
+
+  const playersOf = (): readonly G[] =>
+    mode === 'wave'
+      ? genomes
+      : mode === 'duel'
+        ? sidesOf(batch, place).map((i) => genomes[i])
+        : [genomes[place.unit - cut]];
+
+  function begin(index: number): unknown {
+    const before = place?.unit;
+    place = placeOf(subject, batch, index);
+    seed = seedOf(batch, place);
+    if (task.lost) throw new Error(task.lost);
+    monitor?.enter(
+      seed,
+      place.unit === before ? undefined : mode === 'problem' ? genomes[place.unit - cut] : playersOf(),
+    );
+    if (limit) started = performance.now();
+    const rng = (ambient.rng = streamOf(seed));
+    const trial = { rng, seed, params, case: cases[place.case], replay: false };
+    if (mode === 'problem') return spec.fitness!(genomes[place.unit - cut], trial);
+    if (mode === 'wave') return spec.play!(genomes, { ...trial, generation: batch.generation });
+    const [a, b] = playersOf();
+    return spec.match!(a, b, trial);
+  }
+
+  function keep(row: number, outcome: unknown): void {
+    addOutcome(outcomes, row, outcome, aims);
+    if (outcomes.samples) outcomes.samples[row] = typeof outcome === 'object' ? structuredClone(outcome) : outcome;
+  }
+
+  function finish(index: number, outcome: unknown): void {
+    if (limit && performance.now() - started > limit * 1000) throw new Error(tooSlow(limit));
+    const row = (index - from) * rowsEach;
+    if (mode === 'duel' && !(typeof outcome === 'number' && outcome >= 0 && outcome <= 1)) {
+      throw new Error(`it gave ${quote(outcome, 80)}, not the first genome's score: 1, 0.5 or 0`);
+    }
+    if (mode !== 'wave') return keep(row, outcome);
+    if (!Array.isArray(outcome) || outcome.length !== rowsEach) {
+      const gave = Array.isArray(outcome) ? `${outcome.length} outcomes` : quote(outcome, 80);
+      throw new Error(`it gave ${gave}, not one outcome for each of its ${rowsEach} genomes`);
+    }
+    for (let i = 0; i < rowsEach; i++) {
+      try {
+        keep(row + i, outcome[i]);
+      } catch (error) {
+        fail(row + i, 1, [genomes[i]], error);
+      }
+    }
+  }
+
+  let fatal: Error | undefined;
+  function fail(row: number, rows: number, who: readonly G[], error: unknown): void {
+    const failure = fatal ?? trialError(subject, who, seed, place.case, error);
+    if (job.onError !== 'skip') throw (fatal = failure);
+    for (let i = 0; i < rows; i++) addFailure(outcomes, row + i, outcomes.failures.length === 0 ? failure.message : '');
+  }
+
+  const failTrial = (index: number, error: unknown): void =>
+    fail((index - from) * rowsEach, rowsEach, playersOf(), error);
+
+  function end(): void {
+    ambient.rng = undefined;
+    monitor?.leave();
+  }
+
+  /** Plays on until a trial has to be waited for. */
+  function playFrom(start: number): { index: number; pending: PromiseLike<unknown> } | undefined {
+    for (let index = start; index < to; index++) {
+      try {
+        const outcome = begin(index);
+        if (isPromise(outcome)) {
+          // A trial that runs on after its timeout must not draw from the next one's stream.
+          streamOf = streams();
+          return { index, pending: outcome };
+        }
+        finish(index, outcome);
+      } catch (error) {
+        failTrial(index, error);
+      }
+    }
+    return undefined;
+  }
+
+  async function playRest(first: NonNullable<ReturnType<typeof playFrom>>): Promise<Outcomes> {
+    for (let waiting: typeof first | undefined = first; waiting; waiting = playFrom(waiting.index + 1)) {
+      try {
+        finish(waiting.index, await (limit ? inTime(waiting.pending, limit) : waiting.pending));
+      } catch (error) {
+        failTrial(waiting.index, error);
+      }
+    }
+    return outcomes;
+  }
+
+  let waiting: ReturnType<typeof playFrom>;
+  try {
+    waiting = playFrom(from);
+  } finally {
+    if (!waiting) end();
+  }
+  return waiting ? playRest(waiting).finally(end) : outcomes;
+}
+
+/** Plays a problem's trials for whichever params a task brings. */
+export function trialServer<G>(
+  spec: Spec<G>,
+  known?: Subject<G>,
+): (task: TrialsTask, monitor?: Monitor) => Outcomes | Promise<Outcomes> {
+  let subject = known;
+  return (task, monitor) => {
+    const { params } = task.job;
+    if (!subject || (subject.params !== params && JSON.stringify(subject.params) !== JSON.stringify(params))) {
+      subject = subjectOf(spec, params);
+    }
+    return playTrials(subject, task, monitor);
+  };
+}

@@ -1,0 +1,127 @@
+// What is known of one genome: running sums for each metric and case.
+import { joinRuns, quantileOfRuns, type SortedRuns } from '../numeric/sorted-runs.ts';
+import type { Aim } from '../problem/aims.ts';
+import { shareBelow, type Statistic } from '../problem/goal.ts';
+
+/** One metric in one case, after at least one trial. */
+export interface Cell {
+  n: number;
+  sum: number;
+  /** The sum of squared distances from the mean. */
+  m2: number;
+  /** The same for cubes. Snapshots of format 1 lack it. */
+  m3?: number;
+  min: number;
+  max: number;
+  /** Every value was 0 or 1. */
+  binary: boolean;
+  /** Kept where a goal is on something other than the mean: as they came, or as `runs` once cells have been joined. */
+  values?: number[];
+  runs?: SortedRuns;
+}
+
+export interface Tally {
+  trials: number;
+  failed: number;
+  /** By metric, then by case. A tally of one trial, which is the usual one without noise, may hold just the value. */
+  cells: ((Cell | null)[] | number)[];
+}
+
+// A constant keeps its exact value, which a sum divided again would not.
+export const meanOf = (cell: Cell): number => (cell.min === cell.max ? cell.min : cell.sum / cell.n);
+
+export const sdOf = (cell: Cell): number => (cell.min === cell.max ? 0 : Math.sqrt(cell.m2 / (cell.n - 1)));
+
+/** The skew of the mean: 0 for even values, and near 1 or -1 where one value outweighs all the others. */
+export const skewOf = ({ m2, m3 = 0 }: Cell): number => m3 / (m2 * Math.sqrt(m2)) || 0;
+
+export const runsOf = ({ runs, values }: Cell): SortedRuns | undefined =>
+  runs ?? (values && [values.toSorted((a, b) => a - b)]);
+
+/** Adds a value in place (Welford's update, with Pébay's (2008) for the cubes). */
+export function addValue(cell: Cell | null, value: number, keep = false): Cell {
+  const binary = value === 0 || value === 1;
+  if (!cell)
+    return { n: 1, sum: value, m2: 0, m3: 0, min: value, max: value, binary, values: keep ? [value] : undefined };
+  const gap = value - cell.sum / cell.n;
+  const added = (gap * gap * cell.n) / (cell.n + 1);
+  cell.m3 = (cell.m3 ?? 0) + (gap * (added * (cell.n - 1) - 3 * cell.m2)) / (cell.n + 1);
+  cell.m2 += added;
+  cell.n++;
+  cell.sum += value;
+  cell.min = Math.min(cell.min, value);
+  cell.max = Math.max(cell.max, value);
+  cell.binary &&= binary;
+  cell.values?.push(value);
+  return cell;
+}
+
+function joinCells(a: Cell | null, b: Cell | null): Cell | null {
+  if (!a || !b) return a ?? b ?? null;
+  const gap = a.sum / a.n - b.sum / b.n;
+  const n = a.n + b.n;
+  const added = (gap * gap * a.n * b.n) / n;
+  const [mine, theirs] = [runsOf(a), runsOf(b)];
+  return {
+    n,
+    sum: a.sum + b.sum,
+    m2: a.m2 + b.m2 + added,
+    m3: (a.m3 ?? 0) + (b.m3 ?? 0) - (gap * (added * (a.n - b.n) + 3 * (a.n * b.m2 - b.n * a.m2))) / n,
+    min: Math.min(a.min, b.min),
+    max: Math.max(a.max, b.max),
+    binary: a.binary && b.binary,
+    runs: mine && theirs && joinRuns(mine, theirs),
+  };
+}
+
+const byCase = (held: Tally['cells'][number] = []): (Cell | null)[] =>
+  typeof held === 'number' ? [addValue(null, held)] : held;
+
+export function joinTallies(a: Tally, b: Tally): Tally {
+  const [more, fewer] = a.cells.length >= b.cells.length ? [a, b] : [b, a];
+  return {
+    trials: a.trials + b.trials,
+    failed: a.failed + b.failed,
+    cells: more.cells.map((held, metric) => {
+      const others = byCase(fewer.cells[metric]);
+      return byCase(held).map((cell, i) => joinCells(cell, others[i]));
+    }),
+  };
+}
+
+/** A metric in one case, or in all together. Null if no trial measured it. */
+export function cellOf(tally: Tally, where: Pick<Aim, 'column' | 'case'>): Cell | null {
+  const cases = byCase(tally.cells[where.column]);
+  if (cases.length === 0) return null;
+  return where.case !== undefined || cases.length === 1 ? cases[where.case ?? 0] : cases.reduce(joinCells);
+}
+
+export function statisticOf(cell: Cell, of: Statistic): number {
+  if (of === 'mean') return meanOf(cell);
+  return of === 'sd' ? sdOf(cell) : quantileOfRuns(runsOf(cell)!, shareBelow(of));
+}
+
+export type Where = Pick<Aim, 'column' | 'case' | 'of'>;
+
+/** NaN if no trial measured it. */
+export function valueOf(tally: Tally, where: Where): number {
+  const held = tally.cells[where.column];
+  if (typeof held === 'number' && where.of === 'mean') return held;
+  const cell = cellOf(tally, where);
+  return cell ? statisticOf(cell, where.of) : NaN;
+}
+
+/** Roughly, the standard error of the statistic times the root of the trials. It guides the search and is never printed. */
+export function noiseOf(cell: Cell, of: Statistic): number {
+  if (of === 'mean' && cell.binary) {
+    const share = (cell.sum + 1) / (cell.n + 2);
+    return Math.sqrt(share * (1 - share));
+  }
+  if (of === 'mean' || of === 'sd') return sdOf(cell);
+  const share = shareBelow(of);
+  const root = Math.sqrt(share * (1 - share));
+  const reach = Math.min(share, 1 - share) * 0.7;
+  if (cell.n * reach < 3) return 1.7 * sdOf(cell);
+  const runs = runsOf(cell)!;
+  return (root * (quantileOfRuns(runs, share + reach) - quantileOfRuns(runs, share - reach))) / (2 * reach);
+}

@@ -1,0 +1,219 @@
+// How a run's goals fared over the generations.
+import type { GoalInfo, RunReport } from '../../calls/report.ts';
+import { amount, plain, withInterval } from '../figures.ts';
+import { bandText, goalName, isShare, metricName, resultOf, resultText } from '../goals.ts';
+import { category, drawable, generations, layered, part, quantity, series, thinned } from '../spec.ts';
+import type { Chart, Row } from '../view.ts';
+
+const HEIGHT = 170;
+const MOST_LINES = 600;
+/** A metric with more cases than this gets one grid for them all. */
+const MOST_PANELS = 4;
+
+const [WANTED, SPREAD, CONFIRMED, BASELINE] = ['Wanted', 'Middle half of population', 'Confirmed', 'Baseline'];
+const championOf = ({ deterministic }: RunReport): string => (deterministic ? 'Champion' : 'Champion (estimate)');
+
+const dot = { type: 'point', filled: true, size: 70, opacity: 1 };
+const line = { type: 'line', strokeWidth: 2 };
+const shade = { opacity: 0.25 };
+
+function confirmedRows(report: RunReport, goal: GoalInfo): Row[] {
+  const result = report.result && resultOf(report, report.result.finalists[0], goal);
+  if (!result) return [];
+  const { value, low, high } = result;
+  const tip = `${goalName(goal)}, confirmed: ${resultText(report, goal, result)}`;
+  return [
+    {
+      part: 'confirmed',
+      generation: report.history.length && report.history.at(-1)!.generation,
+      value,
+      low,
+      high,
+      tip,
+    },
+  ];
+}
+
+const confirmedLayers = (y: (field: string) => object, color: object): ReturnType<typeof part>[] => [
+  part('confirmed', { type: 'rule', strokeWidth: 3 }, { x: generations, y: y('low'), y2: { field: 'high' }, color }),
+  part('confirmed', dot, { x: generations, y: y('value'), color }),
+];
+
+/** Unseen points, so that a line has a tooltip at every generation. */
+const tips = (y: object): ReturnType<typeof part> =>
+  part('generation', { type: 'point', size: 120, fill: 'transparent', stroke: null }, { x: generations, y });
+
+function goalChart(report: RunReport, goal: GoalInfo): Chart {
+  const [index, share, champion] = [report.goals.indexOf(goal), isShare(report, goal), championOf(report)];
+  const color = series(champion, SPREAD, CONFIRMED, ...(goal.band ? [WANTED] : []));
+  const y = (field: string): object => quantity(field, metricName(goal), share);
+  const rows: Row[] = thinned(report.history, MOST_LINES).flatMap(({ generation, goals }) => {
+    if (!goals[index]) return [];
+    const [value, low, high] = goals[index];
+    const spread = `${amount(low, share)} to ${amount(high, share)}`;
+    const tip = `Generation ${generation}\n${champion}: ${amount(value, share)}\n${SPREAD}: ${spread}`;
+    return [{ part: 'generation', generation, value, low, high, tip }];
+  });
+  if (goal.band)
+    rows.push({ part: 'band', low: goal.band[0], high: goal.band[1], tip: `${WANTED}: ${bandText(report, goal)}` });
+  const spec = layered(HEIGHT, [
+    ...(goal.band
+      ? [
+          part('band', { type: 'rect', ...shade }, { y: y('low'), y2: { field: 'high' }, color: color(WANTED) }),
+          // The edges keep a narrow band in sight.
+          ...['low', 'high'].map((edge) =>
+            part('band', { type: 'rule', opacity: 0.7 }, { y: y(edge), color: color(WANTED) }),
+          ),
+        ]
+      : []),
+    part(
+      'generation',
+      { type: 'area', ...shade },
+      { x: generations, y: y('low'), y2: { field: 'high' }, color: color(SPREAD), tooltip: null },
+    ),
+    part('generation', line, { x: generations, y: y('value'), color: color(champion) }),
+    tips(y('value')),
+    ...confirmedLayers(y, color(CONFIRMED)),
+  ]);
+  return { title: goalName(goal), spec, rows: drawable([...rows, ...confirmedRows(report, goal)]) };
+}
+
+/** A lone objective: its scores are the metric, or the metric's negative. */
+function scoreChart(report: RunReport, goal: GoalInfo): Chart {
+  const [sign, share] = [goal.kind === 'minimize' ? -1 : 1, isShare(report, goal)];
+  const names = { best: report.deterministic ? 'Best' : 'Best (estimate)', mean: 'Mean', worst: 'Worst' };
+  const color = series(names.best, names.mean, CONFIRMED, names.worst);
+  const y = (field: string): object => quantity(field, metricName(goal), share);
+  const fields = ['worst', 'mean', 'best'] as const;
+  const rows = thinned(report.history, MOST_LINES).map((at) => ({
+    part: 'generation',
+    generation: at.generation,
+    ...Object.fromEntries(fields.map((field) => [field, sign * at[field]])),
+    tip: [
+      `Generation ${at.generation}`,
+      ...fields.toReversed().map((field) => `${names[field]}: ${amount(sign * at[field], share)}`),
+    ].join('\n'),
+  }));
+  const spec = layered(HEIGHT, [
+    ...fields.map((field) =>
+      part(
+        'generation',
+        { ...line, strokeWidth: field === 'best' ? 2 : 1 },
+        { x: generations, y: y(field), color: color(names[field]) },
+      ),
+    ),
+    tips(y('best')),
+    ...confirmedLayers(y, color(CONFIRMED)),
+  ]);
+  return { title: goalName(goal), spec, rows: drawable([...rows, ...confirmedRows(report, goal)]) };
+}
+
+/** Ratings compare only within a generation, so a duel's progress is its score against fixed opponents. */
+function gaugeChart({ history }: RunReport): Chart {
+  const y = (field: string): object => quantity(field, "Champion's score", true);
+  const color = series('Champion', '95% interval');
+  const rows = thinned(history, MOST_LINES).flatMap(({ generation, gauge }) =>
+    gauge
+      ? [
+          {
+            part: 'generation',
+            generation,
+            value: gauge.mean,
+            low: gauge.low,
+            high: gauge.high,
+            tip: `Generation ${generation}: ${withInterval(gauge, true)}`,
+          },
+        ]
+      : [],
+  );
+  const spec = layered(HEIGHT, [
+    part(
+      'generation',
+      { type: 'area', ...shade },
+      { x: generations, y: y('low'), y2: { field: 'high' }, color: color('95% interval'), tooltip: null },
+    ),
+    part('generation', line, { x: generations, y: y('value'), color: color('Champion') }),
+    tips(y('value')),
+  ]);
+  return { title: 'Against fixed opponents from the first generation', spec, rows: drawable(rows) };
+}
+
+/** A line for each case: the champion as it stands, and in the end the confirmed winner and the baseline. */
+function casesChart(report: RunReport, goals: readonly GoalInfo[]): Chart {
+  const { result, history } = report;
+  const [share, champion] = [isShare(report, goals[0]), championOf(report)];
+  const rows = goals.flatMap((goal): Row[] => {
+    const at = { case: goal.case ?? 'all cases' };
+    const estimate = history.at(-1)?.goals[report.goals.indexOf(goal)]?.[0];
+    const baseline = result?.baseline && resultOf(report, result.baseline, goal);
+    return [
+      ...(goal.band
+        ? [{ ...at, part: 'band', low: goal.band[0], high: goal.band[1], tip: `${WANTED}: ${bandText(report, goal)}` }]
+        : []),
+      ...(baseline
+        ? [
+            {
+              ...at,
+              part: 'baseline',
+              value: baseline.value,
+              tip: `${goalName(goal)}, baseline: ${resultText(report, goal, baseline)}`,
+            },
+          ]
+        : []),
+      ...(!result && estimate !== undefined
+        ? [{ ...at, part: 'champion', value: estimate, tip: `${champion}: ${amount(estimate, share)}` }]
+        : []),
+      ...confirmedRows(report, goal).map((row) => ({ ...row, ...at })),
+    ];
+  });
+  const color = series(champion, BASELINE, CONFIRMED, WANTED);
+  const x = (field: string): object => quantity(field, metricName(goals[0]), share);
+  const y = category('case', 'Case', [...new Set(rows.map((row) => String(row.case)))]);
+  const spec = layered(15 * goals.length, [
+    part('band', { type: 'rect', ...shade }, { y, x: x('low'), x2: { field: 'high' }, color: color(WANTED) }),
+    part('baseline', { ...dot, shape: 'diamond' }, { y, x: x('value'), color: color(BASELINE) }),
+    part('champion', dot, { y, x: x('value'), color: color(champion) }),
+    part(
+      'confirmed',
+      { type: 'rule', strokeWidth: 2 },
+      { y, x: x('low'), x2: { field: 'high' }, color: color(CONFIRMED) },
+    ),
+    part('confirmed', { ...dot, size: 40 }, { y, x: x('value'), color: color(CONFIRMED) }),
+  ]);
+  return { title: `${metricName(goals[0])}, by case`, spec, rows: drawable(rows), wide: true };
+}
+
+/** The finalists by the first objective and each other one. */
+function frontCharts(report: RunReport): Chart[] {
+  const [first, ...others] = report.goals.filter(({ band, of }) => !band && of === 'mean');
+  const finalists = report.result?.finalists ?? [];
+  return (finalists.length > 1 ? others : []).map((other) => {
+    const rows = finalists.map((candidate, i) => {
+      const [x, y] = [first, other].map((goal) => resultOf(report, candidate, goal)?.value ?? NaN);
+      return {
+        part: 'finalist',
+        x,
+        y,
+        tip: `Finalist ${i + 1}\n${goalName(first)}: ${plain(x)}\n${goalName(other)}: ${plain(y)}`,
+      };
+    });
+    const [x, y] = [
+      quantity('x', goalName(first), isShare(report, first)),
+      quantity('y', goalName(other), isShare(report, other)),
+    ];
+    const title = report.methods.includes('nsga2') ? 'Pareto front' : 'Finalists';
+    return { title, spec: layered(HEIGHT, [part('finalist', { ...dot, size: 30 }, { x, y })]), rows: drawable(rows) };
+  });
+}
+
+export function progressCharts(report: RunReport): Chart[] {
+  const { goals, mode } = report;
+  if (mode === 'duel') return [gaugeChart(report)];
+  if (goals.length === 1 && !goals[0].band) return [scoreChart(report, goals[0])];
+  const groups = new Map<string, GoalInfo[]>();
+  for (const goal of goals) groups.set(metricName(goal), [...(groups.get(metricName(goal)) ?? []), goal]);
+  const charts = [...groups.values()].flatMap((group) =>
+    group.length > MOST_PANELS ? [casesChart(report, group)] : group.map((goal) => goalChart(report, goal)),
+  );
+  return [...frontCharts(report), ...charts];
+}
