@@ -2,7 +2,7 @@
 import Papa from 'papaparse';
 import { Error as ERRORS_ONLY, type Loader } from 'vega';
 import embed, { type Result, type VisualizationSpec } from 'vega-embed';
-import type { Row, Wish } from '../src/views/view.ts';
+import type { Row, OutputAction } from '../src/views/view.ts';
 import { element, type Widget } from './dom.ts';
 import { background, chartConfig, isDark, onThemeChange } from './theme.ts';
 import { button } from './toolkit.ts';
@@ -30,7 +30,7 @@ function csvOf({ rows, spec }: Drawing): string {
   return `${Papa.unparse([columns, ...all.map((row) => columns.map((name) => row.get(name)))], { escapeFormulae: true, newline: '\n' })}\n`;
 }
 
-export function chartWidget(grant: (wish: Wish) => void): Widget<Drawing> {
+export function chartWidget(perform: (action: OutputAction) => void): Widget<Drawing> {
   const [caption, canvas] = [element('span'), element('div', { class: 'canvas' })];
   let wanted: Drawing | undefined;
   let drawn: { key: string; result: Result } | undefined;
@@ -43,7 +43,7 @@ export function chartWidget(grant: (wish: Wish) => void): Widget<Drawing> {
     return svg;
   }
   const save = (ending: string, text: string): void =>
-    grant({ type: 'save', name: `${wanted!.title || 'chart'}.${ending}`, text });
+    perform({ type: 'save', name: `${wanted!.title || 'chart'}.${ending}`, text });
   const tools = element(
     'span',
     { class: 'tools' },

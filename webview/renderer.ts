@@ -11,7 +11,7 @@ export const activate: ActivationFunction = (context) => {
       if (!widgets.has(id))
         widgets.set(
           id,
-          viewWidget((wish) => context.postMessage?.({ ...wish, origin: item.metadata })),
+          viewWidget((action) => context.postMessage?.({ ...action, origin: item.metadata })),
         );
       const widget = widgets.get(id)!;
       if (widget.root.parentElement !== parent) parent.replaceChildren(widget.root);

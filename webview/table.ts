@@ -1,5 +1,5 @@
 import { sourceOf } from '../src/views/source.ts';
-import { textOf, type Table, type TableCell, type Wish } from '../src/views/view.ts';
+import { textOf, type Table, type TableCell, type OutputAction } from '../src/views/view.ts';
 import { element, type Widget } from './dom.ts';
 import { button } from './toolkit.ts';
 
@@ -12,7 +12,7 @@ function compare(a: TableCell, b: TableCell): number {
   return textOf(a).localeCompare(textOf(b), 'en', { numeric: true });
 }
 
-export function tableWidget(grant: (wish: Wish) => void): Widget<Table> {
+export function tableWidget(perform: (action: OutputAction) => void): Widget<Table> {
   const root = element('section');
 
   function update({ title, columns, rows, sortable, calls, winner }: Table): void {
@@ -21,7 +21,7 @@ export function tableWidget(grant: (wish: Wish) => void): Widget<Table> {
         calls &&
         button(
           'evolve',
-          () => grant({ type: 'evolve', options: calls[i] }),
+          () => perform({ type: 'evolve', options: calls[i] }),
           'icon',
           'Make an evolve cell of this point',
         );
@@ -44,7 +44,7 @@ export function tableWidget(grant: (wish: Wish) => void): Widget<Table> {
       return heading;
     });
     const copy = (language: string, text: string): HTMLElement =>
-      button(`Copy ${language}`, () => grant({ type: 'copy', text }), 'icon', `Copy the winner as ${language}`);
+      button(`Copy ${language}`, () => perform({ type: 'copy', text }), 'icon', `Copy the winner as ${language}`);
     const tools =
       winner !== undefined &&
       element(

@@ -1,6 +1,6 @@
 // The trait charts, a page at a time, with a filter by name and a slider over the generations.
 import { traitChart } from '../src/views/evolve/trait-charts.ts';
-import type { Block, Wish } from '../src/views/view.ts';
+import type { Block, OutputAction } from '../src/views/view.ts';
 import { chartWidget, type Drawing } from './chart.ts';
 import { element, widgetList, type Widget } from './dom.ts';
 import { button, textField } from './toolkit.ts';
@@ -9,7 +9,7 @@ type Traits = Extract<Block, { type: 'traits' }>;
 
 const PAGE = 6;
 
-export function traitsWidget(grant: (wish: Wish) => void): Widget<Traits> {
+export function traitsWidget(perform: (action: OutputAction) => void): Widget<Traits> {
   let all: Traits['traits'] = [];
   let generations: number[] = [];
   let [filter, page] = ['', 0];
@@ -19,7 +19,7 @@ export function traitsWidget(grant: (wish: Wish) => void): Widget<Traits> {
   const charts = widgetList<Drawing>(
     element('div', { class: 'charts small' }),
     (items) => items.map((_, i) => String(i)),
-    () => chartWidget(grant),
+    () => chartWidget(perform),
   );
   const slider = element('input', { type: 'range', min: '0', 'aria-label': 'Generation' });
   const [where, which] = [element('output'), element('span')];

@@ -1,13 +1,13 @@
 // Draws a view, and draws the next one of the same output over it.
-import type { Block, Sentence, View, Wish } from '../src/views/view.ts';
+import type { Block, Sentence, View, OutputAction } from '../src/views/view.ts';
 import { chartWidget, type Drawing } from './chart.ts';
 import { element, widgetList, type Widget } from './dom.ts';
 import style from './view.css';
 import { tableWidget } from './table.ts';
 import { traitsWidget } from './traits.ts';
 
-type Grant = (wish: Wish) => void;
-type Makers = { [K in Block['type']]: (grant: Grant) => Widget<Extract<Block, { type: K }>> };
+type Perform = (action: OutputAction) => void;
+type Makers = { [K in Block['type']]: (perform: Perform) => Widget<Extract<Block, { type: K }>> };
 
 document.head.append(element('style', {}, style));
 
@@ -20,16 +20,16 @@ const MAKERS: Makers = {
     const root = element('pre');
     return { root, update: ({ text }) => (root.textContent = text) };
   },
-  charts(grant) {
+  charts(perform) {
     const list = widgetList<Drawing>(
       element('div', { class: 'charts' }),
       (charts) => charts.map((_, i) => String(i)),
-      () => chartWidget(grant),
+      () => chartWidget(perform),
     );
     return { ...list, update: ({ charts }) => list.update(charts) };
   },
-  spec(grant) {
-    const chart = chartWidget(grant);
+  spec(perform) {
+    const chart = chartWidget(perform);
     return { ...chart, update: ({ spec }) => chart.update({ title: '', spec }) };
   },
   table: tableWidget,
@@ -40,8 +40,8 @@ const MAKERS: Makers = {
 const keysOf = (blocks: Block[]): string[] =>
   blocks.map(({ type }, i) => `${type} ${blocks.slice(0, i).filter((other) => other.type === type).length}`);
 
-export function viewWidget(grant: Grant): Required<Widget<View>> {
-  const blocks = widgetList<Block>(element('div'), keysOf, ({ type }) => MAKERS[type](grant) as Widget<Block>);
+export function viewWidget(perform: Perform): Required<Widget<View>> {
+  const blocks = widgetList<Block>(element('div'), keysOf, ({ type }) => MAKERS[type](perform) as Widget<Block>);
   const [name, status] = [element('strong'), element('span')];
   const bar = element('progress', { 'aria-label': 'Progress' });
   const summary = element('summary', {}, name, status, bar);

@@ -67,13 +67,13 @@ export async function preview(
     text: `${home.text.slice(0, end)}\n;${ask}${home.text.slice(end)}`,
   });
   let shown: unknown;
-  const outcome = await runNotebook({
+  const result = await runNotebook({
     ...request,
     cells,
     upTo: cell,
     isDry: true,
     onEvent: (event) => void (event.type === 'show' && (shown = event.value)),
   });
-  if (outcome.status !== 'done') throw new Error(outcome.fault.message);
+  if (result.status !== 'done') throw new Error(result.fault.message);
   return shown as SweepPreview;
 }

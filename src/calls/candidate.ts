@@ -4,8 +4,8 @@ import type { Statistic } from '../problem/goal.ts';
 import type { Metric } from '../trials/ledger.ts';
 import type { MetricName } from '../problem/problem.ts';
 import { isUnsound } from '../search/score.ts';
-import type { Subject } from '../problem/resolved-problem.ts';
-import { cellOf, type Tally } from '../trials/tally.ts';
+import type { ResolvedProblem } from '../problem/resolved-problem.ts';
+import { momentsOf, type Tally } from '../trials/tally.ts';
 import { ALPHA, estimateOf, valuesNeeded, type Estimate } from './estimate.ts';
 
 /** 'none': there is no band or target to meet. */
@@ -35,51 +35,56 @@ export type AnyCandidate<G = unknown> = Candidate<G, Record<string, number>>;
 
 /** One band's estimate and verdict, where `alpha` of such intervals may miss the truth. */
 function judgeBand<G>(
-  subject: Subject<G>,
+  resolved: ResolvedProblem<G>,
   metrics: readonly Metric[],
   tally: Tally,
   aim: Aim,
   alpha: number,
 ): Estimate & { verdict: Verdict } {
-  const [cell, isShare, exact] = [cellOf(tally, aim), !metrics[aim.column].numeric, subject.deterministic];
-  const estimate = estimateOf(cell, { isShare, of: aim.of, exact, alpha });
+  const [moments, isShare, exact] = [momentsOf(tally, aim), !metrics[aim.column].numeric, resolved.deterministic];
+  const estimate = estimateOf(moments, { isShare, of: aim.of, exact, alpha });
   const { low, high } = estimate;
   // What is left when many trials fail may not be typical.
-  if (!cell || isUnsound(subject, tally) || (!exact && cell.n < valuesNeeded(cell, aim, isShare)))
+  if (!moments || isUnsound(resolved, tally) || (!exact && moments.n < valuesNeeded(moments, aim, isShare)))
     return { ...estimate, verdict: 'unsure' };
   const isInside = low >= aim.low && high <= aim.high;
   return { ...estimate, verdict: isInside ? 'met' : high < aim.low || low > aim.high ? 'missed' : 'unsure' };
 }
 
 /** Of many bands, one looks missed by luck. These are still missed with `alpha` shared among all (Bonferroni). */
-export function surelyMissed<G>(subject: Subject<G>, metrics: readonly Metric[], tally: Tally, alpha: number): Aim[] {
-  const bands = subject.aims.filter(isBand);
-  return bands.filter((aim) => judgeBand(subject, metrics, tally, aim, alpha / bands.length).verdict === 'missed');
+export function surelyMissed<G>(
+  resolved: ResolvedProblem<G>,
+  metrics: readonly Metric[],
+  tally: Tally,
+  alpha: number,
+): Aim[] {
+  const bands = resolved.aims.filter(isBand);
+  return bands.filter((aim) => judgeBand(resolved, metrics, tally, aim, alpha / bands.length).verdict === 'missed');
 }
 
 /** `alpha` applies to the goals' intervals; the metrics' are always 95%. */
 export function candidateOf<G>(
-  subject: Subject<G>,
+  resolved: ResolvedProblem<G>,
   metrics: readonly Metric[],
   genome: G,
   tally: Tally,
   alpha = ALPHA,
 ): AnyCandidate<G> {
-  const { caseNames, deterministic: exact } = subject;
+  const { caseNames, deterministic: exact } = resolved;
   const estimates = (caseIndex?: number): Record<string, Estimate> =>
     Object.fromEntries(
       metrics.flatMap(({ name, named, numeric }, column) =>
-        named ? [[name, estimateOf(cellOf(tally, { column, case: caseIndex }), { isShare: !numeric, exact })]] : [],
+        named ? [[name, estimateOf(momentsOf(tally, { column, case: caseIndex }), { isShare: !numeric, exact })]] : [],
       ),
     );
-  const goals = subject.aims.filter(isBand).map((aim) => {
-    const { mean: value, low, high, verdict } = judgeBand(subject, metrics, tally, aim, alpha);
+  const goals = resolved.aims.filter(isBand).map((aim) => {
+    const { mean: value, low, high, verdict } = judgeBand(resolved, metrics, tally, aim, alpha);
     const within = aim.case === undefined ? {} : { case: caseNames[aim.case] };
     return { metric: aim.metric, ...within, of: aim.of, value, low, high, verdict };
   });
   function overall(): Verdict {
     if (goals.every(({ verdict }) => verdict === 'met')) return goals.length > 0 ? 'met' : 'none';
-    return surelyMissed(subject, metrics, tally, alpha).length > 0 ? 'missed' : 'unsure';
+    return surelyMissed(resolved, metrics, tally, alpha).length > 0 ? 'missed' : 'unsure';
   }
   const cases = Object.fromEntries(caseNames.map((name, i) => [name, estimates(i)]));
   return { genome, metrics: estimates(), cases, goals, verdict: overall() };

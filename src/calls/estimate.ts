@@ -3,7 +3,7 @@ import { percentileInterval, sdInterval, studentWithSkew, wilson, type Interval 
 import { ascending } from '../numeric/math.ts';
 import type { Aim } from '../problem/aims.ts';
 import { shareBelow, type Statistic } from '../problem/goal.ts';
-import { meanOf, runsOf, sdOf, skewOf, statisticOf, type Cell } from '../trials/tally.ts';
+import { meanOf, runsOf, sdOf, skewOf, statisticOf, type Moments } from '../trials/tally.ts';
 
 /** A mean and its 95% interval. */
 export interface Estimate {
@@ -34,32 +34,37 @@ const MOST_SKEW = 0.3;
 const UNSEEN = 3.7;
 
 /** With no trials there is no mean, and any value is possible. */
-export function estimateOf(cell: Cell | null, { isShare, of = 'mean', exact, alpha = ALPHA }: Estimating): Estimate {
-  if (!cell) return { mean: NaN, low: -Infinity, high: Infinity, trials: 0 };
-  const value = statisticOf(cell, of);
-  const [low, high] = exact ? [value, value] : intervalOf(cell, of, isShare, alpha);
-  return { mean: value, low, high, trials: cell.n };
+export function estimateOf(
+  moments: Moments | null,
+  { isShare, of = 'mean', exact, alpha = ALPHA }: Estimating,
+): Estimate {
+  if (!moments) return { mean: NaN, low: -Infinity, high: Infinity, trials: 0 };
+  const value = statisticOf(moments, of);
+  const [low, high] = exact ? [value, value] : intervalOf(moments, of, isShare, alpha);
+  return { mean: value, low, high, trials: moments.n };
 }
 
-function intervalOf(cell: Cell, of: Statistic, isShare: boolean, alpha: number): Interval {
-  const isConstant = cell.min === cell.max;
-  const isUnknown = isConstant && cell.n < FEWEST_NUMBERS;
-  if (of === 'sd') return isUnknown ? [0, Infinity] : sdInterval(runsOf(cell)!.flat(), sdOf(cell), alpha);
-  if (of !== 'mean') return percentileInterval(ascending(runsOf(cell)!.flat()), shareBelow(of), alpha);
-  if (isShare && (cell.binary || isConstant)) return wilson(cell.sum, cell.n, alpha);
-  return isUnknown ? [-Infinity, Infinity] : studentWithSkew(meanOf(cell), sdOf(cell), cell.n, skewOf(cell), alpha);
+function intervalOf(moments: Moments, of: Statistic, isShare: boolean, alpha: number): Interval {
+  const isConstant = moments.min === moments.max;
+  const isUnknown = isConstant && moments.n < FEWEST_NUMBERS;
+  if (of === 'sd') return isUnknown ? [0, Infinity] : sdInterval(runsOf(moments)!.flat(), sdOf(moments), alpha);
+  if (of !== 'mean') return percentileInterval(ascending(runsOf(moments)!.flat()), shareBelow(of), alpha);
+  if (isShare && (moments.binary || isConstant)) return wilson(moments.sum, moments.n, alpha);
+  return isUnknown
+    ? [-Infinity, Infinity]
+    : studentWithSkew(meanOf(moments), sdOf(moments), moments.n, skewOf(moments), alpha);
 }
 
 /** Whether the interval holds whatever the values' distribution is. */
 export const isDistributionFree = (of: Statistic, isShare: boolean): boolean => (of === 'mean' ? isShare : of !== 'sd');
 
 /** How many values a verdict on this band takes. A count that never changed may yet be off by one now and then. */
-export function valuesNeeded(cell: Cell, { of, low, high }: Aim, isShare: boolean): number {
+export function valuesNeeded(moments: Moments, { of, low, high }: Aim, isShare: boolean): number {
   if (isDistributionFree(of, isShare)) return 0;
-  const isFixedCount = cell.min === cell.max && Number.isInteger(cell.min) && of === 'mean';
-  const isNear = isFixedCount && low < high && low <= cell.min && cell.min <= high;
+  const isFixedCount = moments.min === moments.max && Number.isInteger(moments.min) && of === 'mean';
+  const isNear = isFixedCount && low < high && low <= moments.min && moments.min <= high;
   return Math.max(FEWEST_NUMBERS, isNear ? Math.ceil(UNSEEN / (high - low)) : 0);
 }
 
-export const isLopsided = (cell: Cell, of: Statistic, isShare: boolean): boolean =>
-  !isDistributionFree(of, isShare) && cell.min < cell.max && Math.abs(skewOf(cell)) > MOST_SKEW;
+export const isLopsided = (moments: Moments, of: Statistic, isShare: boolean): boolean =>
+  !isDistributionFree(of, isShare) && moments.min < moments.max && Math.abs(skewOf(moments)) > MOST_SKEW;

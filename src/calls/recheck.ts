@@ -3,9 +3,9 @@
 // the engine's own.
 import { sameJson } from '../input/json.ts';
 import { quote } from '../input/messages.ts';
-import { book, openLedger } from '../trials/ledger.ts';
+import { tallyBatch, openLedger } from '../trials/ledger.ts';
 import type { Settings } from '../problem/settings.ts';
-import type { Subject } from '../problem/resolved-problem.ts';
+import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 import { joinTallies, type Tally } from '../trials/tally.ts';
 import { candidateOf, type AnyCandidate } from './candidate.ts';
 import type { Estimate } from './estimate.ts';
@@ -75,15 +75,15 @@ export interface Confirmation extends Pick<Settings, 'onError' | 'timeout'> {
  * plays on until every metric has as many, which can never take it past the last trial that was played then.
  */
 export async function measureAgain<G>(
-  subject: Subject<G>,
+  resolved: ResolvedProblem<G>,
   recorded: AnyCandidate,
   { key, most, ...options }: Confirmation,
   { play }: Context,
 ): Promise<AnyCandidate> {
   const genome = recorded.genome as G;
-  const ledger = openLedger(subject);
+  const ledger = openLedger(resolved);
   const byCase = ({ metrics, cases }: AnyCandidate): Record<string, Estimate>[] =>
-    subject.caseNames.length > 0 ? subject.caseNames.map((name) => cases[name] ?? {}) : [metrics];
+    resolved.caseNames.length > 0 ? resolved.caseNames.map((name) => cases[name] ?? {}) : [metrics];
   const shortOf = (have: Record<string, Estimate>[]): number =>
     byCase(recorded)
       .flatMap((metrics, i) =>
@@ -93,9 +93,9 @@ export async function measureAgain<G>(
   let tally: Tally | undefined;
   for (let first = 0, trials = Math.min(most, Math.max(1, shortOf([]))); ;) {
     const batch = { key, generation: 0, genomes: [genome], trials, first, paired: true };
-    const [more] = book(subject, ledger, batch, await play(jobOf(subject, batch, options)));
+    const [more] = tallyBatch(resolved, ledger, batch, await play(jobOf(resolved, batch, options)));
     tally = tally ? joinTallies(tally, more) : more;
-    const fresh = candidateOf(subject, ledger.metrics, genome, tally);
+    const fresh = candidateOf(resolved, ledger.metrics, genome, tally);
     first += trials;
     trials = Math.min(shortOf(byCase(fresh)), most - first);
     if (trials <= 0) return fresh;
@@ -107,12 +107,12 @@ export const differs = (value: unknown, cause: string): Rechecked => ({ value, s
 /** `pairs` are each candidate's name, as recorded, and as measured now. */
 export function compareMeans<G>(
   value: unknown,
-  subject: Subject<G>,
+  resolved: ResolvedProblem<G>,
   recorded: About,
   pairs: readonly (readonly [string, AnyCandidate, AnyCandidate])[],
 ): Rechecked {
-  if (!sameJson(recorded.params, subject.params)) return differs(value, "its params are not the call's");
-  if (!sameJson(recorded.goals, goalsOf(subject))) return differs(value, "its goals are not the call's");
+  if (!sameJson(recorded.params, resolved.params)) return differs(value, "its params are not the call's");
+  if (!sameJson(recorded.goals, goalsOf(resolved))) return differs(value, "its goals are not the call's");
   for (const [name, was, is] of pairs) {
     const difference = differenceOf(was, is);
     if (difference) return differs(value, `for ${name}, ${difference}`);

@@ -4,7 +4,7 @@ import type { SimpleGoal, Statistic } from '../problem/goal.ts';
 import type { Metric } from '../trials/ledger.ts';
 import type { Mode } from '../problem/problem.ts';
 import type { Settings } from '../problem/settings.ts';
-import type { Subject } from '../problem/resolved-problem.ts';
+import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 import type { AnyCandidate, Verdict } from './candidate.ts';
 import type { Estimate } from './estimate.ts';
 
@@ -32,7 +32,7 @@ export interface About {
   warnings: string[];
 }
 
-export interface Line {
+export interface HistoryRow {
   generation: number;
   trials: number;
   best: number;
@@ -64,7 +64,7 @@ export interface RunReport extends About {
   /** As given, with the defaults that the run used. */
   settings: Settings;
   methods: string[];
-  history: Line[];
+  history: HistoryRow[];
   traits: Trait[];
   /** Absent while it runs. */
   result?: { finalists: AnyCandidate[]; baseline?: AnyCandidate; trials: number; stopped: StopReason; digest: string };
@@ -109,7 +109,7 @@ export interface MeasureReport extends About {
 
 export type Report = RunReport | SweepReport | MeasureReport;
 
-export function goalsOf<G>({ aims, caseNames }: Subject<G>): GoalInfo[] {
+export function goalsOf<G>({ aims, caseNames }: ResolvedProblem<G>): GoalInfo[] {
   return aims.map(({ metric, case: at, kind, of, weight, low, high }) => ({
     metric,
     ...(at !== undefined && { case: caseNames[at] }),
@@ -123,9 +123,9 @@ export function goalsOf<G>({ aims, caseNames }: Subject<G>): GoalInfo[] {
 export const sharesOf = (metrics: readonly Metric[]): string[] =>
   metrics.filter(({ named, numeric }) => named && !numeric).map(({ name }) => name);
 
-export function aboutOf<G>(subject: Subject<G>, shares: string[], warnings: string[]): About {
-  const { mode, deterministic, params, caseNames } = subject;
-  return { mode, deterministic, params, goals: goalsOf(subject), cases: [...caseNames], shares, warnings };
+export function aboutOf<G>(resolved: ResolvedProblem<G>, shares: string[], warnings: string[]): About {
+  const { mode, deterministic, params, caseNames } = resolved;
+  return { mode, deterministic, params, goals: goalsOf(resolved), cases: [...caseNames], shares, warnings };
 }
 
 /** Charts need no more digits than this, and records stay small. */

@@ -1,6 +1,6 @@
 import { quote, requireNumber } from '../input/messages.ts';
 import { pearson, wilcoxon } from '../numeric/significance.ts';
-import { addValue, type Cell } from '../trials/tally.ts';
+import { addValue, type Moments } from '../trials/tally.ts';
 import { estimateOf, type Estimate } from './estimate.ts';
 
 function numbersIn(where: string, name: string, values: readonly (number | boolean)[], least: number): number[] {
@@ -42,8 +42,8 @@ export const stats = {
   /** A mean with its 95% interval: Wilson's for booleans, and for numbers Student's, widened where they are lopsided. */
   estimate: (values: readonly (number | boolean)[]): Estimate =>
     estimateOf(
-      numbersIn('stats.estimate', 'values', values, 1).reduce<Cell | null>(
-        (cell, value) => addValue(cell, value),
+      numbersIn('stats.estimate', 'values', values, 1).reduce<Moments | null>(
+        (moments, value) => addValue(moments, value),
         null,
       ),
       { isShare: Array.from(values).every((value) => typeof value === 'boolean') },

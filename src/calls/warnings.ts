@@ -5,8 +5,8 @@ import type { Metric } from '../trials/ledger.ts';
 import { trialsToFit, type Setup } from '../search/plan.ts';
 import type { RunState } from '../search/phases.ts';
 import { isUnsound } from '../search/score.ts';
-import type { Subject } from '../problem/resolved-problem.ts';
-import { cellOf, type Tally } from '../trials/tally.ts';
+import type { ResolvedProblem } from '../problem/resolved-problem.ts';
+import { momentsOf, type Tally } from '../trials/tally.ts';
 import { isLopsided, valuesNeeded } from './estimate.ts';
 
 /** What can be said before the first trial. */
@@ -25,21 +25,25 @@ export function warningsBefore<G>({ aims, plan, cases, mode }: Setup<G>): string
 }
 
 /** The goals whose values, in any of these tallies, are too few for a verdict or too lopsided for their interval. */
-export function tailWarnings<G>(subject: Subject<G>, metrics: readonly Metric[], tallies: readonly Tally[]): string[] {
-  if (subject.deterministic) return [];
+export function tailWarnings<G>(
+  resolved: ResolvedProblem<G>,
+  metrics: readonly Metric[],
+  tallies: readonly Tally[],
+): string[] {
+  if (resolved.deterministic) return [];
   const byMetric = new Map<string, string>();
-  for (const aim of subject.aims) {
+  for (const aim of resolved.aims) {
     const isShare = !metrics[aim.column].numeric;
-    for (const cell of tallies.map((tally) => cellOf(tally, aim))) {
-      if (!cell || byMetric.has(aim.metric)) continue;
-      const needed = isBand(aim) ? valuesNeeded(cell, aim, isShare) : 0;
-      if (cell.n < needed) {
-        const sameness = cell.n > 1 && cell.min === cell.max ? `, all of them ${cell.min}` : '';
+    for (const moments of tallies.map((tally) => momentsOf(tally, aim))) {
+      if (!moments || byMetric.has(aim.metric)) continue;
+      const needed = isBand(aim) ? valuesNeeded(moments, aim, isShare) : 0;
+      if (moments.n < needed) {
+        const sameness = moments.n > 1 && moments.min === moments.max ? `, all of them ${moments.min}` : '';
         byMetric.set(
           aim.metric,
-          `"${aim.metric}" has too few values for a verdict: ${count(cell.n)}${sameness}. It takes ${count(needed)}, so play more trials.`,
+          `"${aim.metric}" has too few values for a verdict: ${count(moments.n)}${sameness}. It takes ${count(needed)}, so play more trials.`,
         );
-      } else if (isLopsided(cell, aim.of, isShare)) {
+      } else if (isLopsided(moments, aim.of, isShare)) {
         byMetric.set(
           aim.metric,
           `A few extreme values of "${aim.metric}" outweigh the rest, so the truth may lie outside its interval. ` +

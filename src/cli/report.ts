@@ -12,8 +12,8 @@ export async function report(file: string, { output = reportPath(file) }: { outp
   const events: LastingEvent[] = [];
   if (!stored.isWhole && stored.views.length === 0) {
     // As with --json, the log goes to stderr.
-    const outcome = await runInTerminal(notebook, { json: true }, (event) => isLasting(event) && events.push(event));
-    if (outcome.status !== 'done') return (say(faultText(outcome, notebook, file)!), EXIT[outcome.status]);
+    const result = await runInTerminal(notebook, { json: true }, (event) => isLasting(event) && events.push(event));
+    if (result.status !== 'done') return (say(faultText(result, notebook, file)!), EXIT[result.status]);
   } else if (!stored.isWhole)
     say("This report has the records alone. For the notebook's own tables and charts too, run it first.");
   writeReport(notebook, [...stored.views, ...viewsOfEvents(events)], resolve(output));

@@ -3,7 +3,7 @@ import { openNotebook, type Opened } from '../actions/open.ts';
 import { remoteAt } from '../cluster/remote.ts';
 import { describeFault } from '../kernel/fault.ts';
 import { isOverridden, type KernelEvent } from '../kernel/process/messages.ts';
-import { runNotebook, type Outcome } from '../kernel/run-notebook.ts';
+import { runNotebook, type NotebookResult } from '../kernel/run-notebook.ts';
 import type { Overrides } from '../host/host.ts';
 import { openTerminal, printJson, say } from './terminal.ts';
 
@@ -30,14 +30,14 @@ export function interruption(): AbortSignal {
   return stopping.signal;
 }
 
-export const faultText = (outcome: Outcome, { cells }: Opened, file: string): string | undefined =>
-  outcome.status === 'done' ? undefined : describeFault(outcome.fault, cells, file);
+export const faultText = (result: NotebookResult, { cells }: Opened, file: string): string | undefined =>
+  result.status === 'done' ? undefined : describeFault(result.fault, cells, file);
 
 export async function runInTerminal(
   notebook: Opened,
   flags: Flags,
   onEvent: (event: KernelEvent) => void,
-): Promise<Outcome> {
+): Promise<NotebookResult> {
   const terminal = openTerminal(flags);
   return runNotebook({
     ...notebook,
@@ -55,7 +55,7 @@ export async function runInTerminal(
 export async function run(file: string, flags: Flags): Promise<number> {
   const notebook = openNotebook(file);
   const [results, shown]: unknown[][] = [[], []];
-  const outcome = await runInTerminal(notebook, flags, (event) => {
+  const result = await runInTerminal(notebook, flags, (event) => {
     if (!flags.json) return;
     if (event.type === 'show') shown.push(event.value);
     if (event.type === 'result')
@@ -66,10 +66,10 @@ export async function run(file: string, flags: Flags): Promise<number> {
         ...JSON.parse(event.record),
       });
   });
-  const error = faultText(outcome, notebook, file);
+  const error = faultText(result, notebook, file);
   if (error) say(error);
   else if (flags.set && isOverridden({ overrides: flags.set }) && !flags.out)
     say('With --set, no record is written. --out DIR keeps them.');
-  if (flags.json) printJson({ notebook: file, status: outcome.status, error, results, shown });
-  return EXIT[outcome.status];
+  if (flags.json) printJson({ notebook: file, status: result.status, error, results, shown });
+  return EXIT[result.status];
 }

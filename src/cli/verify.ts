@@ -25,8 +25,8 @@ async function verifyOne(file: string, flags: Flags): Promise<Verified> {
       signal: interruption(),
       onEvent: terminal.onEvent,
     };
-    const { findings, files, outcome } = await verifyNotebook(request);
-    return { notebook: file, error: faultText(outcome, notebook, file), records: findings, files };
+    const { findings, files, result } = await verifyNotebook(request);
+    return { notebook: file, error: faultText(result, notebook, file), records: findings, files };
   } catch (error) {
     return { notebook: file, error: messageOf(error), records: [], files: [] };
   } finally {

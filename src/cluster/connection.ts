@@ -3,7 +3,7 @@ import { isIP } from 'node:net';
 import { Cluster, Redis, type RedisOptions } from 'ioredis';
 import { keysOf, type Keys } from './keys.ts';
 
-export interface Line {
+export interface Connection {
   redis: Redis | Cluster;
   label: string;
   keys: Keys;
@@ -21,7 +21,7 @@ const refusalOf = (reply: Promise<unknown>): Promise<string> =>
   );
 
 /** Fails at once if Redis cannot be reached; once it has been, waits for it whenever it goes away. */
-export async function connect(url: string, notify: (text: string) => void): Promise<Line> {
+export async function connect(url: string, notify: (text: string) => void): Promise<Connection> {
   const { protocol, host, hostname, port, username, password } = new URL(url);
   const [label, name] = [`${protocol}//${host}`, hostname.replace(/^\[|\]$/g, '')];
   const common: RedisOptions = {
@@ -53,7 +53,7 @@ export async function connect(url: string, notify: (text: string) => void): Prom
 
   const node = await open((retryStrategy) => new Redis(url, { ...common, lazyConnect: true, retryStrategy }));
   const plain = keysOf(false);
-  const isSharded = (await refusalOf(node.exists(plain.parcel(''), plain.answer('')))).startsWith('CROSSSLOT');
+  const isSharded = (await refusalOf(node.exists(plain.blob(''), plain.answer('')))).startsWith('CROSSSLOT');
   // An ACL may forbid INFO, from which BullMQ would learn the version.
   const skipVersionCheck = (await refusalOf(node.info('server'))) !== '';
   let redis: Redis | Cluster = node;

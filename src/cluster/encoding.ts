@@ -2,7 +2,7 @@
 import { deserialize, serialize } from 'node:v8';
 import { parse, stringify } from 'devalue';
 import { isPlainObject } from '../input/messages.ts';
-import type { Briefing } from '../kernel/remote/protocol.ts';
+import type { RemoteCall } from '../kernel/remote/protocol.ts';
 
 // What an outcome may hold and devalue refuses. `__proto__` may be a unit's name.
 const REDUCERS = {
@@ -21,19 +21,19 @@ export const encode = (value: unknown): string => stringify(value, REDUCERS);
 export const decode = <T>(text: Buffer | string): T => parse(text.toString(), REVIVERS) as T;
 
 /** Within one machine the results of earlier calls travel as V8's bytes, so a briefing holds those. */
-function withResults(briefing: Briefing, convert: (value: Uint8Array) => Uint8Array): Briefing {
-  const settled = briefing.join.settled.map(([id, one]): Briefing['join']['settled'][number] => [
+function withResults(remoteCall: RemoteCall, convert: (value: Uint8Array) => Uint8Array): RemoteCall {
+  const settled = remoteCall.join.settled.map(([id, one]): RemoteCall['join']['settled'][number] => [
     id,
     one.fault ? one : { ...one, value: convert(one.value) },
   ]);
-  return { ...briefing, join: { ...briefing.join, settled } };
+  return { ...remoteCall, join: { ...remoteCall.join, settled } };
 }
 
 /** `data` has the hash of each file that is sent along, by its path. */
-export const encodeBriefing = (briefing: Briefing, data: [string, string][]): string =>
-  encode([withResults(briefing, deserialize), data]);
+export const encodeRemoteCall = (remoteCall: RemoteCall, data: [string, string][]): string =>
+  encode([withResults(remoteCall, deserialize), data]);
 
-export function decodeBriefing(text: Buffer | string): [Briefing, [string, string][]] {
-  const [briefing, data] = decode<[Briefing, [string, string][]]>(text);
-  return [withResults(briefing, serialize), data];
+export function decodeRemoteCall(text: Buffer | string): [RemoteCall, [string, string][]] {
+  const [remoteCall, data] = decode<[RemoteCall, [string, string][]]>(text);
+  return [withResults(remoteCall, serialize), data];
 }

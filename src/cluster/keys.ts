@@ -14,7 +14,7 @@ export interface JobData {
   engine: number;
   version: string;
   /** The hash of a parcel that holds a briefing, and the hashes of its data by path. */
-  briefing: string;
+  remoteCall: string;
   task: string;
 }
 
@@ -22,7 +22,7 @@ export const hashOf = (bytes: Uint8Array | string): string => createHash('sha256
 
 export interface Keys {
   queuePrefix: string;
-  parcel(hash: string): string;
+  blob(hash: string): string;
   answer(job: string): string;
   /** It exists while some worker is alive. */
   worker: string;
@@ -33,7 +33,7 @@ export function keysOf(isSharded: boolean): Keys {
   const own = isSharded ? `{${QUEUE}}` : QUEUE;
   return {
     queuePrefix: isSharded ? own : 'bull',
-    parcel: (hash) => `${own}:parcel:${hash}`,
+    blob: (hash) => `${own}:blob:${hash}`,
     answer: (job) => `${own}:answer:${job}`,
     worker: `${own}:worker`,
   };

@@ -3,9 +3,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Queue, QueueEvents } from 'bullmq';
 import { messageOf } from '../input/messages.ts';
-import type { Answer, Errands, Remote } from '../kernel/remote/protocol.ts';
+import type { Answer, RemoteTasks, Remote } from '../kernel/remote/protocol.ts';
 import { connect } from './connection.ts';
-import { decode, encode, encodeBriefing } from './encoding.ts';
+import { decode, encode, encodeRemoteCall } from './encoding.ts';
 import { hashOf, KEEP_SECONDS, MAKER, QUEUE, REFUSAL, STOPPING, type JobData } from './keys.ts';
 
 const LOOK_MS = 1000;
@@ -23,8 +23,8 @@ export async function openSubmitter(url: string, notify: (text: string) => void)
   const events = new QueueEvents(QUEUE, options).on('error', () => {});
 
   const open = new Map<string, { data: JobData; failures: number; listeners: ((answer: Answer) => void)[] }>();
-  const parcels = new Map<string, Buffer>();
-  let briefing = '';
+  const blobs = new Map<string, Buffer>();
+  let remoteCall = '';
   let [isWaiting, isClosed] = [false, false];
 
   function deliver(id: string, answer: Answer): void {
@@ -51,23 +51,23 @@ export async function openSubmitter(url: string, notify: (text: string) => void)
     }
   }
 
-  async function stock(): Promise<void> {
-    for (const [hash, bytes] of parcels)
-      if (!(await redis.expire(keys.parcel(hash), KEEP_SECONDS)))
-        await redis.set(keys.parcel(hash), bytes, 'EX', KEEP_SECONDS);
+  async function storeBlobs(): Promise<void> {
+    for (const [hash, bytes] of blobs)
+      if (!(await redis.expire(keys.blob(hash), KEEP_SECONDS)))
+        await redis.set(keys.blob(hash), bytes, 'EX', KEEP_SECONDS);
   }
 
   async function enqueue(ids: string[], isAgain: boolean): Promise<void> {
     await Promise.all(ids.map((id) => collect(id, isAgain)));
     const jobs = ids.flatMap((jobId) =>
-      open.has(jobId) ? { name: 'errand', data: open.get(jobId)!.data, opts: { jobId } } : [],
+      open.has(jobId) ? { name: 'task', data: open.get(jobId)!.data, opts: { jobId } } : [],
     );
     if (jobs.length > 0) await queue.addBulk(jobs);
   }
 
   async function look(): Promise<void> {
     if (open.size === 0) return;
-    await stock();
+    await storeBlobs();
     const ids = [...open.keys()];
     const present = await Promise.all(ids.map((id) => redis.exists(queue.toKey(id))));
     await enqueue(
@@ -81,21 +81,21 @@ export async function openSubmitter(url: string, notify: (text: string) => void)
 
   /** Takes back what is in Redis for the call that is over. */
   function withdraw(): () => Promise<unknown> {
-    const [ids, hashes] = [[...open.keys()], [...parcels.keys()]];
+    const [ids, hashes] = [[...open.keys()], [...blobs.keys()]];
     open.clear();
-    parcels.clear();
-    const used = [...ids.map(keys.answer), ...hashes.map(keys.parcel)];
+    blobs.clear();
+    const used = [...ids.map(keys.answer), ...hashes.map(keys.blob)];
     return () => Promise.all([...ids.map((id) => queue.remove(id)), ...used.map((key) => redis.del(key))]);
   }
 
-  function brief({ briefing: given, data }: NonNullable<Errands['opening']>): void {
+  function introduce({ remoteCall: given, data }: NonNullable<RemoteTasks['introduction']>): void {
     const pack = (bytes: Uint8Array | string): string => {
       const hash = hashOf(bytes);
-      parcels.set(hash, Buffer.from(bytes));
+      blobs.set(hash, Buffer.from(bytes));
       return hash;
     };
-    briefing = pack(
-      encodeBriefing(
+    remoteCall = pack(
+      encodeRemoteCall(
         given,
         [...data].map(([path, bytes]) => [path, pack(bytes)]),
       ),
@@ -120,14 +120,14 @@ export async function openSubmitter(url: string, notify: (text: string) => void)
   });
 
   return {
-    send({ opening, tasks }, reply) {
-      if (opening) {
+    send({ introduction, tasks }, reply) {
+      if (introduction) {
         void inTurn(withdraw());
-        brief(opening);
-        void inTurn(stock);
+        introduce(introduction);
+        void inTurn(storeBlobs);
       }
       const ids = tasks.map(([serial, task]) => {
-        const data = { ...MAKER, briefing, task: encode(task) };
+        const data = { ...MAKER, remoteCall, task: encode(task) };
         const id = `e${hashOf(JSON.stringify(data))}`;
         if (!open.has(id)) open.set(id, { data, failures: 0, listeners: [] });
         open.get(id)!.listeners.push((answer) => reply({ serial, answer }));

@@ -3,11 +3,11 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname, tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
 import { Worker, type Job } from 'bullmq';
-import { startServant, type Servant } from '../kernel/remote/executor.ts';
+import { startExecutor, type Executor } from '../kernel/remote/executor.ts';
 import type { Task } from '../host/host.ts';
 import { differencesOf, placeOf } from './checkout.ts';
 import { connect } from './connection.ts';
-import { decode, decodeBriefing, encode } from './encoding.ts';
+import { decode, decodeRemoteCall, encode } from './encoding.ts';
 import { KEEP_SECONDS, MAKER, QUEUE, REFUSAL, STOPPING, type JobData } from './keys.ts';
 
 export interface WorkerOptions {
@@ -30,7 +30,7 @@ const IDLE_MS = 30_000;
 /** Gives a function that stops it. */
 export async function startWorker({ url, home, slots, memoryMb, notify }: WorkerOptions): Promise<() => Promise<void>> {
   const { redis, label, keys, options } = await connect(url, notify);
-  const hired = new Map<Servant, { briefing: string; scratch: string; idle?: NodeJS.Timeout }>();
+  const executors = new Map<Executor, { remoteCall: string; scratch: string; idle?: NodeJS.Timeout }>();
   let isStopping = false;
   let said = '';
   const sayOnce = (text: string): void => void (said !== (said = text) && notify(text));
@@ -42,52 +42,52 @@ export async function startWorker({ url, home, slots, memoryMb, notify }: Worker
   }
 
   // The submitter sends a job again if it fails without a refusal.
-  async function parcel(hash: string): Promise<Buffer> {
-    const bytes = await redis.getBuffer(keys.parcel(hash));
-    if (!bytes) throw new Error('A parcel is missing.');
+  async function blob(hash: string): Promise<Buffer> {
+    const bytes = await redis.getBuffer(keys.blob(hash));
+    if (!bytes) throw new Error('A blob is missing.');
     return bytes;
   }
 
-  async function hire(hash: string): Promise<Servant> {
-    const [briefing, data] = decodeBriefing(await parcel(hash));
-    const contents = await Promise.all(data.map(([, own]) => parcel(own)));
+  async function openExecutor(hash: string): Promise<Executor> {
+    const [remoteCall, data] = decodeRemoteCall(await blob(hash));
+    const contents = await Promise.all(data.map(([, own]) => blob(own)));
     if (isStopping) throw new Error(STOPPING);
     const scratch = mkdtempSync(join(tmpdir(), 'ga-run-data-'));
     try {
       const copies = new Map(data.map(([input], i) => [input, join(scratch, i + extname(input))]));
       [...copies.values()].forEach((copy, i) => writeFileSync(copy, contents[i]));
-      const path = placeOf(briefing, home);
-      const differences = differencesOf(briefing, path, copies);
+      const path = placeOf(remoteCall, home);
+      const differences = differencesOf(remoteCall, path, copies);
       if (differences.length > 0) throw new Error(`in its checkout, ${differences.join('; ')}`);
-      sayOnce(`Serving "${briefing.join.id}" of ${briefing.notebook}`);
-      const servant = startServant(briefing, { path, copies, memoryMb });
-      hired.set(servant, { briefing: hash, scratch });
-      return servant;
+      sayOnce(`Serving "${remoteCall.join.id}" of ${remoteCall.notebook}`);
+      const executor = startExecutor(remoteCall, { path, copies, memoryMb });
+      executors.set(executor, { remoteCall: hash, scratch });
+      return executor;
     } catch (error) {
       rmSync(scratch, { recursive: true });
       return refuse((error as Error).message);
     }
   }
 
-  async function dismiss(servant: Servant): Promise<void> {
-    const post = hired.get(servant);
-    if (!hired.delete(servant)) return;
-    clearTimeout(post!.idle);
-    await servant.close();
-    rmSync(post!.scratch, { recursive: true, force: true });
+  async function closeExecutor(executor: Executor): Promise<void> {
+    const entry = executors.get(executor);
+    if (!executors.delete(executor)) return;
+    clearTimeout(entry!.idle);
+    await executor.close();
+    rmSync(entry!.scratch, { recursive: true, force: true });
   }
 
-  function servantFor(briefing: string): Servant | Promise<Servant> {
-    const idle = [...hired].filter(([, post]) => post.idle);
-    const [servant, post] = idle.find(([, one]) => one.briefing === briefing) ?? [];
-    if (servant) {
-      clearTimeout(post!.idle);
-      post!.idle = undefined;
-      return servant;
+  function executorFor(remoteCall: string): Executor | Promise<Executor> {
+    const idle = [...executors].filter(([, entry]) => entry.idle);
+    const [executor, entry] = idle.find(([, one]) => one.remoteCall === remoteCall) ?? [];
+    if (executor) {
+      clearTimeout(entry!.idle);
+      entry!.idle = undefined;
+      return executor;
     }
     // Room for two notebooks that take turns.
-    if (hired.size >= 2 * slots && idle.length > 0) void dismiss(idle[0][0]);
-    return hire(briefing);
+    if (executors.size >= 2 * slots && idle.length > 0) void closeExecutor(idle[0][0]);
+    return openExecutor(remoteCall);
   }
 
   async function work({ id, data }: Job<JobData>): Promise<void> {
@@ -95,11 +95,11 @@ export async function startWorker({ url, home, slots, memoryMb, notify }: Worker
     if (data.version !== MAKER.version)
       refuse(`it has ga-run ${MAKER.version}, and the run has ga-run ${data.version}`);
     const task = decode<Task>(data.task);
-    const servant = await servantFor(data.briefing);
-    const answer = await servant.serve(task);
+    const executor = await executorFor(data.remoteCall);
+    const answer = await executor.serve(task);
     if (isStopping) throw new Error(STOPPING);
-    if (answer.result) hired.get(servant)!.idle = setTimeout(() => void dismiss(servant), IDLE_MS);
-    else await dismiss(servant);
+    if (answer.result) executors.get(executor)!.idle = setTimeout(() => void closeExecutor(executor), IDLE_MS);
+    else await closeExecutor(executor);
     await redis.set(keys.answer(id!), encode(answer), 'EX', KEEP_SECONDS);
   }
 
@@ -124,7 +124,7 @@ export async function startWorker({ url, home, slots, memoryMb, notify }: Worker
     isStopping = true;
     clearInterval(presence);
     const closing = worker.close(redis.status !== 'ready');
-    await Promise.all([...hired.keys()].map(dismiss));
+    await Promise.all([...executors.keys()].map(closeExecutor));
     await closing;
     redis.disconnect();
   };

@@ -45,7 +45,7 @@ async function verify(notebook: vscode.NotebookDocument, print: (text: string) =
   await saveInputs();
   const opened = openedOf(notebook);
   const title = `Verifying ${basename(opened.path)}`;
-  const { findings, files, outcome } = await window.withProgress(
+  const { findings, files, result } = await window.withProgress(
     { location: vscode.ProgressLocation.Notification, title, cancellable: true },
     async (progress, token) => {
       const stop = new AbortController();
@@ -59,13 +59,13 @@ async function verify(notebook: vscode.NotebookDocument, print: (text: string) =
       });
     },
   );
-  if (outcome.status === 'stopped') return;
+  if (result.status === 'stopped') return;
   const [all, records] = [[...findings, ...files], counted(findings.length, 'record')];
-  if (outcome.status === 'done' && all.every(({ cause }) => cause === undefined))
+  if (result.status === 'done' && all.every(({ cause }) => cause === undefined))
     return void window.showInformationMessage(`Verified: ${records}, the same to the bit.`);
-  const error = outcome.status === 'done' ? [] : [describeFault(outcome.fault, opened.cells)];
+  const error = result.status === 'done' ? [] : [describeFault(result.fault, opened.cells)];
   print([...all.map(findingText), ...error].join('\n'));
-  if (outcome.status === 'done' && all.every(passes))
+  if (result.status === 'done' && all.every(passes))
     return void window.showInformationMessage(
       `Verified: ${records}, as far as can be for those of an earlier ga-run. The output says how far.`,
     );

@@ -12,7 +12,7 @@ import { serializer } from './files/serializer.ts';
 import { registerSettings } from './settings.ts';
 import { registerSweepPanel } from './sweep-panel.ts';
 import { registerUnreadable } from './files/unreadable.ts';
-import { registerWishes } from './running/output-actions.ts';
+import { registerOutputActions } from './running/output-actions.ts';
 
 export function activate(context: vscode.ExtensionContext): void {
   const language = new LanguageClient();
@@ -30,6 +30,6 @@ export function activate(context: vscode.ExtensionContext): void {
     ...registerProviders(language),
     ...registerDiagnostics(language),
     registerSweepPanel(context.extensionUri, controller, language),
-    registerWishes(language),
+    registerOutputActions(language),
   );
 }

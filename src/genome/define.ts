@@ -1,6 +1,6 @@
 // The public face of a kind, and the guard around users' own operators.
 import type { Rng } from '../numeric/rng.ts';
-import { Flaw } from '../input/json.ts';
+import { InvalidValue } from '../input/json.ts';
 import { oneTrait, type Gene, type Kind, type Operators } from './kind.ts';
 import { quote, requireKnown } from '../input/messages.ts';
 import { mutateTraits } from './mutation-sites.ts';
@@ -43,7 +43,7 @@ export function withOperators<T>(base: Kind<T>, operators: Partial<Operators<T>>
     const mutant = (value: T, rng: Rng): T => adopt(mutate(value, rng));
     const guarded = (value: T, rng: Rng): T => {
       const result = attempt(() => mutant(value, rng));
-      if (!(result instanceof Flaw)) return result;
+      if (!(result instanceof InvalidValue)) return result;
       insist('mutate', () => mutant(kind.sample(rng), rng));
       return value;
     };
@@ -53,13 +53,13 @@ export function withOperators<T>(base: Kind<T>, operators: Partial<Operators<T>>
     const children = (a: T, b: T, rng: Rng): [T, T] => {
       const pair = cross(a, b, rng);
       if (!Array.isArray(pair) || pair.length !== 2)
-        throw new Flaw('the result', `is ${quote(pair)}, not two children`);
+        throw new InvalidValue('the result', `is ${quote(pair)}, not two children`);
       return [adopt(pair[0]), adopt(pair[1])];
     };
     kind.swaps = undefined;
     kind.cross = (a, b, rng) => {
       const result = attempt(() => children(a, b, rng));
-      if (!(result instanceof Flaw)) return result;
+      if (!(result instanceof InvalidValue)) return result;
       insist('cross', () => children(kind.sample(rng), kind.sample(rng), rng));
       return [a, b];
     };
@@ -67,12 +67,12 @@ export function withOperators<T>(base: Kind<T>, operators: Partial<Operators<T>>
   return kind;
 }
 
-function attempt<T>(make: () => T): T | Flaw {
+function attempt<T>(make: () => T): T | InvalidValue {
   for (let tries = 1; ; tries++) {
     try {
       return make();
     } catch (error) {
-      if (!(error instanceof Flaw)) throw error;
+      if (!(error instanceof InvalidValue)) throw error;
       if (tries === ATTEMPTS) return error;
     }
   }
@@ -80,7 +80,7 @@ function attempt<T>(make: () => T): T | Flaw {
 
 function insist<T>(operator: string, make: () => T): T {
   const result = attempt(make);
-  if (!(result instanceof Flaw)) return result;
+  if (!(result instanceof InvalidValue)) return result;
   throw new Error(
     `Your ${operator} operator gave no valid value in ${ATTEMPTS} tries. In the last, ${result.message}.`,
   );

@@ -1,5 +1,5 @@
 import type { Rng } from '../numeric/rng.ts';
-import type { Picker } from './mutation-sites.ts';
+import type { MutationSites } from './mutation-sites.ts';
 
 export interface Operators<T> {
   /** A random value. */
@@ -20,10 +20,10 @@ export interface Gene<T> extends Operators<T> {
 export type Infer<G> = G extends Gene<infer T> ? T : never;
 
 /** One number of a genome that a numeric search may turn, scaled to [0, 1]. */
-export interface Dial {
+export interface Coordinate {
   at: number;
   /** The distance between its neighbouring values; 0 if it is continuous. */
-  grain: number;
+  spacing: number;
 }
 
 /** What a chart can show of a trait: a number, the label of a choice, or a curve's heights at even steps. */
@@ -42,7 +42,7 @@ export interface Kind<T> {
   /** How many traits can change: a constant, or where lists make it vary, a function of the value. */
   size: number | ((value: T) => number);
   /** Changes the traits that the picker lands on. Only called when it lands on at least one. */
-  vary(value: T, picker: Picker, rng: Rng): T;
+  vary(value: T, sites: MutationSites, rng: Rng): T;
   /** Makes a child in one copy: this `cross` does not freeze it, and this `vary` changes it in place. */
   drafts?: Pick<Kind<T>, 'cross' | 'vary'>;
   /** The gene's own form of a value from outside. Throws a `Flaw` if the gene cannot hold it. */
@@ -54,7 +54,7 @@ export interface Kind<T> {
   /** Choices: every value. */
   options?: readonly T[];
   /** Numeric leaves: their numbers, and the nearest valid value with those numbers turned. */
-  dials?: { read(value: T): Dial[]; turn(value: T, to: readonly number[]): T };
+  coordinates?: { read(value: T): Coordinate[]; write(value: T, to: readonly number[]): T };
   /** Set where the user's own `mutate` decides how values may change, so that nothing else changes them. */
   sealed?: true;
   /** Reports to the trait charts. Without it, a leaf is read as plain JSON. */
@@ -67,8 +67,8 @@ export const sizeOf = <T>({ size }: Kind<T>, value: T): number => (typeof size =
 export function oneTrait<T>(mutate: (value: T, rng: Rng) => T, changes = true): Pick<Kind<T>, 'size' | 'vary'> {
   return {
     size: changes ? 1 : 0,
-    vary(value, picker, rng) {
-      picker.advance();
+    vary(value, sites, rng) {
+      sites.advance();
       return mutate(value, rng);
     },
   };

@@ -9,7 +9,7 @@ const NEVER = 0x3fffffff;
  * Says which traits a mutation changes, by counting down those to pass over. The gaps are geometric, so the cost
  * follows the changes and not the traits, and a gap may run on from one genome into the next.
  */
-export class Picker {
+export class MutationSites {
   skip = 0;
   private rate = -1;
   private logMiss = -Infinity;
@@ -49,13 +49,13 @@ export class Picker {
 /** Changes each trait with the given chance, and at least one. */
 export function mutateTraits<T>(kind: Kind<T>, value: T, rng: Rng, chance?: number): T {
   const size = sizeOf(kind, value);
-  return size === 0 ? value : kind.vary(value, new Picker(rng, chance).aim(size), rng);
+  return size === 0 ? value : kind.vary(value, new MutationSites(rng, chance).aim(size), rng);
 }
 
 /** Varies one part of a container if the picker lands in it, and otherwise passes over it. */
-export function varyPart<T>(kind: Kind<T>, part: T, picker: Picker, rng: Rng): T {
+export function varyPart<T>(kind: Kind<T>, part: T, sites: MutationSites, rng: Rng): T {
   const size = sizeOf(kind, part);
-  if (picker.skip < size) return kind.vary(part, picker, rng);
-  picker.skip -= size;
+  if (sites.skip < size) return kind.vary(part, sites, rng);
+  sites.skip -= size;
   return part;
 }

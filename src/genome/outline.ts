@@ -1,5 +1,5 @@
 import { createRng } from '../numeric/rng.ts';
-import { Flaw, frozenCopy, pathTo } from '../input/json.ts';
+import { InvalidValue, frozenCopy, pathTo } from '../input/json.ts';
 import type { Kind } from './kind.ts';
 import { isPlainObject, quote } from '../input/messages.ts';
 import { requireFields } from './kinds/object.ts';
@@ -12,10 +12,10 @@ export function withOutline<T>(kind: Kind<T>, value: unknown, path: string): T {
 }
 
 function compare<T>(kind: Kind<T>, example: T, value: unknown, path: string): void {
-  if (!kind.map && !kind.dials) return;
+  if (!kind.map && !kind.coordinates) return;
   if (typeof example === 'number' && typeof value !== 'number')
-    throw new Flaw(path, `is ${quote(value)}, not a number`);
-  if (Array.isArray(example) && !Array.isArray(value)) throw new Flaw(path, `is ${quote(value)}, not an array`);
+    throw new InvalidValue(path, `is ${quote(value)}, not a number`);
+  if (Array.isArray(example) && !Array.isArray(value)) throw new InvalidValue(path, `is ${quote(value)}, not an array`);
   if (isPlainObject(example)) requireFields(value, Object.keys(example), path);
   const parts = value as Record<string | number, unknown>;
   kind.map?.(example, (partKind, part, key) => {

@@ -19,7 +19,7 @@ export interface Context {
   /** Keeps unfinished work. `save` may pass when it has saved a moment ago. */
   checkpoint?: { load(): unknown; save(state: unknown): void };
   /** Keeps a sweep's finished runs, also for a sweep with other axes. */
-  shelf?: { get(task: RunTask): RunSummary | undefined; put(task: RunTask, summary: RunSummary): void };
+  store?: { get(task: RunTask): RunSummary | undefined; put(task: RunTask, summary: RunSummary): void };
 }
 
 export interface Result<T> {

@@ -1,12 +1,12 @@
 import { isPlainObject, quote } from './messages.ts';
 
 /** A value that its gene cannot hold. */
-export class Flaw extends Error {
+export class InvalidValue extends Error {
   readonly isFlaw = true;
 
   // A gene from `ga-run/runtime` throws that bundle's own copy of this class.
-  static override [Symbol.hasInstance](value: unknown): value is Flaw {
-    return (value as Flaw | undefined)?.isFlaw === true;
+  static override [Symbol.hasInstance](value: unknown): value is InvalidValue {
+    return (value as InvalidValue | undefined)?.isFlaw === true;
   }
 
   constructor(path: string, fault: string) {
@@ -23,10 +23,11 @@ const DEEPEST = 64;
 export function frozenCopy<T>(value: T, path = '', depth = 0): T {
   if (value === null || typeof value === 'string' || typeof value === 'boolean') return value;
   if (typeof value === 'number' && Number.isFinite(value)) return (value + 0) as T;
-  if (depth > DEEPEST) throw new Flaw(path.slice(0, 60), `holds itself, or is nested more than ${DEEPEST} deep`);
+  if (depth > DEEPEST)
+    throw new InvalidValue(path.slice(0, 60), `holds itself, or is nested more than ${DEEPEST} deep`);
   const copy = <U>(part: U, key: string | number): U => frozenCopy(part, pathTo(path, key), depth + 1);
   if (Array.isArray(value)) return Object.freeze(Array.from(value, copy)) as T;
-  if (!isPlainObject(value)) throw new Flaw(path, `is ${quote(value)}, which is not plain JSON`);
+  if (!isPlainObject(value)) throw new InvalidValue(path, `is ${quote(value)}, which is not plain JSON`);
   const fields = Object.entries(value).filter(([, field]) => field !== undefined);
   return Object.freeze(Object.fromEntries(fields.map(([key, field]) => [key, copy(field, key)]))) as T;
 }

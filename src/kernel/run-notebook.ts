@@ -23,11 +23,11 @@ export interface Request extends Partial<Omit<RunOptions, 'isRemote' | 'copies'>
   onEvent(event: KernelEvent): void;
 }
 
-export type Outcome = { status: 'done' } | { status: 'failed' | 'stopped'; fault: Fault };
+export type NotebookResult = { status: 'done' } | { status: 'failed' | 'stopped'; fault: Fault };
 
 export const MOST_WORKERS = 256;
 
-export async function runNotebook(request: Request): Promise<Outcome> {
+export async function runNotebook(request: Request): Promise<NotebookResult> {
   const { path, cells, signal, upTo = Infinity } = request;
   if (!isNotebook(path)) throw new Error(`Cannot run ${basename(path)}. ${NO_NOTEBOOK}`);
   const isWhole = cells.every(({ kind, text }, i) => i <= upTo || kind !== 'code' || text.trim() === '');
@@ -50,8 +50,8 @@ export async function runNotebook(request: Request): Promise<Outcome> {
   const remote = await request.connect?.((text) => request.onEvent({ type: 'note', cell, text }));
   const outputs = keepOutputs(cells, options);
   const kernel = startKernel({ program, options }, (message) => {
-    if (message.type === 'errands') remote!.send(message, (reply) => kernel.send({ type: 'reply', ...reply }));
-    if (message.type === 'errands' || message.type === 'served') return;
+    if (message.type === 'remoteTasks') remote!.send(message, (reply) => kernel.send({ type: 'reply', ...reply }));
+    if (message.type === 'remoteTasks' || message.type === 'served') return;
     if (message.type === 'cell') cell = message.cell;
     outputs.add(message);
     request.onEvent(message);

@@ -8,7 +8,7 @@ import { staleness, type CodeCell } from '../records/staleness.ts';
 import { ENGINE } from '../calls/digest.ts';
 import { compile } from './compile/client.ts';
 import type { KernelEvent } from './process/messages.ts';
-import { runNotebook, type Outcome, type Request } from './run-notebook.ts';
+import { runNotebook, type NotebookResult, type Request } from './run-notebook.ts';
 
 export interface Finding {
   record: string;
@@ -26,7 +26,7 @@ export interface FileFinding {
 export interface Verification {
   findings: Finding[];
   files: FileFinding[];
-  outcome: Outcome;
+  result: NotebookResult;
 }
 
 type Made = Extract<KernelEvent, { type: 'result' | 'rechecked' }>;
@@ -121,7 +121,7 @@ export async function verifyNotebook(
     files: [...saved].flatMap(([file, isSame]): FileFinding[] =>
       isSame === undefined ? [] : [isSame ? { file, status: 'same' } : { file, status: 'different', cause }],
     ),
-    outcome: unreached ? { status: 'done' } : ended,
+    result: unreached ? { status: 'done' } : ended,
   };
 }
 

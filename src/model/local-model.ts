@@ -9,7 +9,7 @@ export interface Probe {
 }
 
 /** The probes around one centre. */
-export interface Cloud {
+export interface ProbeSet {
   centre: number[];
   probes: Probe[];
 }
@@ -30,16 +30,16 @@ export interface Model {
 }
 
 export function fitModel(
-  clouds: readonly Cloud[],
+  probeSets: readonly ProbeSet[],
   centre: readonly number[],
   frame: Pick<Model, 'responses' | 'radii' | 'anchor'>,
 ): Model {
   const { responses, radii, anchor } = frame;
   const size = radii.length;
   const scaled = (at: readonly number[]): number[] => at.map((x, i) => (x - centre[i]) / radii[i]);
-  const probes = clouds.flatMap((cloud) => {
-    const trust = 1 / square(1 + sum(scaled(cloud.centre).map(square)) / size);
-    return cloud.probes.map((probe) => ({ ...probe, trust, features: [1, ...scaled(probe.at)] }));
+  const probes = probeSets.flatMap((probeSet) => {
+    const trust = 1 / square(1 + sum(scaled(probeSet.centre).map(square)) / size);
+    return probeSet.probes.map((probe) => ({ ...probe, trust, features: [1, ...scaled(probe.at)] }));
   });
   const rowsFor = (a: number, featuresOf: (probe: (typeof probes)[number]) => number[]): Row[] =>
     probes.flatMap((probe) => {
@@ -48,7 +48,7 @@ export function fitModel(
         ? [{ features: featuresOf(probe), value: reading.value, trials: reading.n, trust: probe.trust }]
         : [];
     });
-  const perDial = (values: readonly number[], block = 0): number[] =>
+  const perCoordinate = (values: readonly number[], block = 0): number[] =>
     radii.map((radius, i) => values[1 + block * size + i] / radius);
 
   const model: Model = { responses, radii, anchor, levels: [], slopes: [], errors: [] };
@@ -65,15 +65,15 @@ export function fitModel(
       1 + size * (pull ? (anchor ? 3 : 2) : 1),
     );
     model.levels.push(coefficients[0]);
-    model.slopes.push(pull ? none : perDial(coefficients));
-    model.errors.push(pull ? none : perDial(errors));
+    model.slopes.push(pull ? none : perCoordinate(coefficients));
+    model.errors.push(pull ? none : perCoordinate(errors));
     if (!pull) return;
 
     const cost = (model.cost ??= { slopes: [...none], bends: [...none], kinks: [...none], doubt: 0 });
     const costs = coefficients.map((value) => -pull * value);
-    perDial(costs).forEach((slope, i) => (cost.slopes[i] += slope));
-    perDial(costs, 1).forEach((bend, i) => (cost.bends[i] += bend / radii[i] / 2));
-    if (anchor) perDial(costs, 2).forEach((kink, i) => (cost.kinks[i] += kink));
+    perCoordinate(costs).forEach((slope, i) => (cost.slopes[i] += slope));
+    perCoordinate(costs, 1).forEach((bend, i) => (cost.bends[i] += bend / radii[i] / 2));
+    if (anchor) perCoordinate(costs, 2).forEach((kink, i) => (cost.kinks[i] += kink));
     cost.doubt += square(pull) * sum(errors.slice(1, 1 + size).map(square));
   });
   return model;

@@ -1,6 +1,6 @@
 // The move that a model recommends: a damped least-squares step toward the bands that also lowers the cost,
 // found by coordinate descent so that bounds, corners and whole-number steps are all respected.
-import type { Dial } from '../genome/kind.ts';
+import type { Coordinate } from '../genome/kind.ts';
 import { clamp, mean, square, sum } from '../numeric/math.ts';
 import { reachOf, type Model } from './local-model.ts';
 import { excess } from './response.ts';
@@ -23,7 +23,7 @@ const CURVATURE = 0.06;
 
 export function recommend(
   model: Model,
-  dials: readonly Dial[],
+  coordinates: readonly Coordinate[],
   levels: readonly number[],
   options: StepOptions,
 ): number[] {
@@ -47,7 +47,7 @@ export function recommend(
   let price = 0;
   if (cost) {
     const steepness = cost.slopes.map((slope, i) =>
-      Math.abs(slope + (anchor ? cost.kinks[i] * (Math.sign(dials[i].at - anchor[i]) || 1) : 0)),
+      Math.abs(slope + (anchor ? cost.kinks[i] * (Math.sign(coordinates[i].at - anchor[i]) || 1) : 0)),
     );
     const size = Math.sqrt(square(reachOf(model, steepness)) + cost.doubt);
     const hold =
@@ -59,8 +59,8 @@ export function recommend(
   const now = [...levels];
   const free = new Set(radii.keys());
   function place(i: number, move: number): void {
-    const limit = Math.max(options.trust * radii[i], dials[i].grain);
-    const bounded = clamp(move, Math.max(-limit, -dials[i].at), Math.min(limit, 1 - dials[i].at));
+    const limit = Math.max(options.trust * radii[i], coordinates[i].spacing);
+    const bounded = clamp(move, Math.max(-limit, -coordinates[i].at), Math.min(limit, 1 - coordinates[i].at));
     for (const a of bands) now[a] += slopes[a][i] * (bounded - moves[i]);
     moves[i] = bounded;
   }
@@ -74,7 +74,7 @@ export function recommend(
     const stiff = 2 * (curvature[i] + bend);
     let move = before - slope / stiff;
     if (cost && anchor) {
-      const corner = anchor[i] - dials[i].at;
+      const corner = anchor[i] - coordinates[i].at;
       const side = Math.sign(move - corner);
       move = corner + side * Math.max(0, Math.abs(move - corner) - (price * cost.kinks[i]) / stiff);
     }
@@ -95,11 +95,13 @@ export function recommend(
   }
   descend(SWEEPS);
   // The coarsest dial is rounded first, so that the finer ones can make up for it.
-  const jump = (i: number): number => square(dials[i].grain) * curvature[i];
-  for (const i of [...free].filter((dial) => dials[dial].grain > 0).sort((a, b) => jump(b) - jump(a))) {
-    place(i, Math.round(moves[i] / dials[i].grain) * dials[i].grain);
+  const jump = (i: number): number => square(coordinates[i].spacing) * curvature[i];
+  for (const i of [...free]
+    .filter((coordinate) => coordinates[coordinate].spacing > 0)
+    .sort((a, b) => jump(b) - jump(a))) {
+    place(i, Math.round(moves[i] / coordinates[i].spacing) * coordinates[i].spacing);
     free.delete(i);
     descend(6);
   }
-  return dials.map(({ at }, i) => at + moves[i]);
+  return coordinates.map(({ at }, i) => at + moves[i]);
 }

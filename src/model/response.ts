@@ -3,7 +3,7 @@ import { clamp, logit } from '../numeric/math.ts';
 import { isBand, widthOf, type Aim } from '../problem/aims.ts';
 import type { Setup } from '../search/plan.ts';
 import { innerBand, signOf } from '../search/score.ts';
-import { cellOf, noiseOf, statisticOf, type Tally } from '../trials/tally.ts';
+import { momentsOf, noiseOf, statisticOf, type Tally } from '../trials/tally.ts';
 
 export interface Response {
   isShare: boolean;
@@ -28,8 +28,8 @@ const OPEN = 1e300;
 
 export const readingsOf = (aims: readonly Aim[], tally: Tally): Reading[] =>
   aims.map((aim) => {
-    const cell = cellOf(tally, aim);
-    return cell && { value: statisticOf(cell, aim.of), n: cell.n };
+    const moments = momentsOf(tally, aim);
+    return moments && { value: statisticOf(moments, aim.of), n: moments.n };
   });
 
 /** Whether values of 0 and 1 could meet the band's aim. If not, they are a count that has yet to grow. */
@@ -41,12 +41,12 @@ function suitsShare(aim: Aim): boolean {
 /** `sample` holds trials of one genome in the region that is being searched. */
 export function responsesOf<G>(setup: Setup<G>, sample: Tally): Response[] {
   return setup.aims.map((aim) => {
-    const cell = cellOf(sample, aim);
-    const isShare = aim.of === 'mean' && cell !== null && cell.binary && (!isBand(aim) || suitsShare(aim));
-    const noise = isShare ? 2.2 : cell ? noiseOf(cell, aim.of) : 0;
+    const moments = momentsOf(sample, aim);
+    const isShare = aim.of === 'mean' && moments !== null && moments.binary && (!isBand(aim) || suitsShare(aim));
+    const noise = isShare ? 2.2 : moments ? noiseOf(moments, aim.of) : 0;
     if (!isBand(aim)) return { isShare: false, weight: 0, pull: signOf(aim), low: -OPEN, high: OPEN, unit: 1, noise };
 
-    let [low, high] = cell ? innerBand(setup, aim, cell, sample.trials) : [aim.low, aim.high];
+    let [low, high] = moments ? innerBand(setup, aim, moments, sample.trials) : [aim.low, aim.high];
     const room = Math.min(aim.high - aim.low, widthOf(aim)) / 40;
     const unit = Math.max(low - aim.low || 0, aim.high - high || 0, widthOf(aim) / 40);
     if (aim.kind === 'between' && !isShare)

@@ -8,7 +8,7 @@ import { maximize } from './goal.ts';
 import { MODE, type Mode, type Spec } from './problem.ts';
 import { oneOf } from './settings.ts';
 
-export interface Subject<G> {
+export interface ResolvedProblem<G> {
   mode: Mode;
   spec: Spec<G>;
   kind: Kind<G>;
@@ -28,7 +28,7 @@ export function specOf<G>(where: string, problem: unknown): Spec<G> {
   throw new Error(`${where} needs what problem(), duel() or wave() returns, but got ${quote(problem, 80)}.`);
 }
 
-export function subjectOf<G>(spec: Spec<G>, overrides: object = {}): Subject<G> {
+export function resolveProblem<G>(spec: Spec<G>, overrides: object = {}): ResolvedProblem<G> {
   const mode = spec[MODE] ?? 'wave';
   checkFields(spec, mode);
   requireKnown(`The ${mode}`, 'param', overrides, Object.keys(spec.params ?? {}));

@@ -8,12 +8,12 @@ import { checkRecord, KINDS } from './schema.ts';
 const MOST_BYTES = 100_000_000;
 
 /** What tells which cell a record belongs to. */
-export type Whence = Pick<Origin, 'cell' | 'code'> & { kind?: string };
+export type CellClue = Pick<Origin, 'cell' | 'code'> & { kind?: string };
 
 export type Stored = { id: string } & (
   | { record: RunRecord; text: string; fault?: undefined }
   /** `whence` is what could be made out all the same; in a conflict, for each side. */
-  | { record?: undefined; fault: string; needsNewer?: boolean; whence?: Whence[] }
+  | { record?: undefined; fault: string; needsNewer?: boolean; clues?: CellClue[] }
 );
 
 const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
@@ -24,7 +24,7 @@ export const decodeRecord = (bytes: Uint8Array): string => new TextDecoder().dec
 export const isRecordText = (text: string): boolean =>
   [/"format":\s*\d/, /"engine":\s*\d/, /"kind":\s*"/].every((field) => field.test(text));
 
-function whenceIn(text: string): Whence[] {
+function cluesIn(text: string): CellClue[] {
   const cells = [...text.matchAll(/^ {2}"cell": (\{.*\}),$/gm)].flatMap(([, json]) => {
     try {
       return [JSON.parse(json) as Origin['cell']];
@@ -43,7 +43,7 @@ export function parseRecord(id: string, bytes: Uint8Array): Stored {
     id,
     fault: `The record ${id}.json ${why}`,
     needsNewer,
-    whence: whenceIn(text),
+    clues: cluesIn(text),
   });
   const conflict = /^(<{7}|={7}|>{7})/m.exec(text);
   if (conflict)

@@ -1,6 +1,6 @@
 // Where a record belongs in the notebook as it is now, and whether it still speaks for it.
 import { changedInputs } from './inputs.ts';
-import type { Stored, Whence } from './read.ts';
+import type { Stored, CellClue } from './read.ts';
 import type { RunRecord } from './record.ts';
 
 /** A cell that holds code. */
@@ -24,7 +24,7 @@ function nearest(cells: readonly CodeCell[], index: number, fits: (cell: CodeCel
   return cells[places.sort((a, b) => Math.abs(a - index) - Math.abs(b - index))[0]];
 }
 
-function sureHome({ cell, code }: Whence, cells: readonly CodeCell[]): CodeCell | undefined {
+function sureHome({ cell, code }: CellClue, cells: readonly CodeCell[]): CodeCell | undefined {
   return (
     cells.find((one) => one.code === code) ??
     nearest(cells, cell.index, ({ own, title }) => own === cell.own && title === cell.title) ??
@@ -38,9 +38,9 @@ function sureHome({ cell, code }: Whence, cells: readonly CodeCell[]): CodeCell 
  * go by is known by its place, if it makes such a call and no other record is surely its own.
  */
 export function homesOf(stored: readonly Stored[], cells: readonly CodeCell[]): (number | undefined)[] {
-  const clues = stored.map((one): Whence[] => (one.record ? [one.record] : (one.whence ?? [])));
-  const sure = clues.map((all) => all.map((whence) => sureHome(whence, cells)).find(Boolean));
-  const byPlace = ({ cell: { index, title }, kind }: Whence): CodeCell | undefined => {
+  const clues = stored.map((one): CellClue[] => (one.record ? [one.record] : (one.clues ?? [])));
+  const sure = clues.map((all) => all.map((clues) => sureHome(clues, cells)).find(Boolean));
+  const byPlace = ({ cell: { index, title }, kind }: CellClue): CodeCell | undefined => {
     const there = cells[index] as CodeCell | undefined;
     return there?.title === title && there.callees.includes(kind!) && !sure.includes(there) ? there : undefined;
   };

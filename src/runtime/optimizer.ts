@@ -7,15 +7,23 @@ import type { Batch } from '../trials/batch.ts';
 import { createEngine, type EngineState } from '../search/engine.ts';
 import { published, type Generation } from '../search/generation.ts';
 import type { Goal } from '../problem/goal.ts';
-import { book, requireMetrics } from '../trials/ledger.ts';
+import { tallyBatch, requireMetrics } from '../trials/ledger.ts';
 import { ga, type GaState } from '../search/methods/ga.ts';
 import { random } from '../search/methods/random.ts';
 import { addFailure, addOutcome, noOutcomes, type Outcomes } from '../trials/outcomes.ts';
 import type { Setup } from '../search/plan.ts';
-import { MODE, SPACE_FIELDS, type NoParams, type Problem, type Space, type Spec, type Wanted } from '../problem/problem.ts';
+import {
+  MODE,
+  SPACE_FIELDS,
+  type NoParams,
+  type Problem,
+  type Space,
+  type Spec,
+  type Wanted,
+} from '../problem/problem.ts';
 import { settingsIn, type Settings } from '../problem/settings.ts';
 import { openSnapshot, takenWithAnother, takeSnapshot } from './snapshot.ts';
-import { subjectOf } from '../problem/resolved-problem.ts';
+import { resolveProblem } from '../problem/resolved-problem.ts';
 
 export interface Optimizer<G, M> {
   /** The genomes to play next: a whole generation. */
@@ -37,17 +45,17 @@ interface Session<G> {
 
 function setupFor<G>(given: Spec<G>, settings: Settings, params?: object): Setup<G> {
   if (!given?.[MODE]) requireKnown('optimizer', 'field', given, [...SPACE_FIELDS, 'goal']);
-  const subject = subjectOf(given, params);
-  if (subject.aims.some((aim) => aim.case !== undefined)) {
+  const resolved = resolveProblem(given, params);
+  if (resolved.aims.some((aim) => aim.case !== undefined)) {
     throw new Error('optimizer takes one outcome for each genome, so its goals cannot be perCase.');
   }
   if (settings.algorithm === 'cma-es' || settings.algorithm === 'nsga2') {
     throw new Error(`optimizer takes the algorithm 'auto', 'ga' or 'random', not '${settings.algorithm}'.`);
   }
-  const population = settings.population ?? (subject.mode === 'wave' ? 10 : 20);
+  const population = settings.population ?? (resolved.mode === 'wave' ? 10 : 20);
   return {
-    ...subject,
-    mode: subject.mode === 'problem' ? 'problem' : 'wave',
+    ...resolved,
+    mode: resolved.mode === 'problem' ? 'problem' : 'wave',
     cases: [undefined],
     caseNames: [],
     // The game decides when to stop.
@@ -100,7 +108,7 @@ export function optimizer<G, K extends string = never, P = NoParams>(
 export function optimizer<G>(given: object, options: Options<object> = {}): Optimizer<G, unknown> {
   const setup = setupFor(given as Spec<G>, settingsIn('optimizer', options, ['params', 'resume']), options.params);
   const engine = createEngine(setup, isRandom(setup) ? random(setup) : ga(setup));
-  const subject = hashesOf(setup);
+  const resolved = hashesOf(setup);
   const session: Session<G> = options.resume === undefined ? { engine: engine.start() } : resume(setup, options.resume);
   const history = session.engine.history.map(published);
   // A game that was saved in the middle of a wave may ask for that wave again.
@@ -128,7 +136,7 @@ export function optimizer<G>(given: object, options: Options<object> = {}): Opti
       ...session.engine.ledger,
       metrics: session.engine.ledger.metrics.map((metric) => ({ ...metric })),
     };
-    book(setup, ledger, batch, columns);
+    tallyBatch(setup, ledger, batch, columns);
     requireMetrics(ledger, false);
     return columns;
   }
@@ -150,6 +158,6 @@ export function optimizer<G>(given: object, options: Options<object> = {}): Opti
       session.pending = undefined;
       mayAsk = true;
     },
-    snapshot: () => takeSnapshot('optimizer', subject, session),
+    snapshot: () => takeSnapshot('optimizer', resolved, session),
   };
 }

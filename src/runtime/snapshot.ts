@@ -1,6 +1,6 @@
 // Save games for `optimizer` and `ladder`.
 import { isPlainObject, quote } from '../input/messages.ts';
-import { thaw } from '../search/refreeze.ts';
+import { refreeze } from '../search/refreeze.ts';
 
 const FORMAT = 1;
 
@@ -34,5 +34,5 @@ export function openSnapshot<S>(
     throw new Error(`${of}: the snapshot is damaged.`);
   const changed = Object.keys(subject).find((key) => Object.hasOwn(saved, key) && saved[key] !== subject[key]);
   if (changed) throw takenWithAnother(of, changed);
-  return thaw(copy(state)) as S;
+  return refreeze(copy(state)) as S;
 }

@@ -1,9 +1,9 @@
 import type { Method } from './method.ts';
 import { ga } from './methods/ga.ts';
-import { mix } from './methods/portfolio/portfolio.ts';
+import { portfolio } from './methods/portfolio/portfolio.ts';
 import { nsga2 } from './methods/nsga2.ts';
 import { random } from './methods/random.ts';
-import { noisyAuto } from './methods/steering/noisy-search.ts';
+import { noisySearch } from './methods/steering/noisy-search.ts';
 import type { Setup } from './plan.ts';
 
 /** The method that a run's `algorithm` stands for. */
@@ -15,9 +15,9 @@ export function methodFor<G>(setup: Setup<G>): Method<G> {
     if (setup.mode !== 'problem')
       throw new Error(`A ${setup.mode} takes the algorithm 'auto', 'ga' or 'random', not '${algorithm}'.`);
     if (setup.spec.breed) throw new Error(`breed replaces the GA's step, so it cannot be used with '${algorithm}'.`);
-    return algorithm === 'nsga2' ? nsga2(setup) : mix(setup);
+    return algorithm === 'nsga2' ? nsga2(setup) : portfolio(setup);
   }
-  if (setup.deterministic) return mix(setup);
+  if (setup.deterministic) return portfolio(setup);
   // With `trials` set, or with members tried together, there is no budget to move about.
-  return setup.mode !== 'problem' || trials ? ga(setup) : noisyAuto(setup);
+  return setup.mode !== 'problem' || trials ? ga(setup) : noisySearch(setup);
 }

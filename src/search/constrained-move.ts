@@ -1,25 +1,25 @@
-import { readDials, turnDials } from '../genome/coordinates.ts';
+import { readCoordinates, withCoordinates } from '../genome/coordinates.ts';
 import type { Rng } from '../numeric/rng.ts';
 import { admit } from '../problem/admit.ts';
-import type { Subject } from '../problem/resolved-problem.ts';
+import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 
-export const placeOfDials = <G>({ kind }: Subject<G>, genome: G): number[] =>
-  readDials(kind, genome).map((dial) => dial.at);
+export const positionOf = <G>({ kind }: ResolvedProblem<G>, genome: G): number[] =>
+  readCoordinates(kind, genome).map((coordinate) => coordinate.at);
 
 /** The genome with its dials at `to`, if that may be tried and a repair leaves it the same dials. */
-export function turned<G>(subject: Subject<G>, genome: G, to: readonly number[], rng: Rng): G | undefined {
-  const admitted = admit(subject, turnDials(subject.kind, genome, to), rng);
-  if (admitted === undefined || !subject.spec.repair) return admitted;
-  return readDials(subject.kind, admitted).length === to.length ? admitted : undefined;
+export function movedTo<G>(resolved: ResolvedProblem<G>, genome: G, to: readonly number[], rng: Rng): G | undefined {
+  const admitted = admit(resolved, withCoordinates(resolved.kind, genome, to), rng);
+  if (admitted === undefined || !resolved.spec.repair) return admitted;
+  return readCoordinates(resolved.kind, admitted).length === to.length ? admitted : undefined;
 }
 
 /** Goes as much of the way to `to` as the constraints allow: a shorter move, or one of fewer dials. */
-export function turnedToward<G>(subject: Subject<G>, genome: G, to: readonly number[], rng: Rng): G {
-  const from = placeOfDials(subject, genome);
+export function movedToward<G>(resolved: ResolvedProblem<G>, genome: G, to: readonly number[], rng: Rng): G {
+  const from = positionOf(resolved, genome);
   for (let attempt = 0; attempt < 16; attempt++) {
     const share = (): number => (attempt === 0 ? 1 : attempt % 4 === 0 ? 1 / attempt : Number(rng.chance(0.7)));
-    const result = turned(
-      subject,
+    const result = movedTo(
+      resolved,
       genome,
       from.map((at, i) => at + share() * (to[i] - at)),
       rng,

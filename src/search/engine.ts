@@ -5,10 +5,10 @@ import { createRng } from '../numeric/rng.ts';
 import { costOf, type Batch } from '../trials/batch.ts';
 import { addFailures, isHopeless, tooManyFailures, type FailureSums } from './failures.ts';
 import { summarize, type Generation } from './generation.ts';
-import { admitToHall } from './niches.ts';
+import { updateNiches } from './niches.ts';
 import { recall, remembersGenomes, type KnownGenomes, type Recall } from './known-genomes.ts';
-import { book, openLedger, requireMetrics, type Ledger } from '../trials/ledger.ts';
-import type { Method, Turn } from './method.ts';
+import { tallyBatch, openLedger, requireMetrics, type Ledger } from '../trials/ledger.ts';
+import type { Method, StepContext } from './method.ts';
 import type { Outcomes } from '../trials/outcomes.ts';
 import type { Setup } from './plan.ts';
 import { FAILED, membersOf, seemsMet, type Member } from './score.ts';
@@ -53,7 +53,7 @@ export function createEngine<G>(setup: Setup<G>, method: Method<G>): Engine<G> {
   const { plan, settings, deterministic } = setup;
   const keyFor = (phase: string): number => phaseKey(settings.seed ?? 1, phase);
   const [askKey, tellKey, trialKey] = ['ask', 'tell', 'search'].map(keyFor);
-  const hallSize = settings.algorithm === 'random' && !deterministic ? 30 : 3 * ((settings.keep ?? 1) - 1);
+  const nicheCount = settings.algorithm === 'random' && !deterministic ? 30 : 3 * ((settings.keep ?? 1) - 1);
 
   // A game's own loop plays every genome that it is given, and decides for itself when to stop.
   const isOwnLoop = plan.playsAll === true;
@@ -68,7 +68,7 @@ export function createEngine<G>(setup: Setup<G>, method: Method<G>): Engine<G> {
   const leftOf = (state: EngineState<G>): number =>
     plan.search - (method.reserve?.(state.method) ?? plan.race) - askedFor(state);
 
-  function turnOf(state: EngineState<G>, key: number): Turn<G> {
+  function turnOf(state: EngineState<G>, key: number): StepContext<G> {
     return {
       rng: createRng(subkey(key, state.steps)),
       generation: state.history.length,
@@ -121,7 +121,7 @@ export function createEngine<G>(setup: Setup<G>, method: Method<G>): Engine<G> {
     },
 
     tell(state, batch, outcomes) {
-      const played = membersOf(setup, batch.genomes, book(setup, state.ledger, batch, outcomes));
+      const played = membersOf(setup, batch.genomes, tallyBatch(setup, state.ledger, batch, outcomes));
       const tried = recalled?.complete(played) ?? played;
       if (state.known) state.known.saved += (tried.length - played.length) * setup.cases.length;
       requireMetrics(state.ledger, false);
@@ -136,8 +136,8 @@ export function createEngine<G>(setup: Setup<G>, method: Method<G>): Engine<G> {
       const [best] = state.members;
       if (best.score > (state.peak?.member.score ?? -Infinity))
         state.peak = { member: best, generation: turn.generation };
-      if (hallSize > 0 && setup.mode === 'problem')
-        state.hall = admitToHall(setup.kind, state.hall, state.members, hallSize);
+      if (nicheCount > 0 && setup.mode === 'problem')
+        state.hall = updateNiches(setup.kind, state.hall, state.members, nicheCount);
 
       const isDue =
         turn.generation === 0 || askedFor(state) >= (turn.generation * plan.search) / (FINE_GENERATIONS - 1);

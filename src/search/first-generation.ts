@@ -4,14 +4,14 @@ import { mutateTraits } from '../genome/mutation-sites.ts';
 import type { Rng } from '../numeric/rng.ts';
 import { admit, admitMade, judge, newcomer } from '../problem/admit.ts';
 import type { Setup } from './plan.ts';
-import type { Subject } from '../problem/resolved-problem.ts';
+import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 
 const COVER_ATTEMPTS = 30;
 
 /** The baseline as it is, never repaired: it stands for what the game ships. */
-export function baselineOf<G>(subject: Subject<G>): G | undefined {
-  if (subject.spec.baseline === undefined) return undefined;
-  const ruling = judge(subject, subject.spec.baseline, undefined, true);
+export function baselineOf<G>(resolved: ResolvedProblem<G>): G | undefined {
+  if (resolved.spec.baseline === undefined) return undefined;
+  const ruling = judge(resolved, resolved.spec.baseline, undefined, true);
   if (ruling.refusal === undefined) return ruling.genome;
   throw new Error(`The baseline cannot join the search: ${ruling.refusal}.`);
 }
@@ -37,8 +37,8 @@ function givenGenomes<G>(setup: Setup<G>, rng: Rng): G[] {
 }
 
 /** A random genome that may be tried. */
-export const randomGenome = <G>(subject: Subject<G>, rng: Rng, known: readonly G[]): G =>
-  newcomer(subject, rng, known, (genome) => mutateTraits(subject.kind, genome, rng));
+export const randomGenome = <G>(resolved: ResolvedProblem<G>, rng: Rng, known: readonly G[]): G =>
+  newcomer(resolved, rng, known, (genome) => mutateTraits(resolved.kind, genome, rng));
 
 export function firstGeneration<G>(setup: Setup<G>, rng: Rng): G[] {
   const genomes = givenGenomes(setup, rng);

@@ -4,7 +4,7 @@ import type { Rng } from '../numeric/rng.ts';
 import type { Setup } from './plan.ts';
 import type { Member } from './score.ts';
 
-export interface Turn<G> {
+export interface StepContext<G> {
   rng: Rng;
   generation: number;
   /** Trials that the search may still spend. */
@@ -23,9 +23,9 @@ export interface Ask<G> {
 
 export interface Method<G, S = unknown> {
   start(): S;
-  ask(state: S, turn: Turn<G>): Ask<G>;
+  ask(state: S, turn: StepContext<G>): Ask<G>;
   /** Takes the genomes that it asked for, in their order, and gives the generation, best first. */
-  tell(state: S, tried: Member<G>[], turn: Turn<G>): Member<G>[];
+  tell(state: S, tried: Member<G>[], turn: StepContext<G>): Member<G>[];
   /** What it has used, for the record. */
   names(state: S): string[];
   /** Set where steps are so small that several make one generation. */
@@ -41,7 +41,12 @@ export interface Method<G, S = unknown> {
 const LARGEST_STEP = 2_000_000;
 
 /** Trials per genome and case that spread what is left evenly over the generations to come. */
-export function evenTrials<G>({ plan, cases }: Setup<G>, turn: Turn<G>, members: number, steps?: number): number {
+export function evenTrials<G>(
+  { plan, cases }: Setup<G>,
+  turn: StepContext<G>,
+  members: number,
+  steps?: number,
+): number {
   if (plan.trials) return plan.trials;
   const toCome = plan.generations < Infinity ? plan.generations - turn.generation : (steps ?? 1);
   return clamp(Math.floor(Math.min(LARGEST_STEP, turn.left / toCome) / (members * cases.length)), 1, LARGEST_STEP);

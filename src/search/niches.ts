@@ -42,7 +42,7 @@ export const distinct = <G>(kind: Kind<G>, members: readonly Member<G>[], wanted
   apart(kind, members, wanted, 0);
 
 /** The best of each niche so far. A genome that is tried again is known by its newest score. */
-export function admitToHall<G>(
+export function updateNiches<G>(
   kind: Kind<G>,
   hall: Member<G>[],
   members: readonly Member<G>[],

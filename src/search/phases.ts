@@ -6,18 +6,18 @@ import { createEngine, type EngineState } from './engine.ts';
 import { tooManyFailures } from './failures.ts';
 import { baselineOf } from './first-generation.ts';
 import { different, distinct } from './niches.ts';
-import { book, requireMetrics } from '../trials/ledger.ts';
+import { tallyBatch, requireMetrics } from '../trials/ledger.ts';
 import type { Method } from './method.ts';
 import type { Outcomes } from '../trials/outcomes.ts';
 import type { Setup } from './plan.ts';
 import { askRace, openRace, tellRace, type Race } from './race.ts';
 import { isUnsound, membersOf, type Member } from './score.ts';
-import { cellOf, joinTallies, type Cell, type Tally } from '../trials/tally.ts';
+import { momentsOf, joinTallies, type Moments, type Tally } from '../trials/tally.ts';
 
 export interface RunState<G> {
   engine: EngineState<G>;
   /** For a duel: fixed opponents from the first generation, and how each generation's champion did against them. */
-  gauge: { genomes: G[]; scores: (Cell | null)[] };
+  gauge: { genomes: G[]; scores: (Moments | null)[] };
   race?: Race<G>;
   /** Once this is set, the order of the finalists never changes. */
   final?: {
@@ -142,8 +142,8 @@ export function createRunner<G>(setup: Setup<G>, method: Method<G>): Runner<G> {
         if (mode === 'duel' && state.engine.steps === 0) state.gauge.genomes = batch.genomes.slice(0, OPPONENTS);
         return engine.tell(state.engine, batch, outcomes);
       }
-      const tallies = book(setup, state.engine.ledger, batch, outcomes);
-      if (batch.gauntlet) state.gauge.scores.push(cellOf(tallies[0], { column: 1 }));
+      const tallies = tallyBatch(setup, state.engine.ledger, batch, outcomes);
+      if (batch.gauntlet) state.gauge.scores.push(momentsOf(tallies[0], { column: 1 }));
       else if (state.final) {
         const all = state.final.tallies;
         tallies.forEach((tally, i) => (all[i] = all[i] ? joinTallies(all[i], tally) : tally));

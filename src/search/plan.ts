@@ -4,7 +4,7 @@ import { count } from '../input/messages.ts';
 import { clamp, square } from '../numeric/math.ts';
 import { isBand, type Aim } from '../problem/aims.ts';
 import { MOST_GENERATIONS, MOST_TRIALS, type Settings } from '../problem/settings.ts';
-import type { Subject } from '../problem/resolved-problem.ts';
+import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 
 export interface Plan {
   population: number;
@@ -25,7 +25,7 @@ export interface Plan {
 }
 
 /** A subject with the settings of one run. */
-export interface Setup<G> extends Subject<G> {
+export interface Setup<G> extends ResolvedProblem<G> {
   settings: Settings;
   plan: Plan;
 }
@@ -36,10 +36,10 @@ const CONFIRM_SHARE = 0.25;
 const RACE_SHARE = 0.25;
 const BASELINE_SHARE = 0.25;
 
-export function setupOf<G>(subject: Subject<G>, settings: Settings): Setup<G> {
-  const planner = subject.mode !== 'problem' ? planTogether : subject.deterministic ? planExact : planNoisy;
+export function setupOf<G>(resolved: ResolvedProblem<G>, settings: Settings): Setup<G> {
+  const planner = resolved.mode !== 'problem' ? planTogether : resolved.deterministic ? planExact : planNoisy;
   // An object that starts with a spread gets a shape of its own in V8, which would slow every hot function that reads it.
-  return { settings, plan: planner(subject, settings), ...subject };
+  return { settings, plan: planner(resolved, settings), ...resolved };
 }
 
 const isOpenEnded = ({ algorithm = 'auto' }: Settings): boolean => algorithm === 'auto' || algorithm === 'cma-es';
@@ -48,7 +48,7 @@ function tooSmall(budget: number, least: number, why: string): Error {
   return new Error(`A budget of ${count(budget)} trials is too small: ${why} need ${count(Math.ceil(least))}.`);
 }
 
-function planExact<G>({ cases, kind }: Subject<G>, settings: Settings): Plan {
+function planExact<G>({ cases, kind }: ResolvedProblem<G>, settings: Settings): Plan {
   const traits = typeof kind.size === 'number' ? kind.size : 20;
   const usual = clamp(1000 * traits, USUAL_BUDGET, 10 * USUAL_BUDGET) * cases.length;
   const search = settings.budget ?? (isOpenEnded(settings) && !settings.generations ? usual : Infinity);
@@ -67,7 +67,7 @@ export function trialsToFit(aim: Aim): number {
   return Math.ceil((square(1.96) * middle * (1 - middle)) / square(aim.high - middle));
 }
 
-function planNoisy<G>({ aims, cases, spec }: Subject<G>, settings: Settings): Plan {
+function planNoisy<G>({ aims, cases, spec }: ResolvedProblem<G>, settings: Settings): Plan {
   const { keep = 1, trials } = settings;
   const perRep = (members: number): number => members * cases.length;
   const comfortable = Math.max(...aims.map((aim) => 8 * trialsToFit(aim)));
@@ -115,7 +115,7 @@ function planNoisy<G>({ aims, cases, spec }: Subject<G>, settings: Settings): Pl
 }
 
 /** Waves and duels, whose members are tried together. */
-function planTogether<G>({ mode, spec }: Subject<G>, settings: Settings): Plan {
+function planTogether<G>({ mode, spec }: ResolvedProblem<G>, settings: Settings): Plan {
   const { budget, population = mode === 'duel' ? 20 : 10, trials = mode === 'duel' ? 2 : 1 } = settings;
   if (mode === 'duel' && population < 2) throw new Error('A duel needs a population of at least 2.');
   const perRep = (members: number): number => (mode === 'duel' ? (members * (members - 1)) / 2 : 1);

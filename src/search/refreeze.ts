@@ -1,12 +1,12 @@
 import { deepFreeze } from '../input/json.ts';
 
 /** Makes a decoded state or result usable again. It keeps every genome under one of these keys, and those are frozen. */
-export function thaw<T>(state: T): T {
+export function refreeze<T>(state: T): T {
   if (typeof state !== 'object' || state === null) return state;
   for (const [key, part] of Object.entries(state)) {
     if (key === 'genome' || key === 'champion') deepFreeze(part);
     else if ((key === 'genomes' || key === 'population') && Array.isArray(part)) part.forEach(deepFreeze);
-    else if (typeof part === 'object' && key !== 'samples') thaw(part);
+    else if (typeof part === 'object' && key !== 'samples') refreeze(part);
   }
   return state;
 }

@@ -2,7 +2,7 @@
 import { clamp, ln, square } from '../numeric/math.ts';
 import { isBand, widthOf, type Aim } from '../problem/aims.ts';
 import type { Setup } from './plan.ts';
-import { cellOf, joinTallies, noiseOf, statisticOf, valueOf, type Cell, type Tally } from '../trials/tally.ts';
+import { momentsOf, joinTallies, noiseOf, statisticOf, valueOf, type Moments, type Tally } from '../trials/tally.ts';
 
 export interface Member<G> {
   genome: G;
@@ -29,7 +29,12 @@ export const signOf = (aim: Aim): number => (aim.kind === 'minimize' ? -aim.weig
 export const hasObjectives = (aims: readonly Aim[]): boolean => !aims.every(isBand);
 
 /** Where to aim within a band, so that the confirmation's interval will fit inside it too. */
-export function innerBand<G>({ aims, plan, cases }: Setup<G>, aim: Aim, cell: Cell, trials: number): [number, number] {
+export function innerBand<G>(
+  { aims, plan, cases }: Setup<G>,
+  aim: Aim,
+  moments: Moments,
+  trials: number,
+): [number, number] {
   const { low, high } = aim;
   const middle = (low + high) / 2;
   if (aim.kind === 'target') {
@@ -39,9 +44,9 @@ export function innerBand<G>({ aims, plan, cases }: Setup<G>, aim: Aim, cell: Ce
   }
   if (plan.confirm === 0) return [low, high];
   // Two standard errors are the interval. The rest allows for its luck and the search's own error, in every band at once.
-  const errors = (4.5 + ln(aims.length) / 3) / Math.sqrt((plan.confirm * cases.length * cell.n) / trials);
-  const isShare = cell.binary && aim.of === 'mean';
-  const noise = isShare ? 0 : noiseOf(cell, aim.of);
+  const errors = (4.5 + ln(aims.length) / 3) / Math.sqrt((plan.confirm * cases.length * moments.n) / trials);
+  const isShare = moments.binary && aim.of === 'mean';
+  const noise = isShare ? 0 : noiseOf(moments, aim.of);
   const margin = (edge: number): number => errors * (isShare ? Math.sqrt(clamp(edge * (1 - edge), 0, 1)) : noise);
   const inner: [number, number] = [low + margin(low), high - margin(high)];
   return inner[0] <= inner[1] ? inner : [middle, middle];
@@ -52,17 +57,17 @@ export function missOf<G>(setup: Setup<G>, tally: Tally): number {
   let miss = 0;
   for (const aim of setup.aims) {
     if (!isBand(aim)) continue;
-    const cell = cellOf(tally, aim);
-    if (!cell) {
+    const moments = momentsOf(tally, aim);
+    if (!moments) {
       miss += aim.weight * UNMEASURED;
       continue;
     }
-    const value = statisticOf(cell, aim.of);
-    const [low, high] = innerBand(setup, aim, cell, tally.trials);
+    const value = statisticOf(moments, aim.of);
+    const [low, high] = innerBand(setup, aim, moments, tally.trials);
     let gap = gapTo(value, low, high);
     // Few trials that happen to land on a target are weak evidence.
     if (low === high && setup.plan.confirm > 0)
-      gap = Math.sqrt(square(gap) + (0.3 * square(noiseOf(cell, aim.of))) / cell.n);
+      gap = Math.sqrt(square(gap) + (0.3 * square(noiseOf(moments, aim.of))) / moments.n);
     miss += (aim.weight * (gap + gapTo(value, aim.low, aim.high))) / widthOf(aim);
   }
   return miss;
@@ -137,11 +142,11 @@ export function bestFirst<G>(members: readonly Member<G>[]): Member<G>[] {
 /** Whether every band holds, by three standard errors since a search looks so often. */
 export function seemsMet<G>({ aims, plan }: Setup<G>, { tally, score }: Member<G>): boolean {
   const holds = (aim: Aim): boolean => {
-    const cell = cellOf(tally, aim);
-    if (!cell || (plan.confirm > 0 && cell.n < 10)) return false;
-    const value = statisticOf(cell, aim.of);
-    const doubt = plan.confirm > 0 ? (3 * noiseOf(cell, aim.of)) / Math.sqrt(cell.n) : 0;
-    const [least, most] = cell.binary ? [0, 1] : [-Infinity, Infinity];
+    const moments = momentsOf(tally, aim);
+    if (!moments || (plan.confirm > 0 && moments.n < 10)) return false;
+    const value = statisticOf(moments, aim.of);
+    const doubt = plan.confirm > 0 ? (3 * noiseOf(moments, aim.of)) / Math.sqrt(moments.n) : 0;
+    const [least, most] = moments.binary ? [0, 1] : [-Infinity, Infinity];
     return Math.max(least, value - doubt) >= aim.low && Math.min(most, value + doubt) <= aim.high;
   };
   return score > FAILED && aims.some(isBand) && aims.filter(isBand).every(holds);

@@ -1,6 +1,6 @@
 // A batch is the trials that one step asks for. Each has a place, and its place alone decides its seed.
 import { subkey } from '../numeric/keys.ts';
-import type { Subject } from '../problem/resolved-problem.ts';
+import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 
 export interface Batch<G> {
   /** Names the seed, the phase and the step. */
@@ -24,7 +24,7 @@ export interface Place {
   trial: number;
 }
 
-type Shape = Pick<Subject<unknown>, 'mode' | 'cases'>;
+type Shape = Pick<ResolvedProblem<unknown>, 'mode' | 'cases'>;
 
 export function unitsOf({ mode }: Shape, members: number, gauntlet = false): number {
   if (mode === 'duel') return gauntlet ? members - 1 : (members * (members - 1)) / 2;

@@ -1,7 +1,7 @@
 // A job is a batch with all else that a thread needs to play it.
 import { costOf, type Batch } from './batch.ts';
 import type { Settings } from '../problem/settings.ts';
-import type { Subject } from '../problem/resolved-problem.ts';
+import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 
 export interface Job extends Pick<Settings, 'onError' | 'timeout'> {
   batch: Batch<unknown>;
@@ -34,13 +34,13 @@ export interface Monitor {
 }
 
 export function jobOf<G>(
-  subject: Subject<G>,
+  resolved: ResolvedProblem<G>,
   batch: Batch<G>,
   options: Pick<Job, 'onError' | 'timeout' | 'samples'>,
 ): Job {
   const { onError, timeout, samples } = options;
-  const perGenome = subject.mode === 'problem' ? batch.trials * subject.cases.length : undefined;
-  return { batch, params: subject.params, size: costOf(subject, batch), perGenome, onError, timeout, samples };
+  const perGenome = resolved.mode === 'problem' ? batch.trials * resolved.cases.length : undefined;
+  return { batch, params: resolved.params, size: costOf(resolved, batch), perGenome, onError, timeout, samples };
 }
 
 export const wholeTask = (job: Job): TrialsTask => ({ type: 'trials', job, from: 0, to: job.size, cut: 0 });

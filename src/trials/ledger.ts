@@ -4,8 +4,8 @@ import { BARE_METRIC } from '../problem/aims.ts';
 import { costOf, type Batch } from './batch.ts';
 import type { Outcomes } from './outcomes.ts';
 import { tallyMatches } from './ratings.ts';
-import type { Subject } from '../problem/resolved-problem.ts';
-import { addValue, type Cell, type Tally } from './tally.ts';
+import type { ResolvedProblem } from '../problem/resolved-problem.ts';
+import { addValue, type Moments, type Tally } from './tally.ts';
 
 export interface Metric {
   name: string;
@@ -25,7 +25,7 @@ export interface Ledger {
   varied?: true;
 }
 
-export function openLedger<G>({ aims, mode }: Subject<G>): Ledger {
+export function openLedger<G>({ aims, mode }: ResolvedProblem<G>): Ledger {
   const isDuel = mode === 'duel';
   const names = isDuel ? ['rating', 'won'] : [...new Set(aims.map((aim) => aim.metric))];
   const metrics = names.map((name) => ({ name, named: isDuel, numeric: isDuel && name === 'rating' }));
@@ -33,13 +33,18 @@ export function openLedger<G>({ aims, mode }: Subject<G>): Ledger {
 }
 
 /** One tally for each genome of the batch. */
-export function book<G>(subject: Subject<G>, ledger: Ledger, batch: Batch<G>, outcomes: Outcomes): Tally[] {
-  const isWave = subject.mode === 'wave';
+export function tallyBatch<G>(
+  resolved: ResolvedProblem<G>,
+  ledger: Ledger,
+  batch: Batch<G>,
+  outcomes: Outcomes,
+): Tally[] {
+  const isWave = resolved.mode === 'wave';
   const members = batch.genomes.length;
-  ledger.spent += costOf(subject, batch);
+  ledger.spent += costOf(resolved, batch);
   ledger.failed += outcomes.failures.length;
   ledger.firstFailure ??= outcomes.failures[0]?.message;
-  if (subject.mode === 'duel') return tallyMatches(batch, outcomes, subject.spec.elo);
+  if (resolved.mode === 'duel') return tallyMatches(batch, outcomes, resolved.spec.elo);
 
   const columns: (Float64Array | undefined)[] = [];
   for (const { name, values, numeric } of outcomes.columns) {
@@ -50,8 +55,8 @@ export function book<G>(subject: Subject<G>, ledger: Ledger, batch: Batch<G>, ou
     columns[at] = values;
   }
   const keeps = new Array<boolean>(ledger.metrics.length).fill(false);
-  for (const aim of subject.aims) keeps[aim.column] ||= aim.of !== 'mean';
-  const cases = subject.cases.length;
+  for (const aim of resolved.aims) keeps[aim.column] ||= aim.of !== 'mean';
+  const cases = resolved.cases.length;
   const trials = batch.trials * cases;
 
   const tallies = new Array<Tally>(members);
@@ -63,12 +68,15 @@ export function book<G>(subject: Subject<G>, ledger: Ledger, batch: Batch<G>, ou
         cells[at] = values[member];
         continue;
       }
-      const byCase: (Cell | null)[] = cases === 1 ? [null] : new Array<Cell | null>(cases).fill(null);
+      const byCase: (Moments | null)[] = cases === 1 ? [null] : new Array<Moments | null>(cases).fill(null);
       for (let trial = 0; values && trial < trials; trial++) {
         const value = values[isWave ? trial * members + member : member * trials + trial];
         if (!Number.isNaN(value)) byCase[trial % cases] = addValue(byCase[trial % cases], value, keeps[at]);
       }
-      if (trials > cases && byCase.some((cell) => cell && (cell.min < cell.max || cell.n < batch.trials)))
+      if (
+        trials > cases &&
+        byCase.some((moments) => moments && (moments.min < moments.max || moments.n < batch.trials))
+      )
         ledger.varied = true;
       cells[at] = byCase;
     }

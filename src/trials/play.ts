@@ -5,7 +5,7 @@ import { streams } from '../numeric/rng.ts';
 import { placeOf, seedOf, sidesOf, type Place } from './batch.ts';
 import { addFailure, addOutcome, noOutcomes, type Outcomes } from './outcomes.ts';
 import { OWN_FIELDS, type Spec } from '../problem/problem.ts';
-import { subjectOf, type Subject } from '../problem/resolved-problem.ts';
+import { resolveProblem, type ResolvedProblem } from '../problem/resolved-problem.ts';
 import type { Monitor, TrialsTask } from './job.ts';
 
 const CHANGED_FROZEN = /read only property|object is not extensible|Cannot delete property/;
@@ -17,7 +17,7 @@ const isPromise = (value: unknown): value is PromiseLike<unknown> =>
 
 /** Names the trial, so that `replay` can play it again. The cause keeps the place in the user's code. */
 export function trialError<G>(
-  subject: Subject<G>,
+  resolved: ResolvedProblem<G>,
   genomes: readonly G[],
   seed: number,
   caseIndex: number,
@@ -29,8 +29,8 @@ export function trialError<G>(
     ? `it tried to change its genome or params, which are read-only; change a copy (${message})`
     : message;
   const who = genomes.length === 1 ? `Genome: ${quote(genomes[0])}` : `Genomes: ${quote(genomes)}`;
-  const where = subject.caseNames.length > 0 ? `, case ${quote(subject.caseNames[caseIndex])}` : '';
-  return new Error(`${OWN_FIELDS[subject.mode][0]} failed: ${why}.\n${who}\nTrial: seed ${seed}${where}`, {
+  const where = resolved.caseNames.length > 0 ? `, case ${quote(resolved.caseNames[caseIndex])}` : '';
+  return new Error(`${OWN_FIELDS[resolved.mode][0]} failed: ${why}.\n${who}\nTrial: seed ${seed}${where}`, {
     cause: error,
   });
 }
@@ -44,8 +44,12 @@ async function inTime(pending: PromiseLike<unknown>, seconds: number): Promise<u
 }
 
 /** Stays synchronous for as long as the user's function does. */
-function playTrials<G>(subject: Subject<G>, task: TrialsTask, monitor?: Monitor): Outcomes | Promise<Outcomes> {
-  const { mode, spec, params, cases, aims } = subject;
+function playTrials<G>(
+  resolved: ResolvedProblem<G>,
+  task: TrialsTask,
+  monitor?: Monitor,
+): Outcomes | Promise<Outcomes> {
+  const { mode, spec, params, cases, aims } = resolved;
   const { job, from, to, cut } = task;
   const { batch, timeout } = job;
   const genomes = (mode === 'wave' ? Object.freeze([...batch.genomes]) : batch.genomes) as readonly G[];
@@ -68,7 +72,7 @@ function playTrials<G>(subject: Subject<G>, task: TrialsTask, monitor?: Monitor)
 
   function begin(index: number): unknown {
     const before = place?.unit;
-    place = placeOf(subject, batch, index);
+    place = placeOf(resolved, batch, index);
     seed = seedOf(batch, place);
     if (task.lost) throw new Error(task.lost);
     monitor?.enter(
@@ -111,7 +115,7 @@ function playTrials<G>(subject: Subject<G>, task: TrialsTask, monitor?: Monitor)
 
   let fatal: Error | undefined;
   function fail(row: number, rows: number, who: readonly G[], error: unknown): void {
-    const failure = fatal ?? trialError(subject, who, seed, place.case, error);
+    const failure = fatal ?? trialError(resolved, who, seed, place.case, error);
     if (job.onError !== 'skip') throw (fatal = failure);
     for (let i = 0; i < rows; i++) addFailure(outcomes, row + i, outcomes.failures.length === 0 ? failure.message : '');
   }
@@ -165,14 +169,14 @@ function playTrials<G>(subject: Subject<G>, task: TrialsTask, monitor?: Monitor)
 /** Plays a problem's trials for whichever params a task brings. */
 export function trialServer<G>(
   spec: Spec<G>,
-  known?: Subject<G>,
+  known?: ResolvedProblem<G>,
 ): (task: TrialsTask, monitor?: Monitor) => Outcomes | Promise<Outcomes> {
-  let subject = known;
+  let resolved = known;
   return (task, monitor) => {
     const { params } = task.job;
-    if (!subject || (subject.params !== params && JSON.stringify(subject.params) !== JSON.stringify(params))) {
-      subject = subjectOf(spec, params);
+    if (!resolved || (resolved.params !== params && JSON.stringify(resolved.params) !== JSON.stringify(params))) {
+      resolved = resolveProblem(spec, params);
     }
-    return playTrials(subject, task, monitor);
+    return playTrials(resolved, task, monitor);
   };
 }

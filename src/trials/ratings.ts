@@ -3,7 +3,7 @@ import { exp, ln, mean } from '../numeric/math.ts';
 import { createRng } from '../numeric/rng.ts';
 import { placeOf, sidesOf, type Batch } from './batch.ts';
 import type { Outcomes } from './outcomes.ts';
-import { addValue, type Cell, type Tally } from './tally.ts';
+import { addValue, type Moments, type Tally } from './tally.ts';
 
 export const USUAL_RATING = 1000;
 
@@ -25,7 +25,7 @@ export function tallyMatches(
   outcomes: Outcomes,
   elo?: { k: number; initial?: number },
 ): Tally[] {
-  const won: (Cell | null)[] = batch.genomes.map(() => null);
+  const won: (Moments | null)[] = batch.genomes.map(() => null);
   const failed = batch.genomes.map(() => 0);
   const matches: Match[] = [];
   for (let row = 0; row < outcomes.rows; row++) {
@@ -42,15 +42,15 @@ export function tallyMatches(
   const ratings = elo ? classicElo(createRng(batch.key).shuffle(matches), won.length, elo) : fit.ratings;
   // Classic Elo never settles: it keeps moving about the truth with this variance.
   const drift = elo ? (elo.k * ELO_UNIT) / 2 : 0;
-  return won.map((cell, i) => ({
-    trials: (cell?.n ?? 0) + failed[i],
+  return won.map((moments, i) => ({
+    trials: (moments?.n ?? 0) + failed[i],
     failed: failed[i],
-    cells: [[cell && asCell(ratings[i], fit.variances[i] + drift, cell.n)], [cell]],
+    cells: [[moments && asMoments(ratings[i], fit.variances[i] + drift, moments.n)], [moments]],
   }));
 }
 
 /** A cell whose mean is the rating and whose standard error is the rating's. */
-const asCell = (rating: number, variance: number, n: number): Cell => ({
+const asMoments = (rating: number, variance: number, n: number): Moments => ({
   n,
   sum: rating * n,
   m2: variance * n * (n - 1),

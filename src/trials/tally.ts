@@ -4,7 +4,7 @@ import type { Aim } from '../problem/aims.ts';
 import { shareBelow, type Statistic } from '../problem/goal.ts';
 
 /** One metric in one case, after at least one trial. */
-export interface Cell {
+export interface Moments {
   n: number;
   sum: number;
   /** The sum of squared distances from the mean. */
@@ -24,39 +24,41 @@ export interface Tally {
   trials: number;
   failed: number;
   /** By metric, then by case. A tally of one trial, which is the usual one without noise, may hold just the value. */
-  cells: ((Cell | null)[] | number)[];
+  cells: ((Moments | null)[] | number)[];
 }
 
 // A constant keeps its exact value, which a sum divided again would not.
-export const meanOf = (cell: Cell): number => (cell.min === cell.max ? cell.min : cell.sum / cell.n);
+export const meanOf = (moments: Moments): number =>
+  moments.min === moments.max ? moments.min : moments.sum / moments.n;
 
-export const sdOf = (cell: Cell): number => (cell.min === cell.max ? 0 : Math.sqrt(cell.m2 / (cell.n - 1)));
+export const sdOf = (moments: Moments): number =>
+  moments.min === moments.max ? 0 : Math.sqrt(moments.m2 / (moments.n - 1));
 
 /** The skew of the mean: 0 for even values, and near 1 or -1 where one value outweighs all the others. */
-export const skewOf = ({ m2, m3 = 0 }: Cell): number => m3 / (m2 * Math.sqrt(m2)) || 0;
+export const skewOf = ({ m2, m3 = 0 }: Moments): number => m3 / (m2 * Math.sqrt(m2)) || 0;
 
-export const runsOf = ({ runs, values }: Cell): SortedRuns | undefined =>
+export const runsOf = ({ runs, values }: Moments): SortedRuns | undefined =>
   runs ?? (values && [values.toSorted((a, b) => a - b)]);
 
 /** Adds a value in place (Welford's update, with Pébay's (2008) for the cubes). */
-export function addValue(cell: Cell | null, value: number, keep = false): Cell {
+export function addValue(moments: Moments | null, value: number, keep = false): Moments {
   const binary = value === 0 || value === 1;
-  if (!cell)
+  if (!moments)
     return { n: 1, sum: value, m2: 0, m3: 0, min: value, max: value, binary, values: keep ? [value] : undefined };
-  const gap = value - cell.sum / cell.n;
-  const added = (gap * gap * cell.n) / (cell.n + 1);
-  cell.m3 = (cell.m3 ?? 0) + (gap * (added * (cell.n - 1) - 3 * cell.m2)) / (cell.n + 1);
-  cell.m2 += added;
-  cell.n++;
-  cell.sum += value;
-  cell.min = Math.min(cell.min, value);
-  cell.max = Math.max(cell.max, value);
-  cell.binary &&= binary;
-  cell.values?.push(value);
-  return cell;
+  const gap = value - moments.sum / moments.n;
+  const added = (gap * gap * moments.n) / (moments.n + 1);
+  moments.m3 = (moments.m3 ?? 0) + (gap * (added * (moments.n - 1) - 3 * moments.m2)) / (moments.n + 1);
+  moments.m2 += added;
+  moments.n++;
+  moments.sum += value;
+  moments.min = Math.min(moments.min, value);
+  moments.max = Math.max(moments.max, value);
+  moments.binary &&= binary;
+  moments.values?.push(value);
+  return moments;
 }
 
-function joinCells(a: Cell | null, b: Cell | null): Cell | null {
+function joinMoments(a: Moments | null, b: Moments | null): Moments | null {
   if (!a || !b) return a ?? b ?? null;
   const gap = a.sum / a.n - b.sum / b.n;
   const n = a.n + b.n;
@@ -74,7 +76,7 @@ function joinCells(a: Cell | null, b: Cell | null): Cell | null {
   };
 }
 
-const byCase = (held: Tally['cells'][number] = []): (Cell | null)[] =>
+const byCase = (held: Tally['cells'][number] = []): (Moments | null)[] =>
   typeof held === 'number' ? [addValue(null, held)] : held;
 
 export function joinTallies(a: Tally, b: Tally): Tally {
@@ -84,21 +86,21 @@ export function joinTallies(a: Tally, b: Tally): Tally {
     failed: a.failed + b.failed,
     cells: more.cells.map((held, metric) => {
       const others = byCase(fewer.cells[metric]);
-      return byCase(held).map((cell, i) => joinCells(cell, others[i]));
+      return byCase(held).map((moments, i) => joinMoments(moments, others[i]));
     }),
   };
 }
 
 /** A metric in one case, or in all together. Null if no trial measured it. */
-export function cellOf(tally: Tally, where: Pick<Aim, 'column' | 'case'>): Cell | null {
+export function momentsOf(tally: Tally, where: Pick<Aim, 'column' | 'case'>): Moments | null {
   const cases = byCase(tally.cells[where.column]);
   if (cases.length === 0) return null;
-  return where.case !== undefined || cases.length === 1 ? cases[where.case ?? 0] : cases.reduce(joinCells);
+  return where.case !== undefined || cases.length === 1 ? cases[where.case ?? 0] : cases.reduce(joinMoments);
 }
 
-export function statisticOf(cell: Cell, of: Statistic): number {
-  if (of === 'mean') return meanOf(cell);
-  return of === 'sd' ? sdOf(cell) : quantileOfRuns(runsOf(cell)!, shareBelow(of));
+export function statisticOf(moments: Moments, of: Statistic): number {
+  if (of === 'mean') return meanOf(moments);
+  return of === 'sd' ? sdOf(moments) : quantileOfRuns(runsOf(moments)!, shareBelow(of));
 }
 
 export type Where = Pick<Aim, 'column' | 'case' | 'of'>;
@@ -107,21 +109,21 @@ export type Where = Pick<Aim, 'column' | 'case' | 'of'>;
 export function valueOf(tally: Tally, where: Where): number {
   const held = tally.cells[where.column];
   if (typeof held === 'number' && where.of === 'mean') return held;
-  const cell = cellOf(tally, where);
-  return cell ? statisticOf(cell, where.of) : NaN;
+  const moments = momentsOf(tally, where);
+  return moments ? statisticOf(moments, where.of) : NaN;
 }
 
 /** Roughly, the standard error of the statistic times the root of the trials. It guides the search and is never printed. */
-export function noiseOf(cell: Cell, of: Statistic): number {
-  if (of === 'mean' && cell.binary) {
-    const share = (cell.sum + 1) / (cell.n + 2);
+export function noiseOf(moments: Moments, of: Statistic): number {
+  if (of === 'mean' && moments.binary) {
+    const share = (moments.sum + 1) / (moments.n + 2);
     return Math.sqrt(share * (1 - share));
   }
-  if (of === 'mean' || of === 'sd') return sdOf(cell);
+  if (of === 'mean' || of === 'sd') return sdOf(moments);
   const share = shareBelow(of);
   const root = Math.sqrt(share * (1 - share));
   const reach = Math.min(share, 1 - share) * 0.7;
-  if (cell.n * reach < 3) return 1.7 * sdOf(cell);
-  const runs = runsOf(cell)!;
+  if (moments.n * reach < 3) return 1.7 * sdOf(moments);
+  const runs = runsOf(moments)!;
   return (root * (quantileOfRuns(runs, share + reach) - quantileOfRuns(runs, share - reach))) / (2 * reach);
 }

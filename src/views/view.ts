@@ -55,7 +55,7 @@ export interface View {
 export const VIEW_MIME = 'application/vnd.ga-run.view+json';
 
 /** What a drawn view may ask of its surroundings. */
-export type Wish =
+export type OutputAction =
   { type: 'copy'; text: string } | { type: 'save'; name: string; text: string } | { type: 'evolve'; options: object };
 
 export const sentence = (text: string, tone: Tone = 'none'): Sentence => ({ type: 'sentence', text, tone });

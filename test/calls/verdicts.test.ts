@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { between, check, createRng, gene, measure, perCase, problem, stats } from 'ga-run';
 import { ascending, quantile } from '../../src/numeric/math.ts';
 import { joinRuns, quantileOfRuns } from '../../src/numeric/sorted-runs.ts';
-import { addValue, cellOf, joinTallies } from '../../src/trials/tally.ts';
+import { addValue, momentsOf, joinTallies } from '../../src/trials/tally.ts';
 import { overSeeds, share } from '../bench/support.ts';
 import { total, warningsOf, watched } from '../support/problems.ts';
 
@@ -100,7 +100,7 @@ describe('joined tallies', () => {
       const tally = cells.map((cell) => ({ trials: cell.n, failed: 0, cells: [[cell]] })).reduce(joinTallies);
       const all = parts.flat();
       const cubes = total(all.map((value) => (value - total(all) / all.length) ** 3));
-      assert.ok(Math.abs(cellOf(tally, { column: 0 }).m3 - cubes) < 1e-6);
+      assert.ok(Math.abs(momentsOf(tally, { column: 0 }).m3 - cubes) < 1e-6);
       const runs = parts.map((values) => [[...ascending(values)]]).reduce(joinRuns);
       assert.equal(quantileOfRuns(runs, at), quantile(ascending(all), at));
     });

@@ -161,7 +161,7 @@ describe('many machines', function () {
   it('refuse another engine', async () => {
     const worker = await hire('one');
     const connection = new Redis(redis.url);
-    await new Queue('ga-run', { connection }).add('errand', { engine: 99 }, { removeOnFail: true });
+    await new Queue('ga-run', { connection }).add('task', { engine: 99 }, { removeOnFail: true });
     connection.disconnect();
     await until(() => /it has engine \d+, and the run has engine 99/.test(worker.output.stderr));
   });
@@ -170,13 +170,13 @@ describe('many machines', function () {
     const connection = new Redis(redis.url, { maxRetriesPerRequest: null });
     const sent = [];
     async function broken({ data }) {
-      sent.push(data.task, await connection.get(`ga-run:parcel:${data.briefing}`));
+      sent.push(data.task, await connection.get(`ga-run:blob:${data.remoteCall}`));
       throw new Error('cannot read it');
     }
     const worker = new Worker('ga-run', broken, { connection });
     try {
       const local = project(FILES);
-      // With the first call in the cache, the briefing of the second carries its result.
+      // With the first call in the cache, the second is sent with its result.
       local.edit('a.ga-run', 'await sweep', 'void 0; // ');
       await local.json('a.ga-run');
       local.write('a.ga-run', FILES['a.ga-run']);

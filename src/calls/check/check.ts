@@ -2,11 +2,11 @@ import { count } from '../../input/messages.ts';
 import { withOutline } from '../../genome/outline.ts';
 import { phaseKey } from '../../numeric/keys.ts';
 import { isBand } from '../../problem/aims.ts';
-import { book, openLedger, requireMetrics, type Metric } from '../../trials/ledger.ts';
+import { tallyBatch, openLedger, requireMetrics, type Metric } from '../../trials/ledger.ts';
 import { trialsToFit } from '../../search/plan.ts';
 import type { Problem } from '../../problem/problem.ts';
 import { MOST_TRIALS, oneOf } from '../../problem/settings.ts';
-import { specOf, subjectOf, type Subject } from '../../problem/resolved-problem.ts';
+import { specOf, resolveProblem, type ResolvedProblem } from '../../problem/resolved-problem.ts';
 import { joinTallies, type Tally } from '../../trials/tally.ts';
 import { candidateOf, surelyMissed, type AnyCandidate, type Candidate, type Verdict } from '../candidate.ts';
 import { digestOf } from '../digest.ts';
@@ -25,18 +25,22 @@ const LOOKS = [1 / 9, 1 / 3, 1];
 
 /** Whether a look before the last may end the check. A number has no bounds, so a rare jackpot may still be to come. */
 function isSettled<G>(
-  subject: Subject<G>,
+  resolved: ResolvedProblem<G>,
   metrics: readonly Metric[],
   tally: Tally,
   verdict: Verdict,
   alpha: number,
 ): boolean {
-  if (verdict === 'met') return subject.aims.every((aim) => !isBand(aim) || !metrics[aim.column].numeric);
-  const missed = surelyMissed(subject, metrics, tally, alpha);
+  if (verdict === 'met') return resolved.aims.every((aim) => !isBand(aim) || !metrics[aim.column].numeric);
+  const missed = surelyMissed(resolved, metrics, tally, alpha);
   return missed.some(({ of, column }) => isDistributionFree(of, !metrics[column].numeric));
 }
 
-function complaintOf<G>({ aims }: Subject<G>, { goals, verdict }: AnyCandidate, name: string | undefined): string {
+function complaintOf<G>(
+  { aims }: ResolvedProblem<G>,
+  { goals, verdict }: AnyCandidate,
+  name: string | undefined,
+): string {
   const bands = aims.filter(isBand);
   const lines = goals.flatMap(({ metric, case: within, of, value, low, high, verdict: own }, i) => {
     const goal = `${of === 'mean' ? '' : `${of} of `}${metric}${within === undefined ? '' : ` (${within})`}`;
@@ -60,8 +64,8 @@ export async function check<G, P, M>(
 ): Promise<Candidate<G, M>> {
   const spec = specOf<G>('check', problem);
   const { name, settings, params } = readOptions('check', spec, options, ['unsure'], ['seed', 'budget']);
-  const subject = subjectOf(spec, params);
-  const { aims, cases, deterministic } = subject;
+  const resolved = resolveProblem(spec, params);
+  const { aims, cases, deterministic } = resolved;
   const { unsure = 'fail' } = options;
   oneOf('fail', 'pass')('check: unsure', unsure);
   if (!aims.some(isBand))
@@ -74,19 +78,19 @@ export async function check<G, P, M>(
   if (budget < cases.length)
     throw new Error(`check: a budget of ${count(budget)} cannot try each of ${count(cases.length)} cases.`);
   const looks = [...new Set(LOOKS.map((share) => Math.ceil(most * share)))];
-  const given = withOutline(subject.kind, genome, 'check: genome');
+  const given = withOutline(resolved.kind, genome, 'check: genome');
 
   const candidate = await host().call({
     kind: 'check',
     name,
-    options: { seed, budget, unsure, params: subject.params, genome: given },
-    serve: trialServer(spec, subject),
+    options: { seed, budget, unsure, params: resolved.params, genome: given },
+    serve: trialServer(spec, resolved),
     async perform(context) {
-      const ledger = openLedger(subject);
+      const ledger = openLedger(resolved);
       const warnings: string[] = [];
       const reportOf = (result?: MeasureReport['result']): MeasureReport => ({
         kind: 'check',
-        ...aboutOf(subject, sharesOf(ledger.metrics), warnings),
+        ...aboutOf(resolved, sharesOf(ledger.metrics), warnings),
         settings: { seed, budget, unsure },
         result,
       });
@@ -101,14 +105,14 @@ export async function check<G, P, M>(
           trials: looks[look] - first,
           first,
         };
-        const [more] = book(subject, ledger, batch, await context.play(jobOf(subject, batch, {})));
+        const [more] = tallyBatch(resolved, ledger, batch, await context.play(jobOf(resolved, batch, {})));
         tally = tally ? joinTallies(tally, more) : more;
         const isLast = look === looks.length - 1;
         requireMetrics(ledger, isLast);
         const alpha = ALPHA / looks.length;
-        const value = candidateOf(subject, ledger.metrics, given, tally, alpha);
-        if (!isLast && !isSettled(subject, ledger.metrics, tally, value.verdict, alpha)) continue;
-        warnings.push(...tailWarnings(subject, ledger.metrics, [tally]));
+        const value = candidateOf(resolved, ledger.metrics, given, tally, alpha);
+        if (!isLast && !isSettled(resolved, ledger.metrics, tally, value.verdict, alpha)) continue;
+        warnings.push(...tailWarnings(resolved, ledger.metrics, [tally]));
         warnings.forEach(context.warn);
         return {
           value,
@@ -119,16 +123,16 @@ export async function check<G, P, M>(
     async recheck(recorded, context) {
       const [was] = (recorded as MeasureReport).result!.candidates;
       const fresh = await measureAgain(
-        subject,
+        resolved,
         { ...was, genome: given },
         { key: phaseKey(seed, 'check'), most },
         context,
       );
-      return compareMeans(was, subject, recorded, [['its genome', was, fresh]]);
+      return compareMeans(was, resolved, recorded, [['its genome', was, fresh]]);
     },
   });
   if (candidate.verdict === 'missed' || (candidate.verdict === 'unsure' && unsure === 'fail')) {
-    throw new Error(complaintOf(subject, candidate, name));
+    throw new Error(complaintOf(resolved, candidate, name));
   }
   return candidate as unknown as Candidate<G, M>;
 }

@@ -6,13 +6,13 @@ import { breedingOf } from '../../search/methods/breeding.ts';
 import type { Setup } from '../../search/plan.ts';
 import { createRunner, type RunState } from '../../search/phases.ts';
 import type { Settings } from '../../problem/settings.ts';
-import { thaw } from '../../search/refreeze.ts';
+import { refreeze } from '../../search/refreeze.ts';
 import { candidateOf, type AnyCandidate, type Candidate } from '../candidate.ts';
 import { digestOf, historyDigest } from '../digest.ts';
 import type { Context } from '../../host/host.ts';
 import { jobOf } from '../../trials/job.ts';
 import { aboutOf, sharesOf, type RunReport } from '../report.ts';
-import { emptyTrace, extendTrace, linesOf, traitsSoFar, type Trace } from './trace.ts';
+import { emptyTrace, extendTrace, historyRows, traitsSoFar, type Trace } from './trace.ts';
 import { warningsAfter, warningsBefore } from '../warnings.ts';
 
 export interface Run<G, M> {
@@ -40,7 +40,7 @@ export interface Search<G> {
   report?: RunReport;
 }
 
-const LIVE_LINES = 300;
+const LIVE_ROWS = 300;
 
 function resolvedSettings<G>(setup: Setup<G>, methods: readonly string[]): Settings {
   const { settings, plan, spec } = setup;
@@ -61,7 +61,7 @@ export async function search<G>(setup: Setup<G>, context: Context): Promise<Sear
   const method = methodFor(setup);
   const runner = createRunner(setup, method);
   const saved = context.checkpoint?.load() as { state: RunState<G>; trace: Trace } | undefined;
-  const work = thaw(saved) ?? { state: runner.start(), trace: emptyTrace() };
+  const work = refreeze(saved) ?? { state: runner.start(), trace: emptyTrace() };
   const { state, trace } = work;
   const { engine } = state;
   const warnings = warningsBefore(setup);
@@ -74,7 +74,7 @@ export async function search<G>(setup: Setup<G>, context: Context): Promise<Sear
       ...aboutOf(setup, sharesOf(engine.ledger.metrics), warnings),
       settings: resolvedSettings(setup, methods),
       methods,
-      history: linesOf(trace, state, result ? undefined : LIVE_LINES),
+      history: historyRows(trace, state, result ? undefined : LIVE_ROWS),
       traits: traitsSoFar(trace, setup, state),
       result,
     };

@@ -3,7 +3,7 @@ import { judge } from '../../problem/admit.ts';
 import { setupOf, type Setup } from '../../search/plan.ts';
 import type { Problem } from '../../problem/problem.ts';
 import type { Settings } from '../../problem/settings.ts';
-import { specOf, subjectOf } from '../../problem/resolved-problem.ts';
+import { specOf, resolveProblem } from '../../problem/resolved-problem.ts';
 import { host, type Context, type Rechecked } from '../../host/host.ts';
 import { readOptions } from '../options.ts';
 import { compareMeans, differs, lacking, measureAgain, notChecked } from '../recheck.ts';
@@ -46,7 +46,7 @@ export async function evolve<G, P, M>(
 ): Promise<Run<G, M>> {
   const spec = specOf<G>('evolve', problem);
   const { name, settings, params } = readOptions('evolve', spec, options, []);
-  const setup = setupOf(subjectOf(spec, params), settings);
+  const setup = setupOf(resolveProblem(spec, params), settings);
   const run = await host().call({
     kind: 'evolve',
     name,

@@ -7,12 +7,12 @@ import type { RunState } from '../../search/phases.ts';
 import { FAILED } from '../../search/score.ts';
 import { valueOf } from '../../trials/tally.ts';
 import { estimateOf } from '../estimate.ts';
-import { rounded, type Line, type Trait } from '../report.ts';
+import { rounded, type HistoryRow, type Trait } from '../report.ts';
 import { frameOf, logTraits, traitsOf, type TraitLog } from './traits.ts';
 
 export interface Trace extends TraitLog {
   /** By generation. */
-  goals: Line['goals'][];
+  goals: HistoryRow['goals'][];
 }
 
 const MOST_GOALS = 40;
@@ -66,7 +66,7 @@ export function traitsSoFar<G>(
 }
 
 /** `most` thins the lines, for a live view. A champion is given when it changes, and less often where genomes are large. */
-export function linesOf<G>(trace: Trace, { engine: { history }, gauge }: RunState<G>, most?: number): Line[] {
+export function historyRows<G>(trace: Trace, { engine: { history }, gauge }: RunState<G>, most?: number): HistoryRow[] {
   const changes = most ? [] : history.filter((line, i) => i === 0 || !sameJson(line.champion, history[i - 1].champion));
   const size = JSON.stringify(changes.at(-1)?.champion ?? null).length;
   const every = Math.ceil((changes.length * size) / CHAMPIONS_ROOM);

@@ -2,10 +2,10 @@ import { withOutline } from '../../genome/outline.ts';
 import { count, quote } from '../../input/messages.ts';
 import { phaseKey } from '../../numeric/keys.ts';
 import { costOf, placeOf, seedOf, sidesOf, type Batch } from '../../trials/batch.ts';
-import { book, openLedger, requireMetrics } from '../../trials/ledger.ts';
+import { tallyBatch, openLedger, requireMetrics } from '../../trials/ledger.ts';
 import { joinOutcomes, type Outcomes } from '../../trials/outcomes.ts';
 import type { Problem } from '../../problem/problem.ts';
-import { specOf, subjectOf, type Subject } from '../../problem/resolved-problem.ts';
+import { specOf, resolveProblem, type ResolvedProblem } from '../../problem/resolved-problem.ts';
 import { candidateOf, type AnyCandidate, type Candidate } from '../candidate.ts';
 import { digestOf } from '../digest.ts';
 import { host } from '../../host/host.ts';
@@ -34,24 +34,24 @@ export interface MeasureOptions<P> {
 const MOST_SAMPLES = 5_000_000;
 
 function samplesOf<G>(
-  subject: Subject<G>,
+  resolved: ResolvedProblem<G>,
   batch: Batch<G>,
   outcomes: Outcomes,
   measured: readonly AnyCandidate[],
 ): Sample<unknown>[][] {
   const samples = batch.genomes.map((): Sample<unknown>[] => []);
-  const rowsEach = subject.mode === 'wave' ? samples.length : 1;
+  const rowsEach = resolved.mode === 'wave' ? samples.length : 1;
   outcomes.samples?.forEach((outcome, row) => {
-    const place = placeOf(subject, batch, Math.floor(row / rowsEach));
+    const place = placeOf(resolved, batch, Math.floor(row / rowsEach));
     const seed = seedOf(batch, place);
-    if (subject.mode === 'duel') {
+    if (resolved.mode === 'duel') {
       sidesOf(batch, place).forEach((player, side) => {
         const won = side === 0 ? outcome : 1 - (outcome as number);
         samples[player].push({ seed, outcome: { rating: measured[player].metrics.rating.mean, won } });
       });
     } else {
-      const name = subject.caseNames[place.case];
-      samples[subject.mode === 'wave' ? row % rowsEach : place.unit].push(
+      const name = resolved.caseNames[place.case];
+      samples[resolved.mode === 'wave' ? row % rowsEach : place.unit].push(
         name === undefined ? { seed, outcome } : { seed, case: name, outcome },
       );
     }
@@ -67,47 +67,47 @@ export async function measure<G, P, M>(
 ): Promise<(Candidate<G, M> & { samples: Sample<M>[] })[]> {
   const spec = specOf<G>('measure', problem);
   const { name, settings, params } = readOptions('measure', spec, options, [], ['seed', 'trials']);
-  const subject = subjectOf(spec, params);
-  const isDuel = subject.mode === 'duel';
+  const resolved = resolveProblem(spec, params);
+  const isDuel = resolved.mode === 'duel';
   if (!Array.isArray(genomes) || (isDuel && genomes.length < 2)) {
     throw new Error(`measure needs a list of ${isDuel ? 'at least two ' : ''}genomes, but got ${quote(genomes, 80)}.`);
   }
   const { seed = 1 } = settings;
-  const trials = subject.deterministic ? 1 : (settings.trials ?? (isDuel ? 100 : 1000));
+  const trials = resolved.deterministic ? 1 : (settings.trials ?? (isDuel ? 100 : 1000));
   const batch: Batch<G> = {
     key: phaseKey(seed, 'measure'),
     generation: 0,
-    genomes: genomes.map((genome, i) => withOutline(subject.kind, genome, `measure: genomes[${i}]`)),
+    genomes: genomes.map((genome, i) => withOutline(resolved.kind, genome, `measure: genomes[${i}]`)),
     trials,
     // The same seeds for every pair would tie a genome's matches to each other, and its interval would be too narrow.
     paired: !isDuel,
   };
-  const size = genomes.length > 0 ? costOf(subject, batch) : 0;
+  const size = genomes.length > 0 ? costOf(resolved, batch) : 0;
   if (size > MOST_SAMPLES)
     throw new Error(`measure would keep ${count(size)} samples, and the limit is ${count(MOST_SAMPLES)}.`);
 
   const measured = await host().call<(AnyCandidate & { samples: Sample<unknown>[] })[]>({
     kind: 'measure',
     name,
-    options: { seed, trials, params: subject.params, genomes: batch.genomes },
-    serve: trialServer(spec, subject),
+    options: { seed, trials, params: resolved.params, genomes: batch.genomes },
+    serve: trialServer(spec, resolved),
     async perform(context) {
-      const ledger = openLedger(subject);
+      const ledger = openLedger(resolved);
       const warnings: string[] = [];
       const reportOf = (result?: MeasureReport['result']): MeasureReport => ({
         kind: 'measure',
-        ...aboutOf(subject, sharesOf(ledger.metrics), warnings),
+        ...aboutOf(resolved, sharesOf(ledger.metrics), warnings),
         settings: { seed, trials },
         result,
       });
       context.watch?.(0, reportOf);
-      const outcomes = size > 0 ? await context.play(jobOf(subject, batch, { samples: true })) : joinOutcomes([]);
-      const tallies = size > 0 ? book(subject, ledger, batch, outcomes) : [];
+      const outcomes = size > 0 ? await context.play(jobOf(resolved, batch, { samples: true })) : joinOutcomes([]);
+      const tallies = size > 0 ? tallyBatch(resolved, ledger, batch, outcomes) : [];
       if (spec.goal !== undefined && size > 0) requireMetrics(ledger, true);
-      const candidates = tallies.map((tally, i) => candidateOf(subject, ledger.metrics, batch.genomes[i], tally));
-      warnings.push(...tailWarnings(subject, ledger.metrics, tallies));
+      const candidates = tallies.map((tally, i) => candidateOf(resolved, ledger.metrics, batch.genomes[i], tally));
+      warnings.push(...tailWarnings(resolved, ledger.metrics, tallies));
       warnings.forEach(context.warn);
-      const samples = samplesOf(subject, batch, outcomes, candidates);
+      const samples = samplesOf(resolved, batch, outcomes, candidates);
       return {
         value: candidates.map((candidate, i) => ({ ...candidate, samples: samples[i] })),
         report: context.watch && reportOf({ candidates, trials: size, digest: digestOf(candidates) }),
@@ -116,12 +116,12 @@ export async function measure<G, P, M>(
     async recheck(recorded, context) {
       const { candidates } = (recorded as MeasureReport).result!;
       const bare = candidates.map((was) => ({ ...was, samples: lacking('samples') }));
-      if (subject.mode !== 'problem') return notChecked(bare, subject.mode);
+      if (resolved.mode !== 'problem') return notChecked(bare, resolved.mode);
       const { value: fresh } = await this.perform(context);
       if (fresh.length !== candidates.length) return differs(fresh, "its genomes are not the call's");
       const value = candidates.map((was, i) => ({ ...was, samples: fresh[i].samples }));
       const pairs = candidates.map((was, i) => [`genome ${i + 1}`, was, fresh[i]] as const);
-      return compareMeans(value, subject, recorded, pairs);
+      return compareMeans(value, resolved, recorded, pairs);
     },
   });
   return measured as unknown as (Candidate<G, M> & { samples: Sample<M>[] })[];

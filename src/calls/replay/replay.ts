@@ -3,7 +3,7 @@ import { withOutline } from '../../genome/outline.ts';
 import { ambient } from '../../numeric/ambient.ts';
 import { createRng } from '../../numeric/rng.ts';
 import type { Problem } from '../../problem/problem.ts';
-import { specOf, subjectOf } from '../../problem/resolved-problem.ts';
+import { specOf, resolveProblem } from '../../problem/resolved-problem.ts';
 import { host } from '../../host/host.ts';
 import { readOptions } from '../options.ts';
 import { trialError, trialServer } from '../../trials/play.ts';
@@ -17,8 +17,8 @@ export async function replay<G, P, M>(
   const spec = specOf<G>('replay', problem);
   // A sample from `measure` may be passed as it is.
   requireKnown('replay', 'field', trial, ['seed', 'case', 'params', 'outcome']);
-  const subject = subjectOf(spec, readOptions('replay', spec, { params: trial.params }, [], []).params);
-  const { mode, caseNames, params } = subject;
+  const resolved = resolveProblem(spec, readOptions('replay', spec, { params: trial.params }, [], []).params);
+  const { mode, caseNames, params } = resolved;
   if (mode !== 'problem')
     throw new Error(`replay takes a problem, not a ${mode}. Call its function with createRng(seed).`);
   const { seed } = trial;
@@ -28,21 +28,21 @@ export async function replay<G, P, M>(
     throw new Error(
       `replay needs one of the problem's cases, but got ${quote(trial.case)}. ${suggest(String(trial.case), caseNames)}`,
     );
-  const given = withOutline(subject.kind, genome, 'replay: genome');
+  const given = withOutline(resolved.kind, genome, 'replay: genome');
 
   return host().call({
     kind: 'replay',
     name: undefined,
     options: { seed, at, params, genome: given },
-    serve: trialServer(spec, subject),
+    serve: trialServer(spec, resolved),
     async perform() {
       const rng = (ambient.rng = createRng(seed));
       try {
         return {
-          value: (await spec.fitness!(given, { rng, seed, params, case: subject.cases[at], replay: true })) as M,
+          value: (await spec.fitness!(given, { rng, seed, params, case: resolved.cases[at], replay: true })) as M,
         };
       } catch (error) {
-        throw trialError(subject, [given], seed, at, error);
+        throw trialError(resolved, [given], seed, at, error);
       } finally {
         ambient.rng = undefined;
       }

@@ -5,7 +5,7 @@ import { setupOf, type Setup } from '../../search/plan.ts';
 import type { Spec } from '../../problem/problem.ts';
 import { mostTrials } from '../../search/phases.ts';
 import type { Settings } from '../../problem/settings.ts';
-import { specOf, subjectOf } from '../../problem/resolved-problem.ts';
+import { specOf, resolveProblem } from '../../problem/resolved-problem.ts';
 import { axesOf, paramOf, pointsOf, type Axis, type GridPoint } from './grid.ts';
 import { host } from '../../host/host.ts';
 import { readOptions } from '../options.ts';
@@ -61,7 +61,7 @@ export function planSweep<G>(problem: unknown, options: SweepOptions): SweepPlan
     throw new Error(`sweep has ${count(grid.length * seeds)} runs, and the limit is ${count(MOST_RUNS)}.`);
   }
   // A point that cannot run is refused now, and not after a night of others.
-  const setups = grid.map((point) => setupOf(subjectOf(spec, point.params), point.settings));
+  const setups = grid.map((point) => setupOf(resolveProblem(spec, point.params), point.settings));
   setups.forEach(methodFor);
   return { spec, name, given, params, axes, grid, setups, seeds };
 }

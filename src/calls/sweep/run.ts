@@ -5,7 +5,7 @@ import { setupOf, type Setup } from '../../search/plan.ts';
 import type { Spec } from '../../problem/problem.ts';
 import { gapTo, signOf } from '../../search/score.ts';
 import type { Settings } from '../../problem/settings.ts';
-import { subjectOf } from '../../problem/resolved-problem.ts';
+import { resolveProblem } from '../../problem/resolved-problem.ts';
 import { valueOf } from '../../trials/tally.ts';
 import type { Context } from '../../host/host.ts';
 import { partTask, type Job, type TrialsTask } from '../../trials/job.ts';
@@ -30,7 +30,7 @@ export interface RunSummary extends Pick<
   standing: number;
   shares: string[];
   /** Its last trial, which is the last `rows` of these outcomes, for a host that wants to play it again elsewhere. */
-  witness?: { task: TrialsTask; outcomes: Outcomes; rows: number };
+  lastTrial?: { task: TrialsTask; outcomes: Outcomes; rows: number };
 }
 
 export function yardstickOf<G>({ aims }: Setup<G>): SweepReport['yardstick'] {
@@ -58,7 +58,7 @@ function standingOf<G>(setup: Setup<G>, achieved: readonly number[]): number {
 }
 
 export async function sweepRun<G>(spec: Spec<G>, task: RunTask, play: Context['play']): Promise<RunSummary> {
-  const setup = setupOf(subjectOf(spec, task.params), task.settings);
+  const setup = setupOf(resolveProblem(spec, task.params), task.settings);
   let last: { job: Job; outcomes: Outcomes } | undefined;
   const { run, state } = await search(setup, {
     name: '',
@@ -82,7 +82,7 @@ export async function sweepRun<G>(spec: Spec<G>, task: RunTask, play: Context['p
     achieved,
     standing: standingOf(setup, achieved),
     shares: sharesOf(state.engine.ledger.metrics),
-    witness: last && {
+    lastTrial: last && {
       task: partTask(last.job, last.job.size - 1, last.job.size),
       outcomes: last.outcomes,
       rows: last.outcomes.rows / last.job.size,

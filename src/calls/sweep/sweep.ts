@@ -78,12 +78,12 @@ export async function sweep<G, P, M>(
       result,
     });
 
-    tasks.forEach((task, i) => (summaries[i] = context.shelf?.get(task)));
+    tasks.forEach((task, i) => (summaries[i] = context.store?.get(task)));
     const open = [...tasks.keys()].filter((i) => !summaries[i]);
     let done = 0;
     function finish(index: number, summary: RunSummary): void {
-      const kept = (summaries[open[index]] = { ...summary, witness: undefined });
-      context.shelf?.put(tasks[open[index]], kept);
+      const kept = (summaries[open[index]] = { ...summary, lastTrial: undefined });
+      context.store?.put(tasks[open[index]], kept);
       context.watch?.(++done / open.length, reportOf);
     }
     context.watch?.(0, reportOf);

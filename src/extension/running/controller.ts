@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import { createViewer } from '../../actions/views.ts';
 import { messageOf } from '../../input/messages.ts';
 import { describeFault, type Fault } from '../../kernel/fault.ts';
-import { runNotebook, type Outcome } from '../../kernel/run-notebook.ts';
+import { runNotebook, type NotebookResult } from '../../kernel/run-notebook.ts';
 import { CellRun } from './cell-run.ts';
 import { isEdit, isOnDisk, NOTEBOOK, openedOf, requireTrust } from '../document.ts';
 import { saveInputs } from './save-inputs.ts';
@@ -92,7 +92,7 @@ export class Controller {
     let running: CellRun | undefined;
     this.faults.clear();
 
-    const outcome = await saveInputs()
+    const result = await saveInputs()
       .then(() => computingOptions(notebook))
       .then((options) =>
         runNotebook({
@@ -115,12 +115,15 @@ export class Controller {
           },
         }),
       )
-      .catch((error: unknown): Outcome => ({ status: 'failed', fault: { message: messageOf(error), places: [] } }));
+      .catch((error: unknown): NotebookResult => ({
+        status: 'failed',
+        fault: { message: messageOf(error), places: [] },
+      }));
 
-    const fault = outcome.status === 'done' ? undefined : outcome.fault;
+    const fault = result.status === 'done' ? undefined : result.fault;
     const blamed = fault && (runs.get(fault.cell ?? -1) ?? running ?? [...runs.values()].at(-1));
-    if (outcome.status === 'failed') {
-      this.underline(outcome.fault, cells, opened.path);
+    if (result.status === 'failed') {
+      this.underline(result.fault, cells, opened.path);
       const below = cells.slice(cells.indexOf(blamed!.cell) + 1);
       below.filter((cell) => !runs.get(cells.indexOf(cell))?.isReached).forEach(noteFailureAbove);
     }

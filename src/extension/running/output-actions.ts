@@ -1,11 +1,11 @@
 // What the buttons of an output ask for.
 import * as vscode from 'vscode';
 import { callCell } from '../../actions/sweep-form.ts';
-import type { Wish } from '../../views/view.ts';
+import type { OutputAction } from '../../views/view.ts';
 import type { LanguageClient } from '../../language/client.ts';
 import { insertCell, openedOf, snapshotOf } from '../document.ts';
 
-type Message = Wish & { origin?: { token?: string } };
+type Message = OutputAction & { origin?: { token?: string } };
 
 async function save({ uri }: vscode.NotebookDocument, name: string, text: string): Promise<void> {
   const safe = name.replace(/[^\p{L}\p{N}.]+/gu, '-').replace(/^[-.]+/, '');
@@ -25,18 +25,18 @@ async function addEvolveCell(language: LanguageClient, cell: vscode.NotebookCell
   await insertCell(notebook, notebook.cellCount, callCell(openedOf(notebook).cells, 'evolve', problem, options));
 }
 
-export const registerWishes = (language: LanguageClient): vscode.Disposable =>
+export const registerOutputActions = (language: LanguageClient): vscode.Disposable =>
   vscode.notebooks
     .createRendererMessaging('ga-run.view')
     .onDidReceiveMessage(async ({ editor: { notebook }, message }) => {
-      const wish = message as Message;
-      if (wish.type === 'save') return save(notebook, wish.name, wish.text);
-      if (wish.type === 'copy') {
-        await vscode.env.clipboard.writeText(wish.text);
+      const action = message as Message;
+      if (action.type === 'save') return save(notebook, action.name, action.text);
+      if (action.type === 'copy') {
+        await vscode.env.clipboard.writeText(action.text);
         return void vscode.window.setStatusBarMessage('Copied the winner', 3000);
       }
       const cell = notebook
         .getCells()
-        .find(({ outputs }) => outputs.some(({ metadata }) => metadata?.token === wish.origin?.token));
-      if (cell) await addEvolveCell(language, cell, wish.options);
+        .find(({ outputs }) => outputs.some(({ metadata }) => metadata?.token === action.origin?.token));
+      if (cell) await addEvolveCell(language, cell, action.options);
     });

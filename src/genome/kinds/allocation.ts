@@ -1,7 +1,7 @@
 import { apportion, clamp, sum } from '../../numeric/math.ts';
 import type { Rng } from '../../numeric/rng.ts';
 import { defineGene } from '../define.ts';
-import { Flaw, pathTo } from '../../input/json.ts';
+import { InvalidValue, pathTo } from '../../input/json.ts';
 import { oneTrait, type Gene } from '../kind.ts';
 import { quote, requireWhole } from '../../input/messages.ts';
 import { nudge } from './number.ts';
@@ -62,16 +62,17 @@ export function allocation<const K extends string>(keys: readonly K[], total: nu
     adopt(value, path) {
       const given = requireFields(value, names, path);
       const wrong = names.find((name) => !Number.isInteger(given[name]) || (given[name] as number) < 0);
-      if (wrong !== undefined) throw new Flaw(pathTo(path, wrong), `is ${quote(given[wrong])}, not a count of points`);
+      if (wrong !== undefined)
+        throw new InvalidValue(pathTo(path, wrong), `is ${quote(given[wrong])}, not a count of points`);
       const points = pointsOf(given as Points).map((n) => n + 0);
-      if (sum(points) !== total) throw new Flaw(path, `adds up to ${sum(points)}, not ${total}`);
+      if (sum(points) !== total) throw new InvalidValue(path, `adds up to ${sum(points)}, not ${total}`);
       return from(points);
     },
     distance: (a, b) => sum(names.map((name) => Math.abs(a[name] - b[name]))) / (2 * total || 1),
-    dials: changes
+    coordinates: changes
       ? {
-          read: (value) => names.map((name) => ({ at: value[name] / total, grain: 1 / total })),
-          turn: (_, to) =>
+          read: (value) => names.map((name) => ({ at: value[name] / total, spacing: 1 / total })),
+          write: (_, to) =>
             from(
               apportion(
                 total,

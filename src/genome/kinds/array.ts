@@ -1,10 +1,10 @@
 import type { Rng } from '../../numeric/rng.ts';
 import { defineGene, kindOf } from '../define.ts';
-import { Flaw, pathTo } from '../../input/json.ts';
+import { InvalidValue, pathTo } from '../../input/json.ts';
 import { BLEND_CHANCE, blendShare, sizeOf, type Blend, type Gene } from '../kind.ts';
 import { MOST_TRAITS, requireTraits } from '../limits.ts';
 import { quote, requireWhole } from '../../input/messages.ts';
-import { varyPart, type Picker } from '../mutation-sites.ts';
+import { varyPart, type MutationSites } from '../mutation-sites.ts';
 
 /** A fixed number of values, each with a place of its own. */
 export function array<T>(item: Gene<T>, length: number): Gene<readonly T[]> {
@@ -29,16 +29,16 @@ export function array<T>(item: Gene<T>, length: number): Gene<readonly T[]> {
     return [first, second];
   }
 
-  function varyOpen(items: T[], picker: Picker, rng: Rng): readonly T[] {
+  function varyOpen(items: T[], sites: MutationSites, rng: Rng): readonly T[] {
     if (size === 1) {
       let passed = 0;
-      for (; passed + picker.skip < length; passed++) {
-        passed += picker.skip;
-        picker.skip = 0;
-        items[passed] = kind.vary(items[passed], picker, rng);
+      for (; passed + sites.skip < length; passed++) {
+        passed += sites.skip;
+        sites.skip = 0;
+        items[passed] = kind.vary(items[passed], sites, rng);
       }
-      picker.skip -= length - passed;
-    } else for (let i = 0; i < length; i++) items[i] = varyPart(kind, items[i], picker, rng);
+      sites.skip -= length - passed;
+    } else for (let i = 0; i < length; i++) items[i] = varyPart(kind, items[i], sites, rng);
     return Object.freeze(items);
   }
 
@@ -52,7 +52,7 @@ export function array<T>(item: Gene<T>, length: number): Gene<readonly T[]> {
       const [first, second] = crossOpen(a, b, rng);
       return [Object.freeze(first), Object.freeze(second)];
     },
-    vary: (value, picker, rng) => varyOpen([...value], picker, rng),
+    vary: (value, sites, rng) => varyOpen([...value], sites, rng),
     drafts: { cross: crossOpen, vary: varyOpen },
     adopt(value, path) {
       const items = requireItems(value, length, length, path);
@@ -98,9 +98,9 @@ function blendAll<T>(first: T[], second: T[], blend: Blend<T>, share: number): v
 }
 
 export function requireItems(value: unknown, least: number, most: number, path: string): readonly unknown[] {
-  if (!Array.isArray(value)) throw new Flaw(path, `is ${quote(value)}, not an array`);
+  if (!Array.isArray(value)) throw new InvalidValue(path, `is ${quote(value)}, not an array`);
   if (value.length < least || value.length > most) {
-    throw new Flaw(path, `has ${value.length} items, not ${least === most ? least : `${least} to ${most}`}`);
+    throw new InvalidValue(path, `has ${value.length} items, not ${least === most ? least : `${least} to ${most}`}`);
   }
   return value;
 }

@@ -1,6 +1,6 @@
 // gene.choice, and its two special cases.
 import { defineGene } from '../define.ts';
-import { Flaw, frozenCopy, sameJson } from '../../input/json.ts';
+import { InvalidValue, frozenCopy, sameJson } from '../../input/json.ts';
 import { oneTrait, swapOrBlend, type Gene } from '../kind.ts';
 import { quote } from '../../input/messages.ts';
 
@@ -25,7 +25,7 @@ export function choice<const T>(values: readonly T[]): Gene<T> {
     ),
     adopt(value, path) {
       const index = indexOf(value);
-      if (index < 0) throw new Flaw(path, `is ${quote(value)}, not one of ${quote(options)}`);
+      if (index < 0) throw new InvalidValue(path, `is ${quote(value)}, not one of ${quote(options)}`);
       return options[index];
     },
     distance: (a, b) => (sameJson(a, b) ? 0 : 1),

@@ -3,7 +3,7 @@ import type { Rng } from '../../numeric/rng.ts';
 import { requireItems } from './array.ts';
 import { curveAt, type Curve, type Keyframe } from '../curve-at.ts';
 import { defineGene } from '../define.ts';
-import { Flaw, pathTo, sameJson } from '../../input/json.ts';
+import { InvalidValue, pathTo, sameJson } from '../../input/json.ts';
 import { oneTrait, type Gene } from '../kind.ts';
 import { quote, requireKnown, requireNumber, requireWhole } from '../../input/messages.ts';
 import { nudge, requireRange } from './number.ts';
@@ -86,11 +86,14 @@ export function curve(options: CurveOptions): Gene<Curve> {
       const at = pathTo(path, i);
       const { x, y, slope } = requireFields(given, ['x', 'y', 'slope'], at) as unknown as Keyframe;
       const before = points[i - 1];
-      if (![x, y, slope].every(Number.isFinite)) throw new Flaw(at, `is ${quote(given)}, not three finite numbers`);
-      if (x < left || x > right) throw new Flaw(pathTo(at, 'x'), `is ${x}, outside ${left} to ${right}`);
-      if (y < bottom || y > top) throw new Flaw(pathTo(at, 'y'), `is ${y}, outside ${bottom} to ${top}`);
-      if (before && x <= before.x) throw new Flaw(pathTo(at, 'x'), `is ${x}, not to the right of the key before`);
-      if (direction * slope < 0 || (before && direction * (y - before.y) < 0)) throw new Flaw(at, `is not ${trend}`);
+      if (![x, y, slope].every(Number.isFinite))
+        throw new InvalidValue(at, `is ${quote(given)}, not three finite numbers`);
+      if (x < left || x > right) throw new InvalidValue(pathTo(at, 'x'), `is ${x}, outside ${left} to ${right}`);
+      if (y < bottom || y > top) throw new InvalidValue(pathTo(at, 'y'), `is ${y}, outside ${bottom} to ${top}`);
+      if (before && x <= before.x)
+        throw new InvalidValue(pathTo(at, 'x'), `is ${x}, not to the right of the key before`);
+      if (direction * slope < 0 || (before && direction * (y - before.y) < 0))
+        throw new InvalidValue(at, `is not ${trend}`);
       points.push(Object.freeze({ x: x + 0, y: y + 0, slope: slope + 0 }));
     }
     return Object.freeze(points);
@@ -121,14 +124,14 @@ export function curve(options: CurveOptions): Gene<Curve> {
       const others = heights(b);
       return Math.min(1, mean(heights(a).map((y, i) => Math.abs(y - others[i]))) / height);
     },
-    dials: {
+    coordinates: {
       read: (value) =>
         [
           ...value.map(({ y }) => (y - bottom) / height),
           ...value.map(({ slope }) => clamp(0.5 + slope / (4 * steepest), 0, 1)),
           ...value.slice(1, last).map(({ x }) => (x - left) / width),
-        ].map((at) => ({ at, grain: 0 })),
-      turn: (value, to) =>
+        ].map((at) => ({ at, spacing: 0 })),
+      write: (value, to) =>
         settle(
           value.map(({ x }, i) => ({
             x: i === 0 || i === last ? x : clamp(left + to[2 * keys + i - 1] * width, left + gap, right - gap),

@@ -1,7 +1,7 @@
 import type { Rng } from '../../numeric/rng.ts';
 import { requireItems } from './array.ts';
 import { defineGene, kindOf } from '../define.ts';
-import { Flaw, pathTo, sameJson } from '../../input/json.ts';
+import { InvalidValue, pathTo, sameJson } from '../../input/json.ts';
 import { sizeOf, type Gene } from '../kind.ts';
 import { quote, requireKnown, requireWhole } from '../../input/messages.ts';
 import { varyPart } from '../mutation-sites.ts';
@@ -103,21 +103,21 @@ export function list<T>(item: Gene<T>, options: ListOptions<T>): Gene<readonly T
     size: max === 0 ? 0 : (items) => items.reduce((all, part) => all + sizeOf(kind, part), 1),
     sample,
     cross,
-    vary(value, picker, rng) {
+    vary(value, sites, rng) {
       const items = [...value];
       items.forEach((part, i) => {
-        const varied = varyPart(kind, part, picker, rng);
+        const varied = varyPart(kind, part, sites, rng);
         if (varied !== part) items[i] = fits(items, varied, i) ? varied : (recruit(items, rng, i) ?? part);
       });
-      if (picker.skip-- === 0) {
-        picker.advance();
+      if (sites.skip-- === 0) {
+        sites.advance();
         reshape(items, rng);
       }
       return Object.freeze(items);
     },
     adopt(value, path) {
       const items = Array.from(requireItems(value, min, max, path), (part, i) => kind.adopt(part, pathTo(path, i)));
-      if (!isUnique(items)) throw new Flaw(path, 'has two items that are the same by uniqueBy');
+      if (!isUnique(items)) throw new InvalidValue(path, 'has two items that are the same by uniqueBy');
       return Object.freeze(items);
     },
     distance,

@@ -2,7 +2,7 @@
 import { clamp, exp, fraction, ln } from '../../numeric/math.ts';
 import type { Rng } from '../../numeric/rng.ts';
 import { defineGene } from '../define.ts';
-import { Flaw } from '../../input/json.ts';
+import { InvalidValue } from '../../input/json.ts';
 import { oneTrait, swapOrBlend, type Blend, type Gene } from '../kind.ts';
 import { quote, requireKnown, requireNumber } from '../../input/messages.ts';
 
@@ -91,19 +91,22 @@ function numberGene(min: number, limit: number, step: number | undefined, log: b
     ...swapOrBlend(steps === 1 ? undefined : blend),
     ...oneTrait(mutate, span > 0),
     adopt(value, path) {
-      if (typeof value !== 'number' || Number.isNaN(value)) throw new Flaw(path, `is ${quote(value)}, not a number`);
+      if (typeof value !== 'number' || Number.isNaN(value))
+        throw new InvalidValue(path, `is ${quote(value)}, not a number`);
       const slack = (step ?? 0) * 1e-6;
-      if (value < min - slack || value > limit + slack) throw new Flaw(path, `is ${value}, outside ${min} to ${limit}`);
+      if (value < min - slack || value > limit + slack)
+        throw new InvalidValue(path, `is ${value}, outside ${min} to ${limit}`);
       const snapped = snap(value);
-      if (Math.abs(snapped - value) > slack) throw new Flaw(path, `is ${value}, off the steps of ${step} from ${min}`);
+      if (Math.abs(snapped - value) > slack)
+        throw new InvalidValue(path, `is ${value}, off the steps of ${step} from ${min}`);
       return snapped;
     },
     distance: (a, b) => (log || span === 0 ? Math.abs(toUnit(a) - toUnit(b)) : Math.abs(a - b) / span),
-    dials:
+    coordinates:
       span > 0
         ? {
-            read: (value) => [{ at: toUnit(value), grain: step ? toUnit(value + step) - toUnit(value) : 0 }],
-            turn: (value, [to]) => (to === toUnit(value) ? value : fromUnit(to)),
+            read: (value) => [{ at: toUnit(value), spacing: step ? toUnit(value + step) - toUnit(value) : 0 }],
+            write: (value, [to]) => (to === toUnit(value) ? value : fromUnit(to)),
           }
         : undefined,
   });

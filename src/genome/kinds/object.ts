@@ -1,5 +1,5 @@
 import { defineGene, kindOf } from '../define.ts';
-import { Flaw, pathTo } from '../../input/json.ts';
+import { InvalidValue, pathTo } from '../../input/json.ts';
 import { sizeOf, type Gene, type Kind } from '../kind.ts';
 import { isPlainObject, quote, suggest } from '../../input/messages.ts';
 import { varyPart } from '../mutation-sites.ts';
@@ -27,7 +27,7 @@ export function object<T>(fields: { [K in keyof T]: Gene<T[K]> }): Gene<Readonly
       const pairs = kinds.map((field, i) => field.cross(a[keys[i]], b[keys[i]], rng));
       return [build((i) => pairs[i][0]), build((i) => pairs[i][1])];
     },
-    vary: (value, picker, rng) => build((i) => varyPart(kinds[i], value[keys[i]], picker, rng)),
+    vary: (value, sites, rng) => build((i) => varyPart(kinds[i], value[keys[i]], sites, rng)),
     adopt(value, path) {
       const given = requireFields(value, keys, path);
       return build((i) => kinds[i].adopt(given[keys[i]], pathTo(path, keys[i])));
@@ -49,10 +49,10 @@ export function builder(keys: readonly string[]): <V>(field: (index: number) => 
 }
 
 export function requireFields(value: unknown, keys: readonly string[], path: string): Fields {
-  if (!isPlainObject(value)) throw new Flaw(path, `is ${quote(value)}, not an object`);
+  if (!isPlainObject(value)) throw new InvalidValue(path, `is ${quote(value)}, not an object`);
   const missing = keys.find((key) => !Object.hasOwn(value, key));
   if (missing === undefined && Object.keys(value).length === keys.length) return value;
   const extra = Object.keys(value).find((key) => !keys.includes(key));
-  if (extra === undefined) throw new Flaw(pathTo(path, missing!), 'is missing');
-  throw new Flaw(pathTo(path, extra), `is no trait (${suggest(extra, keys)})`);
+  if (extra === undefined) throw new InvalidValue(pathTo(path, missing!), 'is missing');
+  throw new InvalidValue(pathTo(path, extra), `is no trait (${suggest(extra, keys)})`);
 }

@@ -2,7 +2,7 @@ import type { Rng } from '../../numeric/rng.ts';
 import { requireItems } from './array.ts';
 import { labelOf } from './choice.ts';
 import { defineGene } from '../define.ts';
-import { Flaw, frozenCopy, pathTo, sameJson } from '../../input/json.ts';
+import { InvalidValue, frozenCopy, pathTo, sameJson } from '../../input/json.ts';
 import { oneTrait, type Gene } from '../kind.ts';
 import { requireTraits } from '../limits.ts';
 import { quote } from '../../input/messages.ts';
@@ -59,7 +59,7 @@ export function permutation<const T>(items: readonly T[]): Gene<readonly T[]> {
       const left = [...all];
       const order = Array.from(requireItems(value, length, length, path), (item, i) => {
         const at = left.findIndex((other) => sameJson(other, item));
-        if (at < 0) throw new Flaw(pathTo(path, i), `is ${quote(item)}, which is no item or comes too often`);
+        if (at < 0) throw new InvalidValue(pathTo(path, i), `is ${quote(item)}, which is no item or comes too often`);
         return left.splice(at, 1)[0];
       });
       return Object.freeze(order);

@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync }
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { host } from '../../host/host.ts';
-import { Mishap, MOST_REPLY, Program, type Launch } from './program.ts';
+import { SimulatorFailure, MOST_REPLY, Program, type Launch } from './program.ts';
 
 /** One for all trials. A note of each trial's own folder could still be on its way to the host when the run is stopped. */
 function ownFolder(): string {
@@ -27,10 +27,10 @@ export function filesProtocol(launch: Launch): (input: string) => Promise<unknow
       const program = new Program({ ...launch, args });
       program.child.stdin.end();
       const { how, code } = await program.within(launch.timeout, program.ended);
-      if (code !== 0) throw new Mishap(how, program.output, true);
+      if (code !== 0) throw new SimulatorFailure(how, program.output, true);
       const size = statSync(paths.output, { throwIfNoEntry: false })?.size;
-      if (size === undefined) throw new Mishap('ended without writing its {output} file', program.output);
-      if (size > MOST_REPLY) throw new Mishap('answered with more than the limit of 10 MB', program.output);
+      if (size === undefined) throw new SimulatorFailure('ended without writing its {output} file', program.output);
+      if (size > MOST_REPLY) throw new SimulatorFailure('answered with more than the limit of 10 MB', program.output);
       return program.parse(new TextDecoder().decode(readFileSync(paths.output)));
     } finally {
       rmSync(folder, { recursive: true, force: true });

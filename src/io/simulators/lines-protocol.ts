@@ -1,6 +1,6 @@
 // One long-lived process: a line of JSON in, and a line that starts with `ga-run:` out.
 import { stripVTControlCharacters } from 'node:util';
-import { Mishap, MOST_REPLY, Program, type Launch } from './program.ts';
+import { SimulatorFailure, MOST_REPLY, Program, type Launch } from './program.ts';
 
 const PREFIX = 'ga-run:';
 const ADVICE = `. An answer is a whole line on stdout that starts with "${PREFIX}", and must be flushed`;
@@ -8,13 +8,13 @@ const ADVICE = `. An answer is a whole line on stdout that starts with "${PREFIX
 /** Gives a function that asks once. After a mishap it must not be used again. */
 function connect(launch: Launch): (input: string) => Promise<unknown> {
   const program = new Program(launch);
-  let waiting: { resolve(reply: string): void; reject(mishap: Mishap): void } | undefined;
-  let mishap: Mishap | undefined;
+  let waiting: { resolve(reply: string): void; reject(failure: SimulatorFailure): void } | undefined;
+  let failure: SimulatorFailure | undefined;
   let line = '';
 
   function fail(why: string, isDeath = false): void {
-    mishap ??= new Mishap(why, program.output, isDeath);
-    waiting?.reject(mishap);
+    failure ??= new SimulatorFailure(why, program.output, isDeath);
+    waiting?.reject(failure);
   }
 
   function endLine(): void {
@@ -45,11 +45,13 @@ function connect(launch: Launch): (input: string) => Promise<unknown> {
   });
 
   return (input) => {
-    const reply = new Promise<string>((resolve, reject) => (mishap ? reject(mishap) : (waiting = { resolve, reject })));
+    const reply = new Promise<string>((resolve, reject) =>
+      failure ? reject(failure) : (waiting = { resolve, reject }),
+    );
     program.child.stdin.write(`${input}\n`);
     return program.within(
       launch.timeout,
-      reply.then((text) => (mishap && !mishap.isDeath ? Promise.reject(mishap) : program.parse(text))),
+      reply.then((text) => (failure && !failure.isDeath ? Promise.reject(failure) : program.parse(text))),
       ADVICE,
     );
   };

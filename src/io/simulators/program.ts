@@ -13,7 +13,7 @@ export interface Launch {
 }
 
 /** Why a trial got no answer. `isDeath` says that the process ended, so that another may do better. */
-export class Mishap extends Error {
+export class SimulatorFailure extends Error {
   constructor(
     message: string,
     readonly output: string,
@@ -46,7 +46,7 @@ function start(launch: Launch): ChildProcessWithoutNullStreams {
     const options = { cwd: folder, detached: process.platform !== 'win32', windowsHide: true };
     return host().unwatched(() => spawn(command, args, options));
   } catch (error) {
-    throw new Mishap(notStarted(launch, error as NodeJS.ErrnoException), '');
+    throw new SimulatorFailure(notStarted(launch, error as NodeJS.ErrnoException), '');
   }
 }
 
@@ -95,7 +95,7 @@ export class Program {
     let timer: NodeJS.Timeout | undefined;
     const late = new Promise<never>((_, reject) => {
       timer = setTimeout(
-        () => reject(new Mishap(`gave no answer within its timeout of ${seconds} s${advice}`, this.output)),
+        () => reject(new SimulatorFailure(`gave no answer within its timeout of ${seconds} s${advice}`, this.output)),
         1000 * seconds,
       );
     });
@@ -113,7 +113,10 @@ export class Program {
     try {
       return JSON.parse(reply);
     } catch {
-      throw new Mishap(`answered with something that is not JSON: ${reply.trim().slice(0, 200)}`, this.output);
+      throw new SimulatorFailure(
+        `answered with something that is not JSON: ${reply.trim().slice(0, 200)}`,
+        this.output,
+      );
     }
   }
 }

@@ -5,7 +5,7 @@ import { quote, requireKnown } from '../../input/messages.ts';
 import { host } from '../../host/host.ts';
 import { filesProtocol } from './files-protocol.ts';
 import { linesProtocol } from './lines-protocol.ts';
-import { Mishap } from './program.ts';
+import { SimulatorFailure } from './program.ts';
 
 interface Options {
   command: string;
@@ -56,7 +56,7 @@ export function simulator<Out = Record<string, number | boolean>>(options: Optio
   const ask = protocol === 'lines' ? linesProtocol(launch) : filesProtocol(launch);
 
   function explain(error: unknown, input: string): never {
-    if (!(error instanceof Mishap)) throw error;
+    if (!(error instanceof SimulatorFailure)) throw error;
     const lines = [
       `The simulator ${error.message}.`,
       `Command: ${[command, ...args].map((word) => (/^[\w{}=:./-]+$/.test(word) ? word : quote(word))).join(' ')}`,
@@ -70,7 +70,7 @@ export function simulator<Out = Record<string, number | boolean>>(options: Optio
   return async (value) => {
     const input = asciiJson(frozenCopy(value, "the simulator's input"));
     const retry = (error: unknown): Promise<unknown> =>
-      error instanceof Mishap && error.isDeath
+      error instanceof SimulatorFailure && error.isDeath
         ? sleep(RESTART_MS).then(() => ask(input))
         : Promise.reject(error as Error);
     const answer = queue.then(() => ask(input).catch(retry));

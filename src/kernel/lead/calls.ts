@@ -10,8 +10,8 @@ import { openCache } from '../cache.ts';
 import type { ProgramCell } from '../process/messages.ts';
 import type { Footprint } from '../stamps.ts';
 import type { Identity, Settled } from '../thread/common-host.ts';
-import { createCourier } from '../remote/dispatcher.ts';
-import type { Crew } from './worker-pool.ts';
+import { createDispatcher } from '../remote/dispatcher.ts';
+import type { WorkerPool } from './worker-pool.ts';
 import { createEvaluator } from './evaluator.ts';
 import { adopt, footprintOf, inputsOf, markUnsteady } from './provenance.ts';
 import { unwatched } from '../thread/reads.ts';
@@ -48,7 +48,7 @@ const cache = openCache(options, (error) => {
 export const digests: [string, string][] = [];
 
 /** Entries carry their inputs, since a trial may read a file that was unknown when the key was made. */
-function shelfFor(cell: ProgramCell): { get<T>(key: unknown): T | undefined; put(key: unknown, held: unknown): void } {
+function storeFor(cell: ProgramCell): { get<T>(key: unknown): T | undefined; put(key: unknown, held: unknown): void } {
   return {
     get<T>(key: unknown) {
       const entry = unwatched(() => cache.get<Footprint & { held: T }>(key));
@@ -62,23 +62,23 @@ function shelfFor(cell: ProgramCell): { get<T>(key: unknown): T | undefined; put
 }
 
 async function compute(
-  crew: Crew,
+  pool: WorkerPool,
   call: Call<unknown>,
   identity: Identity,
   cell: ProgramCell,
   keys: { call: unknown; runs: unknown },
 ): Promise<Finished> {
   const { id, name } = identity;
-  const shelf = shelfFor(cell);
+  const store = storeFor(cell);
   const [viewing, saving] = [throttle(VIEW, 50), throttle(CHECKPOINT)];
   let seen: { share: number; report: () => Report } | undefined;
   const view = (share: number, report?: () => Report): void =>
     viewing(() => post({ type: 'progress', cell: cell.cell, id, name, share, report: report?.() }));
   // A measurement is one batch, so its progress is the batch's.
   const evaluator = createEvaluator(
-    crew,
+    pool,
     (share) => seen && view(call.kind === 'measure' ? share : seen.share, seen.report),
-    options.isRemote ? createCourier(crew, cell) : undefined,
+    options.isRemote ? createDispatcher(pool, cell) : undefined,
   );
   const context: Context = {
     ...evaluator,
@@ -89,12 +89,12 @@ async function compute(
       view(share, report);
     },
     checkpoint: {
-      load: () => shelf.get(['checkpoint', keys.call]),
-      save: (state) => void (options.cache !== 'off' && saving(() => shelf.put(['checkpoint', keys.call], state))),
+      load: () => store.get(['checkpoint', keys.call]),
+      save: (state) => void (options.cache !== 'off' && saving(() => store.put(['checkpoint', keys.call], state))),
     },
-    shelf: {
-      get: (task) => shelf.get([keys.runs, task]),
-      put: (task, summary) => shelf.put([keys.runs, task], summary),
+    store: {
+      get: (task) => store.get([keys.runs, task]),
+      put: (task, summary) => store.put([keys.runs, task], summary),
     },
   };
   const { value, report } = await call.perform(context);
@@ -107,13 +107,13 @@ async function compute(
 
 /** Under `verify`, where an earlier engine made the call's record. */
 async function recheck(
-  crew: Crew,
+  pool: WorkerPool,
   call: Call<unknown>,
   { id, name }: Identity,
   cell: ProgramCell,
   record: RunRecord,
 ): Promise<Settled> {
-  const evaluator = createEvaluator(crew, () => {}, options.isRemote ? createCourier(crew, cell) : undefined);
+  const evaluator = createEvaluator(pool, () => {}, options.isRemote ? createDispatcher(pool, cell) : undefined);
   const { value, ...finding } = await call.recheck!(record, { ...evaluator, name, warn() {} });
   digests.push([id, record.result!.digest]);
   post({ type: 'rechecked', cell: cell.cell, id, ...finding });
@@ -121,15 +121,15 @@ async function recheck(
 }
 
 /** Gives the encoded result, so that a fresh one and a cached one are equal. */
-export async function leadCall(crew: Crew, call: Call<unknown>, identity: Identity): Promise<Settled> {
+export async function leadCall(pool: WorkerPool, call: Call<unknown>, identity: Identity): Promise<Settled> {
   const { id, name } = identity;
-  crew.begin(call, identity);
+  pool.begin(call, identity);
   if (call.kind === 'replay')
-    return { value: serialize((await call.perform({ name, warn() {}, ...createEvaluator(crew, () => {}) })).value) };
+    return { value: serialize((await call.perform({ name, warn() {}, ...createEvaluator(pool, () => {}) })).value) };
 
   const cell = codeCellAt(identity.cell);
   const earlier = options.earlier?.get(keyOfName(id));
-  if (earlier?.kind === call.kind) return recheck(crew, call, identity, cell, earlier);
+  if (earlier?.kind === call.kind) return recheck(pool, call, identity, cell, earlier);
 
   requireRecordPlace(id);
   unwatched(markUnsteady);
@@ -137,11 +137,11 @@ export async function leadCall(crew: Crew, call: Call<unknown>, identity: Identi
   const reached = codeCellAt(cellNow());
   const scope = [ENGINE, id, name, inputsOf(reached), reached.links, [...digests], options.overrides];
   const keys = { call: [scope, reached.code, identity.options], runs: [scope, reached.looseCode] };
-  const shelf = shelfFor(reached);
-  const cached = shelf.get<Finished>(keys.call);
-  const finished = cached ?? (await compute(crew, call, identity, cell, keys));
+  const store = storeFor(reached);
+  const cached = store.get<Finished>(keys.call);
+  const finished = cached ?? (await compute(pool, call, identity, cell, keys));
   if (!cached) {
-    shelf.put(keys.call, finished);
+    store.put(keys.call, finished);
     unwatched(() => cache.drop(['checkpoint', keys.call]));
   }
 

@@ -6,8 +6,8 @@ import { joinOutcomes, noOutcomes, type Outcomes } from '../../trials/outcomes.t
 import type { Context } from '../../host/host.ts';
 import { partTask, type Job, type TrialsTask } from '../../trials/job.ts';
 import type { RunSummary } from '../../calls/sweep/run.ts';
-import type { Courier } from '../remote/dispatcher.ts';
-import type { Crew, Hand, Sharing } from './worker-pool.ts';
+import type { Dispatcher } from '../remote/dispatcher.ts';
+import type { WorkerPool, PoolWorker, Sharing } from './worker-pool.ts';
 import { options } from '../thread/thread.ts';
 
 export interface Evaluator extends Required<Pick<Context, 'play' | 'runs'>> {
@@ -16,10 +16,10 @@ export interface Evaluator extends Required<Pick<Context, 'play' | 'runs'>> {
 }
 
 /** A trial that was played, and by whom. */
-interface Witness {
+interface PlayedTrial {
   task: TrialsTask;
   seen: string;
-  by: Hand | undefined;
+  by: PoolWorker | undefined;
 }
 
 /** Milliseconds. */
@@ -29,7 +29,7 @@ const WORTH_STARTING = 40;
 const PIECE = { least: 0.08, most: 20 };
 const SLOW_TRIAL = 50;
 const WORTH_SENDING = 100;
-const ERRAND = { least: 10, most: 200 };
+const REMOTE_PIECE = { least: 10, most: 200 };
 
 /** The last `rows` rows, as text that is the same only for the same numbers. */
 function lastRows({ columns, rows: all }: Outcomes, rows: number): string {
@@ -38,8 +38,12 @@ function lastRows({ columns, rows: all }: Outcomes, rows: number): string {
   return quote(Object.fromEntries(named.map(({ name, last }) => [name, rows === 1 ? last[0] : last])), Infinity);
 }
 
-export function createEvaluator(crew: Crew, onProgress: (share: number) => void, courier?: Courier): Evaluator {
-  const witnesses: Witness[] = [];
+export function createEvaluator(
+  pool: WorkerPool,
+  onProgress: (share: number) => void,
+  dispatch?: Dispatcher,
+): Evaluator {
+  const playedTrials: PlayedTrial[] = [];
   /** A running mean of the trials that were timed: the lead's own, and other machines'. */
   const pace = { ms: 0, trials: 0, total: 0 };
   const perTrial = (): number => (pace.trials > 0 ? pace.ms / pace.trials : Infinity);
@@ -57,7 +61,7 @@ export function createEvaluator(crew: Crew, onProgress: (share: number) => void,
     const parts: { from: number; outcomes: Outcomes }[] = [];
     let done = 0;
     // The audit's worker starts now, so that it is there by the end.
-    crew.summon(1);
+    pool.callIn(1);
     const sharing: Sharing = {
       work: { items: job, size, piece: timeout ? 1 : pieceOf(options.workers), describes: perTrial() > 0.1 },
       // A trial can only be cut off on a worker.
@@ -82,24 +86,24 @@ export function createEvaluator(crew: Crew, onProgress: (share: number) => void,
         onProgress((done += to - from) / size);
         if (to < size || outcomes.failures.length > 0) return;
         const seen = lastRows(outcomes, outcomes.rows / (to - from));
-        witnesses[Math.min(witnesses.length, perTrial() < SLOW_TRIAL ? 1 : 0)] = {
+        playedTrials[Math.min(playedTrials.length, perTrial() < SLOW_TRIAL ? 1 : 0)] = {
           task: partTask(job, size - 1, size),
           seen,
           by,
         };
       },
     };
-    const errandSize = (): number =>
-      (!timeout && Math.ceil(clamp(size / 64, ERRAND.least / perTrial(), ERRAND.most / perTrial()))) || 1;
-    await (courier && perTrial() * size >= WORTH_SENDING ? courier(sharing, errandSize) : crew.share(sharing));
+    const remotePieceSize = (): number =>
+      (!timeout && Math.ceil(clamp(size / 64, REMOTE_PIECE.least / perTrial(), REMOTE_PIECE.most / perTrial()))) || 1;
+    await (dispatch && perTrial() * size >= WORTH_SENDING ? dispatch(sharing, remotePieceSize) : pool.share(sharing));
     return joinOutcomes(parts.sort((a, b) => a.from - b.from).map((part) => part.outcomes));
   }
 
   /** Plays a witness's trial on a thread other than the one that did. */
-  async function again({ task, by }: Witness): Promise<Witness> {
+  async function again({ task, by }: PlayedTrial): Promise<PlayedTrial> {
     const onLead = by !== undefined && !task.job.timeout;
-    let repeated!: Witness;
-    await crew.share({
+    let repeated!: PlayedTrial;
+    await pool.share({
       work: { items: [task], size: 1, piece: 1, describes: true, isRepeat: true },
       workers: () => (onLead ? 0 : by ? 2 : 1),
       except: by,
@@ -118,19 +122,20 @@ export function createEvaluator(crew: Crew, onProgress: (share: number) => void,
         workers: () => Math.min(options.workers, tasks.length),
         onPiece({ from, result }, by) {
           const summary = result as RunSummary;
-          const { witness } = summary;
-          if (witness) witnesses[0] = { task: witness.task, seen: lastRows(witness.outcomes, witness.rows), by };
+          const { lastTrial } = summary;
+          if (lastTrial)
+            playedTrials[0] = { task: lastTrial.task, seen: lastRows(lastTrial.outcomes, lastTrial.rows), by };
           done(from, summary);
         },
       };
-      return courier ? courier(sharing, () => 1) : crew.share(sharing);
+      return dispatch ? dispatch(sharing, () => 1) : pool.share(sharing);
     },
     async audit() {
-      for (const witness of witnesses) {
-        const { seen } = await again(witness);
-        if (seen === witness.seen) continue;
+      for (const lastTrial of playedTrials) {
+        const { seen } = await again(lastTrial);
+        if (seen === lastTrial.seen) continue;
         return (
-          `A trial gave ${witness.seen.slice(0, 200)}, and ${seen.slice(0, 200)} when it was repeated with the same genome and seed on ` +
+          `A trial gave ${lastTrial.seen.slice(0, 200)}, and ${seen.slice(0, 200)} when it was repeated with the same genome and seed on ` +
           'another thread. The game reads a clock, a counter or other state, so this run cannot be reproduced.'
         );
       }

@@ -5,7 +5,7 @@ import { installHost, type Call } from '../../host/host.ts';
 import { rawFault } from '../process/messages.ts';
 import { digests, leadCall } from './calls.ts';
 import { commonHost, identify, requireOverridesTaken, unsettle, type Settled } from '../thread/common-host.ts';
-import { Crew } from './worker-pool.ts';
+import { WorkerPool } from './worker-pool.ts';
 import { loadNotebook } from '../thread/load.ts';
 import { fingerprintAt, footprintOf, inputsOf } from './provenance.ts';
 import { onRead, untrackedUse } from '../thread/reads.ts';
@@ -43,7 +43,7 @@ function enterCell(cell: number): void {
 }
 
 export async function leadNotebook(): Promise<void> {
-  const crew = new Crew();
+  const pool = new WorkerPool();
   let queue: Promise<unknown> = Promise.resolve();
   const pending = new Set<Promise<unknown>>();
   function track<T>(work: Promise<T>): Promise<T> {
@@ -63,11 +63,11 @@ export async function leadNotebook(): Promise<void> {
       const site = new Error().stack;
       const settling = queue.then(async (): Promise<Settled> => {
         await macrotask();
-        const settled = await leadCall(crew, call, identity).catch((error: unknown) => {
+        const settled = await leadCall(pool, call, identity).catch((error: unknown) => {
           const fault = rawFault(error, identity.cell);
           return { fault: { ...fault, stack: `${fault.stack}\n${site}` } };
         });
-        crew.settle(identity.id, settled);
+        pool.settle(identity.id, settled);
         return settled;
       });
       queue = settling;

@@ -5,7 +5,16 @@ import type { Inputs } from '../../records/inputs.ts';
 import { manifestsOf, versionOf } from '../../records/packages.ts';
 import type { ProgramCell } from '../process/messages.ts';
 import { isStill, stampOf, type Footprint, type LocalAspect, type Stamped } from '../stamps.ts';
-import { addRead, allReads, isWritten, knownRead, noteRead, untrackedUse, unwatched, type Read } from '../thread/reads.ts';
+import {
+  addRead,
+  allReads,
+  isWritten,
+  knownRead,
+  noteRead,
+  untrackedUse,
+  unwatched,
+  type Read,
+} from '../thread/reads.ts';
 import { folder, options, program, warnOnce } from '../thread/thread.ts';
 
 const fingerprints = new Map<string, string>();

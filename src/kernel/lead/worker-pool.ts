@@ -11,7 +11,7 @@ import { addDiskUse } from '../thread/reads.ts';
 import { post } from '../thread/thread.ts';
 import { isJob, takePiece, type Join, type Piece, type ToLead, type ToWorker, type Work } from '../thread/work.ts';
 
-export interface Hand {
+export interface PoolWorker {
   port: MessagePort;
   heart: Heartbeat;
   /** How many results it has been sent. */
@@ -26,30 +26,30 @@ export interface Sharing {
   /** How many workers may take part. It is asked again as the work goes on. */
   workers(): number;
   /** A worker that must not. */
-  except?: Hand;
+  except?: PoolWorker;
   /** Set if the lead takes part: the size of its next piece. */
   leadPiece?(): number;
   /** `by` is undefined for the lead, whose pieces come with their time. */
-  onPiece(piece: Piece & { fault?: undefined }, by: Hand | undefined, ms?: number): void;
+  onPiece(piece: Piece & { fault?: undefined }, by: PoolWorker | undefined, ms?: number): void;
 }
 
 const MOST_REPLACEMENTS = 100;
 
-export class Crew {
-  private readonly hands: Hand[] = [];
+export class WorkerPool {
+  private readonly members: PoolWorker[] = [];
   private readonly settled: [string, Settled][] = [];
   private serial = 0;
   private replacements = 0;
   private present!: { call: Call<unknown>; identity: Identity };
   private broken?: RawFault;
-  private accept?: (serial: number, piece: Piece, by: Hand) => void;
-  private lose?: (hand: Hand) => void;
+  private accept?: (serial: number, piece: Piece, by: PoolWorker) => void;
+  private lose?: (worker: PoolWorker) => void;
   private wake?: () => void;
 
   begin(call: Call<unknown>, identity: Identity): void {
     this.present = { call, identity };
     this.replacements = 0;
-    for (const hand of this.hands) hand.isReady = false;
+    for (const worker of this.members) worker.isReady = false;
   }
 
   /** Workers are sent it when they are next needed, and so never run the end of a notebook. */
@@ -75,39 +75,39 @@ export class Crew {
   }
 
   /** Has that many workers come to the present call. It does not wait for them. */
-  summon(count: number): Hand[] {
-    while (this.hands.length < count) this.hire();
+  callIn(count: number): PoolWorker[] {
+    while (this.members.length < count) this.startWorker();
     const { id } = this.present.identity;
-    const hands = this.hands.slice(0, count);
-    for (const hand of hands.filter(({ joining }) => joining !== id)) {
-      hand.port.postMessage(this.joinFrom(hand.told));
-      Object.assign(hand, { joining: id, told: this.settled.length });
+    const members = this.members.slice(0, count);
+    for (const worker of members.filter(({ joining }) => joining !== id)) {
+      worker.port.postMessage(this.joinFrom(worker.told));
+      Object.assign(worker, { joining: id, told: this.settled.length });
     }
-    return hands;
+    return members;
   }
 
-  private hire(): void {
+  private startWorker(): void {
     const { port1: port, port2 } = new MessageChannel();
-    const hand: Hand = { port, heart: new Heartbeat(), told: 0, isReady: false };
-    this.hands.push(hand);
-    post({ type: 'spawn', port: port2, memory: hand.heart.memory }, [port2]);
-    port.on('message', (message: ToLead) => this.receive(hand, message));
+    const worker: PoolWorker = { port, heart: new Heartbeat(), told: 0, isReady: false };
+    this.members.push(worker);
+    post({ type: 'spawn', port: port2, memory: worker.heart.memory }, [port2]);
+    port.on('message', (message: ToLead) => this.receive(worker, message));
     // Any other end than a timeout ends the whole process.
     port.on('close', () => {
-      if (!hand.heart.isCut) return;
-      this.hands.splice(this.hands.indexOf(hand), 1);
-      this.lose?.(hand);
+      if (!worker.heart.isCut) return;
+      this.members.splice(this.members.indexOf(worker), 1);
+      this.lose?.(worker);
       this.wake?.();
     });
     port.unref();
   }
 
-  private receive(hand: Hand, message: ToLead): void {
-    if (message.type === 'ready') hand.isReady = message.id === this.present.identity.id;
+  private receive(worker: PoolWorker, message: ToLead): void {
+    if (message.type === 'ready') worker.isReady = message.id === this.present.identity.id;
     else if (message.type === 'broken') this.broken ??= message.fault;
     else {
       addDiskUse(message.disk);
-      for (const piece of message.pieces) this.accept?.(message.serial, piece, hand);
+      for (const piece of message.pieces) this.accept?.(message.serial, piece, worker);
     }
     this.wake?.();
   }
@@ -122,13 +122,13 @@ export class Crew {
   async share(sharing: Sharing): Promise<void> {
     const { call } = this.present;
     const work: Work = { ...sharing.work, serial: ++this.serial, cursor: new Int32Array(new SharedArrayBuffer(4)) };
-    const invited = new Set<Hand>();
+    const invited = new Set<PoolWorker>();
     const answered = new Set<number>();
     let done = 0;
     let due = work.size;
     let failed: (Piece & { fault: RawFault }) | undefined;
 
-    const take = (piece: Piece, by?: Hand, ms?: number): void => {
+    const take = (piece: Piece, by?: PoolWorker, ms?: number): void => {
       done += piece.to - piece.from;
       answered.add(piece.from);
       if (!piece.fault) return sharing.onPiece(piece, by, ms);
@@ -136,19 +136,19 @@ export class Crew {
       if (!failed || piece.from < failed.from) failed = piece;
     };
     this.accept = (serial, piece, by) => void (serial === work.serial && take(piece, by));
-    this.lose = (hand) => {
-      const from = hand.heart.claim;
-      if (!invited.has(hand) || answered.has(from)) return;
-      take(this.timedOut(isJob(work.items) ? partTask(work.items, from, from + 1) : work.items[from], from), hand);
+    this.lose = (worker) => {
+      const from = worker.heart.claim;
+      if (!invited.has(worker) || answered.has(from)) return;
+      take(this.timedOut(isJob(work.items) ? partTask(work.items, from, from + 1) : work.items[from], from), worker);
     };
 
     for (;;) {
-      const hands = this.summon(sharing.workers());
-      for (const hand of hands) {
-        for (let got; (got = receiveMessageOnPort(hand.port));) this.receive(hand, got.message as ToLead);
-        if (!hand.isReady || invited.has(hand) || hand === sharing.except) continue;
-        invited.add(hand);
-        hand.port.postMessage({ type: 'work', work } satisfies ToWorker);
+      const members = this.callIn(sharing.workers());
+      for (const worker of members) {
+        for (let got; (got = receiveMessageOnPort(worker.port));) this.receive(worker, got.message as ToLead);
+        if (!worker.isReady || invited.has(worker) || worker === sharing.except) continue;
+        invited.add(worker);
+        worker.port.postMessage({ type: 'work', work } satisfies ToWorker);
       }
       if (this.broken) throw errorOf(this.broken);
       if (done >= due) break;

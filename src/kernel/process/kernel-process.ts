@@ -4,7 +4,7 @@ import { totalmem } from 'node:os';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { release } from '../../host/plain-host.ts';
-import type { Ending, HostMessage, KernelMessage, Owned, Start, Tidings } from './messages.ts';
+import type { Ending, HostMessage, KernelMessage, Owned, Start, KernelUpdate } from './messages.ts';
 
 export interface KernelProcess {
   send(message: HostMessage): void;
@@ -35,7 +35,7 @@ export const forkNode = (script: string, options?: ForkOptions): ChildProcess =>
     ...options,
   });
 
-export function startKernel(start: Start, onMessage: (message: Tidings) => void): KernelProcess {
+export function startKernel(start: Start, onMessage: (message: KernelUpdate) => void): KernelProcess {
   // In a group of its own, which can be ended as one.
   const child = forkNode('watchdog.js', { cwd: dirname(start.options.path), detached: process.platform !== 'win32' });
   const send = (message: HostMessage): void => void child.send(message, () => {});
@@ -55,7 +55,7 @@ export function startKernel(start: Start, onMessage: (message: Tidings) => void)
     if (message.type === 'own') owned.set(JSON.stringify(message.thing), message.thing);
     else if (message.type === 'disown') owned.delete(JSON.stringify(message.thing));
     else if (message.type === 'done' || message.type === 'failed' || message.type === 'stopped') ending = message;
-    else onMessage(message as Tidings);
+    else onMessage(message as KernelUpdate);
   });
   send({ type: 'start', ...start });
 

@@ -5,7 +5,7 @@ import type { RunRecord } from '../../records/record.ts';
 import type { CodeCell } from '../../records/staleness.ts';
 import type { Overrides, Rechecked, Task } from '../../host/host.ts';
 import type { Report } from '../../calls/report.ts';
-import type { Errands, Reply } from '../remote/protocol.ts';
+import type { RemoteTasks, Reply } from '../remote/protocol.ts';
 import type { Footprint } from '../stamps.ts';
 import type { Join, ToLead } from '../thread/work.ts';
 
@@ -110,9 +110,9 @@ export type Ending =
   { type: 'done'; footprint?: Footprint } | { type: 'failed' | 'stopped'; fault: RawFault };
 
 /** What a kernel says while it runs. `served` is what its thread would tell a lead, or nothing once it is cut off. */
-export type Tidings = KernelEvent | ({ type: 'errands' } & Errands) | { type: 'served'; message?: ToLead };
+export type KernelUpdate = KernelEvent | ({ type: 'remoteTasks' } & RemoteTasks) | { type: 'served'; message?: ToLead };
 
-export type KernelMessage = Tidings | Ending | { type: 'own' | 'disown'; thing: Owned };
+export type KernelMessage = KernelUpdate | Ending | { type: 'own' | 'disown'; thing: Owned };
 
 export interface Start {
   program: Program;

@@ -3,22 +3,22 @@
 import { MessageChannel, receiveMessageOnPort, type MessagePort, type TransferListItem } from 'node:worker_threads';
 
 /** A thread's end. */
-export interface Line {
+export interface OrderedPort {
   port: MessagePort;
   counter: BigInt64Array;
 }
 
 type Numbered<M> = [number: bigint, message: M];
 
-export const speak = (line: Line, message: unknown, transfer?: TransferListItem[]): void =>
+export const postInOrder = (line: OrderedPort, message: unknown, transfer?: TransferListItem[]): void =>
   line.port.postMessage([Atomics.add(line.counter, 0, 1n), message], transfer);
 
-export class Switchboard<M> {
+export class OrderedPorts<M> {
   private readonly counter = new BigInt64Array(new SharedArrayBuffer(8));
   private readonly listeners = new Map<MessagePort, (message: M) => void>();
   private readonly waiting: [...Numbered<M>, listener: (message: M) => void][] = [];
 
-  open(listener: (message: M) => void): Line {
+  open(listener: (message: M) => void): OrderedPort {
     const { port1, port2 } = new MessageChannel();
     this.listeners.set(port1, listener);
     port1.on('close', () => this.listeners.delete(port1));

@@ -14,14 +14,14 @@ import {
   type RunOptions,
   type Start,
 } from './messages.ts';
-import { Switchboard, type Line } from './ordered-ports.ts';
+import { OrderedPorts, type OrderedPort } from './ordered-ports.ts';
 import type { ToLead, ToWorker } from '../thread/work.ts';
 
 export interface ThreadData {
   program: Program;
   options: RunOptions;
   memory: SharedArrayBuffer;
-  watchdog: Line;
+  watchdog: OrderedPort;
   /** A worker's line to the lead. */
   port?: MessagePort;
 }
@@ -37,13 +37,13 @@ interface Thread {
 }
 
 const LOOK_MS = 20;
-const LAST_WORDS_MS = 200;
+const TERMINATE_MS = 200;
 const LONG_TRIAL_MS = 30_000;
 /** Node's exit code for a top-level await that nothing can end. */
 const UNSETTLED = 13;
 
 const threads = new Set<Thread>();
-const switchboard = new Switchboard<ThreadMessage>();
+const ports = new OrderedPorts<ThreadMessage>();
 let cell: number | undefined;
 let isOver = false;
 let hasWarned = false;
@@ -51,7 +51,7 @@ let hasWarned = false;
 async function die(): Promise<void> {
   isOver = true;
   // The threads end first, so that none starts a program that nobody hears of.
-  await Promise.race([Promise.all([...threads].map(({ worker }) => worker.terminate())), sleep(LAST_WORDS_MS)]);
+  await Promise.race([Promise.all([...threads].map(({ worker }) => worker.terminate())), sleep(TERMINATE_MS)]);
   for (const { owned } of threads) release(owned.values());
   // The whole group, with any program that the notebook started itself.
   release([{ pid: process.pid }]);
@@ -76,7 +76,7 @@ const longestTrial = (): Thread | undefined =>
   [...threads].filter(({ seen }) => seen).sort((a, b) => a.seen!.since - b.seen!.since)[0];
 
 function spawn(data: Omit<ThreadData, 'watchdog'>): Thread {
-  const watchdog = switchboard.open((message) => {
+  const watchdog = ports.open((message) => {
     if (message.type === 'spawn') return isOver || void spawn({ ...data, port: message.port, memory: message.memory });
     if (message.type === 'done' || message.type === 'failed') return end(message);
     if (message.type === 'cell') cell = message.cell;
@@ -92,12 +92,12 @@ function spawn(data: Omit<ThreadData, 'watchdog'>): Thread {
   const thread: Thread = { worker, heart: new Heartbeat(data.memory), owned: new Map() };
   threads.add(thread);
   worker.on('error', (error: NodeJS.ErrnoException) => {
-    switchboard.flush();
+    ports.flush();
     if (error?.code === 'ERR_WORKER_OUT_OF_MEMORY') fail(outOfMemory(data.options, thread.heart.describe()));
     else end({ type: 'failed', fault: rawFault(error) });
   });
   worker.on('exit', (code) => {
-    switchboard.flush();
+    ports.flush();
     release(thread.owned.values());
     threads.delete(thread);
     if (thread.heart.isCut) return;
@@ -131,7 +131,7 @@ function look(options: RunOptions): void {
 }
 
 function stop(): void {
-  switchboard.flush();
+  ports.flush();
   const thread = longestTrial();
   const seconds = thread ? (performance.now() - thread.seen!.since) / 1000 : 0;
   const message =
@@ -150,7 +150,7 @@ function start({ program, options, join }: Start): void {
   first = spawn({ program, options, memory: new Heartbeat().memory, port: line?.port2 });
   setInterval(look, LOOK_MS, options);
   function tell(message?: ToLead): void {
-    switchboard.flush();
+    ports.flush();
     if (!isOver) process.send!({ type: 'served', message } satisfies KernelMessage);
   }
   line?.port1.on('message', tell).on('close', () => first.heart.isCut && tell());

@@ -6,16 +6,16 @@ import { repositoryOf } from '../../records/inputs.ts';
 import type { Outcomes } from '../../trials/outcomes.ts';
 import type { Task } from '../../host/host.ts';
 import { partTask } from '../../trials/job.ts';
-import type { Answer, Errands, Reply } from './protocol.ts';
+import type { Answer, RemoteTasks, Reply } from './protocol.ts';
 import { errorOf, type ProgramCell } from '../process/messages.ts';
-import type { Crew, Sharing } from '../lead/worker-pool.ts';
+import type { WorkerPool, Sharing } from '../lead/worker-pool.ts';
 import { fingerprintAt, inputsOf, isRecorded } from '../lead/provenance.ts';
 import { addDiskUse, allReads, knownRead, noteRead, unwatched, type DiskUse } from '../thread/reads.ts';
 import { cellNow, folder, options, post, program } from '../thread/thread.ts';
 import { isJob, type Piece } from '../thread/work.ts';
 
 /** `pieceOf` gives the size of the next piece to send. */
-export type Courier = (sharing: Pick<Sharing, 'work' | 'onPiece'>, pieceOf: () => number) => Promise<void>;
+export type Dispatcher = (sharing: Pick<Sharing, 'work' | 'onPiece'>, pieceOf: () => number) => Promise<void>;
 
 const MOST_DATA_BYTES = 100_000_000;
 /** Errands that are out at once: few until an answer has shown how long trials take. */
@@ -23,7 +23,7 @@ const OUT = { first: 32, later: 1024 };
 
 let serials = 0;
 
-function openingOf(crew: Crew, cell: ProgramCell): Errands['opening'] {
+function introductionOf(pool: WorkerPool, cell: ProgramCell): RemoteTasks['introduction'] {
   const { inputs, packages } = inputsOf(cell);
   const data = new Map<string, Uint8Array>();
   const reads = allReads().filter(isRecorded);
@@ -31,15 +31,15 @@ function openingOf(crew: Crew, cell: ProgramCell): Errands['opening'] {
     const stats = statSync(resolve(folder, path), { throwIfNoEntry: false });
     if (stats?.isFile() && stats.size <= MOST_DATA_BYTES) data.set(path, readFileSync(resolve(folder, path)));
   }
-  const briefing = {
+  const remoteCall = {
     notebook: relative(repositoryOf(folder) ?? folder, options.path).replaceAll(sep, '/'),
     program,
     overrides: options.overrides,
-    join: crew.joinFrom(0),
+    join: pool.joinFrom(0),
     inputs: Object.fromEntries(Object.entries(inputs).filter(([path]) => reads.some((read) => read.path === path))),
     packages,
   };
-  return { briefing, data };
+  return { remoteCall, data };
 }
 
 /** Takes another machine's reads for this one's. Gives the path of one that is not the same here. */
@@ -53,17 +53,17 @@ function adoptRemote({ reads, ...rest }: DiskUse): string | undefined {
   })?.path;
 }
 
-function pieceOf(crew: Crew, task: Task, span: Pick<Piece, 'from' | 'to'>, answer: Answer): Piece {
+function pieceOf(pool: WorkerPool, task: Task, span: Pick<Piece, 'from' | 'to'>, answer: Answer): Piece {
   const { result, fault, log, disk } = answer;
   if (log) process.stdout.write(log);
   const differing = disk && adoptRemote(disk);
   if (differing)
     return { ...span, fault: { message: `A trial reads ${differing}, which differs in a worker's checkout.` } };
   if (fault) return { ...span, fault: { ...fault, cell: cellNow() } };
-  return result ? { ...span, result: result as Outcomes } : crew.timedOut(task, span.from);
+  return result ? { ...span, result: result as Outcomes } : pool.timedOut(task, span.from);
 }
 
-export function createCourier(crew: Crew, cell: ProgramCell): Courier {
+export function createDispatcher(pool: WorkerPool, cell: ProgramCell): Dispatcher {
   let isOpen = false;
   let room = OUT.first;
 
@@ -73,7 +73,7 @@ export function createCourier(crew: Crew, cell: ProgramCell): Courier {
     let failed: Extract<Piece, { fault: object }> | undefined;
 
     function send(): void {
-      const tasks: Errands['tasks'] = [];
+      const tasks: RemoteTasks['tasks'] = [];
       while (sent < size && out.size < room && !failed) {
         const [from, to] = [sent, (sent = Math.min(size, sent + nextSize()))];
         const task = isJob(items) ? partTask(items, from, to) : items[from];
@@ -81,7 +81,11 @@ export function createCourier(crew: Crew, cell: ProgramCell): Courier {
         tasks.push([serials, task]);
       }
       if (tasks.length === 0) return;
-      post({ type: 'errands', opening: isOpen ? undefined : unwatched(() => openingOf(crew, cell)), tasks });
+      post({
+        type: 'remoteTasks',
+        introduction: isOpen ? undefined : unwatched(() => introductionOf(pool, cell)),
+        tasks,
+      });
       isOpen = true;
     }
 
@@ -90,7 +94,7 @@ export function createCourier(crew: Crew, cell: ProgramCell): Courier {
       parentPort!.on('message', function receive({ serial, answer }: Reply) {
         if (!out.has(serial)) return;
         const { task, ...span } = out.get(serial)!;
-        const piece = pieceOf(crew, task, span, answer);
+        const piece = pieceOf(pool, task, span, answer);
         out.delete(serial);
         room = OUT.later;
         if (!piece.fault) onPiece(piece, undefined, answer.ms);

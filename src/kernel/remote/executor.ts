@@ -2,21 +2,21 @@
 import { dirname, resolve } from 'node:path';
 import { fingerprintOf } from '../../records/fingerprint.ts';
 import type { Task } from '../../host/host.ts';
-import type { Answer, Briefing } from './protocol.ts';
+import type { Answer, RemoteCall } from './protocol.ts';
 import { startKernel } from '../process/kernel-process.ts';
 import type { RunOptions } from '../process/messages.ts';
 import type { DiskUse } from '../thread/reads.ts';
 
-export interface Servant {
+export interface Executor {
   /** One task at a time. After an answer without a result, the servant is of no more use. */
   serve(task: Task): Promise<Answer>;
   close(): Promise<void>;
 }
 
-export function startServant(
-  { program, overrides, join, inputs }: Briefing,
+export function startExecutor(
+  { program, overrides, join, inputs }: RemoteCall,
   place: Pick<RunOptions, 'path' | 'copies' | 'memoryMb'>,
-): Servant {
+): Executor {
   const options: RunOptions = { ...place, overrides, workers: 1, cache: 'off' };
   const disk: DiskUse = { reads: [], written: [] };
   let log = '';
@@ -24,10 +24,10 @@ export function startServant(
   const next = (): Promise<Answer> => new Promise((done) => (settle = done));
 
   const ready = next();
-  const kernel = startKernel({ program, options, join }, (tidings) => {
-    if (tidings.type === 'log') log += tidings.text;
-    if (tidings.type !== 'served') return;
-    const { message } = tidings;
+  const kernel = startKernel({ program, options, join }, (update) => {
+    if (update.type === 'log') log += update.text;
+    if (update.type !== 'served') return;
+    const { message } = update;
     if (message?.type !== 'pieces') return settle(message?.type === 'broken' ? { fault: message.fault } : {});
     for (const read of message.disk.reads.filter(({ path }) => !Object.hasOwn(inputs, path))) {
       const isHashed = read.aspect === 'content' && !read.isLocal;

@@ -8,7 +8,7 @@ import type { DiskUse } from '../thread/reads.ts';
 import type { Join } from '../thread/work.ts';
 
 /** All that it takes to come to one call of a notebook. */
-export interface Briefing extends Inputs {
+export interface RemoteCall extends Inputs {
   /** The notebook's path from the top of its repository. */
   notebook: string;
   program: Program;
@@ -16,9 +16,9 @@ export interface Briefing extends Inputs {
   join: Join;
 }
 
-export interface Errands {
+export interface RemoteTasks {
   /** Comes with a call's first errands. `data` holds the inputs that are sent along; the rest must be in the checkout. */
-  opening?: { briefing: Briefing; data: Map<string, Uint8Array> };
+  introduction?: { remoteCall: RemoteCall; data: Map<string, Uint8Array> };
   tasks: [serial: number, task: Task][];
 }
 
@@ -39,6 +39,6 @@ export interface Reply {
 
 export interface Remote {
   /** Each task is answered once, unless a new opening makes it needless first. */
-  send(errands: Errands, reply: (reply: Reply) => void): void;
+  send(errands: RemoteTasks, reply: (reply: Reply) => void): void;
   close(): Promise<void>;
 }

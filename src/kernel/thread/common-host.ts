@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { deserialize } from 'node:v8';
 import { suggest } from '../../input/messages.ts';
 import { createNamer } from '../../records/record.ts';
-import { thaw } from '../../search/refreeze.ts';
+import { refreeze } from '../../search/refreeze.ts';
 import type { Call, Host } from '../../host/host.ts';
 import { guardLacking } from '../../calls/recheck.ts';
 import { errorOf, type RawFault } from '../process/messages.ts';
@@ -17,7 +17,7 @@ export type Settled = { value: Uint8Array; recordOf?: string; fault?: undefined 
 export function unsettle<T>(settled: Settled, kind: Call<T>['kind']): T {
   if (settled.fault) throw errorOf(settled.fault);
   const value = deserialize(settled.value) as T;
-  if (kind !== 'replay') thaw(value);
+  if (kind !== 'replay') refreeze(value);
   if (settled.recordOf !== undefined) {
     guardLacking(value, (field) => {
       const message = `the notebook reads ${field} of "${settled.recordOf}", which its record from an earlier engine lacks`;

@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import { workerData, type TransferListItem } from 'node:worker_threads';
 import { Heartbeat } from '../process/heartbeat.ts';
 import { rawFault, type ProgramCell } from '../process/messages.ts';
-import { speak } from '../process/ordered-ports.ts';
+import { postInOrder } from '../process/ordered-ports.ts';
 import type { ThreadData, ThreadMessage } from '../process/watchdog.ts';
 
 export const { program, options, port: leadPort } = workerData as ThreadData;
@@ -21,7 +21,7 @@ export const codeCellAt = (cell: number): ProgramCell =>
   program.cells.findLast((one) => one.cell <= cell) ?? program.cells[0];
 
 export const post = (message: ThreadMessage, transfer?: TransferListItem[]): void =>
-  speak((workerData as ThreadData).watchdog, message, transfer);
+  postInOrder((workerData as ThreadData).watchdog, message, transfer);
 
 const warned = new Set<string>();
 

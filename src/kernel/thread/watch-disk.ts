@@ -113,7 +113,7 @@ const WATCHERS: Record<string, Watcher> = {
   rm: change,
   rmdir: change,
   unlink: change,
-  mkdtemp: () => (made) => noteWrite(fullPath(made)!, true),
+  mkdtemp: () => (made: unknown) => noteWrite(fullPath(made)!, true),
 };
 
 function untracked(owner: object, names: string[], what: string): void {

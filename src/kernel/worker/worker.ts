@@ -11,7 +11,7 @@ import { isJob, takePiece, type Piece, type ToLead, type ToWorker, type Work } f
 const REPLY_MS = 50;
 
 /** How long it may stand at another call than the lead's before that counts as another path. */
-const ASTRAY_MS = 5000;
+const DIVERGED_MS = 5000;
 
 const ADVICE =
   'Every thread runs the notebook, so its code must not depend on the clock, the thread, or state that a trial changes.';
@@ -24,17 +24,17 @@ export function followNotebook(port: MessagePort): void {
   let wanted: { id: string; options: string } | undefined;
   let current: Call<unknown>;
   let isFinished = false;
-  let astray: NodeJS.Timeout | undefined;
+  let diverged: NodeJS.Timeout | undefined;
 
   function answerJoin(): void {
-    clearTimeout(astray);
+    clearTimeout(diverged);
     if (!wanted) return;
     const { id, options } = wanted;
     const own = calls.get(id);
     const isLost = (): void => giveUp(`A worker thread never came to the call "${id}".`);
     if (!own)
       return void (calls.size > 0 || isFinished
-        ? (astray = setTimeout(isLost, isFinished && calls.size === 0 ? 200 : ASTRAY_MS))
+        ? (diverged = setTimeout(isLost, isFinished && calls.size === 0 ? 200 : DIVERGED_MS))
         : 0);
     wanted = undefined;
     current = own.call;

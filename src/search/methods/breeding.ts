@@ -1,7 +1,7 @@
 // The built-in GA step: who stays, and the children of the rest.
 import { sameJson } from '../../input/json.ts';
 import { sizeOf, type Kind } from '../../genome/kind.ts';
-import { Picker } from '../../genome/mutation-sites.ts';
+import { MutationSites } from '../../genome/mutation-sites.ts';
 import type { Rng } from '../../numeric/rng.ts';
 import { admit } from '../../problem/admit.ts';
 import type { Setup } from '../plan.ts';
@@ -64,14 +64,14 @@ export function childrenOf<G>(
   let refused = 0;
   const isLarge = typeof kind.size === 'number' && kind.size >= MANY_TRAITS;
 
-  const picker = new Picker(rng, breeding.mutationSize);
+  const sites = new MutationSites(rng, breeding.mutationSize);
   const drafts = kind.drafts ?? kind;
 
   /** `maker` made the genome, and so knows whether it may be changed in place. */
   function raise(genome: G, parent: Member<G>, maker: Pick<Kind<G>, 'vary'>): void {
     const size = rng.chance(breeding.mutation) ? sizeOf(kind, genome) : 0;
     const mutates = size > 0;
-    const varied = mutates ? maker.vary(genome, picker.aim(size), rng) : Object.freeze(genome);
+    const varied = mutates ? maker.vary(genome, sites.aim(size), rng) : Object.freeze(genome);
     // By value: a search that goes on from a checkpoint holds copies, and must decide as an unbroken one does.
     const isSame = !(mutates && isLarge) && sameJson(varied, parent.genome);
     const admitted = isSame ? undefined : admit(setup, varied, rng);

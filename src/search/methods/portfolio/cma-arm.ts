@@ -1,7 +1,7 @@
 // CMA-ES on a genome's dials. It polishes a best that others found; otherwise each restart doubles its population (IPOP).
-import { readDials } from '../../../genome/coordinates.ts';
+import { readCoordinates } from '../../../genome/coordinates.ts';
 import { clamp, mean, square, sum } from '../../../numeric/math.ts';
-import { placeOfDials, turned, turnedToward } from '../../constrained-move.ts';
+import { positionOf, movedTo, movedToward } from '../../constrained-move.ts';
 import type { Setup } from '../../plan.ts';
 import { FAILED } from '../../score.ts';
 import type { Arm } from './arm.ts';
@@ -19,7 +19,7 @@ interface State<G> {
   recent: number[];
 }
 
-export const MOST_CMA_DIALS = 200;
+export const MOST_CMA_COORDINATES = 200;
 
 const MARGIN = 0.05;
 
@@ -44,13 +44,13 @@ export function cmaArm<G>(setup: Setup<G>, size?: number): Arm<G, State<G>> {
     name: 'cma-es',
     start({ leaders, starts, isBehind, left, rng }) {
       const { genome } = leaders[0];
-      const dials = readDials(setup.kind, genome);
-      const centre = dials.map((dial) => dial.at);
+      const coordinates = readCoordinates(setup.kind, genome);
+      const centre = coordinates.map((coordinate) => coordinate.at);
       const others = leaders
-        .map((member) => placeOfDials(setup, member.genome))
+        .map((member) => positionOf(setup, member.genome))
         .filter((at) => at.length === centre.length);
       const scatter = Math.sqrt(mean(others.map((at) => sum(at.map((x, i) => square(x - centre[i]))) / centre.length)));
-      const grain = Math.min(...dials.map((dial) => dial.grain));
+      const spacing = Math.min(...coordinates.map((coordinate) => coordinate.spacing));
       const isAfresh = starts > 0 && !isBehind;
       const usual = usualOffspring(centre.length);
       return {
@@ -60,9 +60,9 @@ export function cmaArm<G>(setup: Setup<G>, size?: number): Arm<G, State<G>> {
               centre.map(() => 0.1 + 0.8 * rng.float()),
               0.25,
             )
-          : startCma(centre.map(unfolded), clamp(starts > 0 ? scatter / 10 : scatter, Math.max(grain, 1e-4), 0.2)),
+          : startCma(centre.map(unfolded), clamp(starts > 0 ? scatter / 10 : scatter, Math.max(spacing, 1e-4), 0.2)),
         offspring: size ?? (isAfresh ? clamp(Math.floor(left / 100), usual, usual << Math.min(starts, 6)) : usual),
-        finest: Math.max(grain / 6, 1e-14),
+        finest: Math.max(spacing / 6, 1e-14),
         points: [],
         recent: [],
       };
@@ -75,9 +75,9 @@ export function cmaArm<G>(setup: Setup<G>, size?: number): Arm<G, State<G>> {
           const point = sampleCma(state.cma, rng);
           const to = point.map(inside);
           const genome =
-            attempt < 30 ? turned(setup, state.genome, to, rng) : turnedToward(setup, state.genome, to, rng);
+            attempt < 30 ? movedTo(setup, state.genome, to, rng) : movedToward(setup, state.genome, to, rng);
           if (genome === undefined) continue;
-          state.points.push(attempt < 30 ? point : placeOfDials(setup, genome).map(unfolded));
+          state.points.push(attempt < 30 ? point : positionOf(setup, genome).map(unfolded));
           return genome;
         }
       });

@@ -2,7 +2,7 @@
 // on when they work (jDE: Brest and others 2006); it moves toward one of the better members (Zhang and Sanderson 2009).
 import { clamp } from '../../../numeric/math.ts';
 import { randomGenome } from '../../first-generation.ts';
-import { placeOfDials, turnedToward } from '../../constrained-move.ts';
+import { positionOf, movedToward } from '../../constrained-move.ts';
 import type { Setup } from '../../plan.ts';
 import type { Member } from '../../score.ts';
 import type { Arm } from './arm.ts';
@@ -26,8 +26,8 @@ export function differential<G>(setup: Setup<G>): Arm<G, State<G>> {
   return {
     name: 'differential evolution',
     start({ leaders: [{ genome }], left, starts }) {
-      const dials = placeOfDials(setup, genome).length;
-      const size = Math.round(clamp(left / (55 * Math.max(dials, 10)), 12, 40 << Math.min(starts, 3)));
+      const coordinates = positionOf(setup, genome).length;
+      const size = Math.round(clamp(left / (55 * Math.max(coordinates, 10)), 12, 40 << Math.min(starts, 3)));
       return { size, genome, members: [], habits: [], idle: 0 };
     },
 
@@ -50,7 +50,7 @@ export function differential<G>(setup: Setup<G>): Arm<G, State<G>> {
           const moved = base[i] + step * (a[i] - b[i]);
           return moved === clamp(moved, 0, 1) || rng.chance(0.3) ? clamp(moved, 0, 1) : (x + clamp(moved, 0, 1)) / 2;
         });
-        return turnedToward(setup, member.genome, to, rng);
+        return movedToward(setup, member.genome, to, rng);
       });
     },
 
@@ -60,7 +60,7 @@ export function differential<G>(setup: Setup<G>): Arm<G, State<G>> {
         const score = state.members[i]?.member.score ?? -Infinity;
         if (member.score > score) state.idle = 0;
         if (member.score >= score)
-          state.members[i] = { ...state.habits[i], member, at: placeOfDials(setup, member.genome) };
+          state.members[i] = { ...state.habits[i], member, at: positionOf(setup, member.genome) };
       });
       state.members.sort((a, b) => Math.sign(b.member.score / 2 - a.member.score / 2));
       return state.members.map(({ member }) => member);

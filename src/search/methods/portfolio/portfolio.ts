@@ -1,21 +1,21 @@
 // 'auto' without noise. A GA makes the first generation; then arms take turns, and one that has just raised the
 // best score keeps the floor. Which arms there are follows from the genome, and whose turn it is from the scores.
-import { isAllDials, readDials } from '../../../genome/coordinates.ts';
+import { isAllCoordinates, readCoordinates } from '../../../genome/coordinates.ts';
 import { sameJson } from '../../../input/json.ts';
 import { clamp } from '../../../numeric/math.ts';
-import { evenTrials, type Method, type Turn } from '../../method.ts';
+import { evenTrials, type Method, type StepContext } from '../../method.ts';
 import type { Setup } from '../../plan.ts';
 import { bestFirst, type Member } from '../../score.ts';
 import { setsTheGa } from '../../../problem/settings.ts';
 import { anneal } from './anneal.ts';
 import type { Arm } from './arm.ts';
-import { cmaArm, MOST_CMA_DIALS } from './cma-arm.ts';
+import { cmaArm, MOST_CMA_COORDINATES } from './cma-arm.ts';
 import { differential } from './differential.ts';
 import { ga, type GaState } from '../ga.ts';
 
 type ArmName = 'ga' | 'cma' | 'differential' | 'anneal';
 
-interface Seat {
+interface Entry {
   name: ArmName;
   /** Undefined until it starts, and after it is spent. */
   state?: unknown;
@@ -27,7 +27,7 @@ interface Seat {
 interface State<G> {
   ga: GaState<G>;
   /** The first has the floor. */
-  seats: Seat[];
+  entries: Entry[];
   /** When its turn began, the best score then, and the progress at the last step. */
   turn: { since: number; score: number; seen: number };
   /** The population that held the best genome last. */
@@ -42,7 +42,7 @@ const TURN = 0.04;
 const SET_GA_ALONE = 0.6;
 const LAST_POLISH = 0.9;
 
-export function mix<G>(setup: Setup<G>): Method<G, State<G>> {
+export function portfolio<G>(setup: Setup<G>): Method<G, State<G>> {
   const { plan, settings, kind, cases, deterministic } = setup;
   const onlyCma = settings.algorithm === 'cma-es';
   const fine = deterministic && settings.population === undefined && settings.generations === undefined;
@@ -53,15 +53,15 @@ export function mix<G>(setup: Setup<G>): Method<G, State<G>> {
     differential: differential(setup),
     anneal: anneal(setup, size),
   };
-  const dialsOf = (genome: G): number => readDials(kind, genome).length;
-  const suitsCma = (genome: G): boolean => dialsOf(genome) > 0 && dialsOf(genome) <= MOST_CMA_DIALS;
+  const dimensionsOf = (genome: G): number => readCoordinates(kind, genome).length;
+  const suitsCma = (genome: G): boolean => dimensionsOf(genome) > 0 && dimensionsOf(genome) <= MOST_CMA_COORDINATES;
 
   function namesFor(genome: G): ArmName[] {
-    const isNumeric = isAllDials(kind, genome) && dialsOf(genome) > 0;
+    const isNumeric = isAllCoordinates(kind, genome) && dimensionsOf(genome) > 0;
     if (onlyCma) {
       if (isNumeric && suitsCma(genome)) return ['cma'];
       throw new Error(
-        `'cma-es' needs a genome of 1 to ${MOST_CMA_DIALS} numbers, with no choices, lists or own mutate. Use 'auto'.`,
+        `'cma-es' needs a genome of 1 to ${MOST_CMA_COORDINATES} numbers, with no choices, lists or own mutate. Use 'auto'.`,
       );
     }
     const numeric: ArmName[] = suitsCma(genome) ? ['cma'] : [];
@@ -72,46 +72,47 @@ export function mix<G>(setup: Setup<G>): Method<G, State<G>> {
 
   /** Passes the floor, if the present turn is over. */
   function pass(state: State<G>, now: number): void {
-    const [seat] = state.seats;
+    const [entry] = state.entries;
     const [best] = state.leaders;
-    const isOver = seat.name !== 'ga' && seat.state === undefined;
+    const isOver = entry.name !== 'ga' && entry.state === undefined;
     if (!isOver && now - state.turn.since < TURN) return;
     // Cooling pays only at its end.
     const holds =
-      seat.name === 'anneal' || (seat.name === 'ga' && (setsTheGa(settings) || setup.spec.breed) && now < SET_GA_ALONE);
+      entry.name === 'anneal' ||
+      (entry.name === 'ga' && (setsTheGa(settings) || setup.spec.breed) && now < SET_GA_ALONE);
     const isWorking = best.score - state.turn.score > 1e-4 * Math.abs(best.score);
     state.turn = { since: now, score: best.score, seen: now };
     const needsPolish = now >= LAST_POLISH && !state.polished && state.finder !== 'cma';
     if (!isOver && (holds || (isWorking && !needsPolish))) return;
-    const handicap = ({ name, spent }: Seat): number => {
+    const handicap = ({ name, spent }: Entry): number => {
       if (name === 'cma' && !suitsCma(best.genome)) return Infinity;
       if (name === 'cma' && needsPolish) return -1;
       // CMA-ES shows soon whether it suits; the others need time.
       return spent * (name === 'cma' ? 4 : 1) * (name === state.finder ? 0.5 : 1);
     };
-    state.seats.sort((a, b) => (handicap(a) < handicap(b) ? -1 : handicap(a) > handicap(b) ? 1 : 0));
-    if (state.seats[0].name === 'cma' && needsPolish) state.seats[0].state = undefined;
-    if (state.seats[0].name === 'ga' && !state.ga.members.some((member) => sameJson(member.genome, best.genome))) {
+    state.entries.sort((a, b) => (handicap(a) < handicap(b) ? -1 : handicap(a) > handicap(b) ? 1 : 0));
+    if (state.entries[0].name === 'cma' && needsPolish) state.entries[0].state = undefined;
+    if (state.entries[0].name === 'ga' && !state.ga.members.some((member) => sameJson(member.genome, best.genome))) {
       state.ga.members = [best, ...state.ga.members.slice(0, -1)];
     }
   }
 
-  function askArm(state: State<G>, seat: Seat, arm: Arm<G>, turn: Turn<G>): G[] {
-    if (seat.state === undefined) {
-      const isBehind = state.finder !== seat.name && !state.polished;
+  function askArm(state: State<G>, entry: Entry, arm: Arm<G>, turn: StepContext<G>): G[] {
+    if (entry.state === undefined) {
+      const isBehind = state.finder !== entry.name && !state.polished;
       const left = Math.min(turn.left / cases.length, (plan.generations - turn.generation) * plan.population);
-      seat.state = arm.start({ rng: turn.rng, leaders: state.leaders, starts: seat.starts++, isBehind, left });
-      if (seat.name === 'cma') state.polished = true;
+      entry.state = arm.start({ rng: turn.rng, leaders: state.leaders, starts: entry.starts++, isBehind, left });
+      if (entry.name === 'cma') state.polished = true;
       if (!state.used.includes(arm.name)) state.used.push(arm.name);
     }
-    return arm.ask(seat.state, turn.rng);
+    return arm.ask(entry.state, turn.rng);
   }
 
   return {
     fine,
     start: () => ({
       ga: explorer.start(),
-      seats: [],
+      entries: [],
       turn: { since: 0, score: 0, seen: 0 },
       leaders: [],
       finder: 'ga',
@@ -121,32 +122,32 @@ export function mix<G>(setup: Setup<G>): Method<G, State<G>> {
     names: (state) => state.used,
 
     ask(state, turn) {
-      const [seat] = state.seats;
-      if (!seat) {
+      const [entry] = state.entries;
+      if (!entry) {
         const ask = explorer.ask(state.ga, turn);
-        state.seats = namesFor(ask.genomes[0]).map((name) => ({ name, starts: 0, spent: 0 }));
-        if (state.seats[0].name === 'ga') state.used.push('ga');
+        state.entries = namesFor(ask.genomes[0]).map((name) => ({ name, starts: 0, spent: 0 }));
+        if (state.entries[0].name === 'ga') state.used.push('ga');
         return ask;
       }
-      if (seat.name === 'ga' && !state.used.includes('ga')) state.used.push('ga');
-      if (seat.name === 'ga') return explorer.ask(state.ga, turn);
-      const genomes = askArm(state, seat, arms[seat.name], turn);
+      if (entry.name === 'ga' && !state.used.includes('ga')) state.used.push('ga');
+      if (entry.name === 'ga') return explorer.ask(state.ga, turn);
+      const genomes = askArm(state, entry, arms[entry.name], turn);
       return { genomes, trials: evenTrials(setup, turn, genomes.length, clamp(100 - turn.generation, 1, 100)) };
     },
 
     tell(state, tried, turn) {
-      const [seat] = state.seats;
-      const name = state.leaders.length === 0 ? 'ga' : seat.name;
+      const [entry] = state.entries;
+      const name = state.leaders.length === 0 ? 'ga' : entry.name;
       const members =
-        name === 'ga' ? explorer.tell(state.ga, tried, turn) : bestFirst(arms[name].tell(seat.state, tried, turn.rng));
-      if (name !== 'ga' && arms[name].isSpent(seat.state)) seat.state = undefined;
+        name === 'ga' ? explorer.tell(state.ga, tried, turn) : bestFirst(arms[name].tell(entry.state, tried, turn.rng));
+      if (name !== 'ga' && arms[name].isSpent(entry.state)) entry.state = undefined;
       const [best] = state.leaders;
       if (!best || members[0].score > best.score || !deterministic) {
         Object.assign(state, { leaders: members.slice(0, 20), finder: name, polished: name === 'cma' });
       }
       // A GA that finds nothing new to try spends no trials, but its turn must end all the same.
       if (tried.length === 0) state.turn.since -= TURN / 10;
-      seat.spent += turn.progress - state.turn.seen + (tried.length === 0 ? TURN / 10 : 0);
+      entry.spent += turn.progress - state.turn.seen + (tried.length === 0 ? TURN / 10 : 0);
       state.turn.seen = turn.progress;
       if (best) pass(state, turn.progress);
       else state.turn = { since: turn.progress, score: members[0].score, seen: turn.progress };

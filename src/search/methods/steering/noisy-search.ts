@@ -1,11 +1,11 @@
 // 'auto' under noise. A GA explores; its best is steered onto the bands; the last trials settle it there. Where
 // steering gets nowhere, the GA takes over again and its survivors race. Each finalist gets a leg of its own.
-import { isAllDials, readDials } from '../../../genome/coordinates.ts';
+import { isAllCoordinates, readCoordinates } from '../../../genome/coordinates.ts';
 import { sameJson } from '../../../input/json.ts';
 import { clamp } from '../../../numeric/math.ts';
 import { isBand } from '../../../problem/aims.ts';
 import { baselineOf } from '../../first-generation.ts';
-import { evenTrials, type Ask, type Method, type Turn } from '../../method.ts';
+import { evenTrials, type Ask, type Method, type StepContext } from '../../method.ts';
 import { breedingOf } from '../breeding.ts';
 import { ga, type GaState } from '../ga.ts';
 import type { Setup } from '../../plan.ts';
@@ -16,7 +16,7 @@ import { noteVisit, settle, type Settling } from './settle.ts';
 import { noteProbes, probesOf, startSteering, steer, type Steering } from './steer.ts';
 
 interface State<G> {
-  leg: number;
+  part: number;
   ga: GaState<G>;
   steering?: Steering<G>;
   settling?: Settling<G>;
@@ -33,7 +33,7 @@ interface State<G> {
 
 /** Rounds in a leg. */
 const ROUNDS = 60;
-const MOST_DIALS = 150;
+const MOST_COORDINATES = 150;
 const PATIENCE = 6;
 
 /** Shares of a leg. */
@@ -41,7 +41,7 @@ const EXPLORE = { least: 0.07, most: 0.2, objectivesOnly: 0.3 };
 const LAST_ATTEMPT = 0.55;
 const STEER_UNTIL = 0.7;
 
-export function noisyAuto<G>(setup: Setup<G>): Method<G, State<G>> {
+export function noisySearch<G>(setup: Setup<G>): Method<G, State<G>> {
   const { plan, settings, aims, cases, kind } = setup;
   const { population } = plan;
   const breeding = breedingOf(setup);
@@ -53,15 +53,15 @@ export function noisyAuto<G>(setup: Setup<G>): Method<G, State<G>> {
   const baseline = baselineOf(setup);
   const hasBands = aims.some(isBand);
   const steps = Math.min(plan.generations, plan.search / (population * cases.length));
-  const legs = steps >= 20 * (settings.keep ?? 1) && hasBands ? (settings.keep ?? 1) : 1;
+  const parts = steps >= 20 * (settings.keep ?? 1) && hasBands ? (settings.keep ?? 1) : 1;
   // Any step across a band will do, but to climb takes a slope for each dial, and so a probe for each in every round.
-  const probesEachRound = plan.search / legs / ROUNDS / cases.length;
-  const mostDials = hasObjectives(aims) ? Math.min(MOST_DIALS, probesEachRound) : MOST_DIALS;
+  const probesEachRound = plan.search / parts / ROUNDS / cases.length;
+  const mostCoordinates = hasObjectives(aims) ? Math.min(MOST_COORDINATES, probesEachRound) : MOST_COORDINATES;
   // A percentile or a spread needs several trials of each probe.
   const fewestTrials = aims.every((aim) => aim.of === 'mean') ? 1 : Math.ceil(6 / cases.length);
 
-  function trialsFor(turn: Turn<G>, members: number, share = 1): number {
-    const rounds = Math.max(1, Math.round(turn.left / ((share * plan.search) / legs / ROUNDS)));
+  function trialsFor(turn: StepContext<G>, members: number, share = 1): number {
+    const rounds = Math.max(1, Math.round(turn.left / ((share * plan.search) / parts / ROUNDS)));
     return evenTrials(setup, turn, members, rounds);
   }
 
@@ -83,16 +83,23 @@ export function noisyAuto<G>(setup: Setup<G>): Method<G, State<G>> {
       (member) => member.score > FAILED && member.tally.trials > members.at(-1)!.tally.trials,
     );
     let from = known[0] ?? members[0];
-    const isPlain = isAllDials(kind, from.genome);
+    const isPlain = isAllCoordinates(kind, from.genome);
     const spent = now - state.since;
     // The least change lies near the baseline, and random genomes do not.
     const shipped = members.find((member) => sameJson(member.genome, baseline));
-    const isHome = shipped && isPlain && hasBands && hasObjectives(aims) && state.attempts + state.leg === 0;
+    const isHome = shipped && isPlain && hasBands && hasObjectives(aims) && state.attempts + state.part === 0;
     const isNear = isPlain && !hasObjectives(aims) && spent >= EXPLORE.least && missOf(setup, from.tally) < aims.length;
     if (!isHome && !isNear && spent < (hasBands ? EXPLORE.most : EXPLORE.objectivesOnly)) return;
     if (isHome) from = shipped;
-    const dials = readDials(kind, from.genome).length;
-    if (now > LAST_ATTEMPT || dials === 0 || dials > mostDials || from.score === FAILED || steps < 10 || population < 2)
+    const coordinates = readCoordinates(kind, from.genome).length;
+    if (
+      now > LAST_ATTEMPT ||
+      coordinates === 0 ||
+      coordinates > mostCoordinates ||
+      from.score === FAILED ||
+      steps < 10 ||
+      population < 2
+    )
       return;
     state.steering = startSteering(setup, from, baseline, state.attempts++);
     enter(state, now, 'steer');
@@ -105,7 +112,7 @@ export function noisyAuto<G>(setup: Setup<G>): Method<G, State<G>> {
     enter(state, now, 'ga');
   }
 
-  function endSteeringRound(state: State<G>, steering: Steering<G>, now: number, turn: Turn<G>): void {
+  function endSteeringRound(state: State<G>, steering: Steering<G>, now: number, turn: StepContext<G>): void {
     steer(setup, steering, clamp((now - state.since) / (STEER_UNTIL - state.since), 0, 1), turn.rng);
     const { rounds, worst, best, model, tried } = steering;
     const isLate = now >= STEER_UNTIL;
@@ -118,16 +125,16 @@ export function noisyAuto<G>(setup: Setup<G>): Method<G, State<G>> {
     enter(state, now, 'settle');
   }
 
-  function endSettlingRound(state: State<G>, settling: Settling<G>, now: number, turn: Turn<G>): void {
-    const ripeness = clamp((now - state.since) / (1 - state.since), 0, 1);
-    settle(setup, settling, ripeness, turn.rng);
+  function endSettlingRound(state: State<G>, settling: Settling<G>, now: number, turn: StepContext<G>): void {
+    const maturity = clamp((now - state.since) / (1 - state.since), 0, 1);
+    settle(setup, settling, maturity, turn.rng);
     const { best } = settling;
-    const isCoarse = best && readDials(kind, best.member.genome).every((dial) => dial.grain > 0.06);
-    const isStuck = !best || (ripeness > 0.2 && now < STEER_UNTIL && best.worst > (isCoarse ? 0.5 : 1.2));
+    const isCoarse = best && readCoordinates(kind, best.member.genome).every((coordinate) => coordinate.spacing > 0.06);
+    const isStuck = !best || (maturity > 0.2 && now < STEER_UNTIL && best.worst > (isCoarse ? 0.5 : 1.2));
     if (isStuck) fallBack(state, now, [best?.member]);
   }
 
-  function ask(state: State<G>, turn: Turn<G>): Ask<G> {
+  function ask(state: State<G>, turn: StepContext<G>): Ask<G> {
     const { steering, settling } = state;
     if (settling) {
       const copies = settings.population ?? 1;
@@ -139,13 +146,13 @@ export function noisyAuto<G>(setup: Setup<G>): Method<G, State<G>> {
       return { genomes: probesOf(setup, steering, probes, turn.rng), trials: trialsFor(turn, probes) };
     }
     const { genomes } = (isFlat(state.ga.members) ? scout : explorer).ask(state.ga, turn);
-    const now = turn.progress * legs - state.leg;
+    const now = turn.progress * parts - state.part;
     return { genomes, trials: trialsFor(turn, genomes.length, 0.5 + 4 * now * now) };
   }
 
   return {
     start: () => ({
-      leg: 0,
+      part: 0,
       ga: explorer.start(),
       since: 0,
       round: 0,
@@ -156,13 +163,13 @@ export function noisyAuto<G>(setup: Setup<G>): Method<G, State<G>> {
     }),
     names: (state) => state.used,
     reserve: (state) => state.reserve,
-    isMet: (state) => state.leg === legs - 1 && state.settling?.best?.isMet === true,
+    isMet: (state) => state.part === parts - 1 && state.settling?.best?.isMet === true,
     chosen: ({ chosen, settling }) => (settling?.best ? [...chosen, settling.best.member] : chosen),
 
     ask(state, turn) {
       const left = turn.left + state.reserve;
       const unsettled =
-        (settings.keep ?? 1) - state.chosen.length - (legs - state.leg) + (state.steering || state.settling ? 0 : 1);
+        (settings.keep ?? 1) - state.chosen.length - (parts - state.part) + (state.steering || state.settling ? 0 : 1);
       const owed = plan.generations < Infinity ? (plan.generations - turn.generation) * population * cases.length : 0;
       const wanted = (plan.race * unsettled) / (settings.keep ?? 1);
       // What is held back may grow only while half of what is left stays free.
@@ -173,7 +180,7 @@ export function noisyAuto<G>(setup: Setup<G>): Method<G, State<G>> {
     tell(state, tried, turn) {
       const { steering, settling } = state;
       const finished = Math.max(turn.progress, (turn.generation + 1) / plan.generations);
-      const now = finished * legs - state.leg;
+      const now = finished * parts - state.part;
       const isRoundOver = now - state.round >= 0.8 / ROUNDS || now >= 1 - 1e-3;
       if (isRoundOver) state.round = now;
       let members: Member<G>[];
@@ -189,10 +196,10 @@ export function noisyAuto<G>(setup: Setup<G>): Method<G, State<G>> {
         members = explorer.tell(state.ga, tried, turn);
         explore(state, now);
       }
-      if (now >= 1 && state.leg < legs - 1) {
+      if (now >= 1 && state.part < parts - 1) {
         if (state.settling?.best) state.chosen.push(state.settling.best.member);
         Object.assign(state, {
-          leg: state.leg + 1,
+          part: state.part + 1,
           ga: explorer.start(),
           steering: undefined,
           settling: undefined,

@@ -1,5 +1,5 @@
 // Settling: all trials go to one genome at a time, which gives way to a neighbour whenever the evidence says so.
-import { readDials } from '../../../genome/coordinates.ts';
+import { readCoordinates } from '../../../genome/coordinates.ts';
 import { sameJson } from '../../../input/json.ts';
 import { exp, square, sum } from '../../../numeric/math.ts';
 import type { Rng } from '../../../numeric/rng.ts';
@@ -9,7 +9,7 @@ import type { Model } from '../../../model/local-model.ts';
 import { excess, readingsOf, responsesOf } from '../../../model/response.ts';
 import { recommend } from '../../../model/recommended-move.ts';
 import { fitSurface, type Belief } from '../../../model/gaussian-process.ts';
-import { placeOfDials, turnedToward } from '../../constrained-move.ts';
+import { positionOf, movedToward } from '../../constrained-move.ts';
 
 export interface Settling<G> {
   /** The genome to try next. */
@@ -29,7 +29,7 @@ const MOST_VISITED = 30;
 /** In a band's units. */
 const NEAR_ENOUGH = 0.2;
 /** The ripeness after which a new genome could no longer prove itself. */
-const LAST_VENTURE = 0.8;
+const LAST_NEW_GENOME = 0.8;
 
 /** Pools the trials of the current genome, and gives it. */
 export function noteVisit<G>(setup: Setup<G>, settling: Settling<G>, tried: readonly Member<G>[]): Member<G> {
@@ -68,20 +68,20 @@ function neighbourOf<G>(
   strides: readonly number[],
   rng: Rng,
 ): G {
-  const dials = readDials(setup.kind, base.genome);
+  const coordinates = readCoordinates(setup.kind, base.genome);
   const kicks = new Map<number, number>();
-  for (let kick = attempt >> 2; kick > 0 && kicks.size < dials.length - 1; kick--) {
-    const i = rng.int(0, dials.length - 1);
-    kicks.set(i, rng.pick([-2, -1, 1, 2]) * Math.max(dials[i].grain, strides[i]));
+  for (let kick = attempt >> 2; kick > 0 && kicks.size < coordinates.length - 1; kick--) {
+    const i = rng.int(0, coordinates.length - 1);
+    kicks.set(i, rng.pick([-2, -1, 1, 2]) * Math.max(coordinates[i].spacing, strides[i]));
   }
-  const stiffness = dials.map(() => (attempt < 2 ? 0.3 : 0.3 * exp(rng.normal(0, 1.5))));
+  const stiffness = coordinates.map(() => (attempt < 2 ? 0.3 : 0.3 * exp(rng.normal(0, 1.5))));
   const levels = base.beliefs.map((belief) => belief.level);
-  const to = recommend(model, dials, levels, { trust: 1.5, greed: 0.01, stiffness, kicks });
-  return turnedToward(setup, base.genome, to, rng);
+  const to = recommend(model, coordinates, levels, { trust: 1.5, greed: 0.01, stiffness, kicks });
+  return movedToward(setup, base.genome, to, rng);
 }
 
 /** Ends a round: picks the best so far and the genome to try next. `ripeness` goes from 0 to 1 over the time for settling. */
-export function settle<G>(setup: Setup<G>, settling: Settling<G>, ripeness: number, rng: Rng): void {
+export function settle<G>(setup: Setup<G>, settling: Settling<G>, maturity: number, rng: Rng): void {
   const sound = settling.visited.filter((member) => member.score > FAILED);
   if (sound.length === 0) return void (settling.best = undefined);
   const { model } = settling;
@@ -90,11 +90,11 @@ export function settle<G>(setup: Setup<G>, settling: Settling<G>, ripeness: numb
   );
   const surface = fitSurface(
     model,
-    sound.map(({ genome, tally }) => ({ at: placeOfDials(setup, genome), readings: readingsOf(setup.aims, tally) })),
+    sound.map(({ genome, tally }) => ({ at: positionOf(setup, genome), readings: readingsOf(setup.aims, tally) })),
   );
   const view = (genome: G): View<G> => ({
     genome,
-    beliefs: surface.predict(placeOfDials(setup, genome)),
+    beliefs: surface.predict(positionOf(setup, genome)),
   });
   const leastRegret = <T extends View<G>>(options: readonly T[], caution: number): T =>
     options.reduce((a, b) => (regret(model, b.beliefs, caution) <= regret(model, a.beliefs, caution) ? b : a));
@@ -112,13 +112,13 @@ export function settle<G>(setup: Setup<G>, settling: Settling<G>, ripeness: numb
 
   // A game's breakpoints, such as the blows that it takes to kill, make flat stairs. One may lie beside the aim, and
   // then any genome with a chance is worth more than the best.
-  const isStalled = ripeness < LAST_VENTURE && isOff(model, best.beliefs);
+  const isStalled = maturity < LAST_NEW_GENOME && isOff(model, best.beliefs);
   const strides = model.radii.map((radius) => Math.max(surface.stair, isStalled ? 0.7 * radius : 0));
   const neighbours = Array.from({ length: strides.length > 20 ? 4 : 16 }, (_, attempt) =>
     view(neighbourOf(setup, model, attempt % 2 ? best : known.at(-1)!, attempt, strides, rng)),
   ).filter(({ genome }) => !settling.visited.some((member) => sameJson(member.genome, genome)));
 
-  const caution = 0.12 + 0.88 * square(square(ripeness));
+  const caution = 0.12 + 0.88 * square(square(maturity));
   const hopes = isStalled ? [...known, ...neighbours].filter(({ beliefs }) => !isOff(model, beliefs)) : [];
   if (hopes.length > 0) return void (settling.genome = leastRegret(hopes, caution).genome);
   const stay = leastRegret(known, caution);

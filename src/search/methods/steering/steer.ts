@@ -1,13 +1,13 @@
 // Steering: probes around a centre show how the dials move each metric, and the centre takes bounded steps.
-import { readDials } from '../../../genome/coordinates.ts';
+import { readCoordinates } from '../../../genome/coordinates.ts';
 import { clamp, square, sum } from '../../../numeric/math.ts';
 import type { Rng } from '../../../numeric/rng.ts';
 import type { Setup } from '../../plan.ts';
 import { pooled, type Member } from '../../score.ts';
-import { fitModel, reachOf, type Cloud, type Model } from '../../../model/local-model.ts';
+import { fitModel, reachOf, type ProbeSet, type Model } from '../../../model/local-model.ts';
 import { excess, lossOf, readingsOf, responsesOf, type Response } from '../../../model/response.ts';
 import { recommend } from '../../../model/recommended-move.ts';
-import { placeOfDials, turnedToward } from '../../constrained-move.ts';
+import { positionOf, movedToward } from '../../constrained-move.ts';
 
 export interface Steering<G> {
   /** The centre. */
@@ -17,7 +17,7 @@ export interface Steering<G> {
   /** The centre with the least loss so far. */
   best?: { member: Member<G>; loss: number; round: number };
   /** The last is the one being probed. */
-  clouds: Cloud[];
+  probeSets: ProbeSet[];
   radii: number[];
   /** The largest that a radius may become. */
   widest: number;
@@ -32,7 +32,7 @@ export interface Steering<G> {
 const FIRST_RADIUS = 0.09;
 const LARGEST_RADIUS = 0.22;
 const MOST_TRUST = 2.2;
-const MOST_CLOUDS = 10;
+const MOST_PROBE_SETS = 10;
 const MOST_PROBES = 1500;
 
 /** Each of the earlier `attempts` may have failed because its probes reached past a small valley, so they halve. */
@@ -43,12 +43,12 @@ export function startSteering<G>(
   attempts: number,
 ): Steering<G> {
   const widest = attempts === 0 ? LARGEST_RADIUS : FIRST_RADIUS / (1 << attempts);
-  const centre = placeOfDials(setup, from.genome);
-  const anchor = baseline === undefined ? undefined : placeOfDials(setup, baseline);
+  const centre = positionOf(setup, from.genome);
+  const anchor = baseline === undefined ? undefined : positionOf(setup, baseline);
   return {
     genome: from.genome,
     tried: from,
-    clouds: [{ centre, probes: [] }],
+    probeSets: [{ centre, probes: [] }],
     radii: centre.map(() => Math.min(FIRST_RADIUS, widest)),
     widest,
     anchor: anchor?.length === centre.length ? anchor : undefined,
@@ -60,21 +60,21 @@ export function startSteering<G>(
 
 /** The centre, then probes in mirrored pairs, whose curvature cancels. */
 export function probesOf<G>(setup: Setup<G>, { genome, radii }: Steering<G>, wanted: number, rng: Rng): G[] {
-  const dials = readDials(setup.kind, genome);
+  const coordinates = readCoordinates(setup.kind, genome);
   const probes = [genome];
   while (probes.length < wanted) {
-    const moves = dials.map(({ grain }, i) => {
+    const moves = coordinates.map(({ spacing }, i) => {
       const move = (rng.chance(0.5) ? 1 : -1) * radii[i] * (0.75 + 0.8 * rng.float());
       // A dial whose steps are longer than its radius moves one step, and seldom.
-      const often = grain > radii[i] ? Math.max(0.15, square(radii[i] / grain)) : 1;
-      return rng.chance(0.75 * often) ? Math.sign(move) * Math.max(Math.abs(move), grain) : 0;
+      const often = spacing > radii[i] ? Math.max(0.15, square(radii[i] / spacing)) : 1;
+      return rng.chance(0.75 * often) ? Math.sign(move) * Math.max(Math.abs(move), spacing) : 0;
     });
     for (const side of [1, -1]) {
       probes.push(
-        turnedToward(
+        movedToward(
           setup,
           genome,
-          dials.map(({ at }, i) => clamp(at + side * moves[i], 0, 1)),
+          coordinates.map(({ at }, i) => clamp(at + side * moves[i], 0, 1)),
           rng,
         ),
       );
@@ -84,10 +84,10 @@ export function probesOf<G>(setup: Setup<G>, { genome, radii }: Steering<G>, wan
 }
 
 export function noteProbes<G>(setup: Setup<G>, steering: Steering<G>, tried: readonly Member<G>[]): void {
-  const { probes } = steering.clouds.at(-1)!;
+  const { probes } = steering.probeSets.at(-1)!;
   steering.tried = probes.length > 0 || steering.rounds === 0 ? pooled(setup, steering.tried, tried[0]) : tried[0];
   for (const { genome, tally } of tried)
-    probes.push({ at: placeOfDials(setup, genome), readings: readingsOf(setup.aims, tally) });
+    probes.push({ at: positionOf(setup, genome), readings: readingsOf(setup.aims, tally) });
 }
 
 /** Radii at which each dial has a like effect, and all together move a band by about half a trial's noise. */
@@ -110,11 +110,11 @@ function radiiFor(model: Model, widest: number): number[] {
 }
 
 /** Ends a round: fits the model, and moves the centre. `ripeness` goes from 0 to 1 over the time for steering. */
-export function steer<G>(setup: Setup<G>, steering: Steering<G>, ripeness: number, rng: Rng): void {
-  const { clouds, radii, anchor, tried } = steering;
+export function steer<G>(setup: Setup<G>, steering: Steering<G>, maturity: number, rng: Rng): void {
+  const { probeSets, radii, anchor, tried } = steering;
   const responses = responsesOf(setup, tried.tally);
   const bands = sum(responses.map((response) => response.weight));
-  let model = fitModel(clouds, clouds.at(-1)!.centre, { responses, radii, anchor });
+  let model = fitModel(probeSets, probeSets.at(-1)!.centre, { responses, radii, anchor });
   const loss = lossOf(responses, model.levels) / (bands || 1);
   steering.rounds++;
   steering.model = model;
@@ -128,7 +128,7 @@ export function steer<G>(setup: Setup<G>, steering: Steering<G>, ripeness: numbe
     steering.genome = best.member.genome;
     steering.trust /= 2;
     best.loss *= 1.5;
-    model = fitModel(clouds, placeOfDials(setup, steering.genome), { responses, radii, anchor });
+    model = fitModel(probeSets, positionOf(setup, steering.genome), { responses, radii, anchor });
   } else {
     steering.trust = Math.min(MOST_TRUST, steering.trust * 1.4);
     const isProgress = !best || loss < 0.9 * best.loss;
@@ -136,11 +136,14 @@ export function steer<G>(setup: Setup<G>, steering: Steering<G>, ripeness: numbe
       steering.best = { member: tried, loss, round: isProgress ? steering.rounds : best.round };
   }
 
-  const greed = bands > 0 ? 0.06 + 0.3 * (1 - ripeness) : 0.3 + 1.7 * (1 - ripeness);
-  const to = recommend(model, readDials(setup.kind, steering.genome), model.levels, { trust: steering.trust, greed });
-  steering.genome = turnedToward(setup, steering.genome, to, rng);
-  steering.radii = bands > 0 ? radiiFor(model, steering.widest) : radii.map(() => FIRST_RADIUS * (1.6 - ripeness));
-  const held = (): number => sum(clouds.map((cloud) => cloud.probes.length));
-  while (clouds.length > 1 && (clouds.length >= MOST_CLOUDS || held() > MOST_PROBES)) clouds.shift();
-  clouds.push({ centre: placeOfDials(setup, steering.genome), probes: [] });
+  const greed = bands > 0 ? 0.06 + 0.3 * (1 - maturity) : 0.3 + 1.7 * (1 - maturity);
+  const to = recommend(model, readCoordinates(setup.kind, steering.genome), model.levels, {
+    trust: steering.trust,
+    greed,
+  });
+  steering.genome = movedToward(setup, steering.genome, to, rng);
+  steering.radii = bands > 0 ? radiiFor(model, steering.widest) : radii.map(() => FIRST_RADIUS * (1.6 - maturity));
+  const held = (): number => sum(probeSets.map((probeSet) => probeSet.probes.length));
+  while (probeSets.length > 1 && (probeSets.length >= MOST_PROBE_SETS || held() > MOST_PROBES)) probeSets.shift();
+  probeSets.push({ centre: positionOf(setup, steering.genome), probes: [] });
 }
