@@ -1,15 +1,15 @@
 // What has changed in a notebook's records since a git revision.
 import { spawnSync } from 'node:child_process';
 import { basename, dirname } from 'node:path';
+import type { AnyCandidate } from '../calls/candidate.ts';
+import { changesOf, type Change } from '../records/compare.ts';
+import { decodeRecord, isRecordText, parseRecord, readRecords, type Stored } from '../records/read.ts';
+import { recordsFolder, type RunRecord } from '../records/record.ts';
 import { brief } from '../views/candidates.ts';
 import { withInterval } from '../views/figures.ts';
 import { bandText, goalName, resultOf, resultText } from '../views/goals.ts';
 import { pointName, standingText, yardstickOf } from '../views/sweep/words.ts';
 import { harmless, tableLines } from '../views/text.ts';
-import { changesOf, type Change } from '../records/compare.ts';
-import { decodeRecord, isRecordText, parseRecord, readRecords, type Stored } from '../records/read.ts';
-import { recordsFolder, type RunRecord } from '../records/record.ts';
-import type { AnyCandidate } from '../calls/report.ts';
 
 export interface Difference {
   record: string;

@@ -1,6 +1,6 @@
 // What the editor and the language service's thread say to each other.
 import type { Cell } from '../notebook/cell.ts';
-import type { ANSWERS } from './main.ts';
+import { ANSWERS } from './main.ts';
 
 /** Both count from 0. */
 export interface Point {

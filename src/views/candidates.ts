@@ -1,5 +1,6 @@
 // Genomes side by side: their traits, and what was measured of them.
-import type { About, AnyCandidate } from '../calls/report.ts';
+import type { AnyCandidate } from '../calls/candidate.ts';
+import type { About } from '../calls/report.ts';
 import { plain, withInterval } from './figures.ts';
 import { bandText, goalName, resultOf, resultText } from './goals.ts';
 import type { Table, TableCell } from './view.ts';

@@ -1,5 +1,5 @@
 // Numbers as text: as many digits as they deserve, and never rounded across a band's edge.
-import type { Estimate } from '../calls/report.ts';
+import type { Estimate } from '../calls/estimate.ts';
 
 export const count = (value: number): string => value.toLocaleString('en-US');
 

@@ -1,5 +1,6 @@
 // Goals and verdicts in words.
-import type { About, AnyCandidate, GoalInfo } from '../calls/report.ts';
+import type { AnyCandidate } from '../calls/candidate.ts';
+import type { About, GoalInfo } from '../calls/report.ts';
 import { amount, count, counted, plain, withInterval } from './figures.ts';
 import { sentence, type Sentence } from './view.ts';
 

@@ -1,9 +1,10 @@
 // A call's report as a view.
-import type { AnyCandidate, MeasureReport, Report, RunReport, SweepReport } from '../calls/report.ts';
+import type { AnyCandidate } from '../calls/candidate.ts';
+import type { MeasureReport, Report, RunReport, SweepReport } from '../calls/report.ts';
 import { brief, measuresTable, traitsTable, type Named } from './candidates.ts';
+import { progressCharts } from './evolve/progress-charts.ts';
 import { count, counted } from './figures.ts';
 import { verdictSentences } from './goals.ts';
-import { progressCharts } from './evolve/progress-charts.ts';
 import { achievedCharts, convergenceCharts, heatMaps, MOST_PANELS } from './sweep/charts.ts';
 import { sweepSentences, sweepTable } from './sweep/words.ts';
 import { sentence, type Block, type Sentence, type Tone, type View } from './view.ts';

@@ -1,6 +1,7 @@
 // What an output consists of. The editor, the HTML report and the terminal each draw the same view.
 import type { TopLevelSpec } from 'vega-lite';
-import type { Trait, Verdict } from '../calls/report.ts';
+import type { Verdict } from '../calls/candidate.ts';
+import type { Trait } from '../calls/report.ts';
 
 export type Tone = Verdict | 'warning' | 'note';
 

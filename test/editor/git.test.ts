@@ -48,9 +48,12 @@ describe('an open notebook, with git turned on', function () {
         (await count(MARK)) === 0 && (await editor.page.locator('.codicon-notebook-state-executing').count()) === 0,
     );
   }
-  async function reopen() {
-    await editor.command('View: Revert and Close Editor');
-    await editor.open('a.ga-run');
+  /** Takes back every edit, through git. */
+  async function restore(text) {
+    await editor.command('File: Save');
+    await until(async () => !(await editor.isDirty()));
+    editor.git('checkout', '-q', '.');
+    await editor.cells.filter({ hasText: text }).waitFor();
   }
   async function runCell(text) {
     await editor.enter(text);
@@ -92,8 +95,7 @@ describe('an open notebook, with git turned on', function () {
     await editor.toolbar('Run All');
     await editor.shows('is not a number');
     await editor.shows(`${MARK}: a cell above has failed`);
-    editor.git('checkout', '-q', '.');
-    await reopen();
+    await restore(/\[top\]\);(?!.*mean)/);
     await runAll('scored 13');
   });
 
@@ -112,7 +114,7 @@ describe('an open notebook, with git turned on', function () {
     await editor.page.locator('.markers-panel').getByText('No cell of a.ga-run makes this record').waitFor();
     assert.equal(await count('fitness is 13'), 0);
     await editor.command('View: Toggle Panel Visibility');
-    await reopen();
+    await restore('const [one]');
     await editor.shows('fitness is 13');
   });
 
@@ -123,11 +125,10 @@ describe('an open notebook, with git turned on', function () {
     const merged = editor.read('a.ga-run');
     await editor.notice(/git conflict marker on line \d+/);
     await until(async () => (await editor.cells.count()) === 0);
+    await editor.frameWith('h1:text("This file cannot be shown")');
     await editor.shot('conflict');
     await editor.command('Notifications: Clear All Notifications');
     await editor.command('File: Save');
-    await editor.notice('The file is unchanged');
-    await editor.command('Notifications: Clear All Notifications');
     await editor.command('ga-run: Run Fresh');
     await editor.page.getByRole('button', { name: 'Open in Text Editor' }).waitFor();
     await editor.page.getByRole('button', { name: 'Open in Merge Editor' }).click();

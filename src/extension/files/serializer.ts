@@ -4,7 +4,7 @@ import { messageOf } from '../../input/messages.ts';
 import { parseNotebook } from '../../notebook/parse.ts';
 import { printCell, printNotebook } from '../../notebook/print.ts';
 import { cellOf, dataOf } from '../document.ts';
-import { isReload, placeholderFor } from './unreadable.ts';
+import { bytesOfPlaceholder, isReload, placeholderFor } from './unreadable.ts';
 
 function read(bytes: Uint8Array): vscode.NotebookData {
   const { cells, byteOrderMark, lineEnd } = parseNotebook(bytes);
@@ -20,13 +20,14 @@ export const serializer: vscode.NotebookSerializer = {
     try {
       return read(bytes);
     } catch (error) {
-      if (isReload(bytes)) return placeholderFor(messageOf(error));
+      if (isReload(bytes)) return placeholderFor(messageOf(error), bytes);
       throw error;
     }
   },
 
-  serializeNotebook({ cells, metadata }) {
-    if (metadata?.unreadable) throw new Error(`${metadata.unreadable} The file is unchanged.`);
+  serializeNotebook(data) {
+    const { cells, metadata } = data;
+    if (metadata?.unreadable) return bytesOfPlaceholder(data);
     return printNotebook({
       cells: cells.map(({ kind, value, metadata: own }) => cellOf(kind, value, own)),
       byteOrderMark: metadata?.byteOrderMark === true,

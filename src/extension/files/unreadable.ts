@@ -17,19 +17,27 @@ const openNotebooks = (): vscode.NotebookDocument[] => vscode.workspace.notebook
 export const isReload = (bytes: Uint8Array): boolean =>
   openNotebooks().some(({ uri }) => bytesIfAny(uri.fsPath)?.equals(bytes));
 
+const noticeOf = (cause: string): string => `# This file cannot be shown\n\n${cause}`;
+
 /** Takes the place of the old cells. If reading just failed, the editor would keep those, and save them over the file. */
-export const placeholderFor = (cause: string): vscode.NotebookData => ({
-  cells: [
-    new vscode.NotebookCellData(vscode.NotebookCellKind.Markup, `# This file cannot be shown\n\n${cause}`, 'markdown'),
-  ],
-  metadata: { unreadable: cause },
+export const placeholderFor = (cause: string, bytes: Uint8Array): vscode.NotebookData => ({
+  cells: [new vscode.NotebookCellData(vscode.NotebookCellKind.Markup, noticeOf(cause), 'markdown')],
+  metadata: { unreadable: cause, bytes: Buffer.from(bytes).toString('base64') },
 });
+
+/** Saving gives the file's own bytes back. If it failed, the editor would not read the file again once it is mended. */
+export function bytesOfPlaceholder({ cells, metadata }: vscode.NotebookData): Uint8Array {
+  const { unreadable, bytes } = metadata as Record<string, string>;
+  if (cells.length !== 1 || cells[0].value !== noticeOf(unreadable))
+    throw new Error(`${unreadable} The file is unchanged.`);
+  return Buffer.from(bytes, 'base64');
+}
 
 /** From the file, since a notebook with unsaved edits is not read again. */
 export function faultOnDisk({ uri, metadata }: vscode.NotebookDocument): string | undefined {
   try {
     if (existsSync(uri.fsPath)) parseNotebook(bytesIfAny(uri.fsPath)!);
-    return metadata.unreadable as string | undefined;
+    return metadata.unreadable ? 'It has been mended. Choose File: Revert File to read it again.' : undefined;
   } catch (error) {
     return messageOf(error);
   }

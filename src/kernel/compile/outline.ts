@@ -2,14 +2,14 @@
 import { SourceMap, type SourceMapPayload } from 'node:module';
 import { parse, type AnyNode, type Program as Tree } from 'acorn';
 import { full } from 'acorn-walk';
-import { analyze } from 'eslint-scope';
 import type { TransformFailure } from 'esbuild-wasm';
+import { analyze } from 'eslint-scope';
+import { digestOf } from '../../calls/digest.ts';
 import { cellName, type Cell } from '../../notebook/cell.ts';
 import { shortHash } from '../../records/fingerprint.ts';
 import type { CodeCell } from '../../records/staleness.ts';
-import { digestOf } from '../../calls/digest.ts';
 import type { ProgramCell } from '../process/messages.ts';
-import { CompileError, faultAt, type Compiler } from './esbuild.ts';
+import { faultAt, type CompileError, type Compiler } from './esbuild.ts';
 
 export interface Outline extends Omit<ProgramCell, 'files' | 'packages' | 'links'> {
   imports: string[];
