@@ -1,36 +1,34 @@
 import js from '@eslint/js';
 import ts from 'typescript-eslint';
+import { noImportCircles } from './test/support/no-import-circles.mjs';
 
-const library = ['numeric', 'genome', 'search', 'study', 'io'];
-const belowHosts = [
-  ...library,
-  'index',
-  'runtime',
-  'notebook',
-  'records',
-  'charts',
-  'kernel',
-  'cluster',
-  'language',
-  'actions',
-];
+const base = ['numeric', 'input', 'genome', 'problem', 'trials'];
+const core = [...base, 'model', 'search'];
+const library = [...core, 'runtime', 'host', 'calls', 'io'];
+const all = [...library, 'index', 'notebook', 'records', 'views', 'kernel', 'cluster', 'language', 'actions'];
 
-/** What each part of src/ may import. docs/architecture.md gives each part's job. */
+/** What each part of src/ may import: only parts above it. docs/architecture.md gives each part's job. */
 const layers = {
   numeric: { uses: [], portable: true },
-  genome: { uses: ['numeric'], portable: true },
-  search: { uses: ['genome', 'numeric'], portable: true },
-  study: { uses: ['search', 'genome', 'numeric'] },
-  io: { uses: ['study', 'genome'] },
+  input: { uses: [], portable: true },
+  genome: { uses: ['numeric', 'input'], portable: true },
+  problem: { uses: ['numeric', 'input', 'genome'], portable: true },
+  trials: { uses: base, portable: true },
+  model: { uses: ['numeric'], types: ['genome'], portable: true },
+  search: { uses: core, portable: true },
+  runtime: { uses: core, portable: true },
+  host: { uses: base },
+  calls: { uses: [...core, 'host'] },
+  io: { uses: ['input', 'genome', 'host'] },
   notebook: { uses: [] },
-  records: { uses: ['study', 'search'] },
-  charts: { uses: [], types: ['study', 'records'], portable: true },
-  kernel: { uses: [...library, 'index', 'runtime', 'notebook', 'records'] },
-  cluster: { uses: ['kernel', 'study', 'records', 'genome'] },
+  records: { uses: ['host', 'calls'] },
+  views: { uses: [], types: ['calls'], portable: true },
+  kernel: { uses: [...library, 'index', 'notebook', 'records'] },
+  cluster: { uses: ['input', 'host', 'calls', 'records', 'kernel'] },
   language: { uses: ['notebook'] },
-  actions: { uses: [...library, 'notebook', 'records', 'charts', 'kernel'] },
-  cli: { uses: belowHosts },
-  extension: { uses: belowHosts, editor: true },
+  actions: { uses: [...library, 'notebook', 'records', 'views', 'kernel'] },
+  cli: { uses: all },
+  extension: { uses: all, editor: true },
 };
 
 const noNode = { regex: '^node:', message: 'This code also runs in a browser.' };
@@ -40,7 +38,7 @@ const restrict = (files, patterns) => ({
   rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
 });
 const anyOf = (names) => `(${names.join('|')})(/|\\.ts$)`;
-const parts = ['index', 'runtime', ...Object.keys(layers)];
+const parts = ['index', ...Object.keys(layers)];
 
 const importTable = Object.entries(layers).map(([name, { uses, types = [], portable, editor }]) =>
   restrict(
@@ -70,16 +68,20 @@ export default ts.config(
     files: ['src/**', 'webview/**', 'samples/**/*.ts'],
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
+  {
+    plugins: { local: { rules: { 'no-import-circles': noImportCircles } } },
+    rules: { 'local/no-import-circles': 'error' },
+  },
   importTable,
-  restrict(['src/index.ts'], [noEditor, { regex: `^\\./(?!${anyOf([...library, 'runtime'])})` }]),
-  restrict(['src/runtime.ts'], [noNode, noEditor, { regex: `^\\./(?!${anyOf(['numeric', 'genome', 'search'])})` }]),
-  restrict(['webview/**'], [noNode, noEditor, { regex: '/src/(?!charts/)', message: 'Only src/charts.' }]),
+  restrict(['src/index.ts'], [noEditor, { regex: `^\\./(?!${anyOf(library)})` }]),
+  restrict(['src/runtime.ts'], [noNode, noEditor, { regex: `^\\./(?!${anyOf([...core, 'runtime'])})` }]),
+  restrict(['webview/**'], [noNode, noEditor, { regex: '/src/(?!views/)', message: 'Only src/views.' }]),
   restrict(
     ['samples/**/*.ts'],
     [{ regex: '^(?!ga-run(/runtime)?$|\\./|\\.\\./[^./]+\\.ts$)', message: 'Only ga-run.' }],
   ),
   {
-    files: ['src/{numeric,genome,search,study}/**'],
+    files: ['src/{numeric,genome,problem,trials,model,search,runtime,calls}/**'],
     rules: {
       'no-restricted-properties': [
         'error',

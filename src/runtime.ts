@@ -1,4 +1,5 @@
 // `ga-run/runtime`: what a shipped game needs, with no Node import.
+
 export { createRng, type Rng } from './numeric/rng.ts';
 export * as gene from './genome/gene.ts';
 export type { Gene, Infer, Operators } from './genome/kind.ts';

@@ -2,7 +2,7 @@
 import Papa from 'papaparse';
 import { Error as ERRORS_ONLY, type Loader } from 'vega';
 import embed, { type Result, type VisualizationSpec } from 'vega-embed';
-import type { Row, OutputAction } from '../src/views/view.ts';
+import type { OutputAction, Row } from '../src/views/view.ts';
 import { element, type Widget } from './dom.ts';
 import { background, chartConfig, isDark, onThemeChange } from './theme.ts';
 import { button } from './toolkit.ts';

@@ -1,6 +1,6 @@
 // The script of an HTML report. It puts each view in the place of its plain text.
-import type { View, OutputAction } from '../src/views/view.ts';
 import { sourceOf } from '../src/views/source.ts';
+import type { OutputAction, View } from '../src/views/view.ts';
 import { element } from './dom.ts';
 import { viewWidget } from './view.ts';
 

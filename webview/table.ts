@@ -1,5 +1,5 @@
 import { sourceOf } from '../src/views/source.ts';
-import { textOf, type Table, type TableCell, type OutputAction } from '../src/views/view.ts';
+import { textOf, type OutputAction, type Table, type TableCell } from '../src/views/view.ts';
 import { element, type Widget } from './dom.ts';
 import { button } from './toolkit.ts';
 

@@ -1,10 +1,10 @@
 // Draws a view, and draws the next one of the same output over it.
-import type { Block, Sentence, View, OutputAction } from '../src/views/view.ts';
+import type { Block, OutputAction, Sentence, View } from '../src/views/view.ts';
 import { chartWidget, type Drawing } from './chart.ts';
 import { element, widgetList, type Widget } from './dom.ts';
-import style from './view.css';
 import { tableWidget } from './table.ts';
 import { traitsWidget } from './traits.ts';
+import style from './view.css';
 
 type Perform = (action: OutputAction) => void;
 type Makers = { [K in Block['type']]: (perform: Perform) => Widget<Extract<Block, { type: K }>> };

@@ -1,14 +1,12 @@
 // What has changed in a notebook's records since a git revision.
 import { spawnSync } from 'node:child_process';
 import { basename, dirname } from 'node:path';
-import type { AnyCandidate } from '../calls/candidate.ts';
 import { changesOf, type Change } from '../records/compare.ts';
 import { decodeRecord, isRecordText, parseRecord, readRecords, type Stored } from '../records/read.ts';
 import { recordsFolder, type RunRecord } from '../records/record.ts';
 import { brief } from '../views/candidates.ts';
-import { withInterval } from '../views/figures.ts';
-import { bandText, goalName, resultOf, resultText } from '../views/goals.ts';
-import { pointName, standingText, yardstickOf } from '../views/sweep/words.ts';
+import { bandText, goalName } from '../views/goals.ts';
+import { viewRowOf } from '../views/table.ts';
 import { harmless, tableLines } from '../views/text.ts';
 
 export interface Difference {
@@ -38,22 +36,6 @@ function recordsAt(notebook: string, revision: string): Stored[] {
   });
 }
 
-function candidateFacts(record: RunRecord, candidate: AnyCandidate): object {
-  const results = record.goals.flatMap((goal) => {
-    const result = goal.band && resultOf(record, candidate, goal);
-    return result ? [[goalName(goal), `${resultText(record, goal, result)} ${result.verdict}`]] : [];
-  });
-  const metrics = Object.entries(candidate.metrics).map(([name, estimate]) => [
-    name,
-    withInterval(estimate, record.shares.includes(name)),
-  ]);
-  return {
-    verdict: candidate.verdict,
-    genome: candidate.genome,
-    metrics: Object.fromEntries([...metrics, ...results]),
-  };
-}
-
 /** What a reviewer wants to know of a record, with its figures as they are printed. */
 function factsOf(record: RunRecord): object {
   const { kind, engine, code, inputs, packages, settings, params, result } = record;
@@ -72,18 +54,7 @@ function factsOf(record: RunRecord): object {
     trials: result!.trials,
     digest: result!.digest,
   };
-  if (record.kind === 'sweep') {
-    const points = record.points.map((point) => [
-      pointName(record, point),
-      `${yardstickOf(record).name} ${standingText(record, point)}`,
-    ]);
-    return { ...facts, seeds: record.seeds, points: Object.fromEntries(points) };
-  }
-  if (record.kind !== 'evolve')
-    return { ...facts, measured: record.result!.candidates.map((one) => candidateFacts(record, one)) };
-  const [winner, ...others] = record.result!.finalists.map((one) => candidateFacts(record, one));
-  const { baseline } = record.result!;
-  return { ...facts, winner, others, baseline: baseline && candidateFacts(record, baseline) };
+  return { ...facts, ...viewRowOf(record).facts(record) };
 }
 
 function differenceOf(before: Stored | undefined, after: Stored | undefined): Omit<Difference, 'record'> {

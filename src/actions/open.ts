@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { causeOf } from '../host/files.ts';
 import type { Cell } from '../notebook/cell.ts';
 import { MOST_BYTES, parseNotebook, TOO_LARGE } from '../notebook/parse.ts';
-import { causeOf } from '../host/files.ts';
 
 export interface Opened {
   /** The full path. */

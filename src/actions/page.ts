@@ -2,9 +2,9 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import MarkdownIt from 'markdown-it';
+import type { Cell } from '../notebook/cell.ts';
 import { viewText } from '../views/text.ts';
 import type { View } from '../views/view.ts';
-import type { Cell } from '../notebook/cell.ts';
 import type { Placed } from './views.ts';
 
 const markdown = new MarkdownIt();

@@ -1,7 +1,7 @@
 import { basename, dirname, extname, join } from 'node:path';
+import { refuseInput, writeAtomically } from '../host/files.ts';
 import { codeCellsOf } from '../kernel/compile/client.ts';
 import { hasRecords, lastOutputs, recordViews, type LastingEvent } from '../kernel/outputs.ts';
-import { refuseInput, writeAtomically } from '../host/files.ts';
 import type { Opened } from './open.ts';
 import { pageOf } from './page.ts';
 import { createViewer, markOf, viewsOfRecords, type Placed } from './views.ts';

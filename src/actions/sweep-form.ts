@@ -1,9 +1,9 @@
 // From what a designer fills in to a sweep: its options, its cell, and what it would cost.
-import { sourceOf } from '../views/source.ts';
-import { BRIDGE } from '../kernel/process/messages.ts';
+import type { SweepOptions, SweepPreview } from '../calls/sweep/plan.ts';
+import { BRIDGE } from '../kernel/program.ts';
 import { runNotebook, type Request } from '../kernel/run-notebook.ts';
 import type { Cell } from '../notebook/cell.ts';
-import type { SweepOptions, SweepPreview } from '../calls/sweep/plan.ts';
+import { sourceOf } from '../views/source.ts';
 import type { SweepForm } from '../views/sweep/panel-messages.ts';
 
 /** A problem's name, and where the statement that declares it ends. */

@@ -1,11 +1,11 @@
 // The kernel's events and a notebook's records, as views.
+import type { Report } from '../calls/table.ts';
+import type { KernelEvent } from '../kernel/events.ts';
+import type { RecordView } from '../kernel/outputs.ts';
 import { progressOf } from '../views/figures.ts';
 import { reportView } from '../views/report-view.ts';
 import { shownView } from '../views/shown-view.ts';
 import { sentence, type View } from '../views/view.ts';
-import type { RecordView } from '../kernel/outputs.ts';
-import type { KernelEvent } from '../kernel/process/messages.ts';
-import type { Report } from '../calls/report.ts';
 
 export interface Placed {
   /** Undefined for a record whose cell is gone. */

@@ -1,10 +1,10 @@
 // What is printed of a genome: estimates, intervals and verdicts.
 import { isBand, type Aim } from '../problem/aims.ts';
 import type { Statistic } from '../problem/goal.ts';
-import type { Metric } from '../trials/ledger.ts';
 import type { MetricName } from '../problem/problem.ts';
-import { isUnsound } from '../search/score.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
+import { isUnsound } from '../search/score.ts';
+import type { Metric } from '../trials/ledger.ts';
 import { momentsOf, type Tally } from '../trials/tally.ts';
 import { ALPHA, estimateOf, valuesNeeded, type Estimate } from './estimate.ts';
 

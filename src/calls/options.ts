@@ -1,9 +1,9 @@
 // What every call does with its options: checks them, copies them, and lays the command line's overrides on top.
+import { host } from '../host/current-host.ts';
 import { frozenCopy } from '../input/json.ts';
 import { isPlainObject, quote } from '../input/messages.ts';
 import type { Spec } from '../problem/problem.ts';
 import { SETTING_NAMES, settingsIn, type Settings } from '../problem/settings.ts';
-import { host } from '../host/host.ts';
 
 export interface Given {
   name: string | undefined;

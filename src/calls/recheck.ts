@@ -1,22 +1,25 @@
 // Checks a record of an earlier engine, whose search cannot be repeated. A trial's seed and stream never change, so the
 // trials that confirmed its candidates can be played again. Only their means are compared: intervals and verdicts are
 // the engine's own.
+import type { Context, Rechecked } from '../host/host.ts';
 import { sameJson } from '../input/json.ts';
 import { quote } from '../input/messages.ts';
-import { tallyBatch, openLedger } from '../trials/ledger.ts';
-import type { Settings } from '../problem/settings.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
+import type { Settings } from '../problem/settings.ts';
+import { jobOf } from '../trials/job.ts';
+import { openLedger, tallyBatch } from '../trials/ledger.ts';
 import { joinTallies, type Tally } from '../trials/tally.ts';
 import { candidateOf, type AnyCandidate } from './candidate.ts';
 import type { Estimate } from './estimate.ts';
-import type { Context, Rechecked } from '../host/host.ts';
-import { jobOf } from '../trials/job.ts';
 import { goalsOf, type About } from './report.ts';
 
 const LACKING = 'gaRunLacks';
 
 /** Stands in a recorded result for a field that the record does not hold. */
 export const lacking = (field: string): object => ({ [LACKING]: field });
+
+/** No items, where a list is lacking. */
+export const listOf = <T>(list: T[]): T[] => (Array.isArray(list) ? list : []);
 
 /** Makes each such field call `onRead` when it is read. */
 export function guardLacking(value: unknown, onRead: (field: string) => never): void {

@@ -1,4 +1,4 @@
-import { host } from '../host/host.ts';
+import { host } from '../host/current-host.ts';
 
 /** Draws rows as a table, or a Vega-Lite spec as a chart. `evolve`, `sweep` and the like draw themselves. */
 export function show(value: unknown): void {

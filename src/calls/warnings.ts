@@ -1,28 +1,10 @@
 // What a designer should know before trusting a result.
 import { count } from '../input/messages.ts';
 import { isBand } from '../problem/aims.ts';
-import type { Metric } from '../trials/ledger.ts';
-import { trialsToFit, type Setup } from '../search/plan.ts';
-import type { RunState } from '../search/phases.ts';
-import { isUnsound } from '../search/score.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
+import type { Metric } from '../trials/ledger.ts';
 import { momentsOf, type Tally } from '../trials/tally.ts';
 import { isLopsided, valuesNeeded } from './estimate.ts';
-
-/** What can be said before the first trial. */
-export function warningsBefore<G>({ aims, plan, cases, mode }: Setup<G>): string[] {
-  if (plan.confirm === 0 || mode === 'duel') return [];
-  const short = aims.filter(isBand).flatMap((aim) => {
-    const have = plan.confirm * (aim.case === undefined ? cases.length : 1);
-    if (aim.low === aim.high) return [`The band for "${aim.metric}" has no width, so no interval can fit in it.`];
-    if (have >= trialsToFit(aim)) return [];
-    return [
-      `The budget cannot confirm the band ${aim.low} to ${aim.high} for "${aim.metric}": a share needs ` +
-        `some ${count(trialsToFit(aim))} fresh trials for that, and gets ${count(have)}. Raise the budget or widen the band.`,
-    ];
-  });
-  return [...new Set(short)].slice(0, 3);
-}
 
 /** The goals whose values, in any of these tallies, are too few for a verdict or too lopsided for their interval. */
 export function tailWarnings<G>(
@@ -53,27 +35,4 @@ export function tailWarnings<G>(
     }
   }
   return [...byMetric.values()].slice(0, 3);
-}
-
-export function warningsAfter<G>(setup: Setup<G>, { engine: { history, ledger }, final }: RunState<G>): string[] {
-  const { aims, plan, mode } = setup;
-  const warnings = tailWarnings(setup, ledger.metrics, final!.tallies.slice(0, final!.finalists));
-  const [{ best }] = history;
-  const isContent = aims.some(isBand) && best >= 0;
-  if (plan.population > 1 && !isContent && history.every((line) => line.best === best && line.worst === best)) {
-    warnings.push('The search saw flat fitness: every genome had the same score, so it had nothing to follow.');
-  }
-  if (ledger.failed > 0) {
-    const confirming = plan.confirm > 0 ? final!.tallies[0].failed : 0;
-    const where = confirming > 0 ? `, ${count(confirming)} of them in the winner's confirmation` : '';
-    warnings.push(`${count(ledger.failed)} trials failed and were skipped${where}. The first: ${ledger.firstFailure}`);
-    if (isUnsound(setup, final!.tallies[0]))
-      warnings.push("More than a tenth of the winner's trials failed, so the rest may not be typical of it.");
-  }
-  if (mode === 'problem' && plan.confirm > 1 && !ledger.varied) {
-    warnings.push(
-      'No repeated trial ever differed. If none can, set deterministic: true, and each genome is tried once.',
-    );
-  }
-  return warnings;
 }

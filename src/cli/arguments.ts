@@ -2,10 +2,10 @@
 import { statSync } from 'node:fs';
 import { InvalidArgumentError } from 'commander';
 import { redisUrl } from '../cluster/remote.ts';
-import { messageOf } from '../input/messages.ts';
-import { isNotebook, NO_NOTEBOOK } from '../records/record.ts';
-import { settingsIn } from '../problem/settings.ts';
 import type { Overrides } from '../host/host.ts';
+import { messageOf } from '../input/messages.ts';
+import { settingsIn } from '../problem/settings.ts';
+import { isNotebook, NO_NOTEBOOK } from '../records/record.ts';
 
 export const wholeNumber = (least: number, most: number) => (text: string) => {
   if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);

@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
 import { openNotebook, type Opened } from '../actions/open.ts';
 import { remoteAt } from '../cluster/remote.ts';
-import { describeFault } from '../kernel/fault.ts';
-import { isOverridden, type KernelEvent } from '../kernel/process/messages.ts';
-import { runNotebook, type NotebookResult } from '../kernel/run-notebook.ts';
 import type { Overrides } from '../host/host.ts';
+import type { KernelEvent } from '../kernel/events.ts';
+import { describeFault } from '../kernel/fault.ts';
+import { runNotebook, type NotebookResult } from '../kernel/run-notebook.ts';
+import { isOverridden } from '../kernel/run-options.ts';
 import { openTerminal, printJson, say } from './terminal.ts';
 
 export interface Flags {

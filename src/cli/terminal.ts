@@ -1,8 +1,8 @@
 // A run as the terminal shows it: the notebook's log on stdout, and progress and summaries on stderr.
 import { SingleBar } from 'cli-progress';
 import { createViewer } from '../actions/views.ts';
+import type { KernelEvent } from '../kernel/events.ts';
 import { harmless, viewText } from '../views/text.ts';
-import type { KernelEvent } from '../kernel/process/messages.ts';
 
 export const say = (text: string): void => void process.stderr.write(`${harmless(text)}\n`);
 

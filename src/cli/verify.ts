@@ -1,8 +1,8 @@
 import { openNotebook } from '../actions/open.ts';
-import { harmless } from '../views/text.ts';
 import { remoteAt } from '../cluster/remote.ts';
 import { messageOf } from '../input/messages.ts';
 import { findingText, passes, verifyNotebook, type FileFinding, type Finding } from '../kernel/verify.ts';
+import { harmless } from '../views/text.ts';
 import { EXIT, faultText, interruption, type Flags } from './run.ts';
 import { openTerminal, printJson, say } from './terminal.ts';
 

@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Queue, QueueEvents } from 'bullmq';
 import { messageOf } from '../input/messages.ts';
-import type { Answer, RemoteTasks, Remote } from '../kernel/remote/protocol.ts';
+import type { Answer, Remote, RemoteTasks } from '../kernel/remote/protocol.ts';
 import { connect } from './connection.ts';
 import { decode, encode, encodeRemoteCall } from './encoding.ts';
 import { hashOf, KEEP_SECONDS, MAKER, QUEUE, REFUSAL, STOPPING, type JobData } from './keys.ts';

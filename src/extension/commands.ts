@@ -4,14 +4,14 @@ import * as vscode from 'vscode';
 import { diffNotebook, diffText } from '../actions/diff.ts';
 import { reportPath, storedViews, writeReport } from '../actions/report.ts';
 import { copySample, sampleNames, sampleTitle, writeStarter } from '../actions/samples.ts';
-import { counted } from '../views/figures.ts';
 import { describeFault } from '../kernel/fault.ts';
 import { findingText, passes, verifyNotebook } from '../kernel/verify.ts';
-import type { Controller } from './running/controller.ts';
+import { counted } from '../views/figures.ts';
 import { chosenNotebook, NOTEBOOK, openedOf, requireTrust, untrustedFolder } from './document.ts';
+import { requireReadable } from './files/unreadable.ts';
+import type { Controller } from './running/controller.ts';
 import { saveInputs } from './running/save-inputs.ts';
 import { computingOptions } from './settings.ts';
-import { requireReadable } from './files/unreadable.ts';
 
 const { window } = vscode;
 

@@ -1,7 +1,7 @@
 // The editor's notebooks and cells, and ours.
 import * as vscode from 'vscode';
 import type { Opened } from '../actions/open.ts';
-import type { Snapshot } from '../language/protocol.ts';
+import type { Snapshot } from '../language/places.ts';
 import type { Cell } from '../notebook/cell.ts';
 
 /** The notebook's type, and the language of its cells. */

@@ -1,18 +1,18 @@
 import * as vscode from 'vscode';
 import { LanguageClient } from '../language/client.ts';
-import { registerCellBar } from './running/cell-bar.ts';
 import { registerCommands } from './commands.ts';
-import { Controller } from './running/controller.ts';
-import { registerDiagnostics } from './language/diagnostics.ts';
 import { NOTEBOOK } from './document.ts';
-import { registerProviders } from './language/providers.ts';
-import { registerRecords } from './running/record-outputs.ts';
 import { registerRenames } from './files/renames.ts';
 import { serializer } from './files/serializer.ts';
+import { registerUnreadable } from './files/unreadable.ts';
+import { registerDiagnostics } from './language/diagnostics.ts';
+import { registerProviders } from './language/providers.ts';
+import { registerCellBar } from './running/cell-bar.ts';
+import { Controller } from './running/controller.ts';
+import { registerOutputActions } from './running/output-actions.ts';
+import { registerRecords } from './running/record-outputs.ts';
 import { registerSettings } from './settings.ts';
 import { registerSweepPanel } from './sweep-panel.ts';
-import { registerUnreadable } from './files/unreadable.ts';
-import { registerOutputActions } from './running/output-actions.ts';
 
 export function activate(context: vscode.ExtensionContext): void {
   const language = new LanguageClient();

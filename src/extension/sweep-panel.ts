@@ -3,14 +3,14 @@ import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { callCell, optionsOf, preview } from '../actions/sweep-form.ts';
-import { count, counted } from '../views/figures.ts';
-import type { FromPanel, SweepForm, ToPanel } from '../views/sweep/panel-messages.ts';
 import { messageOf } from '../input/messages.ts';
 import type { LanguageClient } from '../language/client.ts';
-import type { Controller } from './running/controller.ts';
+import { count, counted } from '../views/figures.ts';
+import type { FromPanel, SweepForm, ToPanel } from '../views/sweep/panel-messages.ts';
 import { chosenNotebook, insertCell, openedOf, requireTrust, snapshotOf } from './document.ts';
-import { computingOptions } from './settings.ts';
 import { faultOnDisk, offerEditors } from './files/unreadable.ts';
+import type { Controller } from './running/controller.ts';
+import { computingOptions } from './settings.ts';
 
 function pageOf(webview: vscode.Webview, dist: vscode.Uri): string {
   const nonce = randomUUID();

@@ -1,5 +1,5 @@
-import type { Rng } from '../numeric/rng.ts';
 import { sameJson } from '../input/json.ts';
+import type { Rng } from '../numeric/rng.ts';
 import type { Kind } from './kind.ts';
 import { pathOfPart } from './observe.ts';
 

@@ -1,8 +1,8 @@
 // The public face of a kind, and the guard around users' own operators.
-import type { Rng } from '../numeric/rng.ts';
 import { InvalidValue } from '../input/json.ts';
-import { oneTrait, type Gene, type Kind, type Operators } from './kind.ts';
 import { quote, requireKnown } from '../input/messages.ts';
+import type { Rng } from '../numeric/rng.ts';
+import { oneTrait, type Gene, type Kind, type Operators } from './kind.ts';
 import { mutateTraits } from './mutation-sites.ts';
 
 // A registered symbol, so that genes made by `ga-run/runtime` and by `ga-run` are one sort.

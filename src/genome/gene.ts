@@ -1,4 +1,5 @@
 // `gene`: what may vary. Every value is plain JSON, frozen, and valid by construction.
+
 export { allocation } from './kinds/allocation.ts';
 export { array } from './kinds/array.ts';
 export { bool, choice, fixed } from './kinds/choice.ts';

@@ -1,5 +1,4 @@
 import type { Rng } from '../numeric/rng.ts';
-import type { MutationSites } from './mutation-sites.ts';
 
 export interface Operators<T> {
   /** A random value. */
@@ -29,6 +28,14 @@ export interface Coordinate {
 /** What a chart can show of a trait: a number, the label of a choice, or a curve's heights at even steps. */
 export type Observation = number | string | { from: number; to: number; heights: number[] };
 
+/** Which traits a mutation changes, as a gene sees it while it goes through its own. */
+export interface Sites {
+  /** How many traits to pass over before the next change. */
+  skip: number;
+  /** Called by the trait that is changed. It sets `skip` anew. */
+  advance(): void;
+}
+
 /** What the engine knows of a gene. Every value that these methods return is valid and frozen. */
 export interface Kind<T> {
   /** Describes the values, so that a snapshot of another genome can be told apart. */
@@ -42,7 +49,7 @@ export interface Kind<T> {
   /** How many traits can change: a constant, or where lists make it vary, a function of the value. */
   size: number | ((value: T) => number);
   /** Changes the traits that the picker lands on. Only called when it lands on at least one. */
-  vary(value: T, sites: MutationSites, rng: Rng): T;
+  vary(value: T, sites: Sites, rng: Rng): T;
   /** Makes a child in one copy: this `cross` does not freeze it, and this `vary` changes it in place. */
   drafts?: Pick<Kind<T>, 'cross' | 'vary'>;
   /** The gene's own form of a value from outside. Throws a `Flaw` if the gene cannot hold it. */

@@ -1,6 +1,6 @@
 import { ln } from '../numeric/math.ts';
 import type { Rng } from '../numeric/rng.ts';
-import { sizeOf, type Kind } from './kind.ts';
+import { sizeOf, type Kind, type Sites } from './kind.ts';
 
 /** Past every trait, and still a small integer. */
 const NEVER = 0x3fffffff;
@@ -9,7 +9,7 @@ const NEVER = 0x3fffffff;
  * Says which traits a mutation changes, by counting down those to pass over. The gaps are geometric, so the cost
  * follows the changes and not the traits, and a gap may run on from one genome into the next.
  */
-export class MutationSites {
+export class MutationSites implements Sites {
   skip = 0;
   private rate = -1;
   private logMiss = -Infinity;
@@ -53,7 +53,7 @@ export function mutateTraits<T>(kind: Kind<T>, value: T, rng: Rng, chance?: numb
 }
 
 /** Varies one part of a container if the picker lands in it, and otherwise passes over it. */
-export function varyPart<T>(kind: Kind<T>, part: T, sites: MutationSites, rng: Rng): T {
+export function varyPart<T>(kind: Kind<T>, part: T, sites: Sites, rng: Rng): T {
   const size = sizeOf(kind, part);
   if (sites.skip < size) return kind.vary(part, sites, rng);
   sites.skip -= size;

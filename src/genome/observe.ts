@@ -1,6 +1,6 @@
-import { labelOf } from './kinds/choice.ts';
 import { pathTo } from '../input/json.ts';
 import type { Kind, Observation } from './kind.ts';
+import { labelOf } from './kinds/choice.ts';
 
 type Report = (path: string, seen: Observation) => void;
 

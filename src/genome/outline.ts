@@ -1,7 +1,7 @@
-import { createRng } from '../numeric/rng.ts';
-import { InvalidValue, frozenCopy, pathTo } from '../input/json.ts';
-import type { Kind } from './kind.ts';
+import { frozenCopy, InvalidValue, pathTo } from '../input/json.ts';
 import { isPlainObject, quote } from '../input/messages.ts';
+import { createRng } from '../numeric/rng.ts';
+import type { Kind } from './kind.ts';
 import { requireFields } from './kinds/object.ts';
 
 /** A frozen copy of a genome that may lie outside its gene's ranges, but must have its traits. Throws a `Flaw`. */

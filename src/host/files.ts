@@ -1,4 +1,5 @@
 // Writing files without ever losing one.
+import { randomUUID } from 'node:crypto';
 import {
   closeSync,
   existsSync,
@@ -13,7 +14,6 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { randomUUID } from 'node:crypto';
 import { basename, dirname, join, sep } from 'node:path';
 import { messageOf } from '../input/messages.ts';
 

@@ -1,44 +1,72 @@
 // The one seam between the library and its surroundings: who plays trials, where outputs go, and which files are used.
-import type { Outcomes } from '../trials/outcomes.ts';
+import type { Settings } from '../problem/settings.ts';
+import type { Archive } from '../trials/archive.ts';
 import type { Job, Monitor, TrialsTask } from '../trials/job.ts';
-import { plainHost } from './plain-host.ts';
-import type { Report } from '../calls/report.ts';
-import type { RunSummary, RunTask } from '../calls/sweep/run.ts';
+import type { Outcomes } from '../trials/outcomes.ts';
+import type { Owned } from './owned.ts';
+
+/** A whole run of a sweep, for one thread or machine to do. */
+export interface RunTask {
+  type: 'run';
+  settings: Settings;
+  params: object;
+}
+
+/** What a host knows of such a run's result. */
+export interface RunResult {
+  /** Its last trial, which is the last `rows` of these outcomes, for a host that wants to play it again elsewhere. */
+  lastTrial?: { task: TrialsTask; outcomes: Outcomes; rows: number };
+}
 
 export type Task = TrialsTask | RunTask;
+
+/** What a host knows of a call's report. */
+export interface AnyReport {
+  kind: string;
+}
+
+/** Unfinished work. The archive only ever grows, so a host need write each of its entries only once. */
+export interface Checkpoint {
+  state: unknown;
+  archive: Archive<unknown>;
+}
 
 /** What a call may use while it runs. */
 export interface Context {
   name: string;
   play(job: Job): Outcomes | Promise<Outcomes>;
   /** Does whole runs, in any order. Without it they are done one by one, through `play`. */
-  runs?(tasks: readonly RunTask[], done: (index: number, summary: RunSummary) => void): Promise<void>;
-  /** Set where somebody looks on. `share` is how much is done; the report is made only if it is wanted. */
-  watch?(share: number, report: () => Report): void;
+  runs?(tasks: readonly RunTask[], done: (index: number, result: RunResult) => void): Promise<void>;
+  /**
+   * Set where somebody looks on. `share` is how much is done, and `gain` how much more will be after the next job.
+   * The report is made only if it is wanted.
+   */
+  watch?(share: number, report: () => AnyReport, gain?: number): void;
   warn(message: string): void;
-  /** Keeps unfinished work. `save` may pass when it has saved a moment ago. */
-  checkpoint?: { load(): unknown; save(state: unknown): void };
+  /** `save` may do nothing when it has saved a moment ago. */
+  checkpoint?: { load(): Checkpoint | undefined; save(checkpoint: Checkpoint): void };
   /** Keeps a sweep's finished runs, also for a sweep with other axes. */
-  store?: { get(task: RunTask): RunSummary | undefined; put(task: RunTask, summary: RunSummary): void };
+  store?: { get(task: RunTask): RunResult | undefined; put(task: RunTask, result: RunResult): void };
 }
 
-export interface Result<T> {
+export interface Result<T, R> {
   value: T;
   /** Absent where nobody looks on, and for a replay. */
-  report?: Report;
+  report?: R;
 }
 
-export interface Call<T> {
-  kind: Report['kind'] | 'replay';
+/** One call of a public function such as `evolve`, which returns a `T` and reports an `R`. */
+export interface Call<T, R extends AnyReport = AnyReport> {
+  kind: R['kind'];
   name: string | undefined;
   /** Everything that was passed, but for the problem's code, as it stood at the call. */
   options: object;
   /** Does a share of the work, on whichever thread is asked. */
-  serve(task: Task, monitor?: Monitor): Outcomes | Promise<Outcomes | RunSummary>;
+  serve(task: Task, monitor?: Monitor): Outcomes | Promise<Outcomes | RunResult>;
   /** Leads the work, on one thread. */
-  perform(context: Context): Promise<Result<T>>;
+  perform(context: Context): Promise<Result<T, R>>;
   /** Takes the place of `perform` where `verify` has a record of this kind from an earlier engine. */
-  recheck?(recorded: Report, context: Context): Promise<Rechecked>;
+  recheck?(recorded: R, context: Context): Promise<Rechecked>;
 }
 
 export interface Rechecked {
@@ -75,13 +103,5 @@ export interface Host {
   unwatched<T>(work: () => T): T;
   write(path: string, saving: Saving): Promise<void>;
   /** Notes a program or a temporary folder that must not outlive the run. Gives a function that takes the note back. */
-  own(thing: { pid: number } | { folder: string }): () => void;
-}
-
-let current: Host = plainHost;
-
-export const host = (): Host => current;
-
-export function installHost(installed: Host): void {
-  current = installed;
+  own(thing: Owned): () => void;
 }

@@ -1,26 +1,14 @@
 // The host of a plain script: everything on the calling thread, with no cache and no records.
-import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { onExit } from 'signal-exit';
+import { wholeTask } from '../trials/job.ts';
 import type { Outcomes } from '../trials/outcomes.ts';
 import { bytesIfAny, bytesToWrite, refuseInput, writeAtomically } from './files.ts';
 import type { Host } from './host.ts';
-import { wholeTask } from '../trials/job.ts';
+import { release, type Owned } from './owned.ts';
 
 const used = new Set<string>();
-const owned = new Set<{ pid: number } | { folder: string }>();
-
-/** Ends programs, with any that they started, and removes folders. */
-export function release(things: Iterable<{ pid: number } | { folder: string }>): void {
-  for (const thing of things) {
-    try {
-      if ('folder' in thing) rmSync(thing.folder, { recursive: true, force: true });
-      else process.kill(process.platform === 'win32' ? thing.pid : -thing.pid, 'SIGKILL');
-    } catch {
-      // It has gone by itself.
-    }
-  }
-}
+const owned = new Set<Owned>();
 
 let stopListening: (() => void) | undefined;
 

@@ -1,10 +1,10 @@
 import { extname } from 'node:path';
 import Papa from 'papaparse';
+import { host } from '../host/current-host.ts';
 import { frozenCopy } from '../input/json.ts';
 import { isPlainObject, quote } from '../input/messages.ts';
-import { host } from '../host/host.ts';
-import { guardText } from './sheets/cells.ts';
 import { godotCurve } from './godot-curve.ts';
+import { guardText } from './sheets/cells.ts';
 import { unmistakable } from './sheets/numerals.ts';
 import { requirePath } from './sheets/open-sheet.ts';
 

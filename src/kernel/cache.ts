@@ -3,10 +3,10 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
-import { recordsFolder } from '../records/record.ts';
 import { digestOf } from '../calls/digest.ts';
 import { ignoredFolder, writeAtomically } from '../host/files.ts';
-import type { RunOptions } from './process/messages.ts';
+import { recordsFolder } from '../records/record.ts';
+import type { RunOptions } from './run-options.ts';
 
 /** A hash of the tool's own source, set by the build. Another build never trusts this one's entries. */
 declare const BUILD: string;

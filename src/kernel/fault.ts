@@ -2,7 +2,7 @@
 import { SourceMap, type SourceMapPayload } from 'node:module';
 import { cellName, type Cell } from '../notebook/cell.ts';
 import { placeInCells } from '../notebook/module.ts';
-import { BUNDLE, ENTRY, type Program, type RawFault } from './process/messages.ts';
+import { BUNDLE, ENTRY, type Program } from './program.ts';
 
 /** In a cell, or in a local file. Lines and columns count from 0. */
 export type Place = ({ cell: number; file?: undefined } | { file: string; cell?: undefined }) & {
@@ -47,3 +47,25 @@ export function describeFault({ message, cell, places }: Fault, cells: readonly 
   if (cell !== undefined && !places.some((place) => place.cell === cell)) lines.push(cellName(cells, cell));
   return [message, ...lines.map((line) => `    at ${line}`)].join('\n');
 }
+
+/** An error, with its place still in terms of the bundle. */
+export interface RawFault {
+  message: string;
+  stack?: string;
+  cell?: number;
+  /** The notebook read a field of a result that the earlier engine's record of it lacks. */
+  isLacking?: boolean;
+}
+
+/** The deepest cause's stack comes first, since that is nearest to the user's mistake. */
+export function rawFault(error: unknown, cell?: number): RawFault {
+  const stacks: string[] = [];
+  for (let at = error; at instanceof Error && stacks.length < 5; at = at.cause) stacks.unshift(at.stack ?? '');
+  const message =
+    error instanceof Error ? `${error.name === 'Error' ? '' : `${error.name}: `}${error.message}` : String(error);
+  const { gaRunCell, gaRunLacking } = (error ?? {}) as { gaRunCell?: number; gaRunLacking?: boolean };
+  return { message, stack: stacks.join('\n'), cell: cell ?? gaRunCell, isLacking: gaRunLacking };
+}
+
+export const errorOf = ({ message, stack, cell, isLacking }: RawFault): Error =>
+  Object.assign(new Error(message), { stack, gaRunCell: cell, gaRunLacking: isLacking });

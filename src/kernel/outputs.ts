@@ -1,16 +1,17 @@
 // What a notebook can show without being run: its last whole run's outputs if those still hold, and otherwise its records.
 import { resolve, sep } from 'node:path';
+import { ENGINE } from '../calls/digest.ts';
+import type { Report } from '../calls/table.ts';
+import { realPath } from '../host/files.ts';
 import type { Cell } from '../notebook/cell.ts';
 import { folderOf } from '../records/inputs.ts';
 import { readRecords } from '../records/read.ts';
 import { recordsFolder } from '../records/record.ts';
 import { homesOf, staleness, type CodeCell } from '../records/staleness.ts';
-import { ENGINE } from '../calls/digest.ts';
-import { realPath } from '../host/files.ts';
-import type { Report } from '../calls/report.ts';
 import { openCache } from './cache.ts';
 import { sourceKey } from './compile/client.ts';
-import { isOverridden, type KernelEvent, type RunOptions } from './process/messages.ts';
+import type { KernelEvent } from './events.ts';
+import { isOverridden, type RunOptions } from './run-options.ts';
 import { stillHolds, type Footprint } from './stamps.ts';
 
 export type LastingEvent = Extract<KernelEvent, { type: 'log' | 'show' | 'result' | 'basis' }>;

@@ -6,11 +6,12 @@ import { folderOf } from '../records/inputs.ts';
 import { isNotebook, NO_NOTEBOOK } from '../records/record.ts';
 import { compile } from './compile/client.ts';
 import type { Compiled } from './compile/main.ts';
-import type { Remote } from './remote/protocol.ts';
+import type { KernelEvent } from './events.ts';
 import { locate, type Fault } from './fault.ts';
 import { keepOutputs } from './outputs.ts';
 import { startKernel, usualMemoryMb } from './process/kernel-process.ts';
-import type { KernelEvent, RunOptions } from './process/messages.ts';
+import type { Remote } from './remote/protocol.ts';
+import type { RunOptions } from './run-options.ts';
 
 export interface Request extends Partial<Omit<RunOptions, 'isRemote' | 'copies'>> {
   path: string;

@@ -59,3 +59,20 @@ export const isStill = ({ path, stamp, fingerprint }: Stamped, now: string, fold
 export const stillHolds = (footprint: Footprint, folder: string): boolean =>
   changedInputs(footprint, folder).length === 0 &&
   footprint.stamps.every((was) => isStill(was, stampOf(resolve(folder, was.path), was.aspect), folder));
+
+/** `stamp` is from just before it was first read. */
+export interface Read extends Stamped {
+  /** It says more about the machine than about the project, so only the cache goes by it. */
+  isLocal: boolean;
+  /** How the notebook named it to the library, if it did. */
+  declared?: 'data' | 'simulator';
+  /** It was seen with two different stamps. */
+  isUnsteady?: boolean;
+}
+
+/** What one thread has to tell another. Paths are from the notebook. */
+export interface DiskUse {
+  reads: Read[];
+  written: string[];
+  untracked?: string;
+}

@@ -1,13 +1,13 @@
 // Recomputes a notebook's records and saved files, and compares. Nothing is read from the cache, and nothing is written.
+import { ENGINE } from '../calls/digest.ts';
 import { firstDifference } from '../records/compare.ts';
 import { aspectOf, UNSTEADY } from '../records/fingerprint.ts';
 import { folderOf } from '../records/inputs.ts';
 import { parseRecord, readRecords, type Stored } from '../records/read.ts';
 import { keyOfName, recordsFolder, type RunRecord } from '../records/record.ts';
 import { staleness, type CodeCell } from '../records/staleness.ts';
-import { ENGINE } from '../calls/digest.ts';
 import { compile } from './compile/client.ts';
-import type { KernelEvent } from './process/messages.ts';
+import type { KernelEvent } from './events.ts';
 import { runNotebook, type NotebookResult, type Request } from './run-notebook.ts';
 
 export interface Finding {

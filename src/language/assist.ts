@@ -1,7 +1,7 @@
 // Help while typing: completions, hovers and signatures.
 import ts from 'typescript';
+import type { Cursor, Span } from './places.ts';
 import type { Project } from './project.ts';
-import type { Cursor, Span } from './protocol.ts';
 
 export interface Completion {
   name: string;

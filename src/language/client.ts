@@ -1,5 +1,6 @@
 import { Worker } from 'node:worker_threads';
-import type { Answer, Arguments, Question, Reply, Request, Snapshot } from './protocol.ts';
+import type { Snapshot } from './places.ts';
+import type { Answer, Arguments, Question, Reply, Request } from './protocol.ts';
 
 /** Asks the language service, whose thread starts at the first question, and again if it has died. */
 export class LanguageClient {

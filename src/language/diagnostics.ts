@@ -1,7 +1,7 @@
 // Errors as you type: TypeScript's, by the rules of a notebook.
 import ts from 'typescript';
+import type { Place } from './places.ts';
 import type { Project } from './project.ts';
-import type { Place } from './protocol.ts';
 
 export type Finding = Place & { message: string; code?: number };
 

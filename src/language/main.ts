@@ -1,25 +1,8 @@
 // The language service's thread. Its first check takes over a second, which the editor's own thread cannot spare.
 import { parentPort } from 'node:worker_threads';
-import { completionDetail, completions, hover, signatures } from './assist.ts';
-import { diagnostics } from './diagnostics.ts';
-import { definitions, references, renamable, renames } from './navigation.ts';
-import { problems, sweptIn } from './problems.ts';
+import { ANSWERS } from './answers.ts';
 import { Project } from './project.ts';
 import type { Reply, Request } from './protocol.ts';
-
-export const ANSWERS = {
-  completions,
-  completionDetail,
-  hover,
-  signatures,
-  diagnostics,
-  definitions,
-  references,
-  renamable,
-  renames,
-  problems,
-  sweptIn,
-};
 
 const projects = new Map<string, Project>();
 

@@ -1,6 +1,6 @@
 // Definitions, references and renaming, across cells and local files.
+import type { Cursor, Place, Span } from './places.ts';
 import { isOurs, type Project } from './project.ts';
-import type { Cursor, Place, Span } from './protocol.ts';
 
 const RENAMING = { providePrefixAndSuffixTextForRename: true };
 

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import ts from 'typescript';
 import { joinCells, placeInCells, type Joined } from '../notebook/module.ts';
-import type { Place, Point, Snapshot, Span } from './protocol.ts';
+import type { Place, Point, Snapshot, Span } from './places.ts';
 
 const slashed = (path: string): string => path.replaceAll('\\', '/');
 

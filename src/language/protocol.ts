@@ -1,25 +1,6 @@
 // What the editor and the language service's thread say to each other.
-import type { Cell } from '../notebook/cell.ts';
-import { ANSWERS } from './main.ts';
-
-/** Both count from 0. */
-export interface Point {
-  line: number;
-  character: number;
-}
-
-export type Span = [Point, Point];
-
-export type Place = ({ cell: number; file?: undefined } | { file: string; cell?: undefined }) & { span: Span };
-
-export type Cursor = Point & { cell: number };
-
-export interface Snapshot {
-  path: string;
-  cells: Pick<Cell, 'kind' | 'text'>[];
-  /** The paths and text of files with unsaved edits. */
-  drafts: [string, string][];
-}
+import type { ANSWERS } from './answers.ts';
+import type { Snapshot } from './places.ts';
 
 type Answers = typeof ANSWERS;
 export type Question = keyof Answers;

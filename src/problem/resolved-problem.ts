@@ -1,7 +1,7 @@
 // A problem with its params filled in and its fields checked: all that a trial needs.
 import { kindOf } from '../genome/define.ts';
-import { frozenCopy } from '../input/json.ts';
 import type { Kind } from '../genome/kind.ts';
+import { frozenCopy } from '../input/json.ts';
 import { count, isPlainObject, quote, requireKnown, requireNumber } from '../input/messages.ts';
 import { aimsOf, type Aim } from './aims.ts';
 import { maximize } from './goal.ts';

@@ -1,4 +1,5 @@
 // Where two records differ.
+import { callRowOf } from '../calls/table.ts';
 import { toJson } from './print.ts';
 import type { RunRecord } from './record.ts';
 
@@ -28,11 +29,11 @@ const short = (value: unknown): string => (value === undefined ? 'nothing' : toJ
 export function firstDifference(stored: RunRecord, fresh: RunRecord): string | undefined {
   const tell = ({ path, before, after }: Change): string =>
     `${path} is ${short(before)} in the record and ${short(after)} now`;
-  if (stored.kind === 'evolve' && fresh.kind === 'evolve') {
-    for (let i = 0; i < Math.max(stored.history.length, fresh.history.length); i++) {
-      const [change] = changesOf({ ...stored.history[i] }, { ...fresh.history[i] });
-      if (change) return `generation ${i} is the first that differs: ${tell(change)}`;
-    }
+  const steps = stored.kind === fresh.kind ? callRowOf(stored.kind)?.steps : undefined;
+  const [before, after] = [stored, fresh].map((record) => steps?.of(record) ?? []);
+  for (let i = 0; i < Math.max(before.length, after.length); i++) {
+    const [change] = changesOf({ ...before[i] }, { ...after[i] });
+    if (change) return `${steps!.noun} ${i} is the first that differs: ${tell(change)}`;
   }
   const [change] = changesOf(stored, fresh);
   return change && tell(change);

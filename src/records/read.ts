@@ -1,9 +1,10 @@
 // Reads records, and tells them from the other files that someone may keep beside them.
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { callRowOf } from '../calls/table.ts';
 import { causeOf } from '../host/files.ts';
 import { FORMAT, type Origin, type RunRecord } from './record.ts';
-import { checkRecord, KINDS } from './schema.ts';
+import { checkRecord } from './schema.ts';
 
 const MOST_BYTES = 100_000_000;
 
@@ -60,9 +61,9 @@ export function parseRecord(id: string, bytes: Uint8Array): Stored {
   const { format, kind } = json ?? {};
   if (typeof format !== 'number' || !Number.isInteger(format) || format < 1) return faulty('is damaged at format.');
   if (format > FORMAT) return faulty(`has format ${format}, which needs a newer ga-run.`, true);
-  if (typeof kind === 'string' && /^\w{1,40}$/.test(kind) && !KINDS.some((known) => known === kind))
+  if (typeof kind === 'string' && /^\w{1,40}$/.test(kind) && !callRowOf(kind))
     return faulty(`is of the kind "${kind}", which needs a newer ga-run.`, true);
-  const record = checkRecord(json);
+  const record = checkRecord(json!);
   return typeof record === 'string' ? faulty(`is damaged at ${record}.`) : { id, record, text };
 }
 

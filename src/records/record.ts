@@ -1,6 +1,6 @@
 // A record is a call's report, with what it came from. docs/formats.md describes the file.
 import { basename, dirname, extname, join } from 'node:path';
-import type { Report } from '../calls/report.ts';
+import type { Report } from '../calls/table.ts';
 
 export const FORMAT = 2;
 

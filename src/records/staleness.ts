@@ -1,6 +1,6 @@
 // Where a record belongs in the notebook as it is now, and whether it still speaks for it.
 import { changedInputs } from './inputs.ts';
-import type { Stored, CellClue } from './read.ts';
+import type { CellClue, Stored } from './read.ts';
 import type { RunRecord } from './record.ts';
 
 /** A cell that holds code. */

@@ -3,15 +3,7 @@ import { isPlainObject, messageOf, quote, requireKnown } from '../input/messages
 import { textKey } from '../numeric/keys.ts';
 import { judge } from '../problem/admit.ts';
 import { isBand } from '../problem/aims.ts';
-import type { Batch } from '../trials/batch.ts';
-import { createEngine, type EngineState } from '../search/engine.ts';
-import { published, type Generation } from '../search/generation.ts';
 import type { Goal } from '../problem/goal.ts';
-import { tallyBatch, requireMetrics } from '../trials/ledger.ts';
-import { ga, type GaState } from '../search/methods/ga.ts';
-import { random } from '../search/methods/random.ts';
-import { addFailure, addOutcome, noOutcomes, type Outcomes } from '../trials/outcomes.ts';
-import type { Setup } from '../search/plan.ts';
 import {
   MODE,
   SPACE_FIELDS,
@@ -21,9 +13,18 @@ import {
   type Spec,
   type Wanted,
 } from '../problem/problem.ts';
-import { settingsIn, type Settings } from '../problem/settings.ts';
-import { openSnapshot, takenWithAnother, takeSnapshot } from './snapshot.ts';
 import { resolveProblem } from '../problem/resolved-problem.ts';
+import { settingsIn, type Settings } from '../problem/settings.ts';
+import { createEngine, type EngineState } from '../search/engine.ts';
+import { published, type Generation } from '../search/generation.ts';
+import type { Algorithm } from '../search/method.ts';
+import { gaAlgorithm, type GaState } from '../search/methods/ga.ts';
+import { randomAlgorithm } from '../search/methods/random.ts';
+import type { Setup } from '../search/setup.ts';
+import type { Batch } from '../trials/batch.ts';
+import { requireMetrics, tallyBatch } from '../trials/ledger.ts';
+import { addFailure, addOutcome, noOutcomes, type Outcomes } from '../trials/outcomes.ts';
+import { openSnapshot, takenWithAnother, takeSnapshot } from './snapshot.ts';
 
 export interface Optimizer<G, M> {
   /** The genomes to play next: a whole generation. */
@@ -43,28 +44,36 @@ interface Session<G> {
   pending?: Batch<G>;
 }
 
-function setupFor<G>(given: Spec<G>, settings: Settings, params?: object): Setup<G> {
+/** Not the whole table of algorithms, whose other methods would double the size of a game's download. */
+const OWN_LOOP_ALGORITHMS: Partial<Record<string, Algorithm>> = {
+  auto: gaAlgorithm,
+  ga: gaAlgorithm,
+  random: randomAlgorithm,
+};
+
+function setupFor<G>(given: Spec<G>, settings: Settings, params?: object): Setup<G> & { algorithm: Algorithm } {
   if (!given?.[MODE]) requireKnown('optimizer', 'field', given, [...SPACE_FIELDS, 'goal']);
   const resolved = resolveProblem(given, params);
   if (resolved.aims.some((aim) => aim.case !== undefined)) {
     throw new Error('optimizer takes one outcome for each genome, so its goals cannot be perCase.');
   }
-  if (settings.algorithm === 'cma-es' || settings.algorithm === 'nsga2') {
-    throw new Error(`optimizer takes the algorithm 'auto', 'ga' or 'random', not '${settings.algorithm}'.`);
-  }
+  const { algorithm: name = 'auto' } = settings;
+  const algorithm = OWN_LOOP_ALGORITHMS[name];
+  if (!algorithm) throw new Error(`optimizer takes the algorithm 'auto', 'ga' or 'random', not '${name}'.`);
   const population = settings.population ?? (resolved.mode === 'wave' ? 10 : 20);
   return {
     ...resolved,
     mode: resolved.mode === 'problem' ? 'problem' : 'wave',
     cases: [undefined],
     caseNames: [],
+    algorithm,
     // The game decides when to stop.
     settings: { ...settings, patience: undefined, stopWhenMet: false },
     plan: { population, generations: Infinity, search: Infinity, race: 0, trials: 1, confirm: 0, playsAll: true },
   };
 }
 
-const isRandom = <G>({ settings }: Setup<G>): boolean => settings.algorithm === 'random';
+const isRandom = <G>({ algorithm }: Setup<G>): boolean => algorithm === randomAlgorithm;
 
 /** What a snapshot must agree with. A band may move, since a game may change its difficulty between sessions. */
 const hashesOf = <G>(setup: Setup<G>): Record<string, number> => ({
@@ -107,7 +116,7 @@ export function optimizer<G, K extends string = never, P = NoParams>(
 ): Optimizer<G, [K] extends [never] ? number | boolean : Record<K, number | boolean>>;
 export function optimizer<G>(given: object, options: Options<object> = {}): Optimizer<G, unknown> {
   const setup = setupFor(given as Spec<G>, settingsIn('optimizer', options, ['params', 'resume']), options.params);
-  const engine = createEngine(setup, isRandom(setup) ? random(setup) : ga(setup));
+  const engine = createEngine(setup, setup.algorithm.make(setup));
   const resolved = hashesOf(setup);
   const session: Session<G> = options.resume === undefined ? { engine: engine.start() } : resume(setup, options.resume);
   const history = session.engine.history.map(published);

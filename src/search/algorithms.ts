@@ -1,23 +1,32 @@
-import type { Method } from './method.ts';
-import { ga } from './methods/ga.ts';
-import { portfolio } from './methods/portfolio/portfolio.ts';
-import { nsga2 } from './methods/nsga2.ts';
-import { random } from './methods/random.ts';
-import { noisySearch } from './methods/steering/noisy-search.ts';
-import type { Setup } from './plan.ts';
+// The table of algorithms: one row for each value of the setting `algorithm`.
+import type { ResolvedProblem } from '../problem/resolved-problem.ts';
+import type { Settings } from '../problem/settings.ts';
+import type { Algorithm, Method } from './method.ts';
+import { autoAlgorithm } from './methods/auto.ts';
+import { gaAlgorithm } from './methods/ga.ts';
+import { nsga2Algorithm } from './methods/nsga2.ts';
+import { cmaEsAlgorithm } from './methods/portfolio/portfolio.ts';
+import { randomAlgorithm } from './methods/random.ts';
+import { planOf } from './plan.ts';
+import type { Setup } from './setup.ts';
 
-/** The method that a run's `algorithm` stands for. */
-export function methodFor<G>(setup: Setup<G>): Method<G> {
-  const { algorithm = 'auto', trials } = setup.settings;
-  if (algorithm === 'ga') return ga(setup);
-  if (algorithm === 'random') return random(setup);
-  if (algorithm !== 'auto') {
-    if (setup.mode !== 'problem')
-      throw new Error(`A ${setup.mode} takes the algorithm 'auto', 'ga' or 'random', not '${algorithm}'.`);
-    if (setup.spec.breed) throw new Error(`breed replaces the GA's step, so it cannot be used with '${algorithm}'.`);
-    return algorithm === 'nsga2' ? nsga2(setup) : portfolio(setup);
-  }
-  if (setup.deterministic) return portfolio(setup);
-  // With `trials` set, or with members tried together, there is no budget to move about.
-  return setup.mode !== 'problem' || trials ? ga(setup) : noisySearch(setup);
+export const ALGORITHMS: Record<NonNullable<Settings['algorithm']>, Algorithm> = {
+  auto: autoAlgorithm,
+  ga: gaAlgorithm,
+  'cma-es': cmaEsAlgorithm,
+  nsga2: nsga2Algorithm,
+  random: randomAlgorithm,
+};
+
+const algorithmOf = ({ algorithm = 'auto' }: Settings): Algorithm => ALGORITHMS[algorithm];
+
+/** Plans a search, and refuses one that its algorithm cannot do. */
+export function setupOf<G>(resolved: ResolvedProblem<G>, settings: Settings): Setup<G> {
+  const algorithm = algorithmOf(settings);
+  // An object that starts with a spread gets a shape of its own in V8, which would slow every hot function that reads it.
+  const setup = { settings, algorithm, plan: planOf(resolved, settings, algorithm), ...resolved };
+  algorithm.refuse?.(setup);
+  return setup;
 }
+
+export const methodFor = <G>(setup: Setup<G>): Method<G> => algorithmOf(setup.settings).make(setup);

@@ -2,17 +2,18 @@
 import { withAmbient } from '../numeric/ambient.ts';
 import { phaseKey, subkey } from '../numeric/keys.ts';
 import { createRng } from '../numeric/rng.ts';
+import { MOST_GENERATIONS } from '../problem/settings.ts';
+import type { Archive } from '../trials/archive.ts';
 import { costOf, type Batch } from '../trials/batch.ts';
+import { openLedger, requireMetrics, tallyBatch, type Ledger } from '../trials/ledger.ts';
+import type { Outcomes } from '../trials/outcomes.ts';
 import { addFailures, isHopeless, tooManyFailures, type FailureSums } from './failures.ts';
 import { summarize, type Generation } from './generation.ts';
-import { updateNiches } from './niches.ts';
 import { recall, remembersGenomes, type KnownGenomes, type Recall } from './known-genomes.ts';
-import { tallyBatch, openLedger, requireMetrics, type Ledger } from '../trials/ledger.ts';
 import type { Method, StepContext } from './method.ts';
-import type { Outcomes } from '../trials/outcomes.ts';
-import type { Setup } from './plan.ts';
+import { updateNiches } from './niches.ts';
 import { FAILED, membersOf, seemsMet, type Member } from './score.ts';
-import { MOST_GENERATIONS } from '../problem/settings.ts';
+import type { Setup } from './setup.ts';
 
 export type StopReason = 'generations' | 'budget' | 'patience' | 'goal';
 
@@ -41,8 +42,9 @@ export interface EngineState<G> {
 export interface Engine<G> {
   start(): EngineState<G>;
   /** Undefined once the search has stopped. */
-  ask(state: EngineState<G>): Batch<G> | undefined;
-  tell(state: EngineState<G>, batch: Batch<G>, outcomes: Outcomes): void;
+  ask(state: EngineState<G>, archive?: Archive<G>): Batch<G> | undefined;
+  /** Adds to `archive`, if the method needs one. */
+  tell(state: EngineState<G>, batch: Batch<G>, outcomes: Outcomes, archive?: Archive<G>): void;
   progress(state: EngineState<G>): number;
 }
 
@@ -53,7 +55,7 @@ export function createEngine<G>(setup: Setup<G>, method: Method<G>): Engine<G> {
   const { plan, settings, deterministic } = setup;
   const keyFor = (phase: string): number => phaseKey(settings.seed ?? 1, phase);
   const [askKey, tellKey, trialKey] = ['ask', 'tell', 'search'].map(keyFor);
-  const nicheCount = settings.algorithm === 'random' && !deterministic ? 30 : 3 * ((settings.keep ?? 1) - 1);
+  const nicheCount = (!deterministic && setup.algorithm.niches) || 3 * ((settings.keep ?? 1) - 1);
 
   // A game's own loop plays every genome that it is given, and decides for itself when to stop.
   const isOwnLoop = plan.playsAll === true;
@@ -68,8 +70,9 @@ export function createEngine<G>(setup: Setup<G>, method: Method<G>): Engine<G> {
   const leftOf = (state: EngineState<G>): number =>
     plan.search - (method.reserve?.(state.method) ?? plan.race) - askedFor(state);
 
-  function turnOf(state: EngineState<G>, key: number): StepContext<G> {
+  function turnOf(state: EngineState<G>, key: number, archive: Archive<G>): StepContext<G> {
     return {
+      archive,
       rng: createRng(subkey(key, state.steps)),
       generation: state.history.length,
       left: leftOf(state),
@@ -104,9 +107,9 @@ export function createEngine<G>(setup: Setup<G>, method: Method<G>): Engine<G> {
       ...(settings.onError === 'skip' && !isOwnLoop && { failures: { genomes: 0, trials: 0, failed: 0, squares: 0 } }),
     }),
 
-    ask(state) {
+    ask(state, archive = []) {
       if (state.stopped) return undefined;
-      const turn = turnOf(state, askKey);
+      const turn = turnOf(state, askKey, archive);
       const ask = withAmbient(turn.rng, () => method.ask(state.method, turn));
       // Asking may have changed what the method holds back.
       if (costOf(setup, ask) <= leftOf(state)) {
@@ -120,7 +123,8 @@ export function createEngine<G>(setup: Setup<G>, method: Method<G>): Engine<G> {
       return undefined;
     },
 
-    tell(state, batch, outcomes) {
+    tell(state, batch, outcomes, archive = []) {
+      if (method.needsArchive) archive.push({ batch, outcomes });
       const played = membersOf(setup, batch.genomes, tallyBatch(setup, state.ledger, batch, outcomes));
       const tried = recalled?.complete(played) ?? played;
       if (state.known) state.known.saved += (tried.length - played.length) * setup.cases.length;
@@ -129,7 +133,7 @@ export function createEngine<G>(setup: Setup<G>, method: Method<G>): Engine<G> {
       if (state.failures && isHopeless(state.failures, progress(state)))
         throw tooManyFailures(state.ledger, deterministic);
       state.opener ??= tried[0];
-      const turn = turnOf(state, tellKey);
+      const turn = turnOf(state, tellKey, archive);
       state.members = withAmbient(turn.rng, () => method.tell(state.method, tried, turn));
       state.steps++;
       state.idle = tried.length === 0 ? state.idle + 1 : 0;

@@ -1,10 +1,10 @@
 import { createCoverage } from '../genome/choice-coverage.ts';
-import { sameJson } from '../input/json.ts';
 import { mutateTraits } from '../genome/mutation-sites.ts';
+import { sameJson } from '../input/json.ts';
 import type { Rng } from '../numeric/rng.ts';
 import { admit, admitMade, judge, newcomer } from '../problem/admit.ts';
-import type { Setup } from './plan.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
+import type { Setup } from './setup.ts';
 
 const COVER_ATTEMPTS = 30;
 

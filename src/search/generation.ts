@@ -1,9 +1,9 @@
 // What the history keeps of a generation.
 import { sizeOf } from '../genome/kind.ts';
 import type { Metric } from '../trials/ledger.ts';
-import type { Setup } from './plan.ts';
-import { FAILED, type Member } from './score.ts';
 import { valueOf, type Where } from '../trials/tally.ts';
+import { FAILED, type Member } from './score.ts';
+import type { Setup } from './setup.ts';
 
 export interface Generation<G> {
   /** From 0. */

@@ -1,9 +1,9 @@
 // The genomes that a deterministic search has tried, so that it plays none twice.
-import { sameJson } from '../input/json.ts';
 import { sizeOf, type Kind } from '../genome/kind.ts';
+import { sameJson } from '../input/json.ts';
 import { textKey } from '../numeric/keys.ts';
-import type { Setup } from './plan.ts';
 import type { Member } from './score.ts';
+import type { Setup } from './setup.ts';
 
 /** Plain JSON. When `recent` is full it takes the place of `older`, whose genomes are forgotten. */
 export interface KnownGenomes<G> {

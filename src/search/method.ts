@@ -1,8 +1,9 @@
 // A method of search is two steps, ask and tell, over a state of plain JSON that they change in place.
 import { clamp } from '../numeric/math.ts';
 import type { Rng } from '../numeric/rng.ts';
-import type { Setup } from './plan.ts';
+import type { Archive } from '../trials/archive.ts';
 import type { Member } from './score.ts';
+import type { AlgorithmTraits, Setup } from './setup.ts';
 
 export interface StepContext<G> {
   rng: Rng;
@@ -13,6 +14,8 @@ export interface StepContext<G> {
   progress: number;
   /** The best so far; under noise, of the last generation. */
   champion?: Member<G>;
+  /** Every trial of the search so far, for a method that `needsArchive`. Otherwise empty. */
+  archive: Archive<G>;
 }
 
 export interface Ask<G> {
@@ -28,6 +31,8 @@ export interface Method<G, S = unknown> {
   tell(state: S, tried: Member<G>[], turn: StepContext<G>): Member<G>[];
   /** What it has used, for the record. */
   names(state: S): string[];
+  /** Set by a method that learns from all trials, and not only from the last step's. */
+  needsArchive?: boolean;
   /** Set where steps are so small that several make one generation. */
   fine?: boolean;
   /** Winners that it is already sure of, which need no race; for a Pareto search, the front. */
@@ -36,6 +41,19 @@ export interface Method<G, S = unknown> {
   reserve?(state: S): number;
   /** Whether it knows the bands to be met, from more than its champion's own trials. */
   isMet?(state: S): boolean;
+}
+
+/** A value of the setting `algorithm`: one row of the table in algorithms.ts. */
+export interface Algorithm extends AlgorithmTraits {
+  /** Throws if it cannot search this problem with these settings. It is asked before the first trial. */
+  refuse?<G>(setup: Setup<G>): void;
+  make<G>(setup: Setup<G>): Method<G>;
+}
+
+/** For algorithms that have a step of their own in place of the GA's. `name` is the algorithm's. */
+export function requireOwnStep<G>({ mode, spec }: Setup<G>, name: string): void {
+  if (mode !== 'problem') throw new Error(`A ${mode} takes the algorithm 'auto', 'ga' or 'random', not '${name}'.`);
+  if (spec.breed) throw new Error(`breed replaces the GA's step, so it cannot be used with '${name}'.`);
 }
 
 const LARGEST_STEP = 2_000_000;

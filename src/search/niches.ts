@@ -1,6 +1,6 @@
 // Good genomes that differ from each other.
-import { sameJson } from '../input/json.ts';
 import type { Kind } from '../genome/kind.ts';
+import { sameJson } from '../input/json.ts';
 import { bestFirst, FAILED, type Member } from './score.ts';
 
 /** Genomes nearer than this, by their gene's distance, are one design. */

@@ -1,18 +1,19 @@
 // A whole run, as ask and tell: the search, a race among its best, and the winners' confirmation on fresh trials.
 import { phaseKey, subkey } from '../numeric/keys.ts';
 import { clamp } from '../numeric/math.ts';
+import type { Archive } from '../trials/archive.ts';
 import { costOf, unitsOf, type Batch } from '../trials/batch.ts';
+import { requireMetrics, tallyBatch } from '../trials/ledger.ts';
+import type { Outcomes } from '../trials/outcomes.ts';
+import { joinTallies, momentsOf, type Moments, type Tally } from '../trials/tally.ts';
 import { createEngine, type EngineState } from './engine.ts';
 import { tooManyFailures } from './failures.ts';
 import { baselineOf } from './first-generation.ts';
-import { different, distinct } from './niches.ts';
-import { tallyBatch, requireMetrics } from '../trials/ledger.ts';
 import type { Method } from './method.ts';
-import type { Outcomes } from '../trials/outcomes.ts';
-import type { Setup } from './plan.ts';
+import { different, distinct } from './niches.ts';
 import { askRace, openRace, tellRace, type Race } from './race.ts';
 import { isUnsound, membersOf, type Member } from './score.ts';
-import { momentsOf, joinTallies, type Moments, type Tally } from '../trials/tally.ts';
+import type { Setup } from './setup.ts';
 
 export interface RunState<G> {
   engine: EngineState<G>;
@@ -33,8 +34,8 @@ export interface RunState<G> {
 export interface Runner<G> {
   start(): RunState<G>;
   /** Undefined when the run is over. */
-  ask(state: RunState<G>): Batch<G> | undefined;
-  tell(state: RunState<G>, batch: Batch<G>, outcomes: Outcomes): void;
+  ask(state: RunState<G>, archive: Archive<G>): Batch<G> | undefined;
+  tell(state: RunState<G>, batch: Batch<G>, outcomes: Outcomes, archive: Archive<G>): void;
   progress(state: RunState<G>): number;
 }
 
@@ -51,7 +52,7 @@ function gaugeTrials<G>(setup: Setup<G>, opponents: number): number {
 export function mostTrials<G>(setup: Setup<G>): number {
   const { plan, settings, mode, cases, spec, deterministic } = setup;
   const { population, confirm } = plan;
-  const isFront = settings.algorithm === 'nsga2';
+  const isFront = setup.algorithm.finalists === 'front';
   const opponents = Math.min(OPPONENTS, population);
   const gauge = mode === 'duel' ? opponents * gaugeTrials(setup, opponents) : 0;
   const members = isFront && !deterministic ? 2 * population : population;
@@ -88,7 +89,7 @@ export function createRunner<G>(setup: Setup<G>, method: Method<G>): Runner<G> {
   function choose(state: RunState<G>, ranked: Member<G>[]): void {
     const { members, ledger, opener } = state.engine;
     const [chosen] = contenders(state);
-    const isFront = settings.algorithm === 'nsga2';
+    const isFront = setup.algorithm.finalists === 'front';
     const finalists = isFront ? distinct(kind, chosen, plan.population) : different(kind, ranked, keep, chosen);
     if (finalists.length === 0) {
       if (ranked.some(({ tally }) => isUnsound(setup, tally))) throw tooManyFailures(ledger, setup.deterministic);
@@ -115,7 +116,9 @@ export function createRunner<G>(setup: Setup<G>, method: Method<G>): Runner<G> {
       requireMetrics(ledger, true);
       const [chosen, rest] = contenders(state);
       const trials =
-        chosen.length < keep && settings.algorithm !== 'nsga2' ? Math.min(plan.race, plan.search - ledger.spent) : 0;
+        chosen.length < keep && setup.algorithm.finalists === 'best'
+          ? Math.min(plan.race, plan.search - ledger.spent)
+          : 0;
       state.race ??= openRace(setup, rest, keep - chosen.length, trials);
       const ask = askRace(setup, state.race);
       // On the same seeds, rivals share their luck wherever a game lets them.
@@ -135,12 +138,13 @@ export function createRunner<G>(setup: Setup<G>, method: Method<G>): Runner<G> {
 
   return {
     start: () => ({ engine: engine.start(), gauge: { genomes: [], scores: [] } }),
-    ask: (state) => (state.race ? undefined : (askGauge(state) ?? engine.ask(state.engine))) ?? askAfterSearch(state),
+    ask: (state, archive) =>
+      (state.race ? undefined : (askGauge(state) ?? engine.ask(state.engine, archive))) ?? askAfterSearch(state),
 
-    tell(state, batch, outcomes) {
+    tell(state, batch, outcomes, archive) {
       if (!state.race && !batch.gauntlet) {
         if (mode === 'duel' && state.engine.steps === 0) state.gauge.genomes = batch.genomes.slice(0, OPPONENTS);
-        return engine.tell(state.engine, batch, outcomes);
+        return engine.tell(state.engine, batch, outcomes, archive);
       }
       const tallies = tallyBatch(setup, state.engine.ledger, batch, outcomes);
       if (batch.gauntlet) state.gauge.scores.push(momentsOf(tallies[0], { column: 1 }));

@@ -3,32 +3,9 @@
 import { count } from '../input/messages.ts';
 import { clamp, square } from '../numeric/math.ts';
 import { isBand, type Aim } from '../problem/aims.ts';
-import { MOST_GENERATIONS, MOST_TRIALS, type Settings } from '../problem/settings.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
-
-export interface Plan {
-  population: number;
-  /** Infinite where the trials end the search. */
-  generations: number;
-  /** The most trials before the confirmation. */
-  search: number;
-  /** The part of `search` that is held back to choose among the best. */
-  race: number;
-  /** Trials per genome, case and generation, where that is fixed. */
-  trials?: number;
-  /** Fresh trials per finalist and case. For a wave, plays; for a duel, matches per pair. */
-  confirm: number;
-  /** How many of those the baseline takes part in, where that is fewer: it is only there to compare. */
-  baseline?: number;
-  /** Members whose score is known for certain are played again all the same. */
-  playsAll?: boolean;
-}
-
-/** A subject with the settings of one run. */
-export interface Setup<G> extends ResolvedProblem<G> {
-  settings: Settings;
-  plan: Plan;
-}
+import { MOST_GENERATIONS, MOST_TRIALS, type Settings } from '../problem/settings.ts';
+import type { AlgorithmTraits, Plan } from './setup.ts';
 
 const USUAL_BUDGET = 20_000;
 const LARGEST_USUAL_BUDGET = 2_000_000;
@@ -36,25 +13,22 @@ const CONFIRM_SHARE = 0.25;
 const RACE_SHARE = 0.25;
 const BASELINE_SHARE = 0.25;
 
-export function setupOf<G>(resolved: ResolvedProblem<G>, settings: Settings): Setup<G> {
-  const planner = resolved.mode !== 'problem' ? planTogether : resolved.deterministic ? planExact : planNoisy;
-  // An object that starts with a spread gets a shape of its own in V8, which would slow every hot function that reads it.
-  return { settings, plan: planner(resolved, settings), ...resolved };
+export function planOf<G>(resolved: ResolvedProblem<G>, settings: Settings, algorithm: AlgorithmTraits): Plan {
+  if (resolved.mode !== 'problem') return planTogether(resolved, settings);
+  return (resolved.deterministic ? planExact : planNoisy)(resolved, settings, algorithm);
 }
-
-const isOpenEnded = ({ algorithm = 'auto' }: Settings): boolean => algorithm === 'auto' || algorithm === 'cma-es';
 
 function tooSmall(budget: number, least: number, why: string): Error {
   return new Error(`A budget of ${count(budget)} trials is too small: ${why} need ${count(Math.ceil(least))}.`);
 }
 
-function planExact<G>({ cases, kind }: ResolvedProblem<G>, settings: Settings): Plan {
+function planExact<G>({ cases, kind }: ResolvedProblem<G>, settings: Settings, algorithm: AlgorithmTraits): Plan {
   const traits = typeof kind.size === 'number' ? kind.size : 20;
   const usual = clamp(1000 * traits, USUAL_BUDGET, 10 * USUAL_BUDGET) * cases.length;
-  const search = settings.budget ?? (isOpenEnded(settings) && !settings.generations ? usual : Infinity);
+  const search = settings.budget ?? (algorithm.isOpenEnded && !settings.generations ? usual : Infinity);
   const generations = settings.generations ?? (search < Infinity ? Infinity : 100);
   const affordable = Math.floor(search / cases.length / (settings.generations ?? 8));
-  const population = settings.population ?? clamp(affordable, 4, settings.algorithm === 'nsga2' ? 100 : 50);
+  const population = settings.population ?? clamp(affordable, 4, algorithm.usualPopulation ?? 50);
   const least = population * cases.length;
   if (search < least) throw tooSmall(search, least, `the ${population} members of the first generation`);
   return { population, generations, search, race: 0, trials: 1, confirm: 0 };
@@ -67,7 +41,7 @@ export function trialsToFit(aim: Aim): number {
   return Math.ceil((square(1.96) * middle * (1 - middle)) / square(aim.high - middle));
 }
 
-function planNoisy<G>({ aims, cases, spec }: ResolvedProblem<G>, settings: Settings): Plan {
+function planNoisy<G>({ aims, cases, spec }: ResolvedProblem<G>, settings: Settings, algorithm: AlgorithmTraits): Plan {
   const { keep = 1, trials } = settings;
   const perRep = (members: number): number => members * cases.length;
   const comfortable = Math.max(...aims.map((aim) => 8 * trialsToFit(aim)));
@@ -76,8 +50,8 @@ function planNoisy<G>({ aims, cases, spec }: ResolvedProblem<G>, settings: Setti
   const affordable = ((settings.budget ?? usual) * evolving) / perRep(trials ?? 2) / (settings.generations ?? 15);
   const population =
     settings.population ??
-    clamp(Math.floor(affordable), Math.max(4, keep), Math.max(keep, isOpenEnded(settings) ? 24 : 50));
-  const entries = settings.algorithm === 'nsga2' ? population : keep;
+    clamp(Math.floor(affordable), Math.max(4, keep), Math.max(keep, algorithm.isOpenEnded ? 24 : 50));
+  const entries = algorithm.finalists === 'front' ? population : keep;
   const baselineOf = (confirm: number): number =>
     spec.baseline === undefined ? 0 : Math.ceil(Math.max(BASELINE_SHARE * confirm, Math.min(confirm, 100)));
 
@@ -108,7 +82,7 @@ function planNoisy<G>({ aims, cases, spec }: ResolvedProblem<G>, settings: Setti
   }
   // The race gives way to the generations that were asked for.
   const race = Math.floor(clamp(search - first * (settings.generations ?? 1), 0, search * RACE_SHARE));
-  const paced = trials || (settings.algorithm ?? 'auto') === 'auto';
+  const paced = trials || algorithm.pacesItself;
   const generations =
     settings.generations ?? (paced ? Infinity : clamp(Math.floor((search - race) / first / 6), 1, 100));
   return { population, generations, search, race, trials, confirm, baseline };

@@ -1,9 +1,9 @@
 // Successive halving (Karnin, Koren and Somekh 2013): the best of a noisy search are tried again, and each round
 // drops the worse half, so that luck does not pick the winner.
-import { different, distinct } from './niches.ts';
 import type { Ask } from './method.ts';
-import type { Setup } from './plan.ts';
+import { different, distinct } from './niches.ts';
 import { bestFirst, pooled, type Member } from './score.ts';
+import type { Setup } from './setup.ts';
 
 export interface Race<G> {
   /** Best first. */

@@ -6,7 +6,7 @@ export function refreeze<T>(state: T): T {
   for (const [key, part] of Object.entries(state)) {
     if (key === 'genome' || key === 'champion') deepFreeze(part);
     else if ((key === 'genomes' || key === 'population') && Array.isArray(part)) part.forEach(deepFreeze);
-    else if (typeof part === 'object' && key !== 'samples') refreeze(part);
+    else if (typeof part === 'object' && key !== 'outcomes') refreeze(part);
   }
   return state;
 }

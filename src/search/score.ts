@@ -1,8 +1,8 @@
 // One number that ranks a genome: bands and targets first, then what is to be maximized or minimized.
 import { clamp, ln, square } from '../numeric/math.ts';
 import { isBand, widthOf, type Aim } from '../problem/aims.ts';
-import type { Setup } from './plan.ts';
-import { momentsOf, joinTallies, noiseOf, statisticOf, valueOf, type Moments, type Tally } from '../trials/tally.ts';
+import { joinTallies, momentsOf, noiseOf, statisticOf, valueOf, type Moments, type Tally } from '../trials/tally.ts';
+import type { Setup } from './setup.ts';
 
 export interface Member<G> {
   genome: G;

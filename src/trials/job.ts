@@ -1,13 +1,15 @@
 // A job is a batch with all else that a thread needs to play it.
-import { costOf, type Batch } from './batch.ts';
-import type { Settings } from '../problem/settings.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
+import type { Settings } from '../problem/settings.ts';
+import { costOf, type Batch } from './batch.ts';
 
 export interface Job extends Pick<Settings, 'onError' | 'timeout'> {
   batch: Batch<unknown>;
   params: object;
   /** How many trials it has. */
   size: number;
+  /** How many of the batch's trials come before them, where a batch is played as several jobs. */
+  skip?: number;
   /** The trials of each genome, where a trial needs only one of them. */
   perGenome?: number;
   /** Keep the outcomes as they were returned. */
@@ -43,9 +45,14 @@ export function jobOf<G>(
   return { batch, params: resolved.params, size: costOf(resolved, batch), perGenome, onError, timeout, samples };
 }
 
-export const wholeTask = (job: Job): TrialsTask => ({ type: 'trials', job, from: 0, to: job.size, cut: 0 });
+export function wholeTask(job: Job): TrialsTask {
+  const { skip = 0, size } = job;
+  return { type: 'trials', job, from: skip, to: skip + size, cut: 0 };
+}
 
-export function partTask(job: Job, from: number, to: number): TrialsTask {
+/** `start` and `end` count from the job's first trial. */
+export function partTask(job: Job, start: number, end: number): TrialsTask {
+  const [from, to] = [start + (job.skip ?? 0), end + (job.skip ?? 0)];
   if (!job.perGenome) return { type: 'trials', job, from, to, cut: 0 };
   const cut = Math.floor(from / job.perGenome);
   const genomes = job.batch.genomes.slice(cut, Math.ceil(to / job.perGenome));

@@ -1,10 +1,10 @@
 // Turns the outcomes of batches into tallies, and keeps the books of a whole call.
 import { suggest } from '../input/messages.ts';
 import { BARE_METRIC } from '../problem/aims.ts';
+import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 import { costOf, type Batch } from './batch.ts';
 import type { Outcomes } from './outcomes.ts';
 import { tallyMatches } from './ratings.ts';
-import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 import { addValue, type Moments, type Tally } from './tally.ts';
 
 export interface Metric {

@@ -2,11 +2,11 @@
 import { messageOf, quote } from '../input/messages.ts';
 import { ambient } from '../numeric/ambient.ts';
 import { streams } from '../numeric/rng.ts';
-import { placeOf, seedOf, sidesOf, type Place } from './batch.ts';
-import { addFailure, addOutcome, noOutcomes, type Outcomes } from './outcomes.ts';
 import { OWN_FIELDS, type Spec } from '../problem/problem.ts';
 import { resolveProblem, type ResolvedProblem } from '../problem/resolved-problem.ts';
+import { placeOf, seedOf, sidesOf, type Place } from './batch.ts';
 import type { Monitor, TrialsTask } from './job.ts';
+import { addFailure, addOutcome, noOutcomes, type Outcomes } from './outcomes.ts';
 
 const CHANGED_FROZEN = /read only property|object is not extensible|Cannot delete property/;
 

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { between, check, createRng, gene, measure, perCase, problem, stats } from 'ga-run';
 import { ascending, quantile } from '../../src/numeric/math.ts';
 import { joinRuns, quantileOfRuns } from '../../src/numeric/sorted-runs.ts';
-import { addValue, momentsOf, joinTallies } from '../../src/trials/tally.ts';
+import { addValue, joinTallies, momentsOf } from '../../src/trials/tally.ts';
 import { overSeeds, share } from '../bench/support.ts';
 import { total, warningsOf, watched } from '../support/problems.ts';
 

@@ -3,10 +3,10 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { gene, ladder, optimizer } from 'ga-run';
 import { viewsOfRecords } from '../../src/actions/views.ts';
-import { viewText } from '../../src/views/text.ts';
 import { printRecord } from '../../src/records/print.ts';
 import { parseRecord, readRecords } from '../../src/records/read.ts';
 import { createNamer } from '../../src/records/record.ts';
+import { viewText } from '../../src/views/text.ts';
 import { notebook, project, ROOT } from '../support/project.ts';
 
 const KEPT = `${ROOT}/test/fixtures/format-1`;

@@ -3,8 +3,17 @@ import { createRng, type Rng } from 'ga-run/runtime';
 import { atSkill, PERFECT, type Aim } from '../../samples/marksman/aim.ts';
 import { deathmatch, KILLS_TO_WIN, TIME_LIMIT } from '../../samples/marksman/deathmatch.ts';
 import { playDrill, shoot, sitDrills, timesOf, type Sitting } from '../../samples/marksman/drills.ts';
-import { act, bot, CLIP, MOST_SPARE, newLife, PERFECT_BOT, player } from '../../samples/marksman/fighter.ts';
-import type { Fighter, Style } from '../../samples/marksman/fighter.ts';
+import {
+  act,
+  bot,
+  CLIP,
+  MOST_SPARE,
+  newLife,
+  PERFECT_BOT,
+  player,
+  type Fighter,
+  type Style,
+} from '../../samples/marksman/fighter.ts';
 import * as level from '../../samples/marksman/level.ts';
 import { findRoute, stepToward } from '../../samples/marksman/routes.ts';
 import { DRILLS, targetsOf, type Target } from '../../samples/marksman/stages.ts';

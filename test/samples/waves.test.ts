@@ -3,14 +3,14 @@ import { createRng } from 'ga-run/runtime';
 import { fly, shoot, swing } from '../../samples/waves/attacks.ts';
 import { attributes, players, statsOf, type Build, type Points } from '../../samples/waves/build.ts';
 import { enemyOf, firstWave } from '../../samples/waves/enemy.ts';
-import { ARENA, TICK, act, createFighter, distance, length, type Fighter } from '../../samples/waves/fighter.ts';
+import { act, ARENA, createFighter, distance, length, TICK, type Fighter } from '../../samples/waves/fighter.ts';
 import {
-  LONGEST_STAY,
-  SPAWN_DISTANCE,
   autopilot,
   isOver,
+  LONGEST_STAY,
   playWave,
   reports,
+  SPAWN_DISTANCE,
   startWave,
   step,
 } from '../../samples/waves/game.ts';

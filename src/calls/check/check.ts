@@ -1,40 +1,20 @@
-import { count } from '../../input/messages.ts';
 import { withOutline } from '../../genome/outline.ts';
+import { count } from '../../input/messages.ts';
 import { phaseKey } from '../../numeric/keys.ts';
 import { isBand } from '../../problem/aims.ts';
-import { tallyBatch, openLedger, requireMetrics, type Metric } from '../../trials/ledger.ts';
-import { trialsToFit } from '../../search/plan.ts';
 import type { Problem } from '../../problem/problem.ts';
+import { resolveProblem, specOf, type ResolvedProblem } from '../../problem/resolved-problem.ts';
 import { MOST_TRIALS, oneOf } from '../../problem/settings.ts';
-import { specOf, resolveProblem, type ResolvedProblem } from '../../problem/resolved-problem.ts';
-import { joinTallies, type Tally } from '../../trials/tally.ts';
-import { candidateOf, surelyMissed, type AnyCandidate, type Candidate, type Verdict } from '../candidate.ts';
-import { digestOf } from '../digest.ts';
-import { ALPHA, isDistributionFree } from '../estimate.ts';
-import { host } from '../../host/host.ts';
-import { jobOf } from '../../trials/job.ts';
-import type { MeasureOptions } from '../measure/measure.ts';
+import { trialsToFit } from '../../search/plan.ts';
+import { trialServer } from '../../trials/play.ts';
+import type { AnyCandidate, Candidate } from '../candidate.ts';
+import { makeCall } from '../driver.ts';
+import type { MeasureOptions } from '../measure/report.ts';
 import { readOptions } from '../options.ts';
 import { compareMeans, measureAgain } from '../recheck.ts';
-import { aboutOf, rounded, sharesOf, type MeasureReport } from '../report.ts';
-import { trialServer } from '../../trials/play.ts';
-import { tailWarnings } from '../warnings.ts';
-
-/** The shares of the budget after which it looks. */
-const LOOKS = [1 / 9, 1 / 3, 1];
-
-/** Whether a look before the last may end the check. A number has no bounds, so a rare jackpot may still be to come. */
-function isSettled<G>(
-  resolved: ResolvedProblem<G>,
-  metrics: readonly Metric[],
-  tally: Tally,
-  verdict: Verdict,
-  alpha: number,
-): boolean {
-  if (verdict === 'met') return resolved.aims.every((aim) => !isBand(aim) || !metrics[aim.column].numeric);
-  const missed = surelyMissed(resolved, metrics, tally, alpha);
-  return missed.some(({ of, column }) => isDistributionFree(of, !metrics[column].numeric));
-}
+import { rounded } from '../report.ts';
+import { lookAt } from './looks.ts';
+import type { CheckReport } from './report.ts';
 
 function complaintOf<G>(
   { aims }: ResolvedProblem<G>,
@@ -77,51 +57,16 @@ export async function check<G, P, M>(
   const most = deterministic ? 1 : Math.floor(Math.min(budget, MOST_TRIALS) / cases.length);
   if (budget < cases.length)
     throw new Error(`check: a budget of ${count(budget)} cannot try each of ${count(cases.length)} cases.`);
-  const looks = [...new Set(LOOKS.map((share) => Math.ceil(most * share)))];
   const given = withOutline(resolved.kind, genome, 'check: genome');
 
-  const candidate = await host().call({
+  const candidate = await makeCall<AnyCandidate, CheckReport>({
     kind: 'check',
     name,
     options: { seed, budget, unsure, params: resolved.params, genome: given },
     serve: trialServer(spec, resolved),
-    async perform(context) {
-      const ledger = openLedger(resolved);
-      const warnings: string[] = [];
-      const reportOf = (result?: MeasureReport['result']): MeasureReport => ({
-        kind: 'check',
-        ...aboutOf(resolved, sharesOf(ledger.metrics), warnings),
-        settings: { seed, budget, unsure },
-        result,
-      });
-      let tally: Tally | undefined;
-      for (let look = 0; ; look++) {
-        const first = looks[look - 1] ?? 0;
-        context.watch?.(first / most, reportOf);
-        const batch = {
-          key: phaseKey(seed, 'check'),
-          generation: 0,
-          genomes: [given],
-          trials: looks[look] - first,
-          first,
-        };
-        const [more] = tallyBatch(resolved, ledger, batch, await context.play(jobOf(resolved, batch, {})));
-        tally = tally ? joinTallies(tally, more) : more;
-        const isLast = look === looks.length - 1;
-        requireMetrics(ledger, isLast);
-        const alpha = ALPHA / looks.length;
-        const value = candidateOf(resolved, ledger.metrics, given, tally, alpha);
-        if (!isLast && !isSettled(resolved, ledger.metrics, tally, value.verdict, alpha)) continue;
-        warnings.push(...tailWarnings(resolved, ledger.metrics, [tally]));
-        warnings.forEach(context.warn);
-        return {
-          value,
-          report: context.watch && reportOf({ candidates: [value], trials: ledger.spent, digest: digestOf([value]) }),
-        };
-      }
-    },
+    perform: (context) => lookAt(resolved, given, { seed, budget, unsure, most }, context),
     async recheck(recorded, context) {
-      const [was] = (recorded as MeasureReport).result!.candidates;
+      const [was] = recorded.result!.candidates;
       const fresh = await measureAgain(
         resolved,
         { ...was, genome: given },

@@ -1,38 +1,21 @@
 // One run from start to finish: drives the search through a context, and says what it found.
-import { published, type Generation } from '../../search/generation.ts';
-import { methodFor } from '../../search/algorithms.ts';
-import type { StopReason } from '../../search/engine.ts';
-import { breedingOf } from '../../search/methods/breeding.ts';
-import type { Setup } from '../../search/plan.ts';
-import { createRunner, type RunState } from '../../search/phases.ts';
-import type { Settings } from '../../problem/settings.ts';
-import { refreeze } from '../../search/refreeze.ts';
-import { candidateOf, type AnyCandidate, type Candidate } from '../candidate.ts';
-import { digestOf, historyDigest } from '../digest.ts';
 import type { Context } from '../../host/host.ts';
+import type { Settings } from '../../problem/settings.ts';
+import { methodFor } from '../../search/algorithms.ts';
+import { published } from '../../search/generation.ts';
+import { breedingOf } from '../../search/methods/breeding.ts';
+import { gaAlgorithm } from '../../search/methods/ga.ts';
+import { createRunner, type RunState } from '../../search/phases.ts';
+import type { Setup } from '../../search/setup.ts';
+import type { Batch } from '../../trials/batch.ts';
 import { jobOf } from '../../trials/job.ts';
-import { aboutOf, sharesOf, type RunReport } from '../report.ts';
+import { candidateOf, type AnyCandidate } from '../candidate.ts';
+import { digestOf, historyDigest } from '../digest.ts';
+import { drive } from '../driver.ts';
+import { aboutOf, sharesOf } from '../report.ts';
+import type { Run, RunReport } from './report.ts';
 import { emptyTrace, extendTrace, historyRows, traitsSoFar, type Trace } from './trace.ts';
-import { warningsAfter, warningsBefore } from '../warnings.ts';
-
-export interface Run<G, M> {
-  name: string;
-  /** For a noisy problem, measured on fresh trials that took no part in choosing it. */
-  best: Candidate<G, M>;
-  /** The `keep` finalists, or the Pareto front. */
-  finalists: Candidate<G, M>[];
-  baseline?: Candidate<G, M>;
-  /** The last generation, best first. */
-  population: G[];
-  history: Generation<G>[];
-  /** How often the problem's function was called. */
-  trials: number;
-  stopped: StopReason;
-  /** Covers every generation's scores and champion, and the confirmation. */
-  digest: string;
-  /** Set where there are any, such as a count of skipped trials. */
-  warnings?: string[];
-}
+import { warningsAfter, warningsBefore } from './warnings.ts';
 
 export interface Search<G> {
   run: Run<G, Record<string, number>>;
@@ -44,56 +27,66 @@ const LIVE_ROWS = 300;
 
 function resolvedSettings<G>(setup: Setup<G>, methods: readonly string[]): Settings {
   const { settings, plan, spec } = setup;
-  const isPlainGa = methods.join() === 'ga' && (settings.algorithm === 'ga' || setup.mode !== 'problem') && !spec.breed;
+  const isPlainGa =
+    methods.join() === 'ga' && (setup.algorithm === gaAlgorithm || setup.mode !== 'problem') && !spec.breed;
   const confirming = setup.cases.length * (plan.confirm * (settings.keep ?? 1) + (plan.baseline ?? 0));
   const defaults: Settings = {
     seed: 1,
     algorithm: 'auto',
     population: plan.population,
     generations: plan.generations < Infinity ? plan.generations : undefined,
-    budget: plan.search < Infinity && settings.algorithm !== 'nsga2' ? plan.search + confirming : undefined,
+    budget: plan.search < Infinity && setup.algorithm.finalists === 'best' ? plan.search + confirming : undefined,
     ...(isPlainGa && breedingOf(setup)),
   };
   return Object.fromEntries(Object.entries({ ...defaults, ...settings }).filter(([, value]) => value !== undefined));
 }
 
+/** A run's state, and what its charts need beyond that. */
+interface Traced<G> {
+  run: RunState<G>;
+  trace: Trace;
+}
+
 export async function search<G>(setup: Setup<G>, context: Context): Promise<Search<G>> {
   const method = methodFor(setup);
   const runner = createRunner(setup, method);
-  const saved = context.checkpoint?.load() as { state: RunState<G>; trace: Trace } | undefined;
-  const work = refreeze(saved) ?? { state: runner.start(), trace: emptyTrace() };
-  const { state, trace } = work;
-  const { engine } = state;
   const warnings = warningsBefore(setup);
   warnings.forEach(context.warn);
 
-  function reportOf(result?: RunReport['result']): RunReport {
-    const methods = method.names(engine.method);
+  function reportOf({ run, trace }: Traced<G>, result?: RunReport['result']): RunReport {
+    const methods = method.names(run.engine.method);
     return {
       kind: 'evolve',
-      ...aboutOf(setup, sharesOf(engine.ledger.metrics), warnings),
+      ...aboutOf(setup, sharesOf(run.engine.ledger.metrics), warnings),
       settings: resolvedSettings(setup, methods),
       methods,
-      history: historyRows(trace, state, result ? undefined : LIVE_ROWS),
-      traits: traitsSoFar(trace, setup, state),
+      history: historyRows(trace, run, result ? undefined : LIVE_ROWS),
+      traits: traitsSoFar(trace, setup, run),
       result,
     };
   }
 
-  async function playAll(): Promise<void> {
-    for (;;) {
-      const batch = runner.ask(state);
-      if (context.watch) extendTrace(trace, setup, state);
-      if (!batch) return;
-      context.watch?.(runner.progress(state), reportOf);
-      runner.tell(state, batch, await context.play(jobOf(setup, batch, setup.settings)));
-      if (context.watch) extendTrace(trace, setup, state);
-      context.checkpoint?.save(work);
-    }
-  }
+  const { state: traced } = await drive<Traced<G>, G>(
+    {
+      start: () => ({ run: runner.start(), trace: emptyTrace() }),
+      ask({ run, trace }, archive) {
+        const batch = runner.ask(run, archive);
+        // Asking may have ended the last generation.
+        if (context.watch) extendTrace(trace, setup, run);
+        return batch && jobOf(setup, batch, setup.settings);
+      },
+      tell({ run, trace }, { batch }, outcomes, archive) {
+        runner.tell(run, batch as Batch<G>, outcomes, archive);
+        if (context.watch) extendTrace(trace, setup, run);
+      },
+      progress: ({ run }) => [runner.progress(run)],
+      report: reportOf,
+    },
+    context,
+  );
 
-  await playAll();
-
+  const state = traced.run;
+  const { engine } = state;
   const final = state.final!;
   const candidate = (i: number): AnyCandidate<G> =>
     candidateOf(setup, engine.ledger.metrics, final.genomes[i], final.tallies[i]);
@@ -121,6 +114,6 @@ export async function search<G>(setup: Setup<G>, context: Context): Promise<Sear
       ...(warnings.length > 0 && { warnings }),
     },
     state,
-    report: context.watch && reportOf(result),
+    report: context.watch && reportOf(traced, result),
   };
 }

@@ -1,15 +1,17 @@
+import type { Context, Rechecked } from '../../host/host.ts';
 import { phaseKey } from '../../numeric/keys.ts';
 import { judge } from '../../problem/admit.ts';
-import { setupOf, type Setup } from '../../search/plan.ts';
 import type { Problem } from '../../problem/problem.ts';
+import { resolveProblem, specOf } from '../../problem/resolved-problem.ts';
 import type { Settings } from '../../problem/settings.ts';
-import { specOf, resolveProblem } from '../../problem/resolved-problem.ts';
-import { host, type Context, type Rechecked } from '../../host/host.ts';
+import { setupOf } from '../../search/algorithms.ts';
+import type { Setup } from '../../search/setup.ts';
+import { trialServer } from '../../trials/play.ts';
+import { makeCall } from '../driver.ts';
 import { readOptions } from '../options.ts';
 import { compareMeans, differs, lacking, measureAgain, notChecked } from '../recheck.ts';
-import type { RunReport } from '../report.ts';
-import { search, type Run } from './drive.ts';
-import { trialServer } from '../../trials/play.ts';
+import { search } from './drive.ts';
+import type { Run, RunReport } from './report.ts';
 
 async function recheckRun<G>(setup: Setup<G>, recorded: RunReport, context: Context): Promise<Rechecked> {
   const { result, warnings } = recorded;
@@ -47,7 +49,7 @@ export async function evolve<G, P, M>(
   const spec = specOf<G>('evolve', problem);
   const { name, settings, params } = readOptions('evolve', spec, options, []);
   const setup = setupOf(resolveProblem(spec, params), settings);
-  const run = await host().call({
+  const run = await makeCall<unknown, RunReport>({
     kind: 'evolve',
     name,
     options: { settings, params: setup.params, shape: setup.kind.shape },
@@ -56,7 +58,7 @@ export async function evolve<G, P, M>(
       const { run: value, report } = await search(setup, context);
       return { value, report };
     },
-    recheck: (recorded, context) => recheckRun(setup, recorded as RunReport, context),
+    recheck: (recorded, context) => recheckRun(setup, recorded, context),
   });
   return run as unknown as Run<G, M>;
 }

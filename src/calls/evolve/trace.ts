@@ -2,12 +2,13 @@
 import { sameJson } from '../../input/json.ts';
 import { ascending, quantile } from '../../numeric/math.ts';
 import { published } from '../../search/generation.ts';
-import type { Setup } from '../../search/plan.ts';
 import type { RunState } from '../../search/phases.ts';
 import { FAILED } from '../../search/score.ts';
+import type { Setup } from '../../search/setup.ts';
 import { valueOf } from '../../trials/tally.ts';
 import { estimateOf } from '../estimate.ts';
-import { rounded, type HistoryRow, type Trait } from '../report.ts';
+import { rounded } from '../report.ts';
+import type { HistoryRow, Trait } from './report.ts';
 import { frameOf, logTraits, traitsOf, type TraitLog } from './traits.ts';
 
 export interface Trace extends TraitLog {

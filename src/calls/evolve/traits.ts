@@ -2,7 +2,8 @@
 import type { Kind, Observation } from '../../genome/kind.ts';
 import { observe } from '../../genome/observe.ts';
 import { ascending, quantile } from '../../numeric/math.ts';
-import { rounded, type Trait } from '../report.ts';
+import { rounded } from '../report.ts';
+import type { Trait } from './report.ts';
 
 type Summary = number[] | { counts: [string, number][] } | { from: number; to: number; bands: number[][] };
 

@@ -1,37 +1,27 @@
 import { withOutline } from '../../genome/outline.ts';
+import type { Context, Result } from '../../host/host.ts';
 import { count, quote } from '../../input/messages.ts';
 import { phaseKey } from '../../numeric/keys.ts';
-import { costOf, placeOf, seedOf, sidesOf, type Batch } from '../../trials/batch.ts';
-import { tallyBatch, openLedger, requireMetrics } from '../../trials/ledger.ts';
-import { joinOutcomes, type Outcomes } from '../../trials/outcomes.ts';
 import type { Problem } from '../../problem/problem.ts';
-import { specOf, resolveProblem, type ResolvedProblem } from '../../problem/resolved-problem.ts';
+import { resolveProblem, specOf, type ResolvedProblem } from '../../problem/resolved-problem.ts';
+import { costOf, placeOf, seedOf, sidesOf, type Batch } from '../../trials/batch.ts';
+import { jobOf } from '../../trials/job.ts';
+import { openLedger, requireMetrics, tallyBatch } from '../../trials/ledger.ts';
+import { joinOutcomes, type Outcomes } from '../../trials/outcomes.ts';
+import { trialServer } from '../../trials/play.ts';
 import { candidateOf, type AnyCandidate, type Candidate } from '../candidate.ts';
 import { digestOf } from '../digest.ts';
-import { host } from '../../host/host.ts';
-import { jobOf } from '../../trials/job.ts';
+import { drive, makeCall } from '../driver.ts';
 import { readOptions } from '../options.ts';
 import { compareMeans, differs, lacking, notChecked } from '../recheck.ts';
-import { aboutOf, sharesOf, type MeasureReport } from '../report.ts';
-import { trialServer } from '../../trials/play.ts';
+import { aboutOf, sharesOf } from '../report.ts';
 import { tailWarnings } from '../warnings.ts';
-
-export interface Sample<M> {
-  seed: number;
-  case?: string;
-  outcome: M;
-}
-
-/** `trials` is per genome and case. Every genome meets the same seeds, so comparisons are paired. */
-export interface MeasureOptions<P> {
-  name?: string;
-  params?: Partial<P>;
-  seed?: number;
-  /** Default 1,000; for a duel, 100 matches for each pair. */
-  trials?: number;
-}
+import type { Measured, MeasureOptions, MeasureReport, Sample } from './report.ts';
 
 const MOST_SAMPLES = 5_000_000;
+const MOST_JOBS = 8;
+/** Smaller jobs would leave the workers of a cluster idle. */
+const SMALLEST_JOB = 256;
 
 function samplesOf<G>(
   resolved: ResolvedProblem<G>,
@@ -59,6 +49,54 @@ function samplesOf<G>(
   return samples;
 }
 
+const sizeOfBatch = <G>(resolved: ResolvedProblem<G>, batch: Batch<G>): number =>
+  batch.genomes.length > 0 ? costOf(resolved, batch) : 0;
+
+/** The batch is played as a few jobs, so that a broken run can go on, and tallied as one. */
+async function measureBatch<G>(
+  resolved: ResolvedProblem<G>,
+  batch: Batch<G>,
+  seed: number,
+  context: Context,
+): Promise<Result<Measured[], MeasureReport>> {
+  const [ledger, size] = [openLedger(resolved), sizeOfBatch(resolved, batch)];
+  const jobSize = Math.max(SMALLEST_JOB, Math.ceil(size / MOST_JOBS));
+  const reportOf = (warnings: string[] = [], result?: MeasureReport['result']): MeasureReport => ({
+    kind: 'measure',
+    ...aboutOf(resolved, sharesOf(ledger.metrics), warnings),
+    settings: { seed, trials: batch.trials },
+    result,
+  });
+  const { archive } = await drive<{ played: number }, G>(
+    {
+      start: () => ({ played: 0 }),
+      ask: ({ played }) =>
+        played < size
+          ? { ...jobOf(resolved, batch, { samples: true }), skip: played, size: Math.min(jobSize, size - played) }
+          : undefined,
+      tell(state, job, outcomes, jobs) {
+        state.played += job.size;
+        jobs.push({ batch, outcomes });
+      },
+      progress: ({ played }, job) => [played / size, job.size / size],
+      report: () => reportOf(),
+    },
+    context,
+  );
+
+  const outcomes = joinOutcomes(archive.map((entry) => entry.outcomes));
+  const tallies = size > 0 ? tallyBatch(resolved, ledger, batch, outcomes) : [];
+  if (resolved.spec.goal !== undefined && size > 0) requireMetrics(ledger, true);
+  const candidates = tallies.map((tally, i) => candidateOf(resolved, ledger.metrics, batch.genomes[i], tally));
+  const warnings = tailWarnings(resolved, ledger.metrics, tallies);
+  warnings.forEach(context.warn);
+  const samples = samplesOf(resolved, batch, outcomes, candidates);
+  return {
+    value: candidates.map((candidate, i) => ({ ...candidate, samples: samples[i] })),
+    report: context.watch && reportOf(warnings, { candidates, trials: size, digest: digestOf(candidates) }),
+  };
+}
+
 /** Measures given genomes without searching; for a duel, a round robin among them. One result each, in the order given, duplicates included. */
 export async function measure<G, P, M>(
   problem: Problem<G, P, M>,
@@ -82,42 +120,21 @@ export async function measure<G, P, M>(
     // The same seeds for every pair would tie a genome's matches to each other, and its interval would be too narrow.
     paired: !isDuel,
   };
-  const size = genomes.length > 0 ? costOf(resolved, batch) : 0;
+  const size = sizeOfBatch(resolved, batch);
   if (size > MOST_SAMPLES)
     throw new Error(`measure would keep ${count(size)} samples, and the limit is ${count(MOST_SAMPLES)}.`);
 
-  const measured = await host().call<(AnyCandidate & { samples: Sample<unknown>[] })[]>({
+  const measured = await makeCall<Measured[], MeasureReport>({
     kind: 'measure',
     name,
     options: { seed, trials, params: resolved.params, genomes: batch.genomes },
     serve: trialServer(spec, resolved),
-    async perform(context) {
-      const ledger = openLedger(resolved);
-      const warnings: string[] = [];
-      const reportOf = (result?: MeasureReport['result']): MeasureReport => ({
-        kind: 'measure',
-        ...aboutOf(resolved, sharesOf(ledger.metrics), warnings),
-        settings: { seed, trials },
-        result,
-      });
-      context.watch?.(0, reportOf);
-      const outcomes = size > 0 ? await context.play(jobOf(resolved, batch, { samples: true })) : joinOutcomes([]);
-      const tallies = size > 0 ? tallyBatch(resolved, ledger, batch, outcomes) : [];
-      if (spec.goal !== undefined && size > 0) requireMetrics(ledger, true);
-      const candidates = tallies.map((tally, i) => candidateOf(resolved, ledger.metrics, batch.genomes[i], tally));
-      warnings.push(...tailWarnings(resolved, ledger.metrics, tallies));
-      warnings.forEach(context.warn);
-      const samples = samplesOf(resolved, batch, outcomes, candidates);
-      return {
-        value: candidates.map((candidate, i) => ({ ...candidate, samples: samples[i] })),
-        report: context.watch && reportOf({ candidates, trials: size, digest: digestOf(candidates) }),
-      };
-    },
+    perform: (context) => measureBatch(resolved, batch, seed, context),
     async recheck(recorded, context) {
-      const { candidates } = (recorded as MeasureReport).result!;
+      const { candidates } = recorded.result!;
       const bare = candidates.map((was) => ({ ...was, samples: lacking('samples') }));
       if (resolved.mode !== 'problem') return notChecked(bare, resolved.mode);
-      const { value: fresh } = await this.perform(context);
+      const { value: fresh } = await measureBatch(resolved, batch, seed, context);
       if (fresh.length !== candidates.length) return differs(fresh, "its genomes are not the call's");
       const value = candidates.map((was, i) => ({ ...was, samples: fresh[i].samples }));
       const pairs = candidates.map((was, i) => [`genome ${i + 1}`, was, fresh[i]] as const);

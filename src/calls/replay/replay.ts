@@ -1,12 +1,13 @@
-import { quote, requireKnown, requireWhole, suggest } from '../../input/messages.ts';
 import { withOutline } from '../../genome/outline.ts';
+import { quote, requireKnown, requireWhole, suggest } from '../../input/messages.ts';
 import { ambient } from '../../numeric/ambient.ts';
 import { createRng } from '../../numeric/rng.ts';
 import type { Problem } from '../../problem/problem.ts';
-import { specOf, resolveProblem } from '../../problem/resolved-problem.ts';
-import { host } from '../../host/host.ts';
-import { readOptions } from '../options.ts';
+import { resolveProblem, specOf } from '../../problem/resolved-problem.ts';
 import { trialError, trialServer } from '../../trials/play.ts';
+import { makeCall } from '../driver.ts';
+import { readOptions } from '../options.ts';
+import type { Unrecorded } from '../table.ts';
 
 /** Plays one trial of a `problem` again, on one thread, never from the cache. */
 export async function replay<G, P, M>(
@@ -30,7 +31,7 @@ export async function replay<G, P, M>(
     );
   const given = withOutline(resolved.kind, genome, 'replay: genome');
 
-  return host().call({
+  return makeCall<M, Unrecorded>({
     kind: 'replay',
     name: undefined,
     options: { seed, at, params, genome: given },

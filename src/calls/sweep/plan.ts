@@ -1,14 +1,14 @@
 // What a sweep will run, checked before its first trial.
+import { host } from '../../host/current-host.ts';
 import { count, requireWhole } from '../../input/messages.ts';
-import { methodFor } from '../../search/algorithms.ts';
-import { setupOf, type Setup } from '../../search/plan.ts';
 import type { Spec } from '../../problem/problem.ts';
-import { mostTrials } from '../../search/phases.ts';
+import { resolveProblem, specOf } from '../../problem/resolved-problem.ts';
 import type { Settings } from '../../problem/settings.ts';
-import { specOf, resolveProblem } from '../../problem/resolved-problem.ts';
-import { axesOf, paramOf, pointsOf, type Axis, type GridPoint } from './grid.ts';
-import { host } from '../../host/host.ts';
+import { methodFor, setupOf } from '../../search/algorithms.ts';
+import { createRunner, mostTrials } from '../../search/phases.ts';
+import type { Setup } from '../../search/setup.ts';
 import { readOptions } from '../options.ts';
+import { axesOf, paramOf, pointsOf, type Axis, type GridPoint } from './grid.ts';
 
 export interface SweepOptions {
   name?: string;
@@ -62,12 +62,18 @@ export function planSweep<G>(problem: unknown, options: SweepOptions): SweepPlan
   }
   // A point that cannot run is refused now, and not after a night of others.
   const setups = grid.map((point) => setupOf(resolveProblem(spec, point.params), point.settings));
-  setups.forEach(methodFor);
   return { spec, name, given, params, axes, grid, setups, seeds };
+}
+
+/** Makes a point's first generation and plays none of it. That is where a bad baseline, start or constraint shows. */
+export function requireFirstStep<G>(setup: Setup<G>): void {
+  const runner = createRunner(setup, methodFor(setup));
+  runner.ask(runner.start(), []);
 }
 
 export function previewSweep(problem: unknown, options: SweepOptions): SweepPreview {
   const { spec, setups, seeds } = planSweep(problem, options);
+  setups.forEach(requireFirstStep);
   const trials = seeds * setups.reduce((all, setup) => all + mostTrials(setup), 0);
   return { params: spec.params ?? {}, points: setups.length, runs: seeds * setups.length, trials };
 }

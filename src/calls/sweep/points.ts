@@ -3,7 +3,8 @@ import tCdf from '@stdlib/stats-base-dists-t-cdf';
 import { student } from '../../numeric/intervals.ts';
 import { mean, square, sum } from '../../numeric/math.ts';
 import { ALPHA, type Estimate } from '../estimate.ts';
-import { rounded, type GoalInfo, type SweepPoint, type SweepReport } from '../report.ts';
+import { rounded, type GoalInfo } from '../report.ts';
+import type { SweepPoint, SweepReport } from './report.ts';
 import type { RunSummary } from './run.ts';
 
 const CURVE_ROWS = 100;

@@ -1,27 +1,21 @@
 // One run of a sweep, cut down to what the sweep keeps.
+import type { Context, RunResult, RunTask } from '../../host/host.ts';
 import { isBand, widthOf, type Aim } from '../../problem/aims.ts';
-import type { Outcomes } from '../../trials/outcomes.ts';
-import { setupOf, type Setup } from '../../search/plan.ts';
 import type { Spec } from '../../problem/problem.ts';
-import { gapTo, signOf } from '../../search/score.ts';
-import type { Settings } from '../../problem/settings.ts';
 import { resolveProblem } from '../../problem/resolved-problem.ts';
+import { setupOf } from '../../search/algorithms.ts';
+import { gapTo, signOf } from '../../search/score.ts';
+import type { Setup } from '../../search/setup.ts';
+import { partTask, type Job } from '../../trials/job.ts';
+import type { Outcomes } from '../../trials/outcomes.ts';
 import { valueOf } from '../../trials/tally.ts';
-import type { Context } from '../../host/host.ts';
-import { partTask, type Job, type TrialsTask } from '../../trials/job.ts';
-import { sharesOf, type SweepReport } from '../report.ts';
-import { search, type Run } from '../evolve/drive.ts';
+import { search } from '../evolve/drive.ts';
+import type { Run } from '../evolve/report.ts';
+import { sharesOf } from '../report.ts';
+import type { SweepReport } from './report.ts';
 
-export interface RunTask {
-  type: 'run';
-  settings: Settings;
-  params: object;
-}
-
-export interface RunSummary extends Pick<
-  Run<unknown, Record<string, number>>,
-  'best' | 'trials' | 'stopped' | 'digest' | 'warnings'
-> {
+export interface RunSummary
+  extends RunResult, Pick<Run<unknown, Record<string, number>>, 'best' | 'trials' | 'stopped' | 'digest' | 'warnings'> {
   /** Scores by generation. */
   bests: number[];
   means: number[];
@@ -29,8 +23,6 @@ export interface RunSummary extends Pick<
   achieved: number[];
   standing: number;
   shares: string[];
-  /** Its last trial, which is the last `rows` of these outcomes, for a host that wants to play it again elsewhere. */
-  lastTrial?: { task: TrialsTask; outcomes: Outcomes; rows: number };
 }
 
 export function yardstickOf<G>({ aims }: Setup<G>): SweepReport['yardstick'] {

@@ -1,34 +1,19 @@
-import type { Outcomes } from '../../trials/outcomes.ts';
-import type { MetricName, Problem } from '../../problem/problem.ts';
+import type { Context, Result, RunResult, RunTask } from '../../host/host.ts';
+import type { Problem } from '../../problem/problem.ts';
 import type { Settings } from '../../problem/settings.ts';
-import { digestOf } from '../digest.ts';
-import type { Estimate } from '../estimate.ts';
-import { host, type Context, type Result } from '../../host/host.ts';
 import { wholeTask } from '../../trials/job.ts';
-import { lacking, notChecked } from '../recheck.ts';
-import { aboutOf, goalsOf, type SweepPoint, type SweepReport } from '../report.ts';
-import type { Run } from '../evolve/drive.ts';
-import { planSweep } from './plan.ts';
-import { curveOf, metricsOf, pointOf, ranked } from './points.ts';
-import { sweepRun, yardstickOf, type RunSummary, type RunTask } from './run.ts';
+import type { Outcomes } from '../../trials/outcomes.ts';
 import { trialServer } from '../../trials/play.ts';
+import { digestOf } from '../digest.ts';
+import { makeCall } from '../driver.ts';
+import { lacking, notChecked } from '../recheck.ts';
+import { aboutOf, goalsOf } from '../report.ts';
+import { planSweep, requireFirstStep } from './plan.ts';
+import { curveOf, metricsOf, pointOf, ranked } from './points.ts';
+import type { Sweep, SweepPoint, SweepReport } from './report.ts';
+import { sweepRun, yardstickOf, type RunSummary } from './run.ts';
 
 type Axes<T> = { [K in keyof T]?: readonly Exclude<T[K], undefined>[] };
-
-export interface Sweep<G, P, M> {
-  name: string;
-  /** One for each combination, in the order of `over`, the last key fastest. `metrics` are the winners', across seeds. */
-  points: {
-    settings: Settings;
-    params: P;
-    metrics: Record<MetricName<M>, Estimate>;
-    /** Scores by generation, across seeds. */
-    curve: { generation: number; best: Estimate; mean: Estimate }[];
-    /** `evolve` with the point's settings, params and this seed gives the same run. */
-    runs: ({ seed: number } & Pick<Run<G, M>, 'best' | 'trials' | 'stopped' | 'digest'>)[];
-  }[];
-  digest: string;
-}
 
 /** Runs `evolve` for every combination of the values in `over`, each with several seeds, and compares them. */
 export async function sweep<G, P, M>(
@@ -53,7 +38,7 @@ export async function sweep<G, P, M>(
   const yardstick = yardstickOf(setups[0]);
   const sign = yardstick.better === 'higher' ? 1 : -1;
 
-  async function perform(context: Context): Promise<Result<unknown>> {
+  async function perform(context: Context): Promise<Result<unknown, SweepReport>> {
     const summaries = new Array<RunSummary | undefined>(tasks.length).fill(undefined);
     const runsOf = (point: number): RunSummary[] =>
       summaries.slice(point * seeds, (point + 1) * seeds).filter((run) => run !== undefined);
@@ -78,11 +63,12 @@ export async function sweep<G, P, M>(
       result,
     });
 
-    tasks.forEach((task, i) => (summaries[i] = context.store?.get(task)));
+    tasks.forEach((task, i) => (summaries[i] = context.store?.get(task) as RunSummary | undefined));
     const open = [...tasks.keys()].filter((i) => !summaries[i]);
+    new Set(open.map((i) => setups[Math.floor(i / seeds)])).forEach(requireFirstStep);
     let done = 0;
-    function finish(index: number, summary: RunSummary): void {
-      const kept = (summaries[open[index]] = { ...summary, lastTrial: undefined });
+    function finish(index: number, result: RunResult): void {
+      const kept = (summaries[open[index]] = { ...(result as RunSummary), lastTrial: undefined });
       context.store?.put(tasks[open[index]], kept);
       context.watch?.(++done / open.length, reportOf);
     }
@@ -113,7 +99,7 @@ export async function sweep<G, P, M>(
   }
 
   const play = trialServer(spec);
-  const result = await host().call({
+  const result = await makeCall<unknown, SweepReport>({
     kind: 'sweep',
     name,
     options: { settings: given, params, axes, seeds, shape: setups[0].kind.shape },
@@ -123,7 +109,7 @@ export async function sweep<G, P, M>(
         : sweepRun(spec, task, (job): Outcomes | Promise<Outcomes> => play(wholeTask(job), monitor)),
     perform,
     async recheck(recorded, context) {
-      const { points: kept, result: whole } = recorded as SweepReport;
+      const { points: kept, result: whole } = recorded;
       const points = kept.map(({ metrics, runs }, p) => ({
         settings: setups[p]?.settings,
         params: setups[p]?.params,

@@ -2,10 +2,10 @@
 import { existsSync, mkdtempSync, renameSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
+import { realPath } from '../../host/files.ts';
 import { messageOf } from '../../input/messages.ts';
 import { isNotebook, recordsFolder } from '../../records/record.ts';
 import { moveFolderAside } from '../../records/set-aside.ts';
-import { realPath } from '../../host/files.ts';
 
 async function moveRecords(oldPath: string, newPath: string): Promise<void> {
   const [from, to] = [recordsFolder(oldPath), recordsFolder(newPath)];

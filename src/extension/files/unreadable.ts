@@ -3,9 +3,9 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
+import { bytesIfAny } from '../../host/files.ts';
 import { messageOf } from '../../input/messages.ts';
 import { parseNotebook } from '../../notebook/parse.ts';
-import { bytesIfAny } from '../../host/files.ts';
 import { isOnDisk } from '../document.ts';
 
 const [TEXT_EDITOR, MERGE_EDITOR] = ['Open in Text Editor', 'Open in Merge Editor'];

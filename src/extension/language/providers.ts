@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import type { Completion, Description } from '../../language/assist.ts';
 import type { LanguageClient } from '../../language/client.ts';
-import type { Cursor, Place, Snapshot, Span } from '../../language/protocol.ts';
+import type { Cursor, Place, Snapshot, Span } from '../../language/places.ts';
 import { NOTEBOOK, snapshotOf } from '../document.ts';
 
 const { CompletionItemKind: Kind, languages } = vscode;

@@ -1,7 +1,7 @@
 // The bar under a cell: its title, which names its records, and how far its search has come.
 import * as vscode from 'vscode';
-import type { Controller } from './controller.ts';
 import { NOTEBOOK } from '../document.ts';
+import type { Controller } from './controller.ts';
 
 async function retitle(given?: vscode.NotebookCell): Promise<void> {
   const editor = vscode.window.activeNotebookEditor;

@@ -1,10 +1,10 @@
 // One cell during a run: its execution in the editor, and the outputs that the kernel's events add up to.
 import * as vscode from 'vscode';
 import { cutOff, markOf } from '../../actions/views.ts';
+import type { KernelEvent } from '../../kernel/events.ts';
 import type { View } from '../../views/view.ts';
-import type { KernelEvent } from '../../kernel/process/messages.ts';
-import { isStaleMark, setBasis } from './stale-outputs.ts';
 import { callKey, entriesOf, placedEntry, showEntries, viewEntry, type Entry } from './outputs.ts';
+import { isStaleMark, setBasis } from './stale-outputs.ts';
 
 const DRAW_MS = 80;
 

@@ -5,12 +5,12 @@ import { createViewer } from '../../actions/views.ts';
 import { messageOf } from '../../input/messages.ts';
 import { describeFault, type Fault } from '../../kernel/fault.ts';
 import { runNotebook, type NotebookResult } from '../../kernel/run-notebook.ts';
-import { CellRun } from './cell-run.ts';
 import { isEdit, isOnDisk, NOTEBOOK, openedOf, requireTrust } from '../document.ts';
-import { saveInputs } from './save-inputs.ts';
-import { computingOptions } from '../settings.ts';
-import { noteFailureAbove } from './stale-outputs.ts';
 import { faultOnDisk, offerEditors } from '../files/unreadable.ts';
+import { computingOptions } from '../settings.ts';
+import { CellRun } from './cell-run.ts';
+import { saveInputs } from './save-inputs.ts';
+import { noteFailureAbove } from './stale-outputs.ts';
 
 type Notebook = vscode.NotebookDocument;
 

@@ -1,8 +1,8 @@
 // What the buttons of an output ask for.
 import * as vscode from 'vscode';
 import { callCell } from '../../actions/sweep-form.ts';
-import type { OutputAction } from '../../views/view.ts';
 import type { LanguageClient } from '../../language/client.ts';
+import type { OutputAction } from '../../views/view.ts';
 import { insertCell, openedOf, snapshotOf } from '../document.ts';
 
 type Message = OutputAction & { origin?: { token?: string } };

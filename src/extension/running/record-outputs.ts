@@ -8,8 +8,8 @@ import { hasRecords, lastOutputs, recordViews, type RecordView } from '../../ker
 import { folderOf } from '../../records/inputs.ts';
 import { recordsFolder } from '../../records/record.ts';
 import type { CodeCell } from '../../records/staleness.ts';
-import type { Controller } from './controller.ts';
 import { debounced, isEdit, isOnDisk, openedOf, untrustedFolder } from '../document.ts';
+import type { Controller } from './controller.ts';
 import { callKey, entriesOf, isCall, placedEntry, showEntries, type Entry } from './outputs.ts';
 import { isStaleMark, setBasis, staleMarks } from './stale-outputs.ts';
 

@@ -1,9 +1,9 @@
+import { InvalidValue, pathTo } from '../../input/json.ts';
+import { quote, requireWhole } from '../../input/messages.ts';
 import { apportion, clamp, sum } from '../../numeric/math.ts';
 import type { Rng } from '../../numeric/rng.ts';
 import { defineGene } from '../define.ts';
-import { InvalidValue, pathTo } from '../../input/json.ts';
 import { oneTrait, type Gene } from '../kind.ts';
-import { quote, requireWhole } from '../../input/messages.ts';
 import { nudge } from './number.ts';
 import { builder, requireFields } from './object.ts';
 

@@ -1,10 +1,10 @@
+import { InvalidValue, pathTo } from '../../input/json.ts';
+import { quote, requireWhole } from '../../input/messages.ts';
 import type { Rng } from '../../numeric/rng.ts';
 import { defineGene, kindOf } from '../define.ts';
-import { InvalidValue, pathTo } from '../../input/json.ts';
-import { BLEND_CHANCE, blendShare, sizeOf, type Blend, type Gene } from '../kind.ts';
+import { BLEND_CHANCE, blendShare, sizeOf, type Blend, type Gene, type Sites } from '../kind.ts';
 import { MOST_TRAITS, requireTraits } from '../limits.ts';
-import { quote, requireWhole } from '../../input/messages.ts';
-import { varyPart, type MutationSites } from '../mutation-sites.ts';
+import { varyPart } from '../mutation-sites.ts';
 
 /** A fixed number of values, each with a place of its own. */
 export function array<T>(item: Gene<T>, length: number): Gene<readonly T[]> {
@@ -29,7 +29,7 @@ export function array<T>(item: Gene<T>, length: number): Gene<readonly T[]> {
     return [first, second];
   }
 
-  function varyOpen(items: T[], sites: MutationSites, rng: Rng): readonly T[] {
+  function varyOpen(items: T[], sites: Sites, rng: Rng): readonly T[] {
     if (size === 1) {
       let passed = 0;
       for (; passed + sites.skip < length; passed++) {

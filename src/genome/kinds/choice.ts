@@ -1,8 +1,8 @@
 // gene.choice, and its two special cases.
-import { defineGene } from '../define.ts';
-import { InvalidValue, frozenCopy, sameJson } from '../../input/json.ts';
-import { oneTrait, swapOrBlend, type Gene } from '../kind.ts';
+import { frozenCopy, InvalidValue, sameJson } from '../../input/json.ts';
 import { quote } from '../../input/messages.ts';
+import { defineGene } from '../define.ts';
+import { oneTrait, swapOrBlend, type Gene } from '../kind.ts';
 
 /** One of the given values, which have no order. */
 export function choice<const T>(values: readonly T[]): Gene<T> {

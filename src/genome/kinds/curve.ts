@@ -1,11 +1,11 @@
+import { InvalidValue, pathTo, sameJson } from '../../input/json.ts';
+import { quote, requireKnown, requireNumber, requireWhole } from '../../input/messages.ts';
 import { clamp, mean } from '../../numeric/math.ts';
 import type { Rng } from '../../numeric/rng.ts';
-import { requireItems } from './array.ts';
 import { curveAt, type Curve, type Keyframe } from '../curve-at.ts';
 import { defineGene } from '../define.ts';
-import { InvalidValue, pathTo, sameJson } from '../../input/json.ts';
 import { oneTrait, type Gene } from '../kind.ts';
-import { quote, requireKnown, requireNumber, requireWhole } from '../../input/messages.ts';
+import { requireItems } from './array.ts';
 import { nudge, requireRange } from './number.ts';
 import { requireFields } from './object.ts';
 

@@ -1,5 +1,5 @@
-import { defineGene, withOperators } from '../define.ts';
 import { frozenCopy, sameJson } from '../../input/json.ts';
+import { defineGene, withOperators } from '../define.ts';
 import type { Gene, Kind, Operators } from '../kind.ts';
 
 /** Any plain JSON, with operators of your own. */

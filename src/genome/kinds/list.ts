@@ -1,10 +1,10 @@
-import type { Rng } from '../../numeric/rng.ts';
-import { requireItems } from './array.ts';
-import { defineGene, kindOf } from '../define.ts';
 import { InvalidValue, pathTo, sameJson } from '../../input/json.ts';
-import { sizeOf, type Gene } from '../kind.ts';
 import { quote, requireKnown, requireWhole } from '../../input/messages.ts';
+import type { Rng } from '../../numeric/rng.ts';
+import { defineGene, kindOf } from '../define.ts';
+import { sizeOf, type Gene } from '../kind.ts';
 import { varyPart } from '../mutation-sites.ts';
+import { requireItems } from './array.ts';
 
 const LONGEST = 1000;
 

@@ -1,10 +1,10 @@
 // gene.real and gene.int.
+import { InvalidValue } from '../../input/json.ts';
+import { quote, requireKnown, requireNumber } from '../../input/messages.ts';
 import { clamp, exp, fraction, ln } from '../../numeric/math.ts';
 import type { Rng } from '../../numeric/rng.ts';
 import { defineGene } from '../define.ts';
-import { InvalidValue } from '../../input/json.ts';
 import { oneTrait, swapOrBlend, type Blend, type Gene } from '../kind.ts';
-import { quote, requireKnown, requireNumber } from '../../input/messages.ts';
 
 /** A number from `min` to `max`. With `log`, it is searched by ratios: 1 to 10 gets as much care as 10 to 100. */
 export function real(min: number, max: number, options: { step?: number; log?: boolean } = {}): Gene<number> {

@@ -1,9 +1,9 @@
-import { defineGene, kindOf } from '../define.ts';
 import { InvalidValue, pathTo } from '../../input/json.ts';
-import { sizeOf, type Gene, type Kind } from '../kind.ts';
 import { isPlainObject, quote, suggest } from '../../input/messages.ts';
-import { varyPart } from '../mutation-sites.ts';
+import { defineGene, kindOf } from '../define.ts';
+import { sizeOf, type Gene, type Kind } from '../kind.ts';
 import { requireTraits } from '../limits.ts';
+import { varyPart } from '../mutation-sites.ts';
 
 type Fields = Readonly<Record<string, unknown>>;
 

@@ -1,11 +1,11 @@
+import { frozenCopy, InvalidValue, pathTo, sameJson } from '../../input/json.ts';
+import { quote } from '../../input/messages.ts';
 import type { Rng } from '../../numeric/rng.ts';
-import { requireItems } from './array.ts';
-import { labelOf } from './choice.ts';
 import { defineGene } from '../define.ts';
-import { InvalidValue, frozenCopy, pathTo, sameJson } from '../../input/json.ts';
 import { oneTrait, type Gene } from '../kind.ts';
 import { requireTraits } from '../limits.ts';
-import { quote } from '../../input/messages.ts';
+import { requireItems } from './array.ts';
+import { labelOf } from './choice.ts';
 
 /** The given items in some order. */
 export function permutation<const T>(items: readonly T[]): Gene<readonly T[]> {

@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import { extname } from 'node:path';
-import { quote } from '../../input/messages.ts';
+import { host } from '../../host/current-host.ts';
 import { causeOf } from '../../host/files.ts';
-import { host } from '../../host/host.ts';
+import { quote } from '../../input/messages.ts';
 import { openCsv } from './csv.ts';
 import { MOST_BYTES, type Sheet } from './sheet.ts';
 

@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
+import { host } from '../../host/current-host.ts';
 import { frozenCopy } from '../../input/json.ts';
 import { isPlainObject, quote, requireKnown, suggest } from '../../input/messages.ts';
-import { host } from '../../host/host.ts';
 import { cellReader, type Sort } from './cells.ts';
 import { isWorkbook, openSheet, requirePath } from './open-sheet.ts';
 import { dataRows, type Edit, type Sheet } from './sheet.ts';

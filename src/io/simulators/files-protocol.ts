@@ -3,8 +3,8 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { host } from '../../host/host.ts';
-import { SimulatorFailure, MOST_REPLY, Program, type Launch } from './program.ts';
+import { host } from '../../host/current-host.ts';
+import { MOST_REPLY, Program, SimulatorFailure, type Launch } from './program.ts';
 
 /** One for all trials. A note of each trial's own folder could still be on its way to the host when the run is stopped. */
 function ownFolder(): string {

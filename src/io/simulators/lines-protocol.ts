@@ -1,6 +1,6 @@
 // One long-lived process: a line of JSON in, and a line that starts with `ga-run:` out.
 import { stripVTControlCharacters } from 'node:util';
-import { SimulatorFailure, MOST_REPLY, Program, type Launch } from './program.ts';
+import { MOST_REPLY, Program, SimulatorFailure, type Launch } from './program.ts';
 
 const PREFIX = 'ga-run:';
 const ADVICE = `. An answer is a whole line on stdout that starts with "${PREFIX}", and must be flushed`;

@@ -1,8 +1,8 @@
 // A simulator's process, from its start to its end.
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Socket } from 'node:net';
-import { host } from '../../host/host.ts';
-import { release } from '../../host/plain-host.ts';
+import { host } from '../../host/current-host.ts';
+import { release } from '../../host/owned.ts';
 
 export interface Launch {
   command: string;

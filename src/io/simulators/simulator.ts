@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { host } from '../../host/current-host.ts';
 import { frozenCopy } from '../../input/json.ts';
 import { quote, requireKnown } from '../../input/messages.ts';
-import { host } from '../../host/host.ts';
 import { filesProtocol } from './files-protocol.ts';
 import { linesProtocol } from './lines-protocol.ts';
 import { SimulatorFailure } from './program.ts';

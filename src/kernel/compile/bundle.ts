@@ -2,7 +2,7 @@
 import type { BuildFailure, BuildResult } from 'esbuild-wasm';
 import type { Cell } from '../../notebook/cell.ts';
 import { joinCells, placeInCells } from '../../notebook/module.ts';
-import { BRIDGE, BUNDLE, ENTRY, type Program } from '../process/messages.ts';
+import { BRIDGE, BUNDLE, ENTRY, type Program } from '../program.ts';
 import { CompileError, faultAt, type Compiler } from './esbuild.ts';
 import { filesPlugin, type Found } from './files-plugin.ts';
 import { activeFiles, activePackages, bareImports, dependenciesOf, reachedBy } from './imports.ts';

@@ -6,7 +6,8 @@ import { changedInputs, folderOf } from '../../records/inputs.ts';
 import type { CodeCell } from '../../records/staleness.ts';
 import { openCache } from '../cache.ts';
 import { forkNode } from '../process/kernel-process.ts';
-import type { Program, RunOptions } from '../process/messages.ts';
+import type { Program } from '../program.ts';
+import type { RunOptions } from '../run-options.ts';
 import type { Compiled, CompileRequest } from './main.ts';
 
 async function ask(request: CompileRequest): Promise<Compiled> {

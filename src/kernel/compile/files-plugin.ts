@@ -4,7 +4,7 @@ import { isBuiltin } from 'node:module';
 import { dirname, extname, isAbsolute, relative, resolve, sep } from 'node:path';
 import type { Loader, Plugin } from 'esbuild-wasm';
 import { fingerprintOf, statsOf } from '../../records/fingerprint.ts';
-import { BRIDGE, ENTRY, type Program } from '../process/messages.ts';
+import { BRIDGE, ENTRY, type Program } from '../program.ts';
 
 const LOADERS: Record<string, Loader> = {
   '.ts': 'ts',

@@ -4,7 +4,7 @@ import { isBuiltin } from 'node:module';
 import type { Metafile } from 'esbuild-wasm';
 import { shortHash } from '../../records/fingerprint.ts';
 import { manifestOf } from '../../records/packages.ts';
-import { ENTRY, type Program, type ProgramCell } from '../process/messages.ts';
+import { ENTRY, type Program, type ProgramCell } from '../program.ts';
 
 type Import = Metafile['inputs'][string]['imports'][number];
 

@@ -2,7 +2,7 @@
 import type { Cell } from '../../notebook/cell.ts';
 import type { CodeCell } from '../../records/staleness.ts';
 import type { Fault } from '../fault.ts';
-import type { Program } from '../process/messages.ts';
+import type { Program } from '../program.ts';
 import { bundleOf } from './bundle.ts';
 import { CompileError, startCompiler } from './esbuild.ts';
 import { codeCellOf, outlineOf, requireOrder } from './outline.ts';

@@ -8,7 +8,7 @@ import { digestOf } from '../../calls/digest.ts';
 import { cellName, type Cell } from '../../notebook/cell.ts';
 import { shortHash } from '../../records/fingerprint.ts';
 import type { CodeCell } from '../../records/staleness.ts';
-import type { ProgramCell } from '../process/messages.ts';
+import type { ProgramCell } from '../program.ts';
 import { faultAt, type CompileError, type Compiler } from './esbuild.ts';
 
 export interface Outline extends Omit<ProgramCell, 'files' | 'packages' | 'links'> {

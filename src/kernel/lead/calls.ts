@@ -1,22 +1,22 @@
 // One call on the lead: from the cache if it is there, and otherwise computed, audited, cached and recorded.
 import { deserialize, serialize } from 'node:v8';
-import { messageOf } from '../../input/messages.ts';
+import { ENGINE } from '../../calls/digest.ts';
+import type { Report } from '../../calls/table.ts';
+import type { AnyReport, Call, Context } from '../../host/host.ts';
 import { printRecord } from '../../records/print.ts';
 import { FORMAT, keyOfName, type RunRecord } from '../../records/record.ts';
-import { ENGINE } from '../../calls/digest.ts';
-import type { Call, Context } from '../../host/host.ts';
-import type { Report } from '../../calls/report.ts';
-import { openCache } from '../cache.ts';
-import type { ProgramCell } from '../process/messages.ts';
-import type { Footprint } from '../stamps.ts';
-import type { Identity, Settled } from '../thread/common-host.ts';
+import { checkpointsIn } from '../checkpoints.ts';
+import type { ProgramCell } from '../program.ts';
 import { createDispatcher } from '../remote/dispatcher.ts';
-import type { WorkerPool } from './worker-pool.ts';
-import { createEvaluator } from './evaluator.ts';
-import { adopt, footprintOf, inputsOf, markUnsteady } from './provenance.ts';
+import { isRecordedCall, type Identity } from '../thread/common-host.ts';
+import type { Settled } from '../thread/messages.ts';
 import { unwatched } from '../thread/reads.ts';
-import { requireRecordPlace, writeRecord } from './record-writer.ts';
 import { cellNow, codeCellAt, options, post, program } from '../thread/thread.ts';
+import { createEvaluator } from './evaluator.ts';
+import { inputsOf, markUnsteady } from './provenance.ts';
+import { requireRecordPlace, writeRecord } from './record-writer.ts';
+import { storeFor } from './store.ts';
+import type { WorkerPool } from './worker-pool.ts';
 
 interface Finished {
   value: Uint8Array;
@@ -38,28 +38,8 @@ function throttle({ ms, times }: typeof VIEW, firstAfter = ms): (work: () => voi
   };
 }
 
-let hasWarned = false;
-const cache = openCache(options, (error) => {
-  if (!hasWarned) post({ type: 'warning', cell: cellNow(), text: `The cache is not being kept. ${messageOf(error)}` });
-  hasWarned = true;
-});
-
 /** Of the calls so far, which later ones may depend on, by their ids. */
 export const digests: [string, string][] = [];
-
-/** Entries carry their inputs, since a trial may read a file that was unknown when the key was made. */
-function storeFor(cell: ProgramCell): { get<T>(key: unknown): T | undefined; put(key: unknown, held: unknown): void } {
-  return {
-    get<T>(key: unknown) {
-      const entry = unwatched(() => cache.get<Footprint & { held: T }>(key));
-      return entry && adopt(entry, cell) ? entry.held : undefined;
-    },
-    put(key, held) {
-      const footprint = footprintOf(cell);
-      if (footprint) unwatched(() => cache.put(key, { ...footprint, held }));
-    },
-  };
-}
 
 async function compute(
   pool: WorkerPool,
@@ -70,27 +50,27 @@ async function compute(
 ): Promise<Finished> {
   const { id, name } = identity;
   const store = storeFor(cell);
+  const checkpoints = checkpointsIn(store, keys.call);
   const [viewing, saving] = [throttle(VIEW, 50), throttle(CHECKPOINT)];
-  let seen: { share: number; report: () => Report } | undefined;
-  const view = (share: number, report?: () => Report): void =>
-    viewing(() => post({ type: 'progress', cell: cell.cell, id, name, share, report: report?.() }));
-  // A measurement is one batch, so its progress is the batch's.
+  let seen: { share: number; report: () => AnyReport; gain: number } | undefined;
+  const view = (share: number, report: () => AnyReport): void =>
+    viewing(() => post({ type: 'progress', cell: cell.cell, id, name, share, report: report() as Report }));
   const evaluator = createEvaluator(
     pool,
-    (share) => seen && view(call.kind === 'measure' ? share : seen.share, seen.report),
+    (played) => seen && view(seen.share + played * seen.gain, seen.report),
     options.isRemote ? createDispatcher(pool, cell) : undefined,
   );
   const context: Context = {
     ...evaluator,
     name,
     warn: (text) => post({ type: 'warning', cell: cell.cell, text }),
-    watch(share, report) {
-      seen = { share, report };
+    watch(share, report, gain = 0) {
+      seen = { share, report, gain };
       view(share, report);
     },
     checkpoint: {
-      load: () => store.get(['checkpoint', keys.call]),
-      save: (state) => void (options.cache !== 'off' && saving(() => store.put(['checkpoint', keys.call], state))),
+      load: checkpoints.load,
+      save: (checkpoint) => void (options.cache !== 'off' && saving(() => checkpoints.save(checkpoint))),
     },
     store: {
       get: (task) => store.get([keys.runs, task]),
@@ -98,11 +78,14 @@ async function compute(
     },
   };
   const { value, report } = await call.perform(context);
-  return {
+  const finished = {
     value: serialize(value),
     report: deserialize(serialize(report)) as Report,
     unrepeatable: await evaluator.audit(),
   };
+  store.put(keys.call, finished);
+  checkpoints.drop();
+  return finished;
 }
 
 /** Under `verify`, where an earlier engine made the call's record. */
@@ -124,7 +107,7 @@ async function recheck(
 export async function leadCall(pool: WorkerPool, call: Call<unknown>, identity: Identity): Promise<Settled> {
   const { id, name } = identity;
   pool.begin(call, identity);
-  if (call.kind === 'replay')
+  if (!isRecordedCall(call))
     return { value: serialize((await call.perform({ name, warn() {}, ...createEvaluator(pool, () => {}) })).value) };
 
   const cell = codeCellAt(identity.cell);
@@ -137,13 +120,8 @@ export async function leadCall(pool: WorkerPool, call: Call<unknown>, identity: 
   const reached = codeCellAt(cellNow());
   const scope = [ENGINE, id, name, inputsOf(reached), reached.links, [...digests], options.overrides];
   const keys = { call: [scope, reached.code, identity.options], runs: [scope, reached.looseCode] };
-  const store = storeFor(reached);
-  const cached = store.get<Finished>(keys.call);
+  const cached = storeFor(reached).get<Finished>(keys.call);
   const finished = cached ?? (await compute(pool, call, identity, cell, keys));
-  if (!cached) {
-    store.put(keys.call, finished);
-    unwatched(() => cache.drop(['checkpoint', keys.call]));
-  }
 
   const { report, unrepeatable } = finished;
   const origin = {

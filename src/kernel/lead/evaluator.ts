@@ -1,14 +1,13 @@
 // Who plays a call's trials. Threads pay only from some microseconds a trial, so the lead begins alone and calls
 // workers in once the run has shown that it repays them.
+import type { Context, RunResult } from '../../host/host.ts';
 import { quote } from '../../input/messages.ts';
 import { clamp } from '../../numeric/math.ts';
-import { joinOutcomes, noOutcomes, type Outcomes } from '../../trials/outcomes.ts';
-import type { Context } from '../../host/host.ts';
 import { partTask, type Job, type TrialsTask } from '../../trials/job.ts';
-import type { RunSummary } from '../../calls/sweep/run.ts';
+import { joinOutcomes, noOutcomes, type Outcomes } from '../../trials/outcomes.ts';
 import type { Dispatcher } from '../remote/dispatcher.ts';
-import type { WorkerPool, PoolWorker, Sharing } from './worker-pool.ts';
 import { options } from '../thread/thread.ts';
+import type { PoolWorker, Sharing, WorkerPool } from './worker-pool.ts';
 
 export interface Evaluator extends Required<Pick<Context, 'play' | 'runs'>> {
   /** Plays a trial or two again on another thread, and says how they differed, if they did. */
@@ -121,7 +120,7 @@ export function createEvaluator(
         work: { items: tasks, size: tasks.length, piece: 1, describes: false },
         workers: () => Math.min(options.workers, tasks.length),
         onPiece({ from, result }, by) {
-          const summary = result as RunSummary;
+          const summary = result as RunResult;
           const { lastTrial } = summary;
           if (lastTrial)
             playedTrials[0] = { task: lastTrial.task, seen: lastRows(lastTrial.outcomes, lastTrial.rows), by };

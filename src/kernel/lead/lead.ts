@@ -1,17 +1,19 @@
 // The lead thread runs the notebook. Its calls queue, and run one at a time in the order in which they were made.
 import { setImmediate as macrotask } from 'node:timers/promises';
 import { inspect } from 'node:util';
-import { installHost, type Call } from '../../host/host.ts';
-import { rawFault } from '../process/messages.ts';
-import { digests, leadCall } from './calls.ts';
-import { commonHost, identify, requireOverridesTaken, unsettle, type Settled } from '../thread/common-host.ts';
-import { WorkerPool } from './worker-pool.ts';
+import { installHost } from '../../host/current-host.ts';
+import type { Call } from '../../host/host.ts';
+import { rawFault } from '../fault.ts';
+import { commonHost, identify, requireOverridesTaken, unsettle } from '../thread/common-host.ts';
 import { loadNotebook } from '../thread/load.ts';
-import { fingerprintAt, footprintOf, inputsOf } from './provenance.ts';
+import type { Settled } from '../thread/messages.ts';
 import { onRead, untrackedUse } from '../thread/reads.ts';
+import { cellNow, options, position, post, program, refuseInTrial } from '../thread/thread.ts';
+import { digests, leadCall } from './calls.ts';
+import { fingerprintAt, footprintOf, inputsOf } from './provenance.ts';
 import { setOrphansAside } from './record-writer.ts';
 import { refuseOutput, write } from './saved-files.ts';
-import { cellNow, options, position, post, program, refuseInTrial } from '../thread/thread.ts';
+import { WorkerPool } from './worker-pool.ts';
 
 const MOST_SHOWN = 20_000_000;
 

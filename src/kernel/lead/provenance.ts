@@ -3,18 +3,9 @@ import { resolve } from 'node:path';
 import { aspectOf, ASPECTS, fingerprintOf, UNSTEADY, type Aspect } from '../../records/fingerprint.ts';
 import type { Inputs } from '../../records/inputs.ts';
 import { manifestsOf, versionOf } from '../../records/packages.ts';
-import type { ProgramCell } from '../process/messages.ts';
-import { isStill, stampOf, type Footprint, type LocalAspect, type Stamped } from '../stamps.ts';
-import {
-  addRead,
-  allReads,
-  isWritten,
-  knownRead,
-  noteRead,
-  untrackedUse,
-  unwatched,
-  type Read,
-} from '../thread/reads.ts';
+import type { ProgramCell } from '../program.ts';
+import { isStill, stampOf, type Footprint, type LocalAspect, type Read, type Stamped } from '../stamps.ts';
+import { addRead, allReads, isWritten, knownRead, noteRead, untrackedUse, unwatched } from '../thread/reads.ts';
 import { folder, options, program, warnOnce } from '../thread/thread.ts';
 
 const fingerprints = new Map<string, string>();

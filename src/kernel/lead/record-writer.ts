@@ -1,15 +1,15 @@
 // Writes a run's records. What it finds in their place and could not make again, it refuses or sets aside.
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { ENGINE } from '../../calls/digest.ts';
+import { bytesIfAny, bytesToWrite, refuseInput, writeAtomically } from '../../host/files.ts';
 import { decodeRecord, isRecordText, parseRecord } from '../../records/read.ts';
 import { keyOfName, recordsFolder } from '../../records/record.ts';
 import { copyAside, moveAside } from '../../records/set-aside.ts';
-import { ENGINE } from '../../calls/digest.ts';
-import { bytesIfAny, bytesToWrite, refuseInput, writeAtomically } from '../../host/files.ts';
 import { cacheFolder } from '../cache.ts';
 import { noteWrite, unwatched } from '../thread/reads.ts';
-import { claimOutput, contentInputs, isWriting, replaceOutput } from './saved-files.ts';
 import { cellNow, options, post } from '../thread/thread.ts';
+import { claimOutput, contentInputs, isWriting, replaceOutput } from './saved-files.ts';
 
 const { out } = options;
 const records = out ?? recordsFolder(options.path);

@@ -2,7 +2,6 @@
 import { createHash } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { copyAside } from '../../records/set-aside.ts';
 import {
   alsoRead,
   bytesIfAny,
@@ -13,11 +12,13 @@ import {
   writeAtomically,
 } from '../../host/files.ts';
 import type { Host, Saving } from '../../host/host.ts';
+import { copyAside } from '../../records/set-aside.ts';
 import { openCache } from '../cache.ts';
-import { pathInOut } from './out-path.ts';
-import { isOverridden } from '../process/messages.ts';
-import { allReads, fromNotebook, noteWrite, unwatched, type Read } from '../thread/reads.ts';
+import { isOverridden } from '../run-options.ts';
+import type { Read } from '../stamps.ts';
+import { allReads, fromNotebook, noteWrite, unwatched } from '../thread/reads.ts';
 import { abort, cellNow, folder, options, post, program, refuseInTrial } from '../thread/thread.ts';
+import { pathInOut } from './out-path.ts';
 
 const { out } = options;
 

@@ -1,15 +1,24 @@
 // The lead's workers: starting them, bringing them to the present call, and sharing work out among them.
 import { MessageChannel, receiveMessageOnPort, type MessagePort } from 'node:worker_threads';
-import type { Outcomes } from '../../trials/outcomes.ts';
 import type { Call, Task } from '../../host/host.ts';
 import { partTask, type TrialsTask } from '../../trials/job.ts';
+import type { Outcomes } from '../../trials/outcomes.ts';
 import { tooSlow } from '../../trials/play.ts';
+import { errorOf, rawFault, type RawFault } from '../fault.ts';
 import { Heartbeat } from '../process/heartbeat.ts';
-import { errorOf, rawFault, type RawFault } from '../process/messages.ts';
-import type { Identity, Settled } from '../thread/common-host.ts';
+import type { Identity } from '../thread/common-host.ts';
+import {
+  isJob,
+  type Join,
+  type Piece,
+  type Settled,
+  type ToLead,
+  type ToWorker,
+  type Work,
+} from '../thread/messages.ts';
 import { addDiskUse } from '../thread/reads.ts';
 import { post } from '../thread/thread.ts';
-import { isJob, takePiece, type Join, type Piece, type ToLead, type ToWorker, type Work } from '../thread/work.ts';
+import { takePiece } from '../thread/work.ts';
 
 export interface PoolWorker {
   port: MessagePort;

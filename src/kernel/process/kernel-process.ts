@@ -3,8 +3,8 @@ import { fork, type ChildProcess, type ForkOptions } from 'node:child_process';
 import { totalmem } from 'node:os';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { release } from '../../host/plain-host.ts';
-import type { Ending, HostMessage, KernelMessage, Owned, Start, KernelUpdate } from './messages.ts';
+import { release, type Owned } from '../../host/owned.ts';
+import type { Ending, HostMessage, KernelMessage, KernelUpdate, Start } from './messages.ts';
 
 export interface KernelProcess {
   send(message: HostMessage): void;

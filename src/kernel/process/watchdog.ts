@@ -1,32 +1,14 @@
 // The main thread of the kernel's process. It runs no user code, so it can always answer: it starts the threads,
 // passes on what they say, and ends those that overrun.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MessageChannel, Worker, type MessagePort } from 'node:worker_threads';
-import { release } from '../../host/plain-host.ts';
+import { MessageChannel, Worker } from 'node:worker_threads';
+import { release, type Owned } from '../../host/owned.ts';
+import { rawFault } from '../fault.ts';
+import type { RunOptions } from '../run-options.ts';
+import type { ToLead, ToWorker } from '../thread/messages.ts';
 import { Heartbeat } from './heartbeat.ts';
-import {
-  rawFault,
-  type Ending,
-  type HostMessage,
-  type KernelMessage,
-  type Owned,
-  type Program,
-  type RunOptions,
-  type Start,
-} from './messages.ts';
-import { OrderedPorts, type OrderedPort } from './ordered-ports.ts';
-import type { ToLead, ToWorker } from '../thread/work.ts';
-
-export interface ThreadData {
-  program: Program;
-  options: RunOptions;
-  memory: SharedArrayBuffer;
-  watchdog: OrderedPort;
-  /** A worker's line to the lead. */
-  port?: MessagePort;
-}
-
-export type ThreadMessage = KernelMessage | { type: 'spawn'; port: MessagePort; memory: SharedArrayBuffer };
+import type { Ending, HostMessage, KernelMessage, Start, ThreadData, ThreadMessage } from './messages.ts';
+import { OrderedPorts } from './ordered-ports.ts';
 
 interface Thread {
   worker: Worker;

@@ -2,17 +2,19 @@
 import { readFileSync, statSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
 import { parentPort } from 'node:worker_threads';
-import { repositoryOf } from '../../records/inputs.ts';
-import type { Outcomes } from '../../trials/outcomes.ts';
 import type { Task } from '../../host/host.ts';
+import { repositoryOf } from '../../records/inputs.ts';
 import { partTask } from '../../trials/job.ts';
-import type { Answer, RemoteTasks, Reply } from './protocol.ts';
-import { errorOf, type ProgramCell } from '../process/messages.ts';
-import type { WorkerPool, Sharing } from '../lead/worker-pool.ts';
+import type { Outcomes } from '../../trials/outcomes.ts';
+import { errorOf } from '../fault.ts';
 import { fingerprintAt, inputsOf, isRecorded } from '../lead/provenance.ts';
-import { addDiskUse, allReads, knownRead, noteRead, unwatched, type DiskUse } from '../thread/reads.ts';
+import type { Sharing, WorkerPool } from '../lead/worker-pool.ts';
+import type { ProgramCell } from '../program.ts';
+import type { DiskUse } from '../stamps.ts';
+import { isJob, type Piece } from '../thread/messages.ts';
+import { addDiskUse, allReads, knownRead, noteRead, unwatched } from '../thread/reads.ts';
 import { cellNow, folder, options, post, program } from '../thread/thread.ts';
-import { isJob, type Piece } from '../thread/work.ts';
+import type { Answer, RemoteTasks, Reply } from './protocol.ts';
 
 /** `pieceOf` gives the size of the next piece to send. */
 export type Dispatcher = (sharing: Pick<Sharing, 'work' | 'onPiece'>, pieceOf: () => number) => Promise<void>;

@@ -1,11 +1,11 @@
 // A kernel that serves one call for a lead on another machine. Its one thread follows the notebook as any worker does.
 import { dirname, resolve } from 'node:path';
-import { fingerprintOf } from '../../records/fingerprint.ts';
 import type { Task } from '../../host/host.ts';
-import type { Answer, RemoteCall } from './protocol.ts';
+import { fingerprintOf } from '../../records/fingerprint.ts';
 import { startKernel } from '../process/kernel-process.ts';
-import type { RunOptions } from '../process/messages.ts';
-import type { DiskUse } from '../thread/reads.ts';
+import type { RunOptions } from '../run-options.ts';
+import type { DiskUse } from '../stamps.ts';
+import type { Answer, RemoteCall } from './protocol.ts';
 
 export interface Executor {
   /** One task at a time. After an answer without a result, the servant is of no more use. */

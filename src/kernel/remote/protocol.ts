@@ -1,11 +1,11 @@
 // An errand is a task that another machine does. This is what the kernel and a cluster say to each other of it.
+import type { Overrides, RunResult, Task } from '../../host/host.ts';
 import type { Inputs } from '../../records/inputs.ts';
 import type { Outcomes } from '../../trials/outcomes.ts';
-import type { Overrides, Task } from '../../host/host.ts';
-import type { RunSummary } from '../../calls/sweep/run.ts';
-import type { Program, RawFault } from '../process/messages.ts';
-import type { DiskUse } from '../thread/reads.ts';
-import type { Join } from '../thread/work.ts';
+import type { RawFault } from '../fault.ts';
+import type { Program } from '../program.ts';
+import type { DiskUse } from '../stamps.ts';
+import type { Join } from '../thread/messages.ts';
 
 /** All that it takes to come to one call of a notebook. */
 export interface RemoteCall extends Inputs {
@@ -24,7 +24,7 @@ export interface RemoteTasks {
 
 export interface Answer {
   /** With neither this nor a fault, the trial was cut off at its timeout. */
-  result?: Outcomes | RunSummary;
+  result?: Outcomes | RunResult;
   fault?: RawFault;
   ms?: number;
   log?: string;

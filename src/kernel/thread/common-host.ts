@@ -1,23 +1,21 @@
 // The parts of a host that are the same on the lead and on a worker.
 import { resolve } from 'node:path';
 import { deserialize } from 'node:v8';
+import { guardLacking } from '../../calls/recheck.ts';
+import { callRowOf } from '../../calls/table.ts';
+import type { Call, Host } from '../../host/host.ts';
+import { deepFreeze } from '../../input/json.ts';
 import { suggest } from '../../input/messages.ts';
 import { createNamer } from '../../records/record.ts';
-import { refreeze } from '../../search/refreeze.ts';
-import type { Call, Host } from '../../host/host.ts';
-import { guardLacking } from '../../calls/recheck.ts';
-import { errorOf, type RawFault } from '../process/messages.ts';
+import { errorOf } from '../fault.ts';
+import type { Settled } from './messages.ts';
 import { noteRead, noteWrite, placeToRead, unwatched } from './reads.ts';
 import { abort, cellNow, folder, options, post, program, refuseInTrial } from './thread.ts';
-
-/** How a call ended, in the form that the cache holds and every thread is given. `recordOf` is the call's id, where
- *  the value comes from an earlier engine's record. */
-export type Settled = { value: Uint8Array; recordOf?: string; fault?: undefined } | { fault: RawFault };
 
 export function unsettle<T>(settled: Settled, kind: Call<T>['kind']): T {
   if (settled.fault) throw errorOf(settled.fault);
   const value = deserialize(settled.value) as T;
-  if (kind !== 'replay') refreeze(value);
+  callRowOf(kind)!.genomesIn(value).forEach(deepFreeze);
   if (settled.recordOf !== undefined) {
     guardLacking(value, (field) => {
       const message = `the notebook reads ${field} of "${settled.recordOf}", which its record from an earlier engine lacks`;
@@ -37,13 +35,15 @@ export interface Identity {
 }
 
 const nameRecord = createNamer();
-let replays = 0;
+let unrecorded = 0;
+
+export const isRecordedCall = ({ kind }: Call<unknown>): boolean => callRowOf(kind)!.schema !== undefined;
 
 export function identify<T>(call: Call<T>): Identity {
   refuseInTrial(call.kind);
   const cell = cellNow();
   const title = program.cells.find((one) => one.cell === cell)?.title || call.kind;
-  const id = call.kind === 'replay' ? `replay ${++replays}` : nameRecord(call.name ?? title.toLowerCase());
+  const id = isRecordedCall(call) ? nameRecord(call.name ?? title.toLowerCase()) : `${call.kind} ${++unrecorded}`;
   return { id, name: call.name ?? title, cell, options: JSON.stringify([call.kind, call.options]) };
 }
 

@@ -1,9 +1,7 @@
-// Where each of the kernel's threads starts.
-import { leadNotebook } from '../lead/lead.ts';
+// Where each of the kernel's threads starts. A worker loads none of the lead's code, and so is ready sooner.
 import { leadPort } from './thread.ts';
-import { followNotebook } from '../worker/worker.ts';
 
 Error.stackTraceLimit = 30;
 
-if (leadPort) followNotebook(leadPort);
-else await leadNotebook();
+if (leadPort) (await import('../worker/worker.ts')).followNotebook(leadPort);
+else await (await import('../lead/lead.ts')).leadNotebook();

@@ -3,25 +3,8 @@ import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { INSTALLED, statsOf } from '../../records/fingerprint.ts';
 import { repositoryOf } from '../../records/inputs.ts';
-import { stampOf, type LocalAspect, type Stamped } from '../stamps.ts';
+import { stampOf, type DiskUse, type LocalAspect, type Read } from '../stamps.ts';
 import { folder, options } from './thread.ts';
-
-/** `stamp` is from just before it was first read. */
-export interface Read extends Stamped {
-  /** It says more about the machine than about the project, so only the cache goes by it. */
-  isLocal: boolean;
-  /** How the notebook named it to the library, if it did. */
-  declared?: 'data' | 'simulator';
-  /** It was seen with two different stamps. */
-  isUnsteady?: boolean;
-}
-
-/** What one thread has to tell another. Paths are from the notebook. */
-export interface DiskUse {
-  reads: Read[];
-  written: string[];
-  untracked?: string;
-}
 
 const reads = new Map<string, Read>();
 /** Full paths that the run has written to, with the folders above them. */

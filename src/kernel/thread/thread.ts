@@ -2,10 +2,11 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { dirname } from 'node:path';
 import { workerData, type TransferListItem } from 'node:worker_threads';
+import { rawFault } from '../fault.ts';
 import { Heartbeat } from '../process/heartbeat.ts';
-import { rawFault, type ProgramCell } from '../process/messages.ts';
+import type { ThreadData, ThreadMessage } from '../process/messages.ts';
 import { postInOrder } from '../process/ordered-ports.ts';
-import type { ThreadData, ThreadMessage } from '../process/watchdog.ts';
+import type { ProgramCell } from '../program.ts';
 
 export const { program, options, port: leadPort } = workerData as ThreadData;
 export const folder = dirname(options.path);

@@ -1,12 +1,14 @@
 // A worker follows the notebook in step. Where the lead searches, it serves trials; then it takes the lead's result.
 import type { MessagePort } from 'node:worker_threads';
-import { installHost, type Call } from '../../host/host.ts';
-import { rawFault } from '../process/messages.ts';
-import { commonHost, identify, unsettle, type Settled } from '../thread/common-host.ts';
+import { installHost } from '../../host/current-host.ts';
+import type { Call } from '../../host/host.ts';
+import { rawFault } from '../fault.ts';
+import { commonHost, identify, unsettle } from '../thread/common-host.ts';
 import { loadNotebook } from '../thread/load.ts';
+import { isJob, type Piece, type Settled, type ToLead, type ToWorker, type Work } from '../thread/messages.ts';
 import { takeDiskUse } from '../thread/reads.ts';
 import { position, refuseInTrial } from '../thread/thread.ts';
-import { isJob, takePiece, type Piece, type ToLead, type ToWorker, type Work } from '../thread/work.ts';
+import { takePiece } from '../thread/work.ts';
 
 const REPLY_MS = 50;
 

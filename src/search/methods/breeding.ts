@@ -1,12 +1,12 @@
 // The built-in GA step: who stays, and the children of the rest.
-import { sameJson } from '../../input/json.ts';
 import { sizeOf, type Kind } from '../../genome/kind.ts';
 import { MutationSites } from '../../genome/mutation-sites.ts';
+import { sameJson } from '../../input/json.ts';
 import type { Rng } from '../../numeric/rng.ts';
 import { admit } from '../../problem/admit.ts';
-import type { Setup } from '../plan.ts';
-import type { Member } from '../score.ts';
 import type { Settings } from '../../problem/settings.ts';
+import type { Member } from '../score.ts';
+import type { Setup } from '../setup.ts';
 import { selectors } from './selection.ts';
 
 export type Breeding = Required<

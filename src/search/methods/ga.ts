@@ -2,11 +2,11 @@
 import { count } from '../../input/messages.ts';
 import type { Rng } from '../../numeric/rng.ts';
 import { admitMade } from '../../problem/admit.ts';
-import { firstGeneration, randomGenome } from '../first-generation.ts';
-import { evenTrials, type Method } from '../method.ts';
-import type { Setup } from '../plan.ts';
-import { bestFirst, FAILED, pooled, type Member } from '../score.ts';
 import { MOST_MEMBERS } from '../../problem/settings.ts';
+import { firstGeneration, randomGenome } from '../first-generation.ts';
+import { evenTrials, type Algorithm, type Method } from '../method.ts';
+import { bestFirst, FAILED, pooled, type Member } from '../score.ts';
+import type { Setup } from '../setup.ts';
 import { again, breedingOf, childrenOf, newChild, type Breeding, type Child } from './breeding.ts';
 
 export interface GaState<G> {
@@ -67,3 +67,5 @@ export function ga<G>(setup: Setup<G>, breeding: Breeding = breedingOf(setup)): 
     },
   };
 }
+
+export const gaAlgorithm: Algorithm = { isOpenEnded: false, finalists: 'best', make: (setup) => ga(setup) };

@@ -1,10 +1,10 @@
 // NSGA-II (Deb and others 2002). Each maximize and minimize is an objective; bands and targets are its constraints.
 import { isBand } from '../../problem/aims.ts';
-import { firstGeneration } from '../first-generation.ts';
-import { evenTrials, type Method } from '../method.ts';
-import type { Setup } from '../plan.ts';
-import { bestFirst, FAILED, missOf, pooled, signOf, type Member } from '../score.ts';
 import { valueOf } from '../../trials/tally.ts';
+import { firstGeneration } from '../first-generation.ts';
+import { evenTrials, requireOwnStep, type Algorithm, type Method } from '../method.ts';
+import { bestFirst, FAILED, missOf, pooled, signOf, type Member } from '../score.ts';
+import type { Setup } from '../setup.ts';
 import { breedingOf, childrenOf } from './breeding.ts';
 
 interface State<G> {
@@ -66,10 +66,6 @@ function thinned<G>(front: readonly Point<G>[], wanted: number): Point<G>[] {
 export function nsga2<G>(setup: Setup<G>): Method<G, State<G>> {
   const { population } = setup.plan;
   const objectives = setup.aims.filter((aim) => !isBand(aim));
-  if (objectives.length < 2)
-    throw new Error(`'nsga2' needs at least two maximize or minimize goals, but there are ${objectives.length}.`);
-  if (population > MOST_MEMBERS)
-    throw new Error(`'nsga2' takes a population of at most ${MOST_MEMBERS}, but it is ${population}.`);
   const breeding = { ...breedingOf(setup), tournamentSize: setup.settings.tournamentSize ?? 2 };
 
   const pointOf = (member: Member<G>): Point<G> => ({
@@ -110,3 +106,17 @@ export function nsga2<G>(setup: Setup<G>): Method<G, State<G>> {
     },
   };
 }
+
+export const nsga2Algorithm: Algorithm = {
+  isOpenEnded: false,
+  usualPopulation: 100,
+  finalists: 'front',
+  refuse(setup) {
+    requireOwnStep(setup, 'nsga2');
+    const [{ length }, { population }] = [setup.aims.filter((aim) => !isBand(aim)), setup.plan];
+    if (length < 2) throw new Error(`'nsga2' needs at least two maximize or minimize goals, but there are ${length}.`);
+    if (population > MOST_MEMBERS)
+      throw new Error(`'nsga2' takes a population of at most ${MOST_MEMBERS}, but it is ${population}.`);
+  },
+  make: nsga2,
+};

@@ -1,8 +1,8 @@
 // Random search: the yardstick that any other method has to beat.
 import { firstGeneration, randomGenome } from '../first-generation.ts';
-import { evenTrials, type Method } from '../method.ts';
-import type { Setup } from '../plan.ts';
+import { evenTrials, type Algorithm, type Method } from '../method.ts';
 import { bestFirst } from '../score.ts';
+import type { Setup } from '../setup.ts';
 
 export function random<G>(setup: Setup<G>): Method<G, null> {
   const { population } = setup.plan;
@@ -19,3 +19,5 @@ export function random<G>(setup: Setup<G>): Method<G, null> {
     tell: (_, tried) => bestFirst(tried),
   };
 }
+
+export const randomAlgorithm: Algorithm = { isOpenEnded: false, finalists: 'best', niches: 30, make: random };

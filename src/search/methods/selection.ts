@@ -1,8 +1,8 @@
 // Ways to draw a parent from a generation that is sorted best first. Each gives an index.
 import { fraction } from '../../numeric/math.ts';
 import type { Rng } from '../../numeric/rng.ts';
-import { FAILED } from '../score.ts';
 import type { Settings } from '../../problem/settings.ts';
+import { FAILED } from '../score.ts';
 
 type Selector = (
   ranked: readonly { score: number }[],

@@ -1,5 +1,6 @@
 // How a run's goals fared over the generations.
-import type { GoalInfo, RunReport } from '../../calls/report.ts';
+import type { RunReport } from '../../calls/evolve/report.ts';
+import type { GoalInfo } from '../../calls/report.ts';
 import { amount, plain, withInterval } from '../figures.ts';
 import { bandText, goalName, isShare, metricName, resultOf, resultText } from '../goals.ts';
 import { category, drawable, generations, layered, part, quantity, series, thinned } from '../spec.ts';

@@ -1,5 +1,5 @@
 // How a trait is spread over the population. `generation` is where the slider stands.
-import type { Trait } from '../../calls/report.ts';
+import type { Trait } from '../../calls/evolve/report.ts';
 import { amount, plain } from '../figures.ts';
 import { drawable, generations, layered, part, quantity, series } from '../spec.ts';
 import type { Chart, Row } from '../view.ts';

@@ -1,10 +1,10 @@
-import type { SweepPoint, SweepReport } from '../../calls/report.ts';
+import type { SweepPoint, SweepReport } from '../../calls/sweep/report.ts';
 import { brief } from '../candidates.ts';
 import { amount, plain, withInterval } from '../figures.ts';
 import { goalName, isShare } from '../goals.ts';
 import { category, drawable, generations, layered, part, quantity, series } from '../spec.ts';
-import { axisName, isParam, pointName, standingText, yardstickOf } from './words.ts';
 import type { Chart } from '../view.ts';
+import { axisName, isParam, pointName, standingText, yardstickOf } from './words.ts';
 
 /** Of each sort. The table has every point. */
 export const MOST_PANELS = 36;

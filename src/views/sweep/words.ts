@@ -1,5 +1,5 @@
 // A sweep's points and their ranking, in words and as a table.
-import type { SweepPoint, SweepReport } from '../../calls/report.ts';
+import type { SweepPoint, SweepReport } from '../../calls/sweep/report.ts';
 import { brief } from '../candidates.ts';
 import { count, counted, withInterval } from '../figures.ts';
 import { goalName, isShare } from '../goals.ts';

@@ -3,8 +3,8 @@
 import { mutateTraits } from '../../../genome/mutation-sites.ts';
 import { clamp, exp, ln } from '../../../numeric/math.ts';
 import { admitAny } from '../../../problem/admit.ts';
-import type { Setup } from '../../plan.ts';
 import { FAILED, type Member } from '../../score.ts';
+import type { Setup } from '../../setup.ts';
 import type { Arm } from './arm.ts';
 
 interface State<G> {

@@ -1,9 +1,9 @@
 // CMA-ES on a genome's dials. It polishes a best that others found; otherwise each restart doubles its population (IPOP).
 import { readCoordinates } from '../../../genome/coordinates.ts';
 import { clamp, mean, square, sum } from '../../../numeric/math.ts';
-import { positionOf, movedTo, movedToward } from '../../constrained-move.ts';
-import type { Setup } from '../../plan.ts';
+import { movedTo, movedToward, positionOf } from '../../constrained-move.ts';
 import { FAILED } from '../../score.ts';
+import type { Setup } from '../../setup.ts';
 import type { Arm } from './arm.ts';
 import { sampleCma, spreadOf, startCma, updateCma, usualOffspring, type Cma } from './cma.ts';
 

@@ -1,10 +1,10 @@
 // Differential evolution on a genome's dials. Each member carries its own step and crossover rate, and passes them
 // on when they work (jDE: Brest and others 2006); it moves toward one of the better members (Zhang and Sanderson 2009).
 import { clamp } from '../../../numeric/math.ts';
+import { movedToward, positionOf } from '../../constrained-move.ts';
 import { randomGenome } from '../../first-generation.ts';
-import { positionOf, movedToward } from '../../constrained-move.ts';
-import type { Setup } from '../../plan.ts';
 import type { Member } from '../../score.ts';
+import type { Setup } from '../../setup.ts';
 import type { Arm } from './arm.ts';
 
 interface Habit {

@@ -2,16 +2,18 @@
 // best score keeps the floor. Which arms there are follows from the genome, and whose turn it is from the scores.
 import { isAllCoordinates, readCoordinates } from '../../../genome/coordinates.ts';
 import { sameJson } from '../../../input/json.ts';
+import { withAmbient } from '../../../numeric/ambient.ts';
 import { clamp } from '../../../numeric/math.ts';
-import { evenTrials, type Method, type StepContext } from '../../method.ts';
-import type { Setup } from '../../plan.ts';
-import { bestFirst, type Member } from '../../score.ts';
+import { createRng } from '../../../numeric/rng.ts';
 import { setsTheGa } from '../../../problem/settings.ts';
+import { evenTrials, requireOwnStep, type Algorithm, type Method, type StepContext } from '../../method.ts';
+import { bestFirst, type Member } from '../../score.ts';
+import type { Setup } from '../../setup.ts';
+import { ga, type GaState } from '../ga.ts';
 import { anneal } from './anneal.ts';
 import type { Arm } from './arm.ts';
 import { cmaArm, MOST_CMA_COORDINATES } from './cma-arm.ts';
 import { differential } from './differential.ts';
-import { ga, type GaState } from '../ga.ts';
 
 type ArmName = 'ga' | 'cma' | 'differential' | 'anneal';
 
@@ -42,9 +44,9 @@ const TURN = 0.04;
 const SET_GA_ALONE = 0.6;
 const LAST_POLISH = 0.9;
 
-export function portfolio<G>(setup: Setup<G>): Method<G, State<G>> {
+/** With `onlyCma`, the GA makes the first generation and CMA-ES all the others. */
+export function portfolio<G>(setup: Setup<G>, onlyCma = false): Method<G, State<G>> {
   const { plan, settings, kind, cases, deterministic } = setup;
-  const onlyCma = settings.algorithm === 'cma-es';
   const fine = deterministic && settings.population === undefined && settings.generations === undefined;
   const size = fine || (onlyCma && !deterministic && plan.generations === Infinity) ? undefined : plan.population;
   const explorer = ga(setup);
@@ -58,12 +60,7 @@ export function portfolio<G>(setup: Setup<G>): Method<G, State<G>> {
 
   function namesFor(genome: G): ArmName[] {
     const isNumeric = isAllCoordinates(kind, genome) && dimensionsOf(genome) > 0;
-    if (onlyCma) {
-      if (isNumeric && suitsCma(genome)) return ['cma'];
-      throw new Error(
-        `'cma-es' needs a genome of 1 to ${MOST_CMA_COORDINATES} numbers, with no choices, lists or own mutate. Use 'auto'.`,
-      );
-    }
+    if (onlyCma) return ['cma'];
     const numeric: ArmName[] = suitsCma(genome) ? ['cma'] : [];
     if (!isNumeric || setsTheGa(settings) || setup.spec.breed)
       return ['ga', ...(isNumeric && numeric[0] ? [] : ['anneal' as const]), ...numeric];
@@ -155,3 +152,19 @@ export function portfolio<G>(setup: Setup<G>): Method<G, State<G>> {
     },
   };
 }
+
+export const cmaEsAlgorithm: Algorithm = {
+  isOpenEnded: true,
+  finalists: 'best',
+  refuse(setup) {
+    requireOwnStep(setup, 'cma-es');
+    const rng = createRng(0);
+    const example = withAmbient(rng, () => setup.kind.sample(rng));
+    const { length } = readCoordinates(setup.kind, example);
+    if (isAllCoordinates(setup.kind, example) && length > 0 && length <= MOST_CMA_COORDINATES) return;
+    throw new Error(
+      `'cma-es' needs a genome of 1 to ${MOST_CMA_COORDINATES} numbers, with no choices, lists or own mutate. Use 'auto'.`,
+    );
+  },
+  make: (setup) => portfolio(setup, true),
+};

@@ -4,14 +4,14 @@ import { isAllCoordinates, readCoordinates } from '../../../genome/coordinates.t
 import { sameJson } from '../../../input/json.ts';
 import { clamp } from '../../../numeric/math.ts';
 import { isBand } from '../../../problem/aims.ts';
+import { setsTheGa } from '../../../problem/settings.ts';
 import { baselineOf } from '../../first-generation.ts';
 import { evenTrials, type Ask, type Method, type StepContext } from '../../method.ts';
+import { bestFirst, FAILED, hasObjectives, missOf, pooled, type Member } from '../../score.ts';
+import type { Setup } from '../../setup.ts';
 import { breedingOf } from '../breeding.ts';
 import { ga, type GaState } from '../ga.ts';
-import type { Setup } from '../../plan.ts';
-import { bestFirst, FAILED, hasObjectives, missOf, pooled, type Member } from '../../score.ts';
-import { setsTheGa } from '../../../problem/settings.ts';
-import { readingsOf } from '../../../model/response.ts';
+import { readingsOf } from './responses.ts';
 import { noteVisit, settle, type Settling } from './settle.ts';
 import { noteProbes, probesOf, startSteering, steer, type Steering } from './steer.ts';
 

@@ -1,15 +1,16 @@
 // Settling: all trials go to one genome at a time, which gives way to a neighbour whenever the evidence says so.
 import { readCoordinates } from '../../../genome/coordinates.ts';
 import { sameJson } from '../../../input/json.ts';
+import { fitSurface, type Belief } from '../../../model/gaussian-process.ts';
+import type { Model } from '../../../model/local-model.ts';
+import { recommend } from '../../../model/recommended-move.ts';
+import { excess } from '../../../model/response.ts';
 import { exp, square, sum } from '../../../numeric/math.ts';
 import type { Rng } from '../../../numeric/rng.ts';
-import type { Setup } from '../../plan.ts';
+import { movedToward, positionOf } from '../../constrained-move.ts';
 import { FAILED, pooled, type Member } from '../../score.ts';
-import type { Model } from '../../../model/local-model.ts';
-import { excess, readingsOf, responsesOf } from '../../../model/response.ts';
-import { recommend } from '../../../model/recommended-move.ts';
-import { fitSurface, type Belief } from '../../../model/gaussian-process.ts';
-import { positionOf, movedToward } from '../../constrained-move.ts';
+import type { Setup } from '../../setup.ts';
+import { readingsOf, responsesOf } from './responses.ts';
 
 export interface Settling<G> {
   /** The genome to try next. */

@@ -1,13 +1,14 @@
 // Steering: probes around a centre show how the dials move each metric, and the centre takes bounded steps.
 import { readCoordinates } from '../../../genome/coordinates.ts';
+import { fitModel, reachOf, type Model, type ProbeSet } from '../../../model/local-model.ts';
+import { recommend } from '../../../model/recommended-move.ts';
+import { excess, lossOf, type Response } from '../../../model/response.ts';
 import { clamp, square, sum } from '../../../numeric/math.ts';
 import type { Rng } from '../../../numeric/rng.ts';
-import type { Setup } from '../../plan.ts';
+import { movedToward, positionOf } from '../../constrained-move.ts';
 import { pooled, type Member } from '../../score.ts';
-import { fitModel, reachOf, type ProbeSet, type Model } from '../../../model/local-model.ts';
-import { excess, lossOf, readingsOf, responsesOf, type Response } from '../../../model/response.ts';
-import { recommend } from '../../../model/recommended-move.ts';
-import { positionOf, movedToward } from '../../constrained-move.ts';
+import type { Setup } from '../../setup.ts';
+import { readingsOf, responsesOf } from './responses.ts';
 
 export interface Steering<G> {
   /** The centre. */

@@ -1,0 +1,65 @@
+// `evolve` in the table of calls: the schema of its record, and where its result holds genomes.
+import * as z from 'zod/mini';
+import { listOf } from '../recheck.ts';
+import {
+  aboutFields,
+  anyFields,
+  anyNumber,
+  anyNumbers,
+  candidateSchema,
+  estimateSchema,
+  type CallRow,
+} from '../schema.ts';
+import type { Run, RunReport } from './report.ts';
+
+const trait = { name: z.string(), generations: z.array(z.int()) };
+
+const schema = z.object({
+  ...aboutFields,
+  kind: z.literal('evolve'),
+  settings: anyFields,
+  methods: z.array(z.string()),
+  history: z.array(
+    z.object({
+      generation: z.int(),
+      trials: z.int(),
+      best: anyNumber,
+      mean: anyNumber,
+      worst: anyNumber,
+      diversity: anyNumber,
+      goals: z.array(z.nullable(z.tuple([anyNumber, anyNumber, anyNumber]))),
+      gauge: z.optional(estimateSchema),
+      champion: z.optional(z.unknown()),
+    }),
+  ),
+  traits: z.array(
+    z.discriminatedUnion('kind', [
+      z.object({ ...trait, kind: z.literal('number'), spreads: z.array(anyNumbers) }),
+      z.object({ ...trait, kind: z.literal('choice'), labels: z.array(z.string()), shares: z.array(anyNumbers) }),
+      z.object({
+        ...trait,
+        kind: z.literal('curve'),
+        from: anyNumber,
+        to: anyNumber,
+        bands: z.array(z.tuple([anyNumbers, anyNumbers, anyNumbers])),
+      }),
+    ]),
+  ),
+  result: z.object({
+    finalists: z.array(candidateSchema).check(z.minLength(1)),
+    baseline: z.optional(candidateSchema),
+    trials: z.int(),
+    stopped: z.enum(['generations', 'budget', 'patience', 'goal']),
+    digest: z.string(),
+  }),
+});
+
+export const evolveRow: CallRow<Run<unknown, unknown>, RunReport> = {
+  schema,
+  genomesIn: ({ finalists, baseline, population, history }) => [
+    ...[...finalists, ...(baseline ? [baseline] : [])].map(({ genome }) => genome),
+    ...listOf(population),
+    ...listOf(history).flatMap(({ champion, members = [] }) => [champion, ...members.map(({ genome }) => genome)]),
+  ],
+  steps: { noun: 'generation', of: ({ history }) => history },
+};

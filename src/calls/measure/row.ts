@@ -1,0 +1,16 @@
+// `measure` in the table of calls: the schema of its record, and where its result holds genomes.
+import * as z from 'zod/mini';
+import { aboutFields, anyNumber, candidateSchema, type CallRow } from '../schema.ts';
+import type { Measured, MeasureReport } from './report.ts';
+
+export const measuredSchema = z.object({ candidates: z.array(candidateSchema), trials: z.int(), digest: z.string() });
+
+export const measureRow: CallRow<Measured[], MeasureReport> = {
+  schema: z.object({
+    ...aboutFields,
+    kind: z.literal('measure'),
+    settings: z.object({ seed: anyNumber, trials: z.int() }),
+    result: measuredSchema,
+  }),
+  genomesIn: (measured) => measured.map(({ genome }) => genome),
+};

@@ -1,0 +1,68 @@
+// The parts that the calls' schemas share. A record comes from git, so nothing in it is trusted.
+import * as z from 'zod/mini';
+
+export const anyNumber = z.union([z.number(), z.pipe(z.enum(['Infinity', '-Infinity', 'NaN']), z.transform(Number))]);
+export const anyNumbers = z.array(anyNumber);
+export const anyFields = z.custom<object>(
+  (value) => typeof value === 'object' && value !== null && !Array.isArray(value),
+);
+
+// Through entries, since zod's own records drop a key named `__proto__`, and that may be a unit's name.
+export const byName = <T>(value: z.ZodMiniType<T>): z.ZodMiniType<Record<string, T>> =>
+  z.pipe(
+    z.pipe(z.pipe(anyFields, z.transform(Object.entries)), z.array(z.tuple([z.string(), value]))),
+    z.transform((entries) => Object.fromEntries(entries)),
+  );
+
+export const estimateSchema = z.object({ mean: anyNumber, low: anyNumber, high: anyNumber, trials: z.int() });
+export const verdictSchema = z.enum(['met', 'missed', 'unsure', 'none']);
+const statistic = z.custom<'mean'>((value) => typeof value === 'string' && /^(mean|sd|p[\d.]+)$/.test(value));
+
+export const goalsSchema = z.array(
+  z.object({
+    metric: z.string(),
+    case: z.optional(z.string()),
+    kind: z.enum(['maximize', 'minimize', 'target', 'between']),
+    of: statistic,
+    weight: anyNumber,
+    band: z.optional(z.tuple([anyNumber, anyNumber])),
+  }),
+);
+
+export const candidateSchema = z.object({
+  genome: z.unknown(),
+  metrics: byName(estimateSchema),
+  cases: byName(byName(estimateSchema)),
+  goals: z.array(
+    z.object({
+      metric: z.string(),
+      case: z.optional(z.string()),
+      of: statistic,
+      value: anyNumber,
+      low: anyNumber,
+      high: anyNumber,
+      verdict: verdictSchema,
+    }),
+  ),
+  verdict: verdictSchema,
+});
+
+/** A call's row in the table of calls. It returns a `T` and reports an `R`. */
+export interface CallRow<T, R> {
+  /** What a record of it must hold. Absent for a call that writes none. */
+  schema?: z.ZodMiniType<R>;
+  /** Every genome in its result. They are frozen again once it has come from the cache or another thread. */
+  genomesIn(value: T): unknown[];
+  /** Where two of its reports first differ, if it can say that better than by a field's path. */
+  steps?: { noun: string; of(report: R): readonly object[] };
+}
+
+export const aboutFields = {
+  mode: z.enum(['problem', 'duel', 'wave']),
+  deterministic: z.boolean(),
+  params: anyFields,
+  goals: goalsSchema.check(z.minLength(1)),
+  cases: z.array(z.string()),
+  shares: z.array(z.string()),
+  warnings: z.array(z.string()),
+};

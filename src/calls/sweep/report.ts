@@ -1,0 +1,53 @@
+// What `sweep` returns, and what it reports for its charts and its record.
+import type { MetricName } from '../../problem/problem.ts';
+import type { Settings } from '../../problem/settings.ts';
+import type { Verdict } from '../candidate.ts';
+import type { Estimate } from '../estimate.ts';
+import type { Run } from '../evolve/report.ts';
+import type { About, GoalInfo } from '../report.ts';
+
+export interface Sweep<G, P, M> {
+  name: string;
+  /** One for each combination, in the order of `over`, the last key fastest. `metrics` are the winners', across seeds. */
+  points: {
+    settings: Settings;
+    params: P;
+    metrics: Record<MetricName<M>, Estimate>;
+    /** Scores by generation, across seeds. */
+    curve: { generation: number; best: Estimate; mean: Estimate }[];
+    /** `evolve` with the point's settings, params and this seed gives the same run. */
+    runs: ({ seed: number } & Pick<Run<G, M>, 'best' | 'trials' | 'stopped' | 'digest'>)[];
+  }[];
+  digest: string;
+}
+
+export interface SweepPoint {
+  /** Its value on each axis. */
+  at: unknown[];
+  /** Its bands, which may follow its params. */
+  goals: GoalInfo[];
+  /** Across seeds: the winners' `yardstick`, metrics, and value for each goal. */
+  standing: Estimate;
+  metrics: Record<string, Estimate>;
+  achieved: Estimate[];
+  /** The seeds cannot tell it from the best point with the same params. */
+  tied: boolean;
+  isBest: boolean;
+  /** Generation, then the best score's mean and interval. */
+  curve: [number, number, number, number][];
+  runs: { seed: number; standing: number; verdict: Verdict; trials: number; digest: string }[];
+  /** Of its best run. */
+  winner: unknown;
+}
+
+export interface SweepReport extends About {
+  kind: 'sweep';
+  settings: Settings;
+  seeds: number;
+  axes: { name: string; values: unknown[] }[];
+  /** What points are ranked by. */
+  yardstick: { kind: 'goal' | 'score' | 'error' | 'miss'; better: 'higher' | 'lower' };
+  /** Those that are finished. */
+  points: SweepPoint[];
+  result?: { trials: number; digest: string };
+}

@@ -1,0 +1,34 @@
+// What a running notebook tells the command or the editor.
+import type { Report } from '../calls/table.ts';
+import type { Rechecked } from '../host/host.ts';
+import type { Inputs } from '../records/inputs.ts';
+
+export type KernelEvent =
+  | { type: 'cell'; cell: number }
+  | { type: 'log'; cell: number; text: string; stream: 'stdout' | 'stderr' }
+  | { type: 'show'; cell: number; value: unknown }
+  | { type: 'warning' | 'note'; cell: number; text: string }
+  | { type: 'progress'; cell: number; id: string; name: string; share: number; report?: Report }
+  /** `record` is the record's text. `unrepeatable` says how a repeated trial differed. */
+  | {
+      type: 'result';
+      cell: number;
+      id: string;
+      name: string;
+      report: Report;
+      record: string;
+      cached: boolean;
+      unrepeatable?: string;
+    }
+  /** In place of a result, for a record of an earlier engine. */
+  | ({ type: 'rechecked'; cell: number; id: string } & Omit<Rechecked, 'value'>)
+  /** Under `verify`, `isSame` compares it with the file that is there, if one is. */
+  | { type: 'saved'; cell: number; path: string; written: boolean; isSame?: boolean }
+  | ({ type: 'basis'; cell: number } & Basis);
+
+/** What a cell's logs and shown values follow from. It is sent when the cell starts and when it ends. */
+export interface Basis extends Inputs {
+  code: string;
+  /** Of the calls so far, by their ids. */
+  digests: [string, string][];
+}

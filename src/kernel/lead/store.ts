@@ -1,0 +1,31 @@
+// The cache as a call sees it: an entry is served only while all that it was made from is unchanged.
+import { messageOf } from '../../input/messages.ts';
+import { openCache } from '../cache.ts';
+import type { Store } from '../checkpoints.ts';
+import type { ProgramCell } from '../program.ts';
+import type { Footprint } from '../stamps.ts';
+import { unwatched } from '../thread/reads.ts';
+import { options, warnOnce } from '../thread/thread.ts';
+import { adopt, footprintOf } from './provenance.ts';
+
+let hasWarned = false;
+
+const cache = openCache(options, (error) => {
+  if (!hasWarned) warnOnce(`The cache is not being kept. ${messageOf(error)}`);
+  hasWarned = true;
+});
+
+/** Entries carry their inputs, since a trial may read a file that was unknown when the key was made. */
+export function storeFor(cell: ProgramCell): Store {
+  return {
+    get<T>(key: unknown) {
+      const entry = unwatched(() => cache.get<Footprint & { held: T }>(key));
+      return entry && adopt(entry, cell) ? entry.held : undefined;
+    },
+    put(key, held) {
+      const footprint = footprintOf(cell);
+      if (footprint) unwatched(() => cache.put(key, { ...footprint, held }));
+    },
+    drop: (key) => unwatched(() => cache.drop(key)),
+  };
+}

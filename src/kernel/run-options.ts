@@ -1,0 +1,28 @@
+// How one run of a notebook is to go.
+import type { Overrides } from '../host/host.ts';
+import type { RunRecord } from '../records/record.ts';
+
+export interface RunOptions {
+  /** The notebook's full path. */
+  path: string;
+  workers: number;
+  memoryMb: number;
+  /** 'fresh' writes the cache but does not read it. 'off' writes nothing at all. */
+  cache: 'use' | 'fresh' | 'off';
+  overrides: Overrides;
+  /** Where records and saved files go in place of their usual places. */
+  out?: string;
+  /** Other machines do the work. */
+  isRemote?: boolean;
+  /** On one of those: where the data that was sent lies, by its path from the notebook. */
+  copies?: ReadonlyMap<string, string>;
+  /** Uses the cache, but writes no record and no saved file. */
+  isDry?: boolean;
+  /** The last cell to run, unless every cell is run. */
+  upTo?: number;
+  /** Set by `verify`: the records of earlier engines, by `keyOfName` of their ids. Saved files are then compared. */
+  earlier?: ReadonlyMap<string, RunRecord>;
+}
+
+export const isOverridden = ({ overrides }: Pick<RunOptions, 'overrides'>): boolean =>
+  Object.keys(overrides.settings).length + Object.keys(overrides.params).length > 0;

@@ -1,0 +1,42 @@
+// All that is fixed about a search before its first trial.
+import type { ResolvedProblem } from '../problem/resolved-problem.ts';
+import type { Settings } from '../problem/settings.ts';
+
+export interface Plan {
+  population: number;
+  /** Infinite where the trials end the search. */
+  generations: number;
+  /** The most trials before the confirmation. */
+  search: number;
+  /** The part of `search` that is held back to choose among the best. */
+  race: number;
+  /** Trials per genome, case and generation, where that is fixed. */
+  trials?: number;
+  /** Fresh trials per finalist and case. For a wave, plays; for a duel, matches per pair. */
+  confirm: number;
+  /** How many of those the baseline takes part in, where that is fewer: it is only there to compare. */
+  baseline?: number;
+  /** Members whose score is known for certain are played again all the same. */
+  playsAll?: boolean;
+}
+
+/** What planning and the phases of a run must know of an algorithm. */
+export interface AlgorithmTraits {
+  /** With no budget or generations given, it runs to a usual budget and not for a usual number of generations. */
+  isOpenEnded: boolean;
+  /** Under noise it decides for itself how many generations to spread the budget over. */
+  pacesItself?: boolean;
+  /** The most members that it gets by default without noise. Default 50. */
+  usualPopulation?: number;
+  /** 'best': the `keep` winners of a race. 'front': its whole Pareto front, which it tries again beside the children. */
+  finalists: 'best' | 'front';
+  /** It keeps no survivors, so under noise the race needs the best of this many niches. */
+  niches?: number;
+}
+
+/** A problem with the settings of one run. */
+export interface Setup<G> extends ResolvedProblem<G> {
+  settings: Settings;
+  algorithm: AlgorithmTraits;
+  plan: Plan;
+}
