@@ -21,9 +21,12 @@ function cellHtml({ kind, title, text }: Cell): string {
   return `<details class="code"><summary>Code${title && `: ${escapeHtml(title)}`}</summary><pre>${escapeHtml(text)}</pre></details>`;
 }
 
+/** Every report has had this text, so it also tells one from any other file. */
+export const POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline';";
+
 export function pageOf(name: string, cells: readonly Cell[], outputs: readonly Placed[]): string {
   const script = asset('report.js');
-  const policy = `default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-${createHash('sha256').update(script).digest('base64')}'`;
+  const policy = `${POLICY} script-src 'sha256-${createHash('sha256').update(script).digest('base64')}'`;
   const under = (index: number | undefined): string[] =>
     outputs.filter(({ cell }) => cell === index).map(({ view }) => viewHtml(view));
   return [

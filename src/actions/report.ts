@@ -1,9 +1,9 @@
 import { basename, dirname, extname, join } from 'node:path';
-import { refuseInput, writeAtomically } from '../host/files.ts';
+import { bytesIfAny, writeAtomically } from '../host/files.ts';
 import { codeCellsOf } from '../kernel/compile/client.ts';
 import { hasRecords, lastOutputs, recordViews, type LastingEvent } from '../kernel/outputs.ts';
 import type { Opened } from './open.ts';
-import { pageOf } from './page.ts';
+import { pageOf, POLICY } from './page.ts';
 import { createViewer, markOf, viewsOfRecords, type Placed } from './views.ts';
 
 export const reportPath = (notebook: string): string =>
@@ -40,6 +40,10 @@ export async function storedViews(
 }
 
 export function writeReport({ path, cells }: Opened, views: readonly Placed[], to: string): void {
-  refuseInput(to, to, [path]);
+  const old = bytesIfAny(to);
+  if (old?.length && !old.includes(POLICY))
+    throw new Error(
+      `Cannot write ${to}: there is a file already, and it is no report. Choose another path, or remove it.`,
+    );
   writeAtomically(to, pageOf(basename(path), cells, views));
 }

@@ -58,12 +58,17 @@ function intervalOf(moments: Moments, of: Statistic, isShare: boolean, alpha: nu
 /** Whether the interval holds whatever the values' distribution is. */
 export const isDistributionFree = (of: Statistic, isShare: boolean): boolean => (of === 'mean' ? isShare : of !== 'sd');
 
-/** How many values a verdict on this band takes. A count that never changed may yet be off by one now and then. */
-export function valuesNeeded(moments: Moments, { of, low, high }: Aim, isShare: boolean): number {
+/**
+ * How many values a verdict on this band takes. A count that never changed may yet be off by one now and then, so it
+ * takes enough to show that this could not carry its mean past an edge. On an edge, it takes a hundredth for no miss.
+ */
+export function valuesNeeded({ min, max }: Moments, { of, low, high }: Aim, isShare: boolean): number {
   if (isDistributionFree(of, isShare)) return 0;
-  const isFixedCount = moments.min === moments.max && Number.isInteger(moments.min) && of === 'mean';
-  const isNear = isFixedCount && low < high && low <= moments.min && moments.min <= high;
-  return Math.max(FEWEST_NUMBERS, isNear ? Math.ceil(UNSEEN / (high - low)) : 0);
+  if (min < max || !Number.isInteger(min) || of !== 'mean') return FEWEST_NUMBERS;
+  // No count is below zero.
+  const edges = min === 0 && low === 0 ? [high] : [low, high];
+  const room = Math.min(...edges.map((edge) => Math.abs(edge - min) || 0.01));
+  return Math.max(FEWEST_NUMBERS, Math.ceil(UNSEEN / room));
 }
 
 export const isLopsided = (moments: Moments, of: Statistic, isShare: boolean): boolean =>

@@ -24,6 +24,8 @@ export interface Stamped {
   stamp: string;
   /** Of its content, so that a file which was only installed again still counts as the same. */
   fingerprint?: string;
+  /** It was copied or moved and never looked into, so the run may also save it. */
+  isOnlyCopied?: boolean;
 }
 
 /** All that a result depends on besides code: what its record lists, and what only this machine can tell. */

@@ -19,7 +19,7 @@ export interface Finding {
 /** A file that the notebook saves, and that is there. */
 export interface FileFinding {
   file: string;
-  status: 'same' | 'different';
+  status: 'same' | 'not checked' | 'different';
   cause?: string;
 }
 
@@ -112,14 +112,20 @@ export async function verifyNotebook(
     stored.find((one) => one.id === id) ?? stored.find((one) => keyOfName(one.id) === keyOfName(id));
   const matched = made.map(storedFor);
   const others = ended.status === 'stopped' ? [] : stored.filter((one) => !matched.includes(one));
-  const cause = 'the notebook saves something else there. Run it, and commit the file';
+  const otherwise: Omit<FileFinding, 'file'> =
+    earlier.length > 0
+      ? {
+          status: 'not checked',
+          cause: 'the notebook saves something else there, but an earlier engine may have made it',
+        }
+      : { status: 'different', cause: 'the notebook saves something else there. Run it, and commit the file' };
   return {
     findings: [
       ...made.map((one, i) => ({ record: one.id, ...judge(matched[i], one, situation) })),
       ...others.map((one) => ({ record: one.id, ...judge(one, undefined, situation) })),
     ],
     files: [...saved].flatMap(([file, isSame]): FileFinding[] =>
-      isSame === undefined ? [] : [isSame ? { file, status: 'same' } : { file, status: 'different', cause }],
+      isSame === undefined ? [] : [isSame ? { file, status: 'same' } : { file, ...otherwise }],
     ),
     result: unreached ? { status: 'done' } : ended,
   };

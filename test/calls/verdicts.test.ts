@@ -72,6 +72,22 @@ describe('a verdict on a number', () => {
   });
 });
 
+describe('a count that never changed', () => {
+  it("is neither 'missed' nor 'met' where a rare change could carry it over an edge", async () => {
+    const verdictOf = async (value, goal, trials) =>
+      (
+        await measured(
+          game(() => value, goal),
+          { trials },
+        )
+      )[0].verdict;
+    assert.equal(await verdictOf(0, between(0.0005, 0.002), 1000), 'unsure');
+    assert.equal(await verdictOf(0, between(0.0005, 0.002), 8000), 'missed');
+    assert.equal(await verdictOf(4, between(4, 10), 30), 'unsure');
+    assert.equal(await verdictOf(4, between(3, 10), 30), 'met');
+  });
+});
+
 describe('a verdict on many goals', () => {
   const matchups = (chances) =>
     game((rng, trial) => rng.chance(trial.case), perCase(between(0.4, 0.6)), { cases: chances });

@@ -60,7 +60,6 @@ await evolve(problem({ genome: gene.real(0, 1), fitness, goal: target(0.4, { wit
     'an edited band': ['inputs.runs/tune.json', '[3,5]', '[3,6]', 'tune', 'different'],
     'an edited sheet': ['units.csv', '2', '2.0', 'tune', 'stale'],
     'an edited simulator': ['game/main.mjs', 'import', ' import', 'after-the-history', 'stale'],
-    'an edited saved file': ['best.json', '0.', '1.', 'best.json', 'different'],
   };
   for (const [name, [file, from, to, id, status]] of Object.entries(SPOILT)) {
     it(`fails with ${name}`, async () => {
@@ -75,7 +74,9 @@ await evolve(problem({ genome: gene.real(0, 1), fitness, goal: target(0.4, { wit
     const copy = copyOf('format-1-inputs');
     rmSync(copy.path('game/.settings'));
     copy.edit('inputs.runs/measure.json', /("low":0\.)\d/, '$10');
-    assert.equal((await verified(copy, 'inputs')).code, 0);
+    copy.edit('best.json', /("low": \d)/, '$10');
+    const { code, statuses } = await verified(copy, 'inputs');
+    assert.deepEqual([code, statuses['best.json']], [0, 'not checked']);
   });
 
   it('keeps such a record when a run replaces it', async () => {

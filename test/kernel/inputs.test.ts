@@ -112,6 +112,29 @@ const CHANGES = {
     files: { 'game/rules.ts': 'export const rules = { n: 1 };', 'game/patch.ts': 'export {};' },
     change: { 'game/patch.ts': "import { rules } from './rules.ts'; rules.n = 2;" },
   },
+  "an enum that a later cell's patch uses": {
+    source: showing('rules.n', "import { rules } from './rules.ts';", { Later: "import './patch.ts';" }),
+    files: {
+      'game/rules.ts': 'export const rules = { n: 0 };',
+      'game/patch.ts': "import { Buff } from './buff.ts'; import { rules } from './rules.ts'; rules.n = Buff.Size;",
+      'game/buff.ts': 'export enum Buff { Size = 1 }',
+    },
+    change: { 'game/buff.ts': 'export enum Buff { Size = 2 }' },
+  },
+  'a file that is written only if it is not there': {
+    source: showing("fs.readFileSync('n', 'utf8')", "try { fs.writeFileSync('n', '0', { flag: 'wx' }); } catch {}"),
+    files: { 'game/n': '1' },
+    change: { 'game/n': '2' },
+  },
+  'a file that is copied and then read': {
+    source: showing(
+      "fs.readFileSync(copy, 'utf8')",
+      "const copy = fs.mkdtempSync('copy') + '/n'; fs.copyFileSync('n', copy);",
+    ),
+    files: { 'game/n': '1' },
+    change: { 'game/n': '2' },
+    isLocal: true,
+  },
   'm.ts, put beside m.js': {
     source: showing('n', "import { n } from './m';"),
     files: { 'game/m.js': 'export const n = 1;' },
@@ -243,12 +266,22 @@ describe('the cache still serves', () => {
   return (fs.rmSync(home, { recursive: true }), text);
 }`;
     const given = project({ 'game/a.ga-run': showing('roundTrip()', scratch) });
-    const [first] = [await resultOf(given), await resultOf(given)];
-    assert.deepEqual(first.inputs, {});
+    const [first, second] = [await resultOf(given), await resultOf(given)];
+    assert.deepEqual([first.inputs, second.inputs], [{}, {}]);
     assert.doesNotMatch(first.stderr, /Warning/);
     assert.equal((await resultOf(given)).cached, true);
     rmSync(given.path('game/logs'), { recursive: true });
     assert.equal((await given.run('verify', 'game/a.ga-run')).code, 0);
+  });
+});
+
+describe('a run that saves into a folder that it has listed', () => {
+  it('says that its record is stale', async () => {
+    const given = project({
+      'game/a.ga-run': `${showing("fs.readdirSync('data').length")}await save('data/b.json', 1);`,
+      'game/data/a': '',
+    });
+    assert.match((await resultOf(given)).stderr, /data has changed, so that call's record is stale/);
   });
 });
 

@@ -69,6 +69,16 @@ describe("a notebook's records", () => {
     assert.equal((await run('verify', 'a.ga-run')).code, 0);
   });
 
+  it("keep a user's copy that has the name of a new call's record", async () => {
+    const { json, read, write, edit } = project({ 'a.ga-run': notebook({ Tune: GAME + CALL }) });
+    await json('a.ga-run');
+    const copy = read('a.runs/tune.json');
+    write('a.runs/tune-2.json', copy);
+    edit('a.ga-run', CALL, CALL + CALL);
+    assert.deepEqual((await json('a.ga-run')).stderr.match(/(?<=kept as ).*/g), ['a.runs/.removed/tune-2.json']);
+    assert.equal(read('a.runs/.removed/tune-2.json'), copy);
+  });
+
   it('are not taken over by a new notebook', async () => {
     const { run } = project({ 'balance.runs/tune.json': '{}' });
     assert.equal((await run('new')).stdout, 'Wrote balance-2.ga-run\n');
@@ -101,6 +111,12 @@ await evolve(problem({ genome: gene.bool(), deterministic: true, fitness: () => 
       assert.equal(given.read('units.csv'), SHEET);
     });
   }
+
+  it('is safe from report -o', async () => {
+    const { run, read } = project({ 'a.ga-run': notebook({ Read: READS.readTable('units.csv') }), 'units.csv': SHEET });
+    assert.match((await run('report', 'a.ga-run', '-o', 'units.csv')).stderr, /it is no report/);
+    assert.equal(read('units.csv'), SHEET);
+  });
 
   it('is safe from --out, by a save or by a record, read before or after', async () => {
     const record = '{ "format": 1, "engine": 1, "kind": "measure" }';
@@ -166,6 +182,13 @@ describe('a saved file', () => {
     await json('a.ga-run');
     assert.deepEqual([read('b.json'), read('a.runs/.removed/b.json')], ['2\n', '"mine"']);
     assert.deepEqual(readdirSync(path('a.runs/.removed')), ['.gitignore', 'b.json']);
+  });
+
+  it('may be copied by the notebook, also when its calls come from the cache', async () => {
+    const code = `${GAME} await save('b.json', 1); (await import('node:fs')).copyFileSync('b.json', 'c.json'); ${CALL}`;
+    const { json, read } = project({ 'a.ga-run': notebook({ Tune: code }) });
+    await json('a.ga-run');
+    assert.deepEqual([(await json('a.ga-run')).results[0].cached, read('c.json')], [true, '1\n']);
   });
 
   it('is not written by verify, which passes where it is absent', async () => {

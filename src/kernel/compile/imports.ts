@@ -60,11 +60,17 @@ export const bareImports = ({ inputs }: Metafile): string =>
 const outputOf = ({ outputs }: Metafile): Metafile['outputs'][string] =>
   Object.entries(outputs).find(([name]) => name.endsWith('.js'))![1];
 
-/** The files that have code left in the bundle of `bareImports`, in the order in which they load. */
-export const activeFiles = (bare: Metafile): string[] =>
-  Object.entries(outputOf(bare).inputs)
-    .filter(([path, { bytesInOutput }]) => path.startsWith(LOCAL) && bytesInOutput > 0)
-    .map(([path]) => path.slice(LOCAL.length));
+/**
+ * The files that have code left in the bundle of `bareImports`, in the order in which they load, and then all that
+ * they import: an enum or a re-export leaves no code, and still decides what they do.
+ */
+export function activeFiles(bare: Metafile): string[] {
+  const left = Object.entries(outputOf(bare).inputs).filter(([, { bytesInOutput }]) => bytesInOutput > 0);
+  const active = new Set(left.map(([path]) => path).filter((path) => path.startsWith(LOCAL)));
+  for (const importer of active)
+    for (const { path } of bare.inputs[importer].imports) if (path.startsWith(LOCAL)) active.add(path);
+  return [...active].map((path) => path.slice(LOCAL.length));
+}
 
 /** The packages that load with the bundle and do not declare `"sideEffects": false`. */
 export const activePackages = (whole: Metafile, externals: Program['externals'], folder: string): string[] =>

@@ -3,7 +3,6 @@ import { deserialize, serialize } from 'node:v8';
 import { ENGINE } from '../../calls/digest.ts';
 import type { Report } from '../../calls/table.ts';
 import type { AnyReport, Call, Context } from '../../host/host.ts';
-import { printRecord } from '../../records/print.ts';
 import { FORMAT, keyOfName, type RunRecord } from '../../records/record.ts';
 import { checkpointsIn } from '../checkpoints.ts';
 import type { ProgramCell } from '../program.ts';
@@ -131,9 +130,8 @@ export async function leadCall(pool: WorkerPool, call: Call<unknown>, identity: 
     cell: { index: program.cells.indexOf(cell), title: cell.title, call: digests.length, own: cell.own },
     code: cell.code,
   };
-  const record = printRecord({ ...origin, ...inputsOf(cell), ...report });
+  const record = writeRecord(id, { ...origin, ...inputsOf(cell), ...report });
   digests.push([id, report.result!.digest]);
-  writeRecord(id, record);
   post({ type: 'result', cell: cell.cell, id, name, report, record, cached: cached !== undefined, unrepeatable });
   return { value: finished.value };
 }

@@ -11,7 +11,7 @@ import { onRead, untrackedUse } from '../thread/reads.ts';
 import { cellNow, options, position, post, program, refuseInTrial } from '../thread/thread.ts';
 import { digests, leadCall } from './calls.ts';
 import { fingerprintAt, footprintOf, inputsOf } from './provenance.ts';
-import { setOrphansAside } from './record-writer.ts';
+import { setOrphansAside, warnOfOwnChanges } from './record-writer.ts';
 import { refuseOutput, write } from './saved-files.ts';
 import { WorkerPool } from './worker-pool.ts';
 
@@ -93,6 +93,7 @@ export async function leadNotebook(): Promise<void> {
       requireOverridesTaken();
       setOrphansAside();
     }
+    warnOfOwnChanges();
     const footprint =
       digests.length > 0 || untrackedUse() === undefined ? footprintOf(program.cells.at(-1)) : undefined;
     postBasis();

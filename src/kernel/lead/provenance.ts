@@ -66,10 +66,10 @@ const stamped = new WeakMap<Read, Stamped>();
 
 function stampedOf(read: Read): Stamped {
   if (!stamped.has(read)) {
-    const { path, aspect, stamp } = read;
+    const { path, aspect, stamp, isOnlyCopied } = read;
     const fingerprint = aspect === 'content' && !isWritten(read) ? fingerprintAt(read) : undefined;
     const isAsRead = fingerprint !== undefined && stampOf(resolve(folder, path), aspect) === stamp;
-    stamped.set(read, { path, aspect, stamp, ...(isAsRead && { fingerprint }) });
+    stamped.set(read, { path, aspect, stamp, isOnlyCopied, ...(isAsRead && { fingerprint }) });
   }
   return stamped.get(read)!;
 }
@@ -96,15 +96,17 @@ export function footprintOf(cell: ProgramCell | undefined): Footprint | undefine
 
 /** Whether a cached entry still holds. If so, what its trials read counts as read now. */
 export function adopt({ inputs, stamps }: Footprint, cell: ProgramCell): boolean {
-  const readNow = (path: string, aspect: LocalAspect, isLocal: boolean): Read => {
+  const readNow = (path: string, aspect: LocalAspect, how: Pick<Read, 'isLocal' | 'isOnlyCopied'>): Read => {
     const full = resolve(folder, path);
-    return knownRead(full, aspect) ?? { path, aspect, isLocal, stamp: stampOf(full, aspect) };
+    return knownRead(full, aspect) ?? { path, aspect, ...how, stamp: stampOf(full, aspect) };
   };
   return unwatched(() => {
     const recorded = Object.keys(inputs).flatMap((path) =>
-      cell.files.includes(path) ? [] : readNow(path, aspectOf(inputs[path]), false),
+      cell.files.includes(path) ? [] : readNow(path, aspectOf(inputs[path]), { isLocal: false }),
     );
-    const local = stamps.map(({ path, aspect }) => readNow(path, aspect, true));
+    const local = stamps.map(({ path, aspect, isOnlyCopied }) =>
+      readNow(path, aspect, { isLocal: true, isOnlyCopied }),
+    );
     const holds =
       untrackedUse() === undefined &&
       recorded.every((read) => fingerprintAt(read) === inputs[read.path]) &&

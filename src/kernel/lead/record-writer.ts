@@ -3,19 +3,24 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { ENGINE } from '../../calls/digest.ts';
 import { bytesIfAny, bytesToWrite, refuseInput, writeAtomically } from '../../host/files.ts';
+import { sameJson } from '../../input/json.ts';
+import { aspectOf } from '../../records/fingerprint.ts';
+import { changedInputs, type Inputs } from '../../records/inputs.ts';
+import { printRecord } from '../../records/print.ts';
 import { decodeRecord, isRecordText, parseRecord } from '../../records/read.ts';
-import { keyOfName, recordsFolder } from '../../records/record.ts';
+import { keyOfName, recordsFolder, type RunRecord } from '../../records/record.ts';
 import { copyAside, moveAside } from '../../records/set-aside.ts';
 import { cacheFolder } from '../cache.ts';
 import { noteWrite, unwatched } from '../thread/reads.ts';
-import { cellNow, options, post } from '../thread/thread.ts';
-import { claimOutput, contentInputs, isWriting, replaceOutput } from './saved-files.ts';
+import { cellNow, folder, options, post, warnOnce } from '../thread/thread.ts';
+import { claimOutput, contentInputs, isOwnWriting, isWriting, noteOwnWriting, replaceOutput } from './saved-files.ts';
 
 const { out } = options;
 const records = out ?? recordsFolder(options.path);
 
 /** The file names of this run's records. */
 const made = new Set<string>();
+const written: Inputs[] = [];
 
 const note = (text: string): void => post({ type: 'note', cell: cellNow(), text });
 const shownName = (name: string): string => (out ? join(out, name) : `${basename(records)}/${name}`);
@@ -41,7 +46,19 @@ export function requireRecordPlace(id: string): void {
   });
 }
 
-function replaceRecord(id: string, text: string): void {
+/** Whether the old record is just this call's from an earlier run, and not someone's copy or edit, or another engine's. */
+function isSuperseded(id: string, old: Buffer, fresh: RunRecord): boolean {
+  const stored = parseRecord(id, old);
+  if (
+    !stored.record ||
+    stored.record.engine !== ENGINE ||
+    !sameJson(JSON.parse(printRecord(stored.record)), JSON.parse(stored.text))
+  )
+    return false;
+  return stored.record.name === fresh.name && stored.record.cell.call === fresh.cell.call;
+}
+
+function replaceRecord(id: string, record: RunRecord, text: string): void {
   const name = `${id}.json`;
   const path = join(records, name);
   for (const other of namesakesOf(name).filter((one) => one.normalize('NFC') !== name))
@@ -55,19 +72,33 @@ function replaceRecord(id: string, text: string): void {
     path,
     contentInputs().filter((input) => basename(input) === name),
   );
-  if (old && old.length > 0 && parseRecord(id, old).record?.engine !== ENGINE)
+  if (old && old.length > 0 && !isSuperseded(id, old, record) && !isOwnWriting(path, old))
     note(
       `This ga-run could not make the old ${shownName(name)} again, so it is kept as ${copyAside(options.path, path)}`,
     );
   writeAtomically(path, bytesToWrite(text, old), cacheFolder(options.path));
+  noteOwnWriting(path, Buffer.from(text));
 }
 
-export function writeRecord(id: string, text: string): void {
+/** Gives its text. */
+export function writeRecord(id: string, record: RunRecord): string {
+  const text = printRecord(record);
+  written.push(record);
   const path = join(records, `${id}.json`);
   made.add(`${id}.json`);
   requireRecordPlace(id);
-  if (isWriting) unwatched(() => (out ? replaceOutput(path, text) : replaceRecord(id, text)));
+  if (isWriting) unwatched(() => (out ? replaceOutput(path, text) : replaceRecord(id, record, text)));
   noteWrite(path, false, dirname(records));
+  return text;
+}
+
+/** A run may look whether a file exists, or list a folder, and then save there. */
+export function warnOfOwnChanges(): void {
+  const probed = written
+    .flatMap(({ inputs }) => Object.entries(inputs))
+    .filter(([, was]) => aspectOf(was) !== 'content');
+  const [change] = unwatched(() => changedInputs({ inputs: Object.fromEntries(probed), packages: {} }, folder));
+  if (change && isWriting) warnOnce(`Since a call looked at it, ${change}, so that call's record is stale. Run again.`);
 }
 
 /** After a whole run. Files that are no records are left alone. */

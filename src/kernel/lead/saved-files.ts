@@ -34,9 +34,18 @@ const unixBytes = (bytes: Buffer): string => bytes.toString('latin1').replaceAll
 
 const hashOf = (bytes: Buffer): string => createHash('sha256').update(unixBytes(bytes), 'latin1').digest('hex');
 
+const isContentInput = ({ aspect, isOnlyCopied }: Read): boolean => aspect === 'content' && !isOnlyCopied;
+
+/** Whether these are the bytes that ga-run last put at this path, on this machine. */
+export const isOwnWriting = (path: string, bytes: Buffer): boolean =>
+  cache.get(['saved', realPath(path)]) === hashOf(bytes);
+
+export const noteOwnWriting = (path: string, bytes: Buffer): void =>
+  cache.put(['saved', realPath(path)], hashOf(bytes));
+
 export const contentInputs = (): string[] => [
   options.path,
-  ...allReads().flatMap(({ path, aspect }) => (aspect === 'content' ? resolve(folder, path) : [])),
+  ...allReads().flatMap((read) => (isContentInput(read) ? resolve(folder, read.path) : [])),
   ...Object.keys(program.inputs).map((path) => resolve(folder, path)),
 ];
 
@@ -53,22 +62,22 @@ export function claimOutput(target: string, shown: string, source: string): void
 export function replaceOutput(target: string, content: Uint8Array | string): void {
   const old = bytesIfAny(target);
   const bytes = bytesToWrite(content, old);
-  const [claim, key] = [outputs.get(realPath(target))!, ['saved', realPath(target)]];
+  const claim = outputs.get(realPath(target))!;
   if (!old?.equals(bytes)) {
-    if (old && old.length > 0 && cache.get(key) !== hashOf(old)) {
+    if (old && old.length > 0 && !isOwnWriting(target, old)) {
       const text = `The ${claim.shown} that was there is kept as ${copyAside(options.path, target)}`;
       post({ type: 'note', cell: cellNow(), text });
     }
     writeAtomically(target, bytes);
     claim.undo ??= () => (old ? writeAtomically(target, old) : rmSync(target));
   }
-  cache.put(key, hashOf(bytes));
+  noteOwnWriting(target, bytes);
 }
 
 /** For a file that is read after it was saved. A run that writes nothing would read the old one. */
-export function refuseOutput({ path, aspect }: Read): void {
-  for (const [target, { shown, undo }] of aspect === 'content' ? outputs : []) {
-    if (!isAmong(target, [resolve(folder, path)])) continue;
+export function refuseOutput(read: Read): void {
+  for (const [target, { shown, undo }] of isContentInput(read) ? outputs : []) {
+    if (!isAmong(target, [resolve(folder, read.path)])) continue;
     undo?.();
     abort(alsoRead(shown));
   }

@@ -49,7 +49,7 @@ function adoptRemote({ reads, ...rest }: DiskUse): string | undefined {
   addDiskUse({ ...rest, reads: [] });
   return reads.find((theirs) => {
     const full = resolve(folder, theirs.path);
-    noteRead(full, theirs.aspect, theirs.isLocal ? { isLocal: true } : {});
+    noteRead(full, theirs.aspect, theirs.isLocal ? { isLocal: true, isOnlyCopied: theirs.isOnlyCopied } : {});
     const ours = knownRead(full, theirs.aspect);
     return ours && isRecorded(theirs) && unwatched(() => fingerprintAt(ours)) !== theirs.stamp;
   })?.path;

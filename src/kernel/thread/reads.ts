@@ -61,21 +61,20 @@ export function addRead(read: Read): void {
   const key = keyOf(resolve(folder, read.path), read.aspect);
   const known = reads.get(key);
   if (known) known.isUnsteady ||= known.stamp !== read.stamp;
-  else {
-    reads.set(key, read);
-    news.reads.push(read);
-    unwatched(() => listener?.(read));
-  }
+  if (known && (read.isOnlyCopied || !known.isOnlyCopied)) return;
+  reads.set(key, known ? { ...read, isUnsteady: known.isUnsteady } : read);
+  news.reads.push(read);
+  unwatched(() => listener?.(read));
 }
 
 export function noteRead(
   full: string,
   aspect: LocalAspect,
-  how: Partial<Pick<Read, 'declared' | 'isLocal'>> = {},
+  how: Partial<Pick<Read, 'declared' | 'isLocal' | 'isOnlyCopied'>> = {},
 ): void {
   const known = knownRead(full, aspect);
   if (known && how.declared) Object.assign(known, { isLocal: false }, how);
-  if (known || isCreated(full) || isWithin(tool, full)) return;
+  if ((known && !(known.isOnlyCopied && !how.isOnlyCopied)) || isCreated(full) || isWithin(tool, full)) return;
   unwatched(() =>
     addRead({
       path: fromNotebook(full),

@@ -11,7 +11,7 @@ import { isWatching, knownRead, noteRead, noteUntracked, noteWrite, placeToRead,
 
 type Call = (...args: unknown[]) => unknown;
 
-/** Hears of a call before it is made. It may give a function to hear of the result. */
+/** Hears of a call before it is made. It may give a function to hear of the result, if the call succeeds. */
 type Watcher = (full: string, rest: unknown[]) => unknown;
 
 function fullPath(path: unknown): string | undefined {
@@ -38,7 +38,7 @@ function withWatcher(watcher: Watcher): Parameters<typeof wrap>[2] {
       rest[rest.length - 1] = (error: unknown, result: unknown) => (error || onResult(result), callback(error, result));
     const result = call(placeToRead(full) ?? path, ...rest);
     if (onResult && result instanceof Promise) return result.then((awaited) => (onResult(awaited), awaited));
-    if (onResult && result !== undefined) onResult(result);
+    if (onResult && typeof callback !== 'function') onResult(result);
     return result;
   };
 }
@@ -46,26 +46,34 @@ function withWatcher(watcher: Watcher): Parameters<typeof wrap>[2] {
 const optionOf = (options: unknown, name: string): unknown => (options as Record<string, unknown> | null)?.[name];
 
 function readContent(full: string): void {
-  if (knownRead(full, 'content')) return;
+  const known = knownRead(full, 'content');
+  if (known && !known.isOnlyCopied) return;
   const stats = unwatched(() => statsOf(full));
   if (stats && !stats.isFile() && !stats.isDirectory()) noteUntracked(`reads ${full}, which is no ordinary file`);
   noteRead(full, stats?.isFile() ? 'content' : 'exists');
 }
 
-function open(full: string, flags: unknown): void {
-  const { O_WRONLY, O_RDWR, O_TRUNC } = fs.constants;
+/** Git keeps no empty folder, and a folder for output may or may not be there, so only the cache goes by one. */
+function probe(full: string): void {
+  if (knownRead(full, 'exists')) return;
+  noteRead(full, 'exists', unwatched(() => statsOf(full)?.isDirectory()) ? { isLocal: true } : {});
+}
+
+function open(full: string, flags: unknown): (() => void) | undefined {
+  const { O_WRONLY, O_APPEND, O_TRUNC, O_EXCL } = fs.constants;
   const has = (letters: RegExp, bits: number): boolean =>
     typeof flags === 'number' ? (flags & bits) !== 0 : typeof flags === 'string' && letters.test(flags);
   const isEmptied = has(/w/, O_TRUNC);
-  if (!isEmptied && !has(/^[as]+x?$/, O_WRONLY)) readContent(full);
-  if (has(/[wa+]/, O_WRONLY | O_RDWR)) noteWrite(full, isEmptied);
+  if (has(/x/, O_EXCL)) probe(full);
+  else if (!isEmptied && !has(/^[as]+$/, O_WRONLY)) readContent(full);
+  return isEmptied || has(/a/, O_WRONLY | O_APPEND) ? () => noteWrite(full, isEmptied) : undefined;
 }
 
 /** A file's size is an input only if it is looked at. Its times differ in every checkout, so nothing can stand for them. */
 function stat(full: string): (stats: unknown) => void {
-  noteRead(full, 'exists');
+  probe(full);
   return (stats) => {
-    for (const [field, held] of Object.entries(stats as object)) {
+    for (const [field, held] of Object.entries(stats ?? {})) {
       if (field !== 'size' && !field.includes('time')) continue;
       let value: unknown = held;
       const note = (): void => (field === 'size' ? noteRead(full, 'size') : noteUntracked('reads the date of a file'));
@@ -74,17 +82,19 @@ function stat(full: string): (stats: unknown) => void {
   };
 }
 
-function transfer(isMove: boolean): Watcher {
+/** `cp` may leave what is at its target as it was. */
+function transfer(how: 'copy' | 'cp' | 'move'): Watcher {
   return (from, [to]) => {
-    noteRead(from, 'content');
-    if (isMove) noteWrite(from);
-    const target = fullPath(to);
-    if (target) noteWrite(target, !unwatched(() => statsOf(target)?.isDirectory()));
+    noteRead(from, 'content', { isLocal: true, isOnlyCopied: true });
+    return () => {
+      if (how === 'move') noteWrite(from);
+      const target = fullPath(to)!;
+      noteWrite(target, how !== 'cp' && !unwatched(() => statsOf(target)?.isDirectory()));
+    };
   };
 }
 
 const list: Watcher = (full, [options]) => noteRead(full, optionOf(options, 'recursive') ? 'all names' : 'names');
-const probe: Watcher = (full) => noteRead(full, 'exists');
 const follow: Watcher = (full) => noteRead(full, 'link');
 const change: Watcher = (full) => noteWrite(full);
 
@@ -102,10 +112,10 @@ const WATCHERS: Record<string, Watcher> = {
   opendir: list,
   readlink: follow,
   realpath: follow,
-  copyFile: transfer(false),
-  cp: transfer(false),
-  link: transfer(false),
-  rename: transfer(true),
+  copyFile: transfer('copy'),
+  cp: transfer('cp'),
+  link: transfer('copy'),
+  rename: transfer('move'),
   writeFile: (full, [, options]) => open(full, optionOf(options, 'flag') ?? 'w'),
   appendFile: change,
   truncate: change,
@@ -129,6 +139,7 @@ export function watchDisk(): void {
   for (const owner of [fs.realpath, fs.realpathSync]) wrap(owner, 'native', withWatcher(follow));
   // Node 20 reads a CommonJS module that an ES module imports in native code.
   wrap(Module.prototype, 'load', (call, args) => (readContent(String(args[0])), call(...args)));
+  wrap(process, 'loadEnvFile', (call, args) => (readContent(fullPath(args[0] ?? '.env')!), call(...args)));
   for (const owner of [fs, fs.promises]) untracked(owner, ['glob', 'globSync'], 'finds files with glob');
   const starts = 'starts a program other than through simulator()';
   untracked(childProcess, ['spawnSync', 'execSync', 'execFileSync'], starts);
