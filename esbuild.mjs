@@ -98,14 +98,24 @@ const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 const packages = new Set(
   inputs.flatMap((path) => /^node_modules\/(.*node_modules\/)?(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
 );
-const owners = new Map();
-for (const folder of [...packages].sort()) {
-  const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
-  const text = file
-    ? readFileSync(join(folder, file), 'utf8')
-    : String(JSON.parse(readFileSync(join(folder, 'package.json'))).license);
-  owners.set(text, [...(owners.get(text) ?? []), folder.replace(/.*node_modules\//, '')]);
+
+/** Every licence and notice file of a package, whole. Two publish none, and a build fails on any other that does not. */
+function legalTextsOf(folder) {
+  const read = (...path) => readFileSync(join(...path), 'utf8');
+  const names = readdirSync(folder).filter(
+    (name) => /licen[cs]e|notice|copying/i.test(name) && !/\.[cm]?[jt]s$/.test(name),
+  );
+  if (names.length > 0) return names.sort().map((name) => read(folder, name));
+  if (folder.endsWith('/esrecurse')) return [/\/\*([^]*?)\*\//.exec(read(folder, 'esrecurse.js'))[1]];
+  // The toolkit that they come with has the same owner and licence.
+  if (folder.includes('/@microsoft/fast-')) return [read('node_modules/@vscode/webview-ui-toolkit/LICENSE')];
+  throw new Error(`${folder} is bundled, and has no licence file.`);
 }
+
+const owners = new Map();
+for (const folder of [...packages].sort())
+  for (const text of legalTextsOf(folder))
+    owners.set(text, [...(owners.get(text) ?? []), folder.replace(/.*node_modules\//, '')]);
 writeFileSync(
   'dist/licences.txt',
   [...owners].map(([text, names]) => `${names.join(', ')}\n\n${text}`).join('\n\n----\n\n'),

@@ -120,6 +120,33 @@ describe('sweep', () => {
   });
 });
 
+describe('a sweep with a point that cannot run', () => {
+  const genome = gene.object({ style: gene.choice(['a', 'b']), level: gene.int(1, 9) });
+  const WRONG = [
+    [{ genome }, { algorithm: ['ga', 'cma-es'] }, /'cma-es' needs a genome of 1 to 200 numbers/],
+    [{}, { algorithm: ['ga', 'nsga2'] }, /at least two maximize or minimize/],
+    [{}, { elitism: [1, 99] }, /elitism keeps 99/],
+    [{ start: [1, 2, 3].map(() => [0, 0, 0, 0, 0]) }, { population: [4, 2] }, /start has 3 genomes/],
+    [
+      { params: { top: 1 }, genome: ({ top }) => gene.real(0, top), baseline: 0.8 },
+      { params: { top: [1, 0.5] } },
+      /baseline/,
+    ],
+    [
+      { params: { least: 0 }, constraints: { high: (x, { least }) => x[0] >= least } },
+      { params: { least: [0, 2] } },
+      /"high"/,
+    ],
+  ];
+  for (const [more, over, message] of WRONG) {
+    it(`is refused before its first trial: ${message.source}`, async () => {
+      const [subject, tried] = watched(exact({ fitness: () => 1, ...more }));
+      await assert.rejects(sweep(subject, { over, budget: 400 }), message);
+      assert.equal(tried.length, 0);
+    });
+  }
+});
+
 describe("a run's digest", () => {
   it("tells apart two runs that differ only in an early generation's champion", async () => {
     const run = (first) => {

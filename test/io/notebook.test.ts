@@ -3,7 +3,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { FAKE_GAME, folder, isRunning, pidsIn, root, textOf, until } from './support.ts';
+import { isRunning } from '../support/processes.ts';
+import { until } from '../support/project.ts';
+import { FAKE_GAME, folder, pidsIn, root, textOf } from './support.ts';
 
 /** Starts the command on a notebook in a new folder, from elsewhere and with a temporary folder of its own. */
 function start(code, files = {}) {
@@ -46,11 +48,11 @@ describe('a simulator in a notebook', () => {
   ]) {
     it(`leaves nothing behind after ${signal}, by '${protocol}'`, async () => {
       const run = start(game(protocol) + trials(`() => ${STUCK}`));
-      await until('the simulator runs', () => run.pids().length > 0);
+      await until(() => run.pids().length > 0, 'the simulator runs');
       assert.ok(!run.isClean());
       run.child.kill(signal);
       assert.equal((await run.ended).status, status);
-      await until('nothing is left', run.isClean);
+      await until(run.isClean, 'nothing is left');
     });
   }
 
@@ -58,10 +60,10 @@ describe('a simulator in a notebook', () => {
     const args = ['-c', 'echo $$ >> pids; echo 1 > $1', '{input}', '{output}'];
     const quick = `const game = simulator(${JSON.stringify({ command: 'sh', args, protocol: 'files', files: [] })});`;
     const run = start(quick + trials('() => game(0)', 100_000));
-    await until('many trials are played', () => run.pids().length > 50);
+    await until(() => run.pids().length > 50, 'many trials are played');
     run.child.kill('SIGINT');
     assert.equal((await run.ended).status, 130);
-    await until('nothing is left', run.isClean);
+    await until(run.isClean, 'nothing is left');
   });
 
   it('leaves nothing behind when the notebook crashes', async () => {
@@ -71,7 +73,7 @@ describe('a simulator in a notebook', () => {
     const run = start(`${game('files')}${crash}await ${STUCK};`);
     assert.equal((await run.ended).status, 1);
     assert.equal(run.pids().length, 2);
-    await until('nothing is left', run.isClean);
+    await until(run.isClean, 'nothing is left');
   });
 
   it('runs beside the notebook, on two workers at once, and ends with the run', async () => {
@@ -93,7 +95,7 @@ describe('a simulator in a notebook', () => {
     assert.equal(status, 0, output);
     assert.ok(existsSync(join(run.home, 'overlap')));
     assert.equal(run.pids().length, 2);
-    await until('nothing is left', run.isClean);
+    await until(run.isClean, 'nothing is left');
   });
 });
 

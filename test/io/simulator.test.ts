@@ -2,7 +2,9 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { simulator } from 'ga-run';
-import { FAKE_GAME, file, isRunning, pidsIn, until } from './support.ts';
+import { isRunning } from '../support/processes.ts';
+import { until } from '../support/project.ts';
+import { FAKE_GAME, file, pidsIn } from './support.ts';
 
 const fake = (protocol, options = {}) =>
   simulator({
@@ -12,7 +14,7 @@ const fake = (protocol, options = {}) =>
     files: [FAKE_GAME],
     ...options,
   });
-const allEnd = (pids) => until('every process has ended', () => !pidsIn(pids).some(isRunning));
+const allEnd = (pids) => until(() => !pidsIn(pids).some(isRunning), 'every process has ended');
 
 for (const protocol of ['lines', 'files']) {
   describe(`a simulator by '${protocol}'`, () => {

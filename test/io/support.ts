@@ -1,7 +1,6 @@
 import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { strToU8, zipSync } from 'fflate';
 
 export const root = join(import.meta.dirname, '../..');
@@ -22,23 +21,6 @@ export function file(name, content = undefined) {
 export const textOf = (path) => readFileSync(path, 'utf8');
 
 export const pidsIn = (path) => (textOf(path).match(/\d+/g) ?? []).map(Number);
-
-/** A process that has ended but that nobody has collected does not count. */
-export function isRunning(pid) {
-  try {
-    process.kill(pid, 0);
-    return process.platform !== 'linux' || !/\) Z /.test(textOf(`/proc/${pid}/stat`));
-  } catch {
-    return false;
-  }
-}
-
-export async function until(what, holds) {
-  for (let looks = 0; !holds(); looks++) {
-    if (looks > 2000) throw new Error(`Waited in vain until ${what}.`);
-    await sleep(10);
-  }
-}
 
 const MAIN = 'http://schemas.openxmlformats.org/spreadsheetml/2006/main';
 const LINKS = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';

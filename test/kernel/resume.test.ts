@@ -1,13 +1,12 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { createRng } from 'ga-run';
 import { CLI, notebook, project, until } from '../support/project.ts';
 
 // Trials are slow only where the environment asks for it, which changes no result.
 const PACE = `const pause = new Int32Array(new SharedArrayBuffer(4));
-const pace = () => process.env.PACE && Atomics.wait(pause, 0, 0, Number(process.env.PACE));`;
+const pace = () => process.env.PACE && (console.log('.'), Atomics.wait(pause, 0, 0, Number(process.env.PACE)));`;
 
 describe('a broken run', () => {
   const WAVES = notebook({
@@ -41,12 +40,13 @@ await evolve(wave({ genome: gene.real(0, 1), play(all, { rng, generation }) {
 const genome = gene.array(gene.real(0, 1), 4);
 const noisy = problem({ genome, goal: target(0.4, { within: 0.1 }), fitness: ([a, b], { rng }) => (pace(), rng.chance(a * b)) });
 const exact = problem({ genome, deterministic: true, goal: { a: maximize(), b: minimize() },
-  fitness: ([x, y, z]) => (pace(), { a: Math.sin(9 * x * y), b: x + (z - 0.3) ** 2 }) });
-console.log('running');`,
+  fitness: ([x, y, z]) => (pace(), { a: Math.sin(9 * x * y), b: x + (z - 0.3) ** 2 }) });`,
     Noisy: 'await evolve(noisy, { budget: 2000 });',
     Auto: 'await evolve(exact, { budget: 1200 });',
     Cma: "await evolve(exact, { budget: 600, algorithm: 'cma-es' });",
     Front: "await evolve(exact, { budget: 600, algorithm: 'nsga2', population: 20 });",
+    Measure: 'await measure(noisy, [[1, 0.5, 0, 0]], { trials: 1000 });',
+    Check: "await check(noisy, [1, 0.5, 0, 0], { budget: 900, unsure: 'pass' });",
     Sweep: "await sweep(noisy, { budget: 100, seeds: 6, over: { algorithm: ['ga', 'random'] } });",
   });
   let expected;
@@ -56,20 +56,26 @@ console.log('running');`,
     expected = unbroken.records();
   });
 
-  it("ends, after twenty kills at random moments, with an unbroken run's records and never half of one", async function () {
-    this.timeout(180_000);
-    const [{ start, json, records, path }, rng] = [project({ 'a.ga-run': MANY }), createRng('kills')];
-    for (let kill = 0; kill < 20; kill++) {
-      const { child, output, ended } = start(['run', 'a.ga-run'], { env: { PACE: '1' } });
-      await until(() => output.stdout.includes('running'));
-      await sleep(rng.int(0, 900));
-      child.kill('SIGKILL');
-      await ended;
-      for (const [name, text] of Object.entries(existsSync(path('a.runs')) ? records() : {}))
-        assert.equal(text, expected[name]);
+  it("ends, after kills in the middle of its calls, with an unbroken run's records and never half of one", async function () {
+    this.timeout(240_000);
+    const [{ start, records, path }, rng] = [project({ 'a.ga-run': MANY }), createRng('kills')];
+    const trialsIn = ({ stdout }) => stdout.split('.').length - 1;
+    /** For each kill, how many calls had finished. */
+    const finished = [];
+    for (;;) {
+      const { child, output, ended } = start(['run', 'a.ga-run', '--workers', '1'], { env: { PACE: '1' } });
+      const trials = rng.int(200, 700);
+      child.stdout.on('data', () => trialsIn(output) >= trials && child.kill('SIGKILL'));
+      const { code } = await ended;
+      const written = Object.entries(existsSync(path('a.runs')) ? records() : {});
+      for (const [name, text] of written) assert.equal(text, expected[name]);
+      if (code === 0) break;
+      assert.equal(code, null);
+      finished.push(written.length);
     }
-    await json('a.ga-run');
     assert.deepEqual(records(), expected);
+    // The search and the measurement are each longer than any one of these runs, so both were killed and went on.
+    assert.ok(finished.filter((calls) => calls === 0).length >= 2 && finished.includes(4), `${finished}`);
   });
 
   it('damages nothing beside another run of the same notebook', async () => {

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { isRunning } from '../support/processes.ts';
 import { notebook, project, until } from '../support/project.ts';
 
@@ -8,7 +7,7 @@ const PLACES = {
   'in a trial': (code) => `await evolve(problem({ genome: gene.int(7, 7), fitness() { ${code} return 1; } }));`,
 };
 const TROUBLES = {
-  'an endless loop': ['for (;;);', /Stopped/, 130],
+  'an endless loop': ["console.log('looping'); for (;;);", /Stopped/, 130],
   'process.exit': ['process.exit(0);', /called process.exit\(0\)/, 1],
   'many objects': ['const all = []; for (;;) all.push({ n: all.length });', /out of memory/, 1],
   'typed arrays': ['const all = []; for (;;) all.push(new Float64Array(1e6).fill(1));', /out of memory/, 1],
@@ -21,8 +20,8 @@ describe('a notebook in trouble', () => {
       it(`by ${name} ${where} ends with the cause, and leaves no process`, async () => {
         const { start } = project({ 'a.ga-run': notebook({ Bad: `console.log(process.pid);\n${place(code)}` }) });
         const { child, output, ended } = start(['run', 'a.ga-run', '--memory', '300']);
-        const pid = Number(await until(() => output.stdout));
-        if (exit === 130) await sleep(300).then(() => child.kill('SIGINT'));
+        const pid = parseInt(await until(() => output.stdout));
+        if (exit === 130) await until(() => output.stdout.includes('looping')).then(() => child.kill('SIGINT'));
         const result = await ended;
         assert.match(result.stderr, cause);
         assert.match(result.stderr, /at cell 2 "Bad"/);

@@ -3,8 +3,8 @@ import fc from 'fast-check';
 import { createRng, stats } from 'ga-run';
 import { portableMath } from '../../src/kernel/thread/portable-math.ts';
 import { percentileInterval, sdInterval } from '../../src/numeric/intervals.ts';
+import { near } from '../support/numbers.ts';
 
-const near = (actual, expected, by) => assert.ok(Math.abs(actual - expected) <= by, `${actual} is not ${expected}`);
 const times = (n, make) => Array.from({ length: n }, (_, i) => make(i));
 
 describe('random streams', () => {

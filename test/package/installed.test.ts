@@ -4,10 +4,10 @@ import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { unzipSync } from 'fflate';
+import { strFromU8, unzipSync } from 'fflate';
 import ts from 'typescript';
 import { packaged } from '../support/editor.ts';
-import { newFolder, project, ROOT } from '../support/project.ts';
+import { CERTIFICATES, newFolder, project, ROOT } from '../support/project.ts';
 
 const RUNTIME = 'between createRng curveAt duel gene ladder maximize minimize optimizer perCase problem target wave';
 const NODE_ONLY = 'check evolve measure readTable replay save saveTable show simulator stats sweep';
@@ -16,7 +16,11 @@ const TYPES = `Candidate Curve Estimate Gene Generation Goal GoalOptions Goals I
 const words = (...lists) => lists.flatMap((list) => list.split(/\s+/)).sort();
 
 function call(cwd, command, ...args) {
-  const { status, stdout, stderr } = spawnSync(command, args, { cwd, encoding: 'utf8' });
+  const { status, stdout, stderr } = spawnSync(command, args, {
+    cwd,
+    encoding: 'utf8',
+    env: { ...process.env, ...(command === 'npm' && CERTIFICATES) },
+  });
   assert.equal(status, 0, stdout + stderr);
   return { stdout, stderr };
 }
@@ -58,6 +62,12 @@ describe('the npm package', function () {
   });
 
   it('makes and runs a notebook', () => assertStarts(user));
+
+  it('holds the same licences as the build', () =>
+    assert.equal(
+      user.read('node_modules/ga-run/dist/licences.txt'),
+      readFileSync(join(ROOT, 'dist/licences.txt'), 'utf8'),
+    ));
 
   it('installs from a git URL too', () => {
     const copy = project();
@@ -141,6 +151,13 @@ describe('the npm package', function () {
 });
 
 describe('the .vsix', () => {
+  it("holds the bundled libraries' licences and notices whole", () => {
+    const shipped = strFromU8(unzipSync(readFileSync(packaged()))['extension/dist/licences.txt']);
+    const TEXTS = ['vega/LICENSE', '@stdlib/math-base-special-exp/NOTICE', 'typescript/ThirdPartyNoticeText.txt'];
+    for (const path of TEXTS) assert.ok(shipped.includes(readFileSync(join(ROOT, 'node_modules', path), 'utf8')), path);
+    for (const entry of shipped.split('\n\n----\n\n')) assert.match(entry, /copyright|licen[cs]e/i);
+  });
+
   it('is under 10 MB, and holds only what it needs', () => {
     assert.ok(statSync(packaged()).size < 10e6);
     const names = Object.keys(unzipSync(readFileSync(packaged()))).filter((name) => name.startsWith('extension/'));

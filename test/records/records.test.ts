@@ -58,21 +58,36 @@ describe('what format 2 stores', () => {
 });
 
 describe('a record', () => {
-  it('that is damaged is either drawn or refused by name', () => {
-    const junk = fc.constantFrom('', '0', '-', '"', 'null', '[]', '{}', '1e999', '"x"', ',', '\n=======\n', '\uFFFD');
-    const law = fc.property(
-      fc.constantFrom(...stored),
-      fc.nat(),
-      fc.boolean(),
-      junk,
-      ({ text }, where, isToken, put) => {
-        const spots = [...text.matchAll(isToken ? /-?[\d.]+|"[^"]*"|\[[^[\]]*\]|\{[^{}]*\}/g : /[^]/g)];
-        const { index, 0: old } = spots[where % spots.length];
-        const read = parseRecord('r', Buffer.from(text.slice(0, index) + put + text.slice(index + old.length)));
-        assert.match(read.fault ?? textOf(read), /^The record r.json |^Warning: The record r.json is damaged|^r: /);
-      },
-    );
-    fc.assert(law, { seed: 1, numRuns: 1500 });
+  it('with a value of the wrong type is refused, by the path to it', () => {
+    const FREE = ['genome', 'champion', 'winner', 'params', 'settings', 'at', 'values'];
+    const leavesOf = (value, path) =>
+      typeof value === 'object' && value !== null
+        ? Object.entries(value).flatMap(([key, part]) => (FREE.includes(key) ? [] : leavesOf(part, [...path, key])))
+        : [path];
+    const law = fc.property(fc.constantFrom(...stored), fc.nat(), ({ text }, where) => {
+      const json = JSON.parse(text);
+      const leaves = leavesOf(json, []);
+      const path = leaves[where % leaves.length];
+      path.slice(0, -1).reduce((part, key) => part[key], json)[path.at(-1)] = [[]];
+      const { fault } = parseRecord('r', Buffer.from(JSON.stringify(json)));
+      assert.ok(fault?.startsWith(`The record r.json is damaged at ${path[0]}`), `${path}: ${fault}`);
+    });
+    fc.assert(law, { seed: 1, numRuns: 1000 });
+  });
+
+  it('that is cut short is refused as no JSON', () => {
+    const law = fc.property(fc.constantFrom(...stored), fc.nat(), ({ text }, where) => {
+      const { fault } = parseRecord('r', Buffer.from(text.slice(0, where % (text.length - 2))));
+      assert.match(fault, /^The record r.json is not valid JSON/);
+    });
+    fc.assert(law, { seed: 1 });
+  });
+
+  it('whose parts do not fit together is named, and not drawn', () => {
+    const { record } = stored.find(({ id }) => id === 'noisy');
+    const [winner] = record.result.finalists;
+    const spoilt = { ...record, result: { ...record.result, finalists: [{ ...winner, cases: {} }] } };
+    assert.match(textOf({ id: 'r', record: spoilt }), /^Warning: The record r.json is damaged/);
   });
 
   it('of a later format asks for a later version', () => {

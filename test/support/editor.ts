@@ -38,10 +38,10 @@ const SETTINGS = {
 
 let extensions;
 
-async function startServer(context, isTrusted, settings) {
+async function startServer(context, isTrusted) {
   const home = needs(context, 'code-server');
   const data = project({
-    'User/settings.json': JSON.stringify({ ...SETTINGS, ...settings }),
+    'User/settings.json': JSON.stringify(SETTINGS),
     'Machine/settings.json': '{}',
   });
   // No `node` is on this PATH.
@@ -73,8 +73,8 @@ async function startServer(context, isTrusted, settings) {
 }
 
 /** Whether it is on screen within a few seconds. */
-const appears = (locator) =>
-  locator.waitFor({ timeout: 5000 }).then(
+export const appears = (locator, timeout = 5000) =>
+  locator.waitFor({ timeout }).then(
     () => true,
     () => false,
   );
@@ -158,17 +158,26 @@ function controlsOf(page, folder) {
   };
 }
 
-/** Gives a suite one editor on one folder. With GA_RUN_SHOTS set to a folder, each test leaves a screenshot there. */
-export function useEditor(prepare, { isTrusted = true, settings = {} } = {}) {
+let browser;
+/** By whether it trusts its folders. */
+const servers = new Map();
+
+export async function closeEditors() {
+  await browser?.close();
+  await Promise.all([...servers.values()].map((server) => server.close()));
+}
+
+/** Gives a suite a window on a folder of its own. With GA_RUN_SHOTS set to a folder, each test leaves a screenshot there. */
+export function useEditor(prepare, { isTrusted = true } = {}) {
   const editor = {};
-  let server, browser;
   before(async function () {
     this.timeout(180_000);
     needs(this, 'code-server');
-    browser = await launchChromium(this);
+    browser ??= await launchChromium(this);
     Object.assign(editor, project());
     await prepare(editor);
-    server = await startServer(this, isTrusted, settings);
+    if (!servers.has(isTrusted)) servers.set(isTrusted, await startServer(this, isTrusted));
+    const server = servers.get(isTrusted);
     const page = await browser.newPage({
       viewport: { width: 1400, height: 1300 },
       permissions: ['clipboard-read', 'clipboard-write'],
@@ -187,21 +196,16 @@ export function useEditor(prepare, { isTrusted = true, settings = {} } = {}) {
     await until(async () => {
       await page.keyboard.press('F1');
       await page.keyboard.insertText('ga-run: New Notebook');
-      await page.waitForTimeout(300);
-      const rows = await page
-        .locator('.quick-input-widget .monaco-list-row', { hasText: 'ga-run: New Notebook' })
-        .count();
+      const row = page.locator('.quick-input-widget .monaco-list-row', { hasText: 'ga-run: New Notebook' });
+      const isListed = await appears(row.first(), 1000);
       await page.keyboard.press('Escape');
-      return rows > 0;
+      return isListed;
     }, 'the extension is registered');
   });
   afterEach(async function () {
     const name = this.currentTest.title.replace(/\W+/g, '-').slice(0, 50);
     await editor.shot?.(name);
   });
-  after(async () => {
-    await browser?.close();
-    await server?.close();
-  });
+  after(() => editor.page?.context().close());
   return editor;
 }

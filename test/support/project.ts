@@ -12,6 +12,10 @@ export const CLI = join(ROOT, 'dist/cli.js');
 const home = realpathSync(mkdtempSync(join(tmpdir(), 'ga-run-test-')));
 process.on('exit', () => rmSync(home, { recursive: true, force: true }));
 
+// Only npm needs the machine's own authorities, and loading them takes longer than all the rest of Node's start.
+export const CERTIFICATES = { NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS };
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 export const newFolder = () => mkdtempSync(join(home, 'p'));
 
 /** Cells by title, after one that imports the whole library. */

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { useEditor } from '../support/editor.ts';
+import { appears, useEditor } from '../support/editor.ts';
 import { notebook, until } from '../support/project.ts';
 
 const FILES = {
@@ -51,8 +51,7 @@ describe('typed cells', function () {
     // The key opens the details only once the list has settled; before that it asks for the list again.
     await until(async () => {
       await editor.page.keyboard.press('Control+Space');
-      await editor.page.waitForTimeout(1500);
-      return editor.page.locator('.suggest-details', { hasText: /adding up to/ }).isVisible();
+      return appears(editor.page.locator('.suggest-details', { hasText: /adding up to/ }), 2000);
     });
     await scratch('knight.');
     await suggestions().filter({ hasText: 'mutate' }).waitFor();

@@ -15,29 +15,27 @@ const withCell = (title) => `${TEAM}\n// %% ${title}\nawait measure(game, [1], {
 
 describe('an open notebook, with git turned on', function () {
   this.timeout(120_000);
-  const editor = useEditor(
-    async ({ write, json, commit, git }) => {
-      write('a.ga-run', TEAM);
-      write('game.ts', 'export const top = 3;');
-      write('units.csv', 'bonus\n10\n');
+  const editor = useEditor(async ({ write, json, commit, git }) => {
+    write('.vscode/settings.json', '{ "git.enabled": true }');
+    write('a.ga-run', TEAM);
+    write('game.ts', 'export const top = 3;');
+    write('units.csv', 'bonus\n10\n');
+    await json('a.ga-run');
+    commit();
+    git('branch', '-M', 'main');
+    const branches = {
+      stronger: ['units.csv', 'bonus\n20\n'],
+      theirs: ['a.ga-run', withCell('theirs')],
+      ours: ['a.ga-run', withCell('ours')],
+    };
+    for (const [name, [file, text]] of Object.entries(branches)) {
+      git('checkout', '-qb', name, 'main');
+      write(file, text);
       await json('a.ga-run');
       commit();
-      git('branch', '-M', 'main');
-      const branches = {
-        stronger: ['units.csv', 'bonus\n20\n'],
-        theirs: ['a.ga-run', withCell('theirs')],
-        ours: ['a.ga-run', withCell('ours')],
-      };
-      for (const [name, [file, text]] of Object.entries(branches)) {
-        git('checkout', '-qb', name, 'main');
-        write(file, text);
-        await json('a.ga-run');
-        commit();
-      }
-      git('checkout', '-q', 'main');
-    },
-    { settings: { 'git.enabled': true } },
-  );
+    }
+    git('checkout', '-q', 'main');
+  });
   const count = async (text) => (await editor.outputs()).locator('#container').getByText(text).count();
   const MARK = 'from an earlier run';
   async function runAll(text) {

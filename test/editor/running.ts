@@ -112,8 +112,9 @@ describe('running in the editor', function () {
 
   const troubles = {
     'an endless loop': ["writeFileSync('looping', ''); for (;;);", 'Stopped.'],
+    // A trial is named only once it has lasted half a second.
     'an endless trial': [
-      "await evolve(problem({ genome: gene.int(7, 7), fitness() { writeFileSync('looping', ''); for (;;); } }));",
+      "await evolve(problem({ genome: gene.int(7, 7), fitness() { for (const t = Date.now(); Date.now() < t + 900;); writeFileSync('looping', ''); for (;;); } }));",
       'Stopped in a trial',
     ],
   };
@@ -126,8 +127,6 @@ describe('running in the editor', function () {
       const pid = Number(/\d+/.exec(await (await editor.shows(/pid \d+\./)).textContent()));
       await until(() => existsSync(editor.path('looping')));
       rmSync(editor.path('looping'));
-      // A trial is named only once it has lasted half a second.
-      await editor.page.waitForTimeout(1500);
       await editor.toolbar('Interrupt');
       await editor.shows(message);
       await until(() => !isRunning(pid));
