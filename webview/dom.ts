@@ -1,3 +1,5 @@
+// Makes DOM elements, and keeps a list of widgets in line with its data.
+
 type Child = Node | string | false | undefined;
 
 /** Strings become text, never markup. */

@@ -1,4 +1,4 @@
-// The notebook's renderer.
+// Draws ga-run's outputs in VS Code's notebook editor.
 import type { ActivationFunction } from 'vscode-notebook-renderer';
 import type { View } from '../src/views/view.ts';
 import { viewWidget } from './view.ts';

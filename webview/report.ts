@@ -1,5 +1,5 @@
 // The script of an HTML report. It puts each view in the place of its plain text.
-import { sourceOf } from '../src/views/source.ts';
+import { sourceOf } from '../src/views/json-as-code.ts';
 import type { OutputAction, View } from '../src/views/view.ts';
 import { element } from './dom.ts';
 import { viewWidget } from './view.ts';

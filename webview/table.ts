@@ -1,4 +1,5 @@
-import { sourceOf } from '../src/views/source.ts';
+// Draws a table, with sorting and its buttons to copy a winner or run a sweep's point.
+import { sourceOf } from '../src/views/json-as-code.ts';
 import { textOf, type OutputAction, type Table, type TableCell } from '../src/views/view.ts';
 import { element, type Widget } from './dom.ts';
 import { button } from './toolkit.ts';

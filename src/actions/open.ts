@@ -1,3 +1,4 @@
+// Reads a notebook's file, with an error that names it.
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { causeOf } from '../host/files.ts';

@@ -5,7 +5,7 @@ import MarkdownIt from 'markdown-it';
 import type { Cell } from '../notebook/cell.ts';
 import { viewText } from '../views/text.ts';
 import type { View } from '../views/view.ts';
-import type { Placed } from './views.ts';
+import type { Placed } from './event-views.ts';
 
 const markdown = new MarkdownIt();
 const { escapeHtml } = markdown.utils;

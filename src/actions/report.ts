@@ -1,10 +1,11 @@
+// Gathers a notebook's outputs without running it, and writes them as an HTML report.
 import { basename, dirname, extname, join } from 'node:path';
 import { bytesIfAny, writeAtomically } from '../host/files.ts';
 import { codeCellsOf } from '../kernel/compile/client.ts';
-import { hasRecords, lastOutputs, recordViews, type LastingEvent } from '../kernel/outputs.ts';
+import { hasRecords, lastOutputs, recordViews, type LastingEvent } from '../kernel/stored-outputs.ts';
 import type { Opened } from './open.ts';
 import { pageOf, POLICY } from './page.ts';
-import { createViewer, markOf, viewsOfRecords, type Placed } from './views.ts';
+import { createViewer, markOf, viewsOfRecords, type Placed } from './event-views.ts';
 
 export const reportPath = (notebook: string): string =>
   join(dirname(notebook), `${basename(notebook, extname(notebook))}.report.html`);

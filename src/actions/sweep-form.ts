@@ -3,7 +3,7 @@ import type { SweepOptions, SweepPreview } from '../calls/sweep/plan.ts';
 import { BRIDGE } from '../kernel/program.ts';
 import { runNotebook, type Request } from '../kernel/run-notebook.ts';
 import type { Cell } from '../notebook/cell.ts';
-import { sourceOf } from '../views/source.ts';
+import { sourceOf } from '../views/json-as-code.ts';
 import type { SweepForm } from '../views/sweep/panel-messages.ts';
 
 /** A problem's name, and where the statement that declares it ends. */

@@ -1,4 +1,4 @@
-// What is printed of a genome: estimates, intervals and verdicts.
+// Turns a genome's tally into what is printed of it: estimates, intervals and verdicts.
 import { isBand, type Aim } from '../problem/aims.ts';
 import type { Statistic } from '../problem/goal.ts';
 import type { MetricName } from '../problem/problem.ts';

@@ -1,3 +1,4 @@
+// Digests, by which two runs are known to be the same, and the number of the engine.
 import { createHash } from 'node:crypto';
 import { Encoder } from '@msgpack/msgpack';
 import type { Generation } from '../search/generation.ts';

@@ -1,4 +1,4 @@
-// What a call shows and what its record keeps: data only, from which src/charts draws.
+// The part of a report that every call has: its goals, cases and warnings. A report is data only; src/views draws it.
 import type { SimpleGoal, Statistic } from '../problem/goal.ts';
 import type { Mode } from '../problem/problem.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';

@@ -1,3 +1,4 @@
+// `show`: hands a table or a chart of the notebook's own to the host.
 import { host } from '../host/current-host.ts';
 
 /** Draws rows as a table, or a Vega-Lite spec as a chart. `evolve`, `sweep` and the like draw themselves. */

@@ -1,3 +1,4 @@
+// `stats`: an interval and two tests of significance, for the notebook's own data.
 import { quote, requireNumber } from '../input/messages.ts';
 import { pearson, wilcoxon } from '../numeric/significance.ts';
 import { addValue, type Moments } from '../trials/tally.ts';

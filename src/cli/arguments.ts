@@ -1,7 +1,7 @@
 // Reads the values of flags. Each error here is wrong usage.
 import { statSync } from 'node:fs';
 import { InvalidArgumentError } from 'commander';
-import { redisUrl } from '../cluster/remote.ts';
+import { redisUrl } from '../cluster/redis-url.ts';
 import type { Overrides } from '../host/host.ts';
 import { messageOf } from '../input/messages.ts';
 import { settingsIn } from '../problem/settings.ts';

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+// The `ga-run` command: its subcommands, flags and exit codes.
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Command, CommanderError } from 'commander';

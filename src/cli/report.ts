@@ -1,7 +1,8 @@
+// `ga-run report`: writes a notebook as one HTML page.
 import { resolve } from 'node:path';
 import { openNotebook } from '../actions/open.ts';
 import { reportPath, storedViews, viewsOfEvents, writeReport } from '../actions/report.ts';
-import { isLasting, type LastingEvent } from '../kernel/outputs.ts';
+import { isLasting, type LastingEvent } from '../kernel/stored-outputs.ts';
 import { EXIT, faultText, runInTerminal } from './run.ts';
 import { say } from './terminal.ts';
 

@@ -1,6 +1,7 @@
+// `ga-run run`: runs a notebook in the terminal.
 import { resolve } from 'node:path';
 import { openNotebook, type Opened } from '../actions/open.ts';
-import { remoteAt } from '../cluster/remote.ts';
+import { remoteAt } from '../cluster/redis-url.ts';
 import type { Overrides } from '../host/host.ts';
 import type { KernelEvent } from '../kernel/events.ts';
 import { describeFault } from '../kernel/fault.ts';

@@ -1,6 +1,6 @@
 // A run as the terminal shows it: the notebook's log on stdout, and progress and summaries on stderr.
 import { SingleBar } from 'cli-progress';
-import { createViewer } from '../actions/views.ts';
+import { createViewer } from '../actions/event-views.ts';
 import type { KernelEvent } from '../kernel/events.ts';
 import { harmless, viewText } from '../views/text.ts';
 

@@ -1,5 +1,6 @@
+// `ga-run verify`: prints what recomputing each notebook's records found.
 import { openNotebook } from '../actions/open.ts';
-import { remoteAt } from '../cluster/remote.ts';
+import { remoteAt } from '../cluster/redis-url.ts';
 import { messageOf } from '../input/messages.ts';
 import { findingText, passes, verifyNotebook, type FileFinding, type Finding } from '../kernel/verify.ts';
 import { harmless } from '../views/text.ts';

@@ -1,3 +1,4 @@
+// `ga-run worker`: serves other machines' tasks until it is interrupted.
 import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { startWorker } from '../cluster/worker.ts';

@@ -20,7 +20,7 @@ export const encode = (value: unknown): string => stringify(value, REDUCERS);
 
 export const decode = <T>(text: Buffer | string): T => parse(text.toString(), REVIVERS) as T;
 
-/** Within one machine the results of earlier calls travel as V8's bytes, so a briefing holds those. */
+/** Within one machine the results of earlier calls travel as V8's bytes, so a remote call holds those. */
 function withResults(remoteCall: RemoteCall, convert: (value: Uint8Array) => Uint8Array): RemoteCall {
   const settled = remoteCall.join.settled.map(([id, one]): RemoteCall['join']['settled'][number] => [
     id,

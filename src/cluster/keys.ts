@@ -1,4 +1,4 @@
-// What is kept in Redis: one queue of jobs, and beside it parcels and answers, each named by a hash.
+// What is kept in Redis, and under which keys: one queue of jobs, and blobs and answers that are named by their hashes.
 import { createHash } from 'node:crypto';
 import { version } from '../../package.json';
 import { ENGINE } from '../calls/digest.ts';
@@ -13,7 +13,7 @@ export interface JobData {
   /** These two are read first, and keep their form in every version. */
   engine: number;
   version: string;
-  /** The hash of a parcel that holds a briefing, and the hashes of its data by path. */
+  /** The hash of a blob that holds the call, and the hashes of its data by path. */
   remoteCall: string;
   task: string;
 }

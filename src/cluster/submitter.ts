@@ -1,5 +1,5 @@
-// Puts a run's errands on the queue and brings back their answers. It takes nothing in Redis for granted: whatever
-// is found missing there is put back, so a restart, a lost job or a job that ran twice only costs time.
+// Puts a run's tasks on the queue and brings back their answers. Whatever it finds missing in Redis it puts back, so a
+// restart, a lost job or a job that ran twice only costs time.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Queue, QueueEvents } from 'bullmq';
 import { messageOf } from '../input/messages.ts';
@@ -79,7 +79,7 @@ export async function openSubmitter(url: string, notify: (text: string) => void)
     if (isWaiting && !wasWaiting) notify(`Waiting for a worker on ${label}. Start one with: ga-run worker --redis URL`);
   }
 
-  /** Takes back what is in Redis for the call that is over. */
+  /** Forgets the call that is over, and gives a function that removes its jobs and blobs from Redis. */
   function withdraw(): () => Promise<unknown> {
     const [ids, hashes] = [[...open.keys()], [...blobs.keys()]];
     open.clear();
@@ -103,7 +103,7 @@ export async function openSubmitter(url: string, notify: (text: string) => void)
   }
 
   let turn: Promise<unknown> = events.waitUntilReady();
-  /** An error while the line is down is mended by the next look. Any other, such as a full Redis, ends the run. */
+  /** An error while the connection is down is mended by the next look. Any other, such as a full Redis, ends the run. */
   function inTurn(work: () => Promise<unknown>): Promise<unknown> {
     return (turn = turn.then(work).catch(({ message }: Error) => {
       if (redis.status !== 'ready' || message.startsWith('LOADING')) return;

@@ -1,4 +1,4 @@
-// Takes errands from the queue. They run in kernels of their own, so this thread is always free to renew the jobs' locks.
+// Takes tasks from the queue. They run in kernels of their own, so this thread is always free to renew the jobs' locks.
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname, tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
@@ -14,7 +14,7 @@ export interface WorkerOptions {
   url: string;
   /** The checkout. */
   home: string;
-  /** Errands at once. */
+  /** Tasks at once. */
   slots: number;
   memoryMb: number;
   notify(text: string): void;
@@ -24,7 +24,7 @@ export interface WorkerOptions {
 const LOCKS = { lockDuration: 8000, stalledInterval: 2000, maxStalledCount: 3 };
 /** A worker says so often that it is there, and is believed for three times as long. */
 const PRESENT_MS = 2000;
-/** A kernel stays this long after its last errand. */
+/** A kernel stays this long after its last task. */
 const IDLE_MS = 30_000;
 
 /** Gives a function that stops it. */

@@ -1,3 +1,4 @@
+// The commands of the palette and the toolbar: New Notebook, Verify, Export Report and the like.
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';

@@ -1,4 +1,4 @@
-// The editor's notebooks and cells, and ours.
+// Converts between VS Code's notebook documents and ga-run's cells, and finds the notebook that a command means.
 import * as vscode from 'vscode';
 import type { Opened } from '../actions/open.ts';
 import type { Snapshot } from '../language/places.ts';

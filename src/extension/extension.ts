@@ -1,3 +1,4 @@
+// The extension's entry point. It only registers the other parts.
 import * as vscode from 'vscode';
 import { LanguageClient } from '../language/client.ts';
 import { registerCommands } from './commands.ts';

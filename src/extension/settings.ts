@@ -1,6 +1,6 @@
 // The user's settings for running notebooks. A Redis password is kept in the system's secret store, never among them.
 import * as vscode from 'vscode';
-import { redisUrl, remoteAt } from '../cluster/remote.ts';
+import { redisUrl, remoteAt } from '../cluster/redis-url.ts';
 import { requireWhole } from '../input/messages.ts';
 import { MOST_WORKERS, type Request } from '../kernel/run-notebook.ts';
 

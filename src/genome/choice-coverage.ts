@@ -1,3 +1,4 @@
+// Helps a first generation to hold every value of every choice, for `fill: 'cover'`.
 import { sameJson } from '../input/json.ts';
 import type { Rng } from '../numeric/rng.ts';
 import type { Kind } from './kind.ts';

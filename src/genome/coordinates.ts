@@ -8,8 +8,8 @@ export function readCoordinates<T>(kind: Kind<T>, value: T, into: Coordinate[] =
   return into;
 }
 
-/** The nearest valid genome with its dials at `to`, in the order of `readDials`. Where a model's arithmetic has
- *  overflowed and gives no number, that dial stays where it is. */
+/** The nearest valid genome with its coordinates at `to`, in the order of `readCoordinates`. Where a model's arithmetic has
+ *  overflowed and gives no number, that coordinate stays where it is. */
 export function withCoordinates<T>(kind: Kind<T>, value: T, to: readonly number[]): T {
   let used = 0;
   function write<U>(partKind: Kind<U>, part: U): U {
@@ -23,7 +23,7 @@ export function withCoordinates<T>(kind: Kind<T>, value: T, to: readonly number[
   return write(kind, value);
 }
 
-/** Whether the dials are all that can change in this genome. */
+/** Whether the coordinates are all that can change in this genome. */
 export function isAllCoordinates<T>(kind: Kind<T>, value: T): boolean {
   if (kind.size === 0) return true;
   if (kind.sealed || typeof kind.size !== 'number') return false;

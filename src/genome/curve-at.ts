@@ -1,3 +1,5 @@
+// `curveAt`: the height of a curve of keyframes, as game engines compute it.
+
 export interface Keyframe {
   x: number;
   y: number;

@@ -1,4 +1,4 @@
-// The public face of a kind, and the guard around users' own operators.
+// Wraps a kind as the `Gene` that users see, and checks what their own operators return.
 import { InvalidValue } from '../input/json.ts';
 import { quote, requireKnown } from '../input/messages.ts';
 import type { Rng } from '../numeric/rng.ts';

@@ -1,3 +1,4 @@
+// The interface that every kind of gene implements, and small parts that several kinds share.
 import type { Rng } from '../numeric/rng.ts';
 
 export interface Operators<T> {
@@ -48,11 +49,11 @@ export interface Kind<T> {
   swaps?: { blend?: Blend<T> };
   /** How many traits can change: a constant, or where lists make it vary, a function of the value. */
   size: number | ((value: T) => number);
-  /** Changes the traits that the picker lands on. Only called when it lands on at least one. */
+  /** Changes the traits that `sites` names. Only called when at least one of those is in this value. */
   vary(value: T, sites: Sites, rng: Rng): T;
   /** Makes a child in one copy: this `cross` does not freeze it, and this `vary` changes it in place. */
   drafts?: Pick<Kind<T>, 'cross' | 'vary'>;
-  /** The gene's own form of a value from outside. Throws a `Flaw` if the gene cannot hold it. */
+  /** The gene's own form of a value from outside. Throws an `InvalidValue` if the gene cannot hold it. */
   adopt(value: unknown, path: string): T;
   /** From 0 (equal) to 1. */
   distance(a: T, b: T): number;
@@ -60,7 +61,7 @@ export interface Kind<T> {
   map?(value: T, replace: <U>(kind: Kind<U>, part: U, key: string | number | null) => U): T;
   /** Choices: every value. */
   options?: readonly T[];
-  /** Numeric leaves: their numbers, and the nearest valid value with those numbers turned. */
+  /** Numeric leaves: their numbers, and the nearest valid value with other numbers. */
   coordinates?: { read(value: T): Coordinate[]; write(value: T, to: readonly number[]): T };
   /** Set where the user's own `mutate` decides how values may change, so that nothing else changes them. */
   sealed?: true;

@@ -1,3 +1,4 @@
+// The most traits that a genome may have.
 import { count } from '../input/messages.ts';
 
 export const MOST_TRAITS = 100_000;

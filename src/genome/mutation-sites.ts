@@ -1,3 +1,4 @@
+// Chooses which traits of a genome a mutation changes.
 import { ln } from '../numeric/math.ts';
 import type { Rng } from '../numeric/rng.ts';
 import { sizeOf, type Kind, type Sites } from './kind.ts';
@@ -52,7 +53,7 @@ export function mutateTraits<T>(kind: Kind<T>, value: T, rng: Rng, chance?: numb
   return size === 0 ? value : kind.vary(value, new MutationSites(rng, chance).aim(size), rng);
 }
 
-/** Varies one part of a container if the picker lands in it, and otherwise passes over it. */
+/** Varies one part of a container if a site lies in it, and otherwise passes over it. */
 export function varyPart<T>(kind: Kind<T>, part: T, sites: Sites, rng: Rng): T {
   const size = sizeOf(kind, part);
   if (sites.skip < size) return kind.vary(part, sites, rng);

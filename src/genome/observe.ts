@@ -1,3 +1,4 @@
+// Lists a genome's traits by path, for the trait charts.
 import { pathTo } from '../input/json.ts';
 import type { Kind, Observation } from './kind.ts';
 import { labelOf } from './kinds/choice.ts';

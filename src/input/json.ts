@@ -1,3 +1,4 @@
+// Plain JSON from users: checking, copying, freezing and comparing it.
 import { isPlainObject, quote } from './messages.ts';
 
 /** A value that its gene cannot hold. */
@@ -19,7 +20,7 @@ export const pathTo = (path: string, key: string | number): string =>
 
 const DEEPEST = 64;
 
-/** A deeply frozen copy of plain JSON. Throws a `Flaw` at anything that a record could not hold. */
+/** A deeply frozen copy of plain JSON. Throws an `InvalidValue` at anything that a record could not hold. */
 export function frozenCopy<T>(value: T, path = '', depth = 0): T {
   if (value === null || typeof value === 'string' || typeof value === 'boolean') return value;
   if (typeof value === 'number' && Number.isFinite(value)) return (value + 0) as T;

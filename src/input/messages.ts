@@ -1,4 +1,4 @@
-// The parts that error messages about users' input are made of.
+// Checks of users' arguments, and the wording that error messages about them share.
 import { closest, distance } from 'fastest-levenshtein';
 
 /** A value as a user would write it, cut short. */

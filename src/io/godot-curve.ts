@@ -1,3 +1,4 @@
+// Writes a curve as a Godot .tres resource.
 import type { Curve } from '../genome/curve-at.ts';
 import { quote } from '../input/messages.ts';
 

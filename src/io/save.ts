@@ -1,3 +1,4 @@
+// `save`: writes a value as JSON, a table or a Godot curve.
 import { extname } from 'node:path';
 import Papa from 'papaparse';
 import { host } from '../host/current-host.ts';

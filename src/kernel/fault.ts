@@ -1,4 +1,4 @@
-// Errors in the user's terms: cell and line.
+// Carries errors between threads, and gives their places as cells and lines.
 import { SourceMap, type SourceMapPayload } from 'node:module';
 import { cellName, type Cell } from '../notebook/cell.ts';
 import { placeInCells } from '../notebook/module.ts';

@@ -8,7 +8,7 @@ import { compile } from './compile/client.ts';
 import type { Compiled } from './compile/main.ts';
 import type { KernelEvent } from './events.ts';
 import { locate, type Fault } from './fault.ts';
-import { keepOutputs } from './outputs.ts';
+import { keepOutputs } from './stored-outputs.ts';
 import { startKernel, usualMemoryMb } from './process/kernel-process.ts';
 import type { Remote } from './remote/protocol.ts';
 import type { RunOptions } from './run-options.ts';

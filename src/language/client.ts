@@ -1,3 +1,4 @@
+// The extension's side of the language service, which runs on a thread of its own.
 import { Worker } from 'node:worker_threads';
 import type { Snapshot } from './places.ts';
 import type { Answer, Arguments, Question, Reply, Request } from './protocol.ts';

@@ -1,4 +1,5 @@
-// What the sweep panel and the outputs need to know of the code, without running it.
+// Finds the problems that a notebook declares and sweeps, without running it, for the sweep panel and the outputs'
+// buttons.
 import ts from 'typescript';
 import type { Project } from './project.ts';
 

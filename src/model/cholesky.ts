@@ -1,3 +1,4 @@
+// The Cholesky factor of a matrix, for the models' linear systems.
 import { CholeskyDecomposition, Matrix } from 'ml-matrix';
 
 /** Factors a symmetric matrix. Huge metrics can overflow its entries; it then factors the identity, and the search goes on. */

@@ -1,5 +1,5 @@
-// A Gaussian process over the few genomes that settling has tried, around the slopes that steering found. It lets
-// neighbours share their trials where a response is smooth, and notices where the game rounds its inputs.
+// A Gaussian process (Rasmussen and Williams 2006) over a few well-tried genomes, around a local model's slopes. It
+// lets neighbours share their trials where a response is smooth, and notices where the game rounds its inputs.
 import { clamp, dot, exp, ln, logit, square, sum } from '../numeric/math.ts';
 import { choleskyOf } from './cholesky.ts';
 import { reachOf, type Model, type Probe } from './local-model.ts';
@@ -10,7 +10,7 @@ export interface Belief {
 }
 
 interface Shape {
-  /** Hidden steps that a dial has, as a share of its range. */
+  /** Hidden steps that a coordinate has, as a share of its range. */
   stair: number;
   /** The share of a response's reach by which it bends away from its slopes within one radius. */
   bend: number;
@@ -96,7 +96,7 @@ function processOf(model: Model, a: number, points: readonly Probe[], shape: Sha
 export interface Surface {
   /** By response. */
   predict(at: readonly number[]): Belief[];
-  /** The expected size of the dials' hidden steps. */
+  /** The expected size of the coordinates' hidden steps. */
   stair: number;
 }
 

@@ -1,4 +1,4 @@
-// A local model of how each response follows the dials, fitted to probes around a centre.
+// A local model of how each response follows the coordinates, fitted to probes around a centre.
 import { square, sum } from '../numeric/math.ts';
 import { fitLinear, fitLogistic, type Row } from './regression.ts';
 import type { Reading, Response } from './response.ts';
@@ -14,18 +14,18 @@ export interface ProbeSet {
   probes: Probe[];
 }
 
-/** Slopes are per whole dial. */
+/** Slopes are per whole coordinate. */
 export interface Model {
   responses: Response[];
-  /** The probes' distance from the centre, for each dial. */
+  /** The probes' distance from the centre, for each coordinate. */
   radii: number[];
   /** By response. */
   levels: number[];
   slopes: number[][];
   errors: number[][];
-  /** What is to be lowered, by dial: `slope * move + bend * move² + kink * |at - anchor|`. */
+  /** What is to be lowered, by coordinate: `slope * move + bend * move² + kink * |at - anchor|`. */
   cost?: { slopes: number[]; bends: number[]; kinks: number[]; doubt: number };
-  /** The baseline's dials. A metric such as "change" has a corner there, which no slope can follow. */
+  /** The baseline's coordinates. A metric such as "change" has a corner there, which no slope can follow. */
   anchor?: number[];
 }
 

@@ -6,13 +6,13 @@ import { reachOf, type Model } from './local-model.ts';
 import { excess } from './response.ts';
 
 export interface StepOptions {
-  /** The longest move of a dial, in probe radii. */
+  /** The longest move of a coordinate, in probe radii. */
   trust: number;
   /** How far outside a band's aim, in its units, a lower cost may pull. Without bands, the step's length in radii. */
   greed: number;
-  /** For each dial, a factor on its reluctance to move. */
+  /** For each coordinate, a factor on its reluctance to move. */
   stiffness?: readonly number[];
-  /** Moves to start from; the dials that they name stay there. */
+  /** Moves to start from; the coordinates that they name stay there. */
   kicks?: ReadonlyMap<number, number>;
 }
 
@@ -94,7 +94,7 @@ export function recommend(
     free.delete(i);
   }
   descend(SWEEPS);
-  // The coarsest dial is rounded first, so that the finer ones can make up for it.
+  // The coarsest coordinate is rounded first, so that the finer ones can make up for it.
   const jump = (i: number): number => square(coordinates[i].spacing) * curvature[i];
   for (const i of [...free]
     .filter((coordinate) => coordinates[coordinate].spacing > 0)

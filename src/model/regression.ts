@@ -57,7 +57,7 @@ function dispersionOf(
 }
 
 /**
- * An allocation's dials never move alone, so the data says nothing of turning them all up, and no step will try it.
+ * An allocation's coordinates never move alone, so the data says nothing of raising them all, and no step will try it.
  * Doubt that is the prior's alone is therefore left out, down to what each coefficient has with the others known.
  */
 function errorsOf(factor: CholeskyDecomposition, priors: readonly number[], dispersion: number): number[] {

@@ -1,3 +1,5 @@
+// A notebook's cells, and the `// %%` markers between them.
+
 export interface Cell {
   kind: 'code' | 'markdown';
   /** What follows the marker. */

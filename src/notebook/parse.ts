@@ -1,4 +1,4 @@
-// Reads TypeScript in percent format.
+// Reads a .ga-run file, which is TypeScript with `// %%` markers, as cells.
 import { MARKER, unescapeLine, type Cell, type Notebook } from './cell.ts';
 
 export const MOST_BYTES = 5_000_000;

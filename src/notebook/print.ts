@@ -1,3 +1,4 @@
+// Writes cells as a .ga-run file, keeping the bytes of those that have not changed.
 import { escapeLine, sameCell, type Cell, type Notebook } from './cell.ts';
 import { cellsOf } from './parse.ts';
 

@@ -1,3 +1,4 @@
+// Seeded random streams: `createRng`, and the stream of each trial.
 import { xoroshiro128plusFromState } from 'pure-rand/generator/xoroshiro128plus';
 import { subkey, textKey } from './keys.ts';
 import { ln } from './math.ts';

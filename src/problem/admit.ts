@@ -1,4 +1,4 @@
-// The gate that every genome passes before it is tried: repair, the gene itself, then the constraints.
+// Decides whether a genome may be tried: it is repaired, then checked against its gene and the constraints.
 import { InvalidValue } from '../input/json.ts';
 import { count, quote } from '../input/messages.ts';
 import type { Rng } from '../numeric/rng.ts';

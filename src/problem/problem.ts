@@ -1,4 +1,4 @@
-// The three sorts of problem, as users write them.
+// `problem`, `duel` and `wave`: the three sorts of problem, as users write them.
 import type { Gene } from '../genome/kind.ts';
 import { quote, requireKnown } from '../input/messages.ts';
 import type { Rng } from '../numeric/rng.ts';

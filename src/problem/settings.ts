@@ -1,3 +1,4 @@
+// The settings of a search, and the rule that each must keep.
 import { quote, requireKnown, requireNumber, requireWhole } from '../input/messages.ts';
 
 /** Plain JSON, so that a record can hold it and a sweep can vary it. */

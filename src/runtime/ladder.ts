@@ -1,4 +1,4 @@
-// Matches players to stored challenges by rating.
+// `ladder`: matches players to stored challenges by Elo rating.
 import { frozenCopy } from '../input/json.ts';
 import { isPlainObject, quote, requireKnown, requireNumber } from '../input/messages.ts';
 import { phaseKey, subkey } from '../numeric/keys.ts';

@@ -1,4 +1,4 @@
-// The engine for a game's own loop, in which the game plays the trials.
+// `optimizer`: the search engine for a game's own loop, in which the game plays the trials.
 import { isPlainObject, messageOf, quote, requireKnown } from '../input/messages.ts';
 import { textKey } from '../numeric/keys.ts';
 import { judge } from '../problem/admit.ts';
@@ -140,7 +140,7 @@ export function optimizer<G>(given: object, options: Options<object> = {}): Opti
         addFailure(columns, i, message);
       }
     }
-    // On a copy of the books, so that a refused tell changes nothing and can be made again.
+    // On a copy of the ledger, so that a refused tell changes nothing and can be made again.
     const ledger = {
       ...session.engine.ledger,
       metrics: session.engine.ledger.metrics.map((metric) => ({ ...metric })),

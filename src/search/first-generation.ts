@@ -1,3 +1,4 @@
+// Makes a search's first generation, from the baseline, `start` and random genomes.
 import { createCoverage } from '../genome/choice-coverage.ts';
 import { mutateTraits } from '../genome/mutation-sites.ts';
 import { sameJson } from '../input/json.ts';

@@ -1,4 +1,5 @@
-// A method of search is two steps, ask and tell, over a state of plain JSON that they change in place.
+// What a search method and an algorithm must offer. A method is two steps, ask and tell, over a state of plain JSON
+// that they change in place.
 import { clamp } from '../numeric/math.ts';
 import type { Rng } from '../numeric/rng.ts';
 import type { Archive } from '../trials/archive.ts';

@@ -1,4 +1,4 @@
-// Good genomes that differ from each other.
+// Picks good genomes that differ from each other, for `keep` and for the race.
 import type { Kind } from '../genome/kind.ts';
 import { sameJson } from '../input/json.ts';
 import { bestFirst, FAILED, type Member } from './score.ts';
@@ -19,8 +19,8 @@ function apart<G>(kind: Kind<G>, members: readonly Member<G>[], wanted: number, 
 }
 
 /**
- * Settles for smaller differences where there are not enough large ones, and for those before it gives up one of the
- * `tuned`, who come first. Only equal genomes never both count.
+ * `wanted` members that differ from each other, the `tuned` ones first. Where there are not enough, it accepts smaller
+ * differences among the tuned, then takes others too, and at last any that are not equal.
  */
 export function different<G>(
   kind: Kind<G>,

@@ -22,7 +22,7 @@ export interface RunState<G> {
   race?: Race<G>;
   /** Once this is set, the order of the finalists never changes. */
   final?: {
-    /** The finalists first and the baseline last. Between them, for a wave or a duel, the company that they need. */
+    /** The finalists first and the baseline last. Between them, for a wave or a duel, the others that they must be played with. */
     genomes: G[];
     finalists: number;
     tallies: Tally[];
@@ -96,10 +96,10 @@ export function createRunner<G>(setup: Setup<G>, method: Method<G>): Runner<G> {
       const metrics = setup.aims.map((aim) => `"${aim.metric}"`).join(' and ');
       throw new Error(`No genome could be judged: none had a value for ${metrics}.`);
     }
-    const company = mode === 'problem' ? [] : members.filter((member) => !finalists.includes(member));
+    const others = mode === 'problem' ? [] : members.filter((member) => !finalists.includes(member));
     const room =
       mode === 'wave' && baseline !== undefined ? members.length - 1 : mode === 'duel' ? plan.population : Infinity;
-    const all = [...finalists, ...company].slice(0, Math.max(room, finalists.length));
+    const all = [...finalists, ...others].slice(0, Math.max(room, finalists.length));
     if (baseline !== undefined) all.push(opener!);
     state.final = {
       genomes: all.map((member) => member.genome),

@@ -1,4 +1,5 @@
-// Turns the outcomes of batches into tallies, and keeps the books of a whole call.
+// Turns a batch's outcomes into a tally for each genome. The ledger holds a call's totals: its metrics, and the trials
+// spent and failed.
 import { suggest } from '../input/messages.ts';
 import { BARE_METRIC } from '../problem/aims.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';

@@ -1,5 +1,4 @@
 // The regressions, against answers that can be worked out by hand.
-import assert from 'node:assert/strict';
 import { fitLinear, fitLogistic } from '../../src/model/regression.ts';
 import { near } from '../support/numbers.ts';
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { gene, ladder, optimizer } from 'ga-run';
-import { viewsOfRecords } from '../../src/actions/views.ts';
+import { viewsOfRecords } from '../../src/actions/event-views.ts';
 import { printRecord } from '../../src/records/print.ts';
 import { parseRecord, readRecords } from '../../src/records/read.ts';
 import { createNamer } from '../../src/records/record.ts';

@@ -1,4 +1,5 @@
-import { withOutline } from '../../genome/outline.ts';
+// `check`: measures the design that a game ships, and throws unless it meets its goals.
+import { givenGenome } from '../../genome/given-genome.ts';
 import { count } from '../../input/messages.ts';
 import { phaseKey } from '../../numeric/keys.ts';
 import { isBand } from '../../problem/aims.ts';
@@ -57,7 +58,7 @@ export async function check<G, P, M>(
   const most = deterministic ? 1 : Math.floor(Math.min(budget, MOST_TRIALS) / cases.length);
   if (budget < cases.length)
     throw new Error(`check: a budget of ${count(budget)} cannot try each of ${count(cases.length)} cases.`);
-  const given = withOutline(resolved.kind, genome, 'check: genome');
+  const given = givenGenome(resolved.kind, genome, 'check: genome');
 
   const candidate = await makeCall<AnyCandidate, CheckReport>({
     kind: 'check',

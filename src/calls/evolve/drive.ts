@@ -1,4 +1,4 @@
-// One run from start to finish: drives the search through a context, and says what it found.
+// Runs one search through the driver, and makes its result and its report.
 import type { Context } from '../../host/host.ts';
 import type { Settings } from '../../problem/settings.ts';
 import { methodFor } from '../../search/algorithms.ts';

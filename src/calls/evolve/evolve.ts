@@ -1,3 +1,4 @@
+// `evolve`: searches for the best genome. This file reads its options and hands the call to the host.
 import type { Context, Rechecked } from '../../host/host.ts';
 import { phaseKey } from '../../numeric/keys.ts';
 import { judge } from '../../problem/admit.ts';

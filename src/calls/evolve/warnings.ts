@@ -5,7 +5,7 @@ import type { RunState } from '../../search/phases.ts';
 import { trialsToFit } from '../../search/plan.ts';
 import { isUnsound } from '../../search/score.ts';
 import type { Setup } from '../../search/setup.ts';
-import { tailWarnings } from '../warnings.ts';
+import { tailWarnings } from '../tail-warnings.ts';
 
 /** What can be said before the first trial. */
 export function warningsBefore<G>({ aims, plan, cases, mode }: Setup<G>): string[] {

@@ -1,4 +1,5 @@
-import { withOutline } from '../../genome/outline.ts';
+// `measure`: plays given genomes on the same seeds, and gives their intervals and every sample.
+import { givenGenome } from '../../genome/given-genome.ts';
 import type { Context, Result } from '../../host/host.ts';
 import { count, quote } from '../../input/messages.ts';
 import { phaseKey } from '../../numeric/keys.ts';
@@ -15,7 +16,7 @@ import { drive, makeCall } from '../driver.ts';
 import { readOptions } from '../options.ts';
 import { compareMeans, differs, lacking, notChecked } from '../recheck.ts';
 import { aboutOf, sharesOf } from '../report.ts';
-import { tailWarnings } from '../warnings.ts';
+import { tailWarnings } from '../tail-warnings.ts';
 import type { Measured, MeasureOptions, MeasureReport, Sample } from './report.ts';
 
 const MOST_SAMPLES = 5_000_000;
@@ -115,7 +116,7 @@ export async function measure<G, P, M>(
   const batch: Batch<G> = {
     key: phaseKey(seed, 'measure'),
     generation: 0,
-    genomes: genomes.map((genome, i) => withOutline(resolved.kind, genome, `measure: genomes[${i}]`)),
+    genomes: genomes.map((genome, i) => givenGenome(resolved.kind, genome, `measure: genomes[${i}]`)),
     trials,
     // The same seeds for every pair would tie a genome's matches to each other, and its interval would be too narrow.
     paired: !isDuel,

@@ -1,4 +1,5 @@
-import { withOutline } from '../../genome/outline.ts';
+// `replay`: plays one trial again, by its seed.
+import { givenGenome } from '../../genome/given-genome.ts';
 import { quote, requireKnown, requireWhole, suggest } from '../../input/messages.ts';
 import { ambient } from '../../numeric/ambient.ts';
 import { createRng } from '../../numeric/rng.ts';
@@ -29,7 +30,7 @@ export async function replay<G, P, M>(
     throw new Error(
       `replay needs one of the problem's cases, but got ${quote(trial.case)}. ${suggest(String(trial.case), caseNames)}`,
     );
-  const given = withOutline(resolved.kind, genome, 'replay: genome');
+  const given = givenGenome(resolved.kind, genome, 'replay: genome');
 
   return makeCall<M, Unrecorded>({
     kind: 'replay',

@@ -1,4 +1,4 @@
-// The points of a sweep.
+// Reads a sweep's `over` as axes, and lists every combination of their values.
 import { frozenCopy, sameJson } from '../../input/json.ts';
 import { count, isPlainObject, quote, requireKnown } from '../../input/messages.ts';
 import { SETTING_NAMES, settingsIn, type Settings } from '../../problem/settings.ts';

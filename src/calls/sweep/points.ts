@@ -1,4 +1,4 @@
-// What the runs of a sweep's points say, across seeds.
+// Sums up each point of a sweep across its seeds, and tests which points differ from the best.
 import tCdf from '@stdlib/stats-base-dists-t-cdf';
 import { student } from '../../numeric/intervals.ts';
 import { mean, square, sum } from '../../numeric/math.ts';

@@ -1,3 +1,4 @@
+// `sweep`: runs `evolve` for each point of a grid and each seed, and ranks the points.
 import type { Context, Result, RunResult, RunTask } from '../../host/host.ts';
 import type { Problem } from '../../problem/problem.ts';
 import type { Settings } from '../../problem/settings.ts';

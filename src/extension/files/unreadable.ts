@@ -1,5 +1,5 @@
-// An open notebook whose file can no longer be read as one, as after a merge that left conflict markers in it. It must
-// then neither run nor be saved, since its cells are no longer what the file says.
+// Guards an open notebook whose file can no longer be read as one, as after a merge that left conflict markers in it.
+// Its old cells must then neither run nor be saved over the file.
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';

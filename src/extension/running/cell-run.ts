@@ -1,6 +1,6 @@
 // One cell during a run: its execution in the editor, and the outputs that the kernel's events add up to.
 import * as vscode from 'vscode';
-import { cutOff, markOf } from '../../actions/views.ts';
+import { cutOff, markOf } from '../../actions/event-views.ts';
 import type { KernelEvent } from '../../kernel/events.ts';
 import type { View } from '../../views/view.ts';
 import { callKey, entriesOf, placedEntry, showEntries, viewEntry, type Entry } from './outputs.ts';

@@ -1,7 +1,7 @@
 // Runs notebooks, one run at a time for each. To run a cell is to run the notebook down to it.
 import { dirname, resolve } from 'node:path';
 import * as vscode from 'vscode';
-import { createViewer } from '../../actions/views.ts';
+import { createViewer } from '../../actions/event-views.ts';
 import { messageOf } from '../../input/messages.ts';
 import { describeFault, type Fault } from '../../kernel/fault.ts';
 import { runNotebook, type NotebookResult } from '../../kernel/run-notebook.ts';

@@ -1,4 +1,4 @@
-// What the buttons of an output ask for.
+// Carries out what an output's buttons ask for: copying a winner, saving a chart, adding a cell.
 import * as vscode from 'vscode';
 import { callCell } from '../../actions/sweep-form.ts';
 import type { LanguageClient } from '../../language/client.ts';

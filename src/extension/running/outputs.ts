@@ -2,7 +2,7 @@
 // keeps its drawing, and a cell whose results come from the cache does not flicker.
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import type { Placed } from '../../actions/views.ts';
+import type { Placed } from '../../actions/event-views.ts';
 import { viewText } from '../../views/text.ts';
 import { VIEW_MIME, type View } from '../../views/view.ts';
 

@@ -2,9 +2,9 @@
 import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import { viewsOfEvents } from '../../actions/report.ts';
-import { viewsOfRecords } from '../../actions/views.ts';
+import { viewsOfRecords } from '../../actions/event-views.ts';
 import { codeCellsOf, sourceKey } from '../../kernel/compile/client.ts';
-import { hasRecords, lastOutputs, recordViews, type RecordView } from '../../kernel/outputs.ts';
+import { hasRecords, lastOutputs, recordViews, type RecordView } from '../../kernel/stored-outputs.ts';
 import { folderOf } from '../../records/inputs.ts';
 import { recordsFolder } from '../../records/record.ts';
 import type { CodeCell } from '../../records/staleness.ts';

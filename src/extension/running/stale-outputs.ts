@@ -1,6 +1,6 @@
 // Whether what a cell printed and showed still follows from the notebook, its inputs and the results above it.
 import type * as vscode from 'vscode';
-import { noticeView, type Placed } from '../../actions/views.ts';
+import { noticeView, type Placed } from '../../actions/event-views.ts';
 import type { Basis } from '../../kernel/events.ts';
 import { changedInputs } from '../../records/inputs.ts';
 import type { CodeCell } from '../../records/staleness.ts';

@@ -1,3 +1,4 @@
+// `gene.allocation`: a fixed number of points, shared among named keys.
 import { InvalidValue, pathTo } from '../../input/json.ts';
 import { quote, requireWhole } from '../../input/messages.ts';
 import { apportion, clamp, sum } from '../../numeric/math.ts';

@@ -1,3 +1,4 @@
+// `gene.array`: a fixed number of values of one gene.
 import { InvalidValue, pathTo } from '../../input/json.ts';
 import { quote, requireWhole } from '../../input/messages.ts';
 import type { Rng } from '../../numeric/rng.ts';

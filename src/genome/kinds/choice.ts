@@ -1,4 +1,4 @@
-// gene.choice, and its two special cases.
+// `gene.choice`, and its special cases `gene.bool` and `gene.fixed`.
 import { frozenCopy, InvalidValue, sameJson } from '../../input/json.ts';
 import { quote } from '../../input/messages.ts';
 import { defineGene } from '../define.ts';

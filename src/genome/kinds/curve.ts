@@ -1,3 +1,4 @@
+// `gene.curve`: a smooth curve of keyframes that stays within its range.
 import { InvalidValue, pathTo, sameJson } from '../../input/json.ts';
 import { quote, requireKnown, requireNumber, requireWhole } from '../../input/messages.ts';
 import { clamp, mean } from '../../numeric/math.ts';

@@ -1,3 +1,4 @@
+// `gene.custom`: any JSON, varied by the user's own operators.
 import { frozenCopy, sameJson } from '../../input/json.ts';
 import { defineGene, withOperators } from '../define.ts';
 import type { Gene, Kind, Operators } from '../kind.ts';

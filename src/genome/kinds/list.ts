@@ -1,3 +1,4 @@
+// `gene.list`: an unordered squad or deck of varying size.
 import { InvalidValue, pathTo, sameJson } from '../../input/json.ts';
 import { quote, requireKnown, requireWhole } from '../../input/messages.ts';
 import type { Rng } from '../../numeric/rng.ts';

@@ -1,4 +1,4 @@
-// gene.real and gene.int.
+// `gene.real` and `gene.int`: a number in a range, with an optional step.
 import { InvalidValue } from '../../input/json.ts';
 import { quote, requireKnown, requireNumber } from '../../input/messages.ts';
 import { clamp, exp, fraction, ln } from '../../numeric/math.ts';

@@ -1,3 +1,4 @@
+// `gene.object`: named fields, each with a gene of its own.
 import { InvalidValue, pathTo } from '../../input/json.ts';
 import { isPlainObject, quote, suggest } from '../../input/messages.ts';
 import { defineGene, kindOf } from '../define.ts';

@@ -1,3 +1,4 @@
+// `gene.permutation`: given items in some order.
 import { frozenCopy, InvalidValue, pathTo, sameJson } from '../../input/json.ts';
 import { quote } from '../../input/messages.ts';
 import type { Rng } from '../../numeric/rng.ts';

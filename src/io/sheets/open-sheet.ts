@@ -1,3 +1,4 @@
+// Opens a sheet's file with the reader that its ending calls for.
 import { readFileSync, statSync } from 'node:fs';
 import { extname } from 'node:path';
 import { host } from '../../host/current-host.ts';

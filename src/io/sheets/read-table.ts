@@ -1,3 +1,4 @@
+// `readTable`: a sheet's rows as typed objects.
 import { isPlainObject, quote, requireKnown } from '../../input/messages.ts';
 import { cellReader, placeOf, type Sort } from './cells.ts';
 import { openSheet, requirePath } from './open-sheet.ts';

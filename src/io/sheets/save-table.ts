@@ -1,3 +1,4 @@
+// `saveTable`: a copy of a sheet with some cells changed.
 import { extname } from 'node:path';
 import { host } from '../../host/current-host.ts';
 import { frozenCopy } from '../../input/json.ts';

@@ -1,4 +1,4 @@
-// A process for each trial, which reads one JSON file and writes another.
+// The simulator protocol 'files': a process for each trial, which reads one JSON file and writes another.
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';

@@ -1,11 +1,12 @@
-// One long-lived process: a line of JSON in, and a line that starts with `ga-run:` out.
+// The simulator protocol 'lines': one long-lived process, with a line of JSON in and a line that starts with `ga-run:`
+// out.
 import { stripVTControlCharacters } from 'node:util';
 import { MOST_REPLY, Program, SimulatorFailure, type Launch } from './program.ts';
 
 const PREFIX = 'ga-run:';
 const ADVICE = `. An answer is a whole line on stdout that starts with "${PREFIX}", and must be flushed`;
 
-/** Gives a function that asks once. After a mishap it must not be used again. */
+/** Gives a function that asks once. After a failure it must not be used again. */
 function connect(launch: Launch): (input: string) => Promise<unknown> {
   const program = new Program(launch);
   let waiting: { resolve(reply: string): void; reject(failure: SimulatorFailure): void } | undefined;

@@ -1,3 +1,4 @@
+// `simulator`: an outside program as a function to call from `fitness`.
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { host } from '../../host/current-host.ts';

@@ -1,4 +1,4 @@
-// Asks the compiler's process, unless the answer is known.
+// Compiles a notebook in the compiler's process, unless the cache has the result.
 import { resolve } from 'node:path';
 import type { Cell } from '../../notebook/cell.ts';
 import { statsOf } from '../../records/fingerprint.ts';

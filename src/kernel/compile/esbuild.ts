@@ -1,4 +1,4 @@
-// One pinned compiler, as WebAssembly: the native build folds `**` by the machine's own maths.
+// Starts esbuild, pinned and as WebAssembly: its native build folds `**` by the machine's own maths.
 import { readFileSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import * as esbuild from 'esbuild-wasm/esm/browser.js';

@@ -10,7 +10,7 @@ import { createDispatcher } from '../remote/dispatcher.ts';
 import { isRecordedCall, type Identity } from '../thread/common-host.ts';
 import type { Settled } from '../thread/messages.ts';
 import { unwatched } from '../thread/reads.ts';
-import { cellNow, codeCellAt, options, post, program } from '../thread/thread.ts';
+import { cellNow, codeCellAt, options, post, program } from '../thread/state.ts';
 import { createEvaluator } from './evaluator.ts';
 import { inputsOf, markUnsteady } from './provenance.ts';
 import { requireRecordPlace, writeRecord } from './record-writer.ts';

@@ -1,12 +1,12 @@
-// Who plays a call's trials. Threads pay only from some microseconds a trial, so the lead begins alone and calls
-// workers in once the run has shown that it repays them.
+// Decides who plays a call's trials: the lead alone, its workers, or other machines. Threads pay only from some
+// microseconds a trial, so the lead begins alone. It also repeats a trial elsewhere, to see whether it reproduces.
 import type { Context, RunResult } from '../../host/host.ts';
 import { quote } from '../../input/messages.ts';
 import { clamp } from '../../numeric/math.ts';
 import { partTask, type Job, type TrialsTask } from '../../trials/job.ts';
 import { joinOutcomes, noOutcomes, type Outcomes } from '../../trials/outcomes.ts';
 import type { Dispatcher } from '../remote/dispatcher.ts';
-import { options } from '../thread/thread.ts';
+import { options } from '../thread/state.ts';
 import type { PoolWorker, Sharing, WorkerPool } from './worker-pool.ts';
 
 export interface Evaluator extends Required<Pick<Context, 'play' | 'runs'>> {
@@ -59,7 +59,7 @@ export function createEvaluator(
       Math.ceil(clamp(size / threads / 12, PIECE.least / perTrial(), PIECE.most / perTrial())) || 1;
     const parts: { from: number; outcomes: Outcomes }[] = [];
     let done = 0;
-    // The audit's worker starts now, so that it is there by the end.
+    // One worker starts now, so that it is ready to repeat a trial when the call ends.
     pool.callIn(1);
     const sharing: Sharing = {
       work: { items: job, size, piece: timeout ? 1 : pieceOf(options.workers), describes: perTrial() > 0.1 },
@@ -98,7 +98,7 @@ export function createEvaluator(
     return joinOutcomes(parts.sort((a, b) => a.from - b.from).map((part) => part.outcomes));
   }
 
-  /** Plays a witness's trial on a thread other than the one that did. */
+  /** Plays a trial again on a thread other than the one that did. */
   async function again({ task, by }: PlayedTrial): Promise<PlayedTrial> {
     const onLead = by !== undefined && !task.job.timeout;
     let repeated!: PlayedTrial;

@@ -8,7 +8,7 @@ import { commonHost, identify, requireOverridesTaken, unsettle } from '../thread
 import { loadNotebook } from '../thread/load.ts';
 import type { Settled } from '../thread/messages.ts';
 import { onRead, untrackedUse } from '../thread/reads.ts';
-import { cellNow, options, position, post, program, refuseInTrial } from '../thread/thread.ts';
+import { cellNow, options, position, post, program, refuseInTrial } from '../thread/state.ts';
 import { digests, leadCall } from './calls.ts';
 import { fingerprintAt, footprintOf, inputsOf } from './provenance.ts';
 import { setOrphansAside, warnOfOwnChanges } from './record-writer.ts';

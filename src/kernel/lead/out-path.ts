@@ -1,3 +1,4 @@
+// Where `--out` puts a saved file.
 import nativePaths from 'node:path';
 
 /** Where `--out` puts a file that would be saved at `full`. One from outside the notebook's folder keeps only its name. */

@@ -6,7 +6,7 @@ import { manifestsOf, versionOf } from '../../records/packages.ts';
 import type { ProgramCell } from '../program.ts';
 import { isStill, stampOf, type Footprint, type LocalAspect, type Read, type Stamped } from '../stamps.ts';
 import { addRead, allReads, isWritten, knownRead, noteRead, untrackedUse, unwatched } from '../thread/reads.ts';
-import { folder, options, program, warnOnce } from '../thread/thread.ts';
+import { folder, options, program, warnOnce } from '../thread/state.ts';
 
 const fingerprints = new Map<string, string>();
 const versions = new Map<string, string>();

@@ -12,7 +12,7 @@ import { keyOfName, recordsFolder, type RunRecord } from '../../records/record.t
 import { copyAside, moveAside } from '../../records/set-aside.ts';
 import { cacheFolder } from '../cache.ts';
 import { noteWrite, unwatched } from '../thread/reads.ts';
-import { cellNow, folder, options, post, warnOnce } from '../thread/thread.ts';
+import { cellNow, folder, options, post, warnOnce } from '../thread/state.ts';
 import { claimOutput, contentInputs, isOwnWriting, isWriting, noteOwnWriting, replaceOutput } from './saved-files.ts';
 
 const { out } = options;

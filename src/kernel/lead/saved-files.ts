@@ -17,7 +17,7 @@ import { openCache } from '../cache.ts';
 import { isOverridden } from '../run-options.ts';
 import type { Read } from '../stamps.ts';
 import { allReads, fromNotebook, noteWrite, unwatched } from '../thread/reads.ts';
-import { abort, cellNow, folder, options, post, program, refuseInTrial } from '../thread/thread.ts';
+import { abort, cellNow, folder, options, post, program, refuseInTrial } from '../thread/state.ts';
 import { pathInOut } from './out-path.ts';
 
 const { out } = options;

@@ -5,7 +5,7 @@ import type { Store } from '../checkpoints.ts';
 import type { ProgramCell } from '../program.ts';
 import type { Footprint } from '../stamps.ts';
 import { unwatched } from '../thread/reads.ts';
-import { options, warnOnce } from '../thread/thread.ts';
+import { options, warnOnce } from '../thread/state.ts';
 import { adopt, footprintOf } from './provenance.ts';
 
 let hasWarned = false;

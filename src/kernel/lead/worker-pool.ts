@@ -17,7 +17,7 @@ import {
   type Work,
 } from '../thread/messages.ts';
 import { addDiskUse } from '../thread/reads.ts';
-import { post } from '../thread/thread.ts';
+import { post } from '../thread/state.ts';
 import { takePiece } from '../thread/work.ts';
 
 export interface PoolWorker {

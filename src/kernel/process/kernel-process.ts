@@ -1,4 +1,4 @@
-// A kernel's process, from its start until nothing of it is left.
+// Starts and stops a kernel, which is the child process that runs a notebook, and sees that nothing of it is left.
 import { fork, type ChildProcess, type ForkOptions } from 'node:child_process';
 import { totalmem } from 'node:os';
 import { dirname } from 'node:path';

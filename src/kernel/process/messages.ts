@@ -1,4 +1,5 @@
-// What the host, the kernel's process and its threads say to each other.
+// The messages between a kernel's process and the command or editor that started it, and between its watchdog and its
+// threads.
 import type { MessagePort } from 'node:worker_threads';
 import type { Task } from '../../host/host.ts';
 import type { Owned } from '../../host/owned.ts';

@@ -1,5 +1,5 @@
-// Each thread has its own port to the watchdog, and ports are read in no fixed order. So the lead's "done" could
-// overtake a worker's last lines. Messages therefore take a number, and are heard in that order.
+// Message ports whose messages are received in the order in which they were sent, across all threads. Plain ports are
+// read in no fixed order, so the lead's "done" could overtake a worker's last lines.
 import { MessageChannel, receiveMessageOnPort, type MessagePort, type TransferListItem } from 'node:worker_threads';
 
 /** A thread's end. */

@@ -123,7 +123,7 @@ function stop(): void {
   end({ type: 'stopped', fault: { message } });
 }
 
-/** Where the lead is on another machine, this stands in for it: one end goes to the thread. */
+/** Where the lead is on another machine, the watchdog passes its messages to the one thread through this. */
 let line: MessageChannel | undefined;
 let first: Thread;
 

@@ -1,4 +1,4 @@
-// Shares a call's work out among other machines, as the crew does among threads.
+// Shares a call's work out among other machines, as the worker pool does among threads.
 import { readFileSync, statSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
 import { parentPort } from 'node:worker_threads';
@@ -13,14 +13,14 @@ import type { ProgramCell } from '../program.ts';
 import type { DiskUse } from '../stamps.ts';
 import { isJob, type Piece } from '../thread/messages.ts';
 import { addDiskUse, allReads, knownRead, noteRead, unwatched } from '../thread/reads.ts';
-import { cellNow, folder, options, post, program } from '../thread/thread.ts';
+import { cellNow, folder, options, post, program } from '../thread/state.ts';
 import type { Answer, RemoteTasks, Reply } from './protocol.ts';
 
 /** `pieceOf` gives the size of the next piece to send. */
 export type Dispatcher = (sharing: Pick<Sharing, 'work' | 'onPiece'>, pieceOf: () => number) => Promise<void>;
 
 const MOST_DATA_BYTES = 100_000_000;
-/** Errands that are out at once: few until an answer has shown how long trials take. */
+/** Tasks that are out at once: few until an answer has shown how long trials take. */
 const OUT = { first: 32, later: 1024 };
 
 let serials = 0;

@@ -8,7 +8,7 @@ import type { DiskUse } from '../stamps.ts';
 import type { Answer, RemoteCall } from './protocol.ts';
 
 export interface Executor {
-  /** One task at a time. After an answer without a result, the servant is of no more use. */
+  /** One task at a time. After an answer without a result, the executor is of no more use. */
   serve(task: Task): Promise<Answer>;
   close(): Promise<void>;
 }

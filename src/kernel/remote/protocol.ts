@@ -1,4 +1,4 @@
-// An errand is a task that another machine does. This is what the kernel and a cluster say to each other of it.
+// What a kernel and a cluster say to each other about tasks that other machines do.
 import type { Overrides, RunResult, Task } from '../../host/host.ts';
 import type { Inputs } from '../../records/inputs.ts';
 import type { Outcomes } from '../../trials/outcomes.ts';
@@ -17,7 +17,7 @@ export interface RemoteCall extends Inputs {
 }
 
 export interface RemoteTasks {
-  /** Comes with a call's first errands. `data` holds the inputs that are sent along; the rest must be in the checkout. */
+  /** Comes with a call's first tasks. `data` holds the inputs that are sent along; the rest must be in the checkout. */
   introduction?: { remoteCall: RemoteCall; data: Map<string, Uint8Array> };
   tasks: [serial: number, task: Task][];
 }
@@ -28,7 +28,7 @@ export interface Answer {
   fault?: RawFault;
   ms?: number;
   log?: string;
-  /** What it has learnt from its disk beyond the briefing. In place of stamps it has fingerprints. */
+  /** What it has learnt from its disk beyond the call's inputs. In place of stamps it has fingerprints. */
   disk?: DiskUse;
 }
 
@@ -38,7 +38,7 @@ export interface Reply {
 }
 
 export interface Remote {
-  /** Each task is answered once, unless a new opening makes it needless first. */
+  /** Each task is answered once, unless a new introduction makes it needless first. */
   send(errands: RemoteTasks, reply: (reply: Reply) => void): void;
   close(): Promise<void>;
 }

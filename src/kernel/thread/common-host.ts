@@ -10,7 +10,7 @@ import { createNamer } from '../../records/record.ts';
 import { errorOf } from '../fault.ts';
 import type { Settled } from './messages.ts';
 import { noteRead, noteWrite, placeToRead, unwatched } from './reads.ts';
-import { abort, cellNow, folder, options, post, program, refuseInTrial } from './thread.ts';
+import { abort, cellNow, folder, options, post, program, refuseInTrial } from './state.ts';
 
 export function unsettle<T>(settled: Settled, kind: Call<T>['kind']): T {
   if (settled.fault) throw errorOf(settled.fault);

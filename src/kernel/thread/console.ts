@@ -1,6 +1,7 @@
-// A thread's own stdout is sent only when its event loop turns, which a search or an endless loop never lets it.
+// Sends what a notebook prints straight to the watchdog. A thread's own stdout is sent only when its event loop turns,
+// which a search or an endless loop never lets it.
 import { Console } from 'node:console';
-import { cellNow, isLead, post, trialScope } from './thread.ts';
+import { cellNow, isLead, post, trialScope } from './state.ts';
 
 const MOST_CHARACTERS = 10_000_000;
 const MOST_WRITES = 100_000;

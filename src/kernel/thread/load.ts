@@ -12,7 +12,7 @@ import { BRIDGE } from '../program.ts';
 import { captureConsole } from './console.ts';
 import { portableMath } from './portable-math.ts';
 import { unwatched } from './reads.ts';
-import { folder, heart, options, position, post, program } from './thread.ts';
+import { folder, heart, options, position, post, program } from './state.ts';
 import { watchDisk } from './watch-disk.ts';
 
 function linked(): string {

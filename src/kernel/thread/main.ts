@@ -1,5 +1,5 @@
 // Where each of the kernel's threads starts. A worker loads none of the lead's code, and so is ready sooner.
-import { leadPort } from './thread.ts';
+import { leadPort } from './state.ts';
 
 Error.stackTraceLimit = 30;
 

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { INSTALLED, statsOf } from '../../records/fingerprint.ts';
 import { repositoryOf } from '../../records/inputs.ts';
 import { stampOf, type DiskUse, type LocalAspect, type Read } from '../stamps.ts';
-import { folder, options } from './thread.ts';
+import { folder, options } from './state.ts';
 
 const reads = new Map<string, Read>();
 /** Full paths that the run has written to, with the folders above them. */

@@ -6,7 +6,7 @@ import { clamp } from '../../numeric/math.ts';
 import { partTask } from '../../trials/job.ts';
 import { rawFault } from '../fault.ts';
 import { isJob, type Piece, type Work } from './messages.ts';
-import { heart, options, trialScope } from './thread.ts';
+import { heart, options, trialScope } from './state.ts';
 
 /** Takes a piece and does it. Undefined when none is left. */
 export function takePiece(call: Call<unknown>, work: Work, most = work.piece): Piece | Promise<Piece> | undefined {

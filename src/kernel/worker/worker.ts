@@ -7,7 +7,7 @@ import { commonHost, identify, unsettle } from '../thread/common-host.ts';
 import { loadNotebook } from '../thread/load.ts';
 import { isJob, type Piece, type Settled, type ToLead, type ToWorker, type Work } from '../thread/messages.ts';
 import { takeDiskUse } from '../thread/reads.ts';
-import { position, refuseInTrial } from '../thread/thread.ts';
+import { position, refuseInTrial } from '../thread/state.ts';
 import { takePiece } from '../thread/work.ts';
 
 const REPLY_MS = 50;

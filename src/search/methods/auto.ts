@@ -1,4 +1,5 @@
-// 'auto', the default algorithm. It chooses a method from the problem and the settings, never from the clock.
+// 'auto', the default algorithm, which only chooses a method: the portfolio without noise, the noisy search under it,
+// and the GA for waves, duels and fixed `trials`. It goes by the problem and the settings, never by the clock.
 import type { Algorithm } from '../method.ts';
 import { ga } from './ga.ts';
 import { portfolio } from './portfolio/portfolio.ts';

@@ -1,4 +1,9 @@
-// The generational genetic algorithm.
+// The generational genetic algorithm. Each generation keeps its elites, and fills up with crossed and mutated children
+// of selected parents. Under noise, survivors are played again and their trials pooled.
+//
+// It is chosen by `algorithm: 'ga'`, and by 'auto' for waves, duels and fixed `trials`. Other methods explore with it.
+//
+// Source: Holland (1975); Goldberg (1989).
 import { count } from '../../input/messages.ts';
 import type { Rng } from '../../numeric/rng.ts';
 import { admitMade } from '../../problem/admit.ts';
@@ -18,7 +23,7 @@ export interface GaState<G> {
 
 export function ga<G>(setup: Setup<G>, breeding: Breeding = breedingOf(setup)): Method<G, GaState<G>> {
   const { spec, params, plan, deterministic } = setup;
-  // In a wave or a duel, what a genome did says little once its company has changed.
+  // In a wave or a duel, what a genome did says little once the others have changed.
   const remembers = setup.mode === 'problem' && !deterministic;
   const isKnown = (child: Child<G>): boolean => deterministic && !plan.playsAll && child.same !== undefined;
 

@@ -1,4 +1,9 @@
-// NSGA-II (Deb and others 2002). Each maximize and minimize is an objective; bands and targets are its constraints.
+// NSGA-II. It keeps the genomes that no other beats in every objective, and of those the ones with most room around
+// them. Each maximize and minimize is an objective; bands and targets are constraints.
+//
+// It is chosen by `algorithm: 'nsga2'` alone, when the answer is a trade-off and not one winner.
+//
+// Source: Deb and others (2002).
 import { isBand } from '../../problem/aims.ts';
 import { valueOf } from '../../trials/tally.ts';
 import { firstGeneration } from '../first-generation.ts';

@@ -1,4 +1,8 @@
-// Random search: the yardstick that any other method has to beat.
+// Random search. Every generation is drawn afresh, and nothing is learnt.
+//
+// It is chosen by `algorithm: 'random'` alone, as the yardstick that any other method has to beat.
+//
+// Source: Brooks (1958).
 import { firstGeneration, randomGenome } from '../first-generation.ts';
 import { evenTrials, type Algorithm, type Method } from '../method.ts';
 import { bestFirst } from '../score.ts';

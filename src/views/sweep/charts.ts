@@ -1,3 +1,4 @@
+// A sweep's charts: convergence, heat maps, and achieved against desired.
 import type { SweepPoint, SweepReport } from '../../calls/sweep/report.ts';
 import { brief } from '../candidates.ts';
 import { amount, plain, withInterval } from '../figures.ts';

@@ -1,11 +1,15 @@
-// Local steps: simulated annealing by the gene's own mutation, in a few chains. Its temperature follows the
-// setbacks that it meets, so it needs no knowledge of the score's scale.
+// Simulated annealing, in a few chains. Each step mutates a trait or two, and takes a worse genome with a chance that
+// falls over time. The temperature follows the setbacks that it meets, so it needs no knowledge of the score's scale.
+//
+// The portfolio uses it for genomes with choices, lists or orders, and for those with too many numbers for CMA-ES.
+//
+// Source: Kirkpatrick, Gelatt and Vecchi (1983).
 import { mutateTraits } from '../../../genome/mutation-sites.ts';
 import { clamp, exp, ln } from '../../../numeric/math.ts';
 import { admitAny } from '../../../problem/admit.ts';
 import { FAILED, type Member } from '../../score.ts';
 import type { Setup } from '../../setup.ts';
-import type { Arm } from './arm.ts';
+import type { SubSearch } from './sub-search.ts';
 
 interface State<G> {
   chains: Member<G>[];
@@ -22,7 +26,7 @@ interface State<G> {
 const WIDTH = 4;
 const COLDEST = 0.001;
 
-export function anneal<G>(setup: Setup<G>, size = 2 * WIDTH): Arm<G, State<G>> {
+export function anneal<G>(setup: Setup<G>, size = 2 * WIDTH): SubSearch<G, State<G>> {
   return {
     name: 'local steps',
     start: ({ leaders, left, starts }) => ({

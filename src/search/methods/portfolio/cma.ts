@@ -1,4 +1,7 @@
-// One run of CMA-ES, with negative weights, as in Hansen's tutorial (2016), over points in the unit cube.
+// The arithmetic of CMA-ES: it samples points from a normal distribution, and moves and shapes that toward the best of
+// them. cma-restarts.ts applies it to genomes.
+//
+// Source: Hansen's tutorial (2016), with negative weights.
 import { EigenvalueDecomposition, Matrix } from 'ml-matrix';
 import { dot, exp, ln, square, sum } from '../../../numeric/math.ts';
 import type { Rng } from '../../../numeric/rng.ts';

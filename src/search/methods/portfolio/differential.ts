@@ -1,11 +1,15 @@
-// Differential evolution on a genome's dials. Each member carries its own step and crossover rate, and passes them
-// on when they work (jDE: Brest and others 2006); it moves toward one of the better members (Zhang and Sanderson 2009).
+// Differential evolution on a genome's coordinates. A member moves by the difference of two others, from one of the
+// better ones. Each carries its own step and crossover rate, and passes them on when they work.
+//
+// The portfolio uses it for genomes that are all numbers, where it gets past local optima that hold CMA-ES.
+//
+// Source: jDE, by Brest and others (2006); Zhang and Sanderson (2009).
 import { clamp } from '../../../numeric/math.ts';
 import { movedToward, positionOf } from '../../constrained-move.ts';
 import { randomGenome } from '../../first-generation.ts';
 import type { Member } from '../../score.ts';
 import type { Setup } from '../../setup.ts';
-import type { Arm } from './arm.ts';
+import type { SubSearch } from './sub-search.ts';
 
 interface Habit {
   step: number;
@@ -22,7 +26,7 @@ interface State<G> {
   idle: number;
 }
 
-export function differential<G>(setup: Setup<G>): Arm<G, State<G>> {
+export function differential<G>(setup: Setup<G>): SubSearch<G, State<G>> {
   return {
     name: 'differential evolution',
     start({ leaders: [{ genome }], left, starts }) {

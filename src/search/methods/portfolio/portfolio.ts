@@ -1,5 +1,9 @@
-// 'auto' without noise. A GA makes the first generation; then arms take turns, and one that has just raised the
-// best score keeps the floor. Which arms there are follows from the genome, and whose turn it is from the scores.
+// A portfolio of searches. A GA makes the first generation. Then the GA, CMA-ES, differential evolution and annealing
+// take turns, as far as they suit the genome, and one that has just raised the best score gets another turn.
+//
+// It is chosen by 'auto' for deterministic problems, and with CMA-ES alone by `algorithm: 'cma-es'`.
+//
+// Source: the idea is that of algorithm portfolios (Gomes and Selman 2001); the rule for turns is our own.
 import { isAllCoordinates, readCoordinates } from '../../../genome/coordinates.ts';
 import { sameJson } from '../../../input/json.ts';
 import { withAmbient } from '../../../numeric/ambient.ts';
@@ -11,14 +15,14 @@ import { bestFirst, type Member } from '../../score.ts';
 import type { Setup } from '../../setup.ts';
 import { ga, type GaState } from '../ga.ts';
 import { anneal } from './anneal.ts';
-import type { Arm } from './arm.ts';
-import { cmaArm, MOST_CMA_COORDINATES } from './cma-arm.ts';
+import type { SubSearch } from './sub-search.ts';
+import { cmaRestarts, MOST_CMA_COORDINATES } from './cma-restarts.ts';
 import { differential } from './differential.ts';
 
-type ArmName = 'ga' | 'cma' | 'differential' | 'anneal';
+type SearchName = 'ga' | 'cma' | 'differential' | 'anneal';
 
 interface Entry {
-  name: ArmName;
+  name: SearchName;
   /** Undefined until it starts, and after it is spent. */
   state?: unknown;
   starts: number;
@@ -28,13 +32,13 @@ interface Entry {
 
 interface State<G> {
   ga: GaState<G>;
-  /** The first has the floor. */
+  /** It is the first one's turn. */
   entries: Entry[];
   /** When its turn began, the best score then, and the progress at the last step. */
   turn: { since: number; score: number; seen: number };
   /** The population that held the best genome last. */
   leaders: Member<G>[];
-  finder: ArmName;
+  finder: SearchName;
   polished: boolean;
   used: string[];
 }
@@ -50,30 +54,30 @@ export function portfolio<G>(setup: Setup<G>, onlyCma = false): Method<G, State<
   const fine = deterministic && settings.population === undefined && settings.generations === undefined;
   const size = fine || (onlyCma && !deterministic && plan.generations === Infinity) ? undefined : plan.population;
   const explorer = ga(setup);
-  const arms: Record<Exclude<ArmName, 'ga'>, Arm<G>> = {
-    cma: cmaArm(setup, size),
+  const subSearches: Record<Exclude<SearchName, 'ga'>, SubSearch<G>> = {
+    cma: cmaRestarts(setup, size),
     differential: differential(setup),
     anneal: anneal(setup, size),
   };
   const dimensionsOf = (genome: G): number => readCoordinates(kind, genome).length;
   const suitsCma = (genome: G): boolean => dimensionsOf(genome) > 0 && dimensionsOf(genome) <= MOST_CMA_COORDINATES;
 
-  function namesFor(genome: G): ArmName[] {
+  function namesFor(genome: G): SearchName[] {
     const isNumeric = isAllCoordinates(kind, genome) && dimensionsOf(genome) > 0;
     if (onlyCma) return ['cma'];
-    const numeric: ArmName[] = suitsCma(genome) ? ['cma'] : [];
+    const numeric: SearchName[] = suitsCma(genome) ? ['cma'] : [];
     if (!isNumeric || setsTheGa(settings) || setup.spec.breed)
       return ['ga', ...(isNumeric && numeric[0] ? [] : ['anneal' as const]), ...numeric];
     return [...numeric, fine ? 'differential' : 'ga'];
   }
 
-  /** Passes the floor, if the present turn is over. */
+  /** Chooses the search that goes next, if the present turn is over. */
   function pass(state: State<G>, now: number): void {
     const [entry] = state.entries;
     const [best] = state.leaders;
     const isOver = entry.name !== 'ga' && entry.state === undefined;
     if (!isOver && now - state.turn.since < TURN) return;
-    // Cooling pays only at its end.
+    // Annealing finds its best only once it has cooled, so it is never interrupted.
     const holds =
       entry.name === 'anneal' ||
       (entry.name === 'ga' && (setsTheGa(settings) || setup.spec.breed) && now < SET_GA_ALONE);
@@ -94,15 +98,15 @@ export function portfolio<G>(setup: Setup<G>, onlyCma = false): Method<G, State<
     }
   }
 
-  function askArm(state: State<G>, entry: Entry, arm: Arm<G>, turn: StepContext<G>): G[] {
+  function askSubSearch(state: State<G>, entry: Entry, subSearch: SubSearch<G>, turn: StepContext<G>): G[] {
     if (entry.state === undefined) {
       const isBehind = state.finder !== entry.name && !state.polished;
       const left = Math.min(turn.left / cases.length, (plan.generations - turn.generation) * plan.population);
-      entry.state = arm.start({ rng: turn.rng, leaders: state.leaders, starts: entry.starts++, isBehind, left });
+      entry.state = subSearch.start({ rng: turn.rng, leaders: state.leaders, starts: entry.starts++, isBehind, left });
       if (entry.name === 'cma') state.polished = true;
-      if (!state.used.includes(arm.name)) state.used.push(arm.name);
+      if (!state.used.includes(subSearch.name)) state.used.push(subSearch.name);
     }
-    return arm.ask(entry.state, turn.rng);
+    return subSearch.ask(entry.state, turn.rng);
   }
 
   return {
@@ -128,7 +132,7 @@ export function portfolio<G>(setup: Setup<G>, onlyCma = false): Method<G, State<
       }
       if (entry.name === 'ga' && !state.used.includes('ga')) state.used.push('ga');
       if (entry.name === 'ga') return explorer.ask(state.ga, turn);
-      const genomes = askArm(state, entry, arms[entry.name], turn);
+      const genomes = askSubSearch(state, entry, subSearches[entry.name], turn);
       return { genomes, trials: evenTrials(setup, turn, genomes.length, clamp(100 - turn.generation, 1, 100)) };
     },
 
@@ -136,8 +140,10 @@ export function portfolio<G>(setup: Setup<G>, onlyCma = false): Method<G, State<
       const [entry] = state.entries;
       const name = state.leaders.length === 0 ? 'ga' : entry.name;
       const members =
-        name === 'ga' ? explorer.tell(state.ga, tried, turn) : bestFirst(arms[name].tell(entry.state, tried, turn.rng));
-      if (name !== 'ga' && arms[name].isSpent(entry.state)) entry.state = undefined;
+        name === 'ga'
+          ? explorer.tell(state.ga, tried, turn)
+          : bestFirst(subSearches[name].tell(entry.state, tried, turn.rng));
+      if (name !== 'ga' && subSearches[name].isSpent(entry.state)) entry.state = undefined;
       const [best] = state.leaders;
       if (!best || members[0].score > best.score || !deterministic) {
         Object.assign(state, { leaders: members.slice(0, 20), finder: name, polished: name === 'cma' });

@@ -1,5 +1,10 @@
-// 'auto' under noise. A GA explores; its best is steered onto the bands; the last trials settle it there. Where
-// steering gets nowhere, the GA takes over again and its survivors race. Each finalist gets a leg of its own.
+// The search under noise, in three stages. A GA explores. Its best genome is steered onto the bands (steer.ts). The
+// last trials settle on one genome there (settle.ts). Where steering gets nowhere, the GA takes over again and its
+// survivors race. With `keep`, the budget is split evenly, and each part finds one finalist.
+//
+// It is chosen by 'auto' for a noisy problem, unless `trials` is set.
+//
+// Source: response-surface methods (Box and Wilson 1951); the stages are our own.
 import { isAllCoordinates, readCoordinates } from '../../../genome/coordinates.ts';
 import { sameJson } from '../../../input/json.ts';
 import { clamp } from '../../../numeric/math.ts';
@@ -20,23 +25,23 @@ interface State<G> {
   ga: GaState<G>;
   steering?: Steering<G>;
   settling?: Settling<G>;
-  /** When, in this leg, the present stage and the present round began. */
+  /** When, in this part, the present stage and the present round began. */
   since: number;
   round: number;
-  /** How often steering has been tried in this leg. */
+  /** How often steering has been tried in this part. */
   attempts: number;
-  /** The winners of earlier legs. */
+  /** The winners of earlier parts. */
   chosen: Member<G>[];
   reserve: number;
   used: string[];
 }
 
-/** Rounds in a leg. */
+/** The rounds of steering or settling in one part of the budget, which finds one finalist. */
 const ROUNDS = 60;
 const MOST_COORDINATES = 150;
 const PATIENCE = 6;
 
-/** Shares of a leg. */
+/** Shares of one part of the budget. */
 const EXPLORE = { least: 0.07, most: 0.2, objectivesOnly: 0.3 };
 const LAST_ATTEMPT = 0.55;
 const STEER_UNTIL = 0.7;
@@ -54,7 +59,8 @@ export function noisySearch<G>(setup: Setup<G>): Method<G, State<G>> {
   const hasBands = aims.some(isBand);
   const steps = Math.min(plan.generations, plan.search / (population * cases.length));
   const parts = steps >= 20 * (settings.keep ?? 1) && hasBands ? (settings.keep ?? 1) : 1;
-  // Any step across a band will do, but to climb takes a slope for each dial, and so a probe for each in every round.
+  // A band can be reached along any one slope. To maximize takes the slope of every coordinate, and so a probe for each
+  // in every round.
   const probesEachRound = plan.search / parts / ROUNDS / cases.length;
   const mostCoordinates = hasObjectives(aims) ? Math.min(MOST_COORDINATES, probesEachRound) : MOST_COORDINATES;
   // A percentile or a spread needs several trials of each probe.
@@ -85,7 +91,7 @@ export function noisySearch<G>(setup: Setup<G>): Method<G, State<G>> {
     let from = known[0] ?? members[0];
     const isPlain = isAllCoordinates(kind, from.genome);
     const spent = now - state.since;
-    // The least change lies near the baseline, and random genomes do not.
+    // A goal such as "the least change" is met near the baseline, so steering starts there.
     const shipped = members.find((member) => sameJson(member.genome, baseline));
     const isHome = shipped && isPlain && hasBands && hasObjectives(aims) && state.attempts + state.part === 0;
     const isNear = isPlain && !hasObjectives(aims) && spent >= EXPLORE.least && missOf(setup, from.tally) < aims.length;
@@ -106,8 +112,8 @@ export function noisySearch<G>(setup: Setup<G>): Method<G, State<G>> {
   }
 
   function fallBack(state: State<G>, now: number, found: (Member<G> | undefined)[]): void {
-    const guests = found.filter((member) => member !== undefined);
-    state.ga.members = bestFirst([...guests, ...state.ga.members].slice(0, state.ga.members.length));
+    const steered = found.filter((member) => member !== undefined);
+    state.ga.members = bestFirst([...steered, ...state.ga.members].slice(0, state.ga.members.length));
     state.steering = state.settling = undefined;
     enter(state, now, 'ga');
   }
@@ -172,7 +178,7 @@ export function noisySearch<G>(setup: Setup<G>): Method<G, State<G>> {
         (settings.keep ?? 1) - state.chosen.length - (parts - state.part) + (state.steering || state.settling ? 0 : 1);
       const owed = plan.generations < Infinity ? (plan.generations - turn.generation) * population * cases.length : 0;
       const wanted = (plan.race * unsettled) / (settings.keep ?? 1);
-      // What is held back may grow only while half of what is left stays free.
+      // The trials that are kept for the race may grow to at most half of those that are left.
       state.reserve = Math.floor(Math.max(0, Math.min(wanted, Math.max(state.reserve, left / 2), left - owed)));
       return ask(state, { ...turn, left: left - state.reserve });
     },

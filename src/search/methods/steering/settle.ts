@@ -1,4 +1,9 @@
-// Settling: all trials go to one genome at a time, which gives way to a neighbour whenever the evidence says so.
+// Settling. All trials go to one genome at a time, which gives way to a neighbour when a Gaussian process expects that
+// one to miss the bands by less. That finds the best stair where a game rounds its inputs.
+//
+// It is the last stage of the noisy search, once steering is near the bands.
+//
+// Source: Bayesian optimization (Jones, Schonlau and Welch 1998), with the expected squared miss as its criterion.
 import { readCoordinates } from '../../../genome/coordinates.ts';
 import { sameJson } from '../../../input/json.ts';
 import { fitSurface, type Belief } from '../../../model/gaussian-process.ts';
@@ -29,7 +34,7 @@ interface View<G> {
 const MOST_VISITED = 30;
 /** In a band's units. */
 const NEAR_ENOUGH = 0.2;
-/** The ripeness after which a new genome could no longer prove itself. */
+/** The maturity after which a new genome could no longer prove itself. */
 const LAST_NEW_GENOME = 0.8;
 
 /** Pools the trials of the current genome, and gives it. */
@@ -60,7 +65,7 @@ const isOff = ({ responses }: Model, beliefs: readonly Belief[]): boolean =>
     return response.weight > 0 && Math.abs(excess(response, level)) - Math.sqrt(variance) / response.unit > NEAR_ENOUGH;
   });
 
-/** Another way to the bands, which matters where the dials have steps, seen or hidden. Later attempts go further. */
+/** Another way to the bands, which matters where the coordinates have steps, seen or hidden. Later attempts go further. */
 function neighbourOf<G>(
   setup: Setup<G>,
   model: Model,
@@ -81,7 +86,7 @@ function neighbourOf<G>(
   return movedToward(setup, base.genome, to, rng);
 }
 
-/** Ends a round: picks the best so far and the genome to try next. `ripeness` goes from 0 to 1 over the time for settling. */
+/** Ends a round: picks the best so far and the genome to try next. `maturity` goes from 0 to 1 over the time for settling. */
 export function settle<G>(setup: Setup<G>, settling: Settling<G>, maturity: number, rng: Rng): void {
   const sound = settling.visited.filter((member) => member.score > FAILED);
   if (sound.length === 0) return void (settling.best = undefined);

@@ -1,4 +1,9 @@
-// Steering: probes around a centre show how the dials move each metric, and the centre takes bounded steps.
+// Steering. Probes around a centre show how each coordinate moves each metric; a local model is fitted to them, and the
+// centre takes a bounded step toward the bands. A step that makes things worse is taken back.
+//
+// It is the second stage of the noisy search, for genomes that have numbers.
+//
+// Source: mirrored probes as in Spall's SPSA (1992), and steps within a trust region (Conn, Gould and Toint 2000).
 import { readCoordinates } from '../../../genome/coordinates.ts';
 import { fitModel, reachOf, type Model, type ProbeSet } from '../../../model/local-model.ts';
 import { recommend } from '../../../model/recommended-move.ts';
@@ -66,7 +71,7 @@ export function probesOf<G>(setup: Setup<G>, { genome, radii }: Steering<G>, wan
   while (probes.length < wanted) {
     const moves = coordinates.map(({ spacing }, i) => {
       const move = (rng.chance(0.5) ? 1 : -1) * radii[i] * (0.75 + 0.8 * rng.float());
-      // A dial whose steps are longer than its radius moves one step, and seldom.
+      // A coordinate whose steps are longer than its radius moves one step, and seldom.
       const often = spacing > radii[i] ? Math.max(0.15, square(radii[i] / spacing)) : 1;
       return rng.chance(0.75 * often) ? Math.sign(move) * Math.max(Math.abs(move), spacing) : 0;
     });
@@ -91,7 +96,7 @@ export function noteProbes<G>(setup: Setup<G>, steering: Steering<G>, tried: rea
     probes.push({ at: positionOf(setup, genome), readings: readingsOf(setup.aims, tally) });
 }
 
-/** Radii at which each dial has a like effect, and all together move a band by about half a trial's noise. */
+/** Radii at which each coordinate has a like effect, and all together move a band by about half a trial's noise. */
 function radiiFor(model: Model, widest: number): number[] {
   const { responses, radii, slopes, errors, levels } = model;
   const bands = [...responses.keys()].filter((a) => responses[a].weight > 0);
@@ -110,7 +115,7 @@ function radiiFor(model: Model, widest: number): number[] {
   return radii.map((radius, i) => clamp(even.radii[i] / excessive, Math.max(radius / 1.6, 1e-4), radius * 1.6));
 }
 
-/** Ends a round: fits the model, and moves the centre. `ripeness` goes from 0 to 1 over the time for steering. */
+/** Ends a round: fits the model, and moves the centre. `maturity` goes from 0 to 1 over the time for steering. */
 export function steer<G>(setup: Setup<G>, steering: Steering<G>, maturity: number, rng: Rng): void {
   const { probeSets, radii, anchor, tried } = steering;
   const responses = responsesOf(setup, tried.tally);

@@ -1,4 +1,4 @@
-// What the lead and the workers share: where they are in the notebook, and their line to the watchdog.
+// This thread's state, be it the lead or a worker: the program, the cell that is running, and its port to the watchdog.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { dirname } from 'node:path';
 import { workerData, type TransferListItem } from 'node:worker_threads';

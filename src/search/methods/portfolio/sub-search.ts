@@ -1,4 +1,5 @@
-// An arm is a small search that 'auto' can start, pause and drop. Unlike a method, it never makes the first generation.
+// What the portfolio needs of a search that it starts, pauses and drops. Unlike a method, it never makes the first
+// generation.
 import type { Rng } from '../../../numeric/rng.ts';
 import type { Member } from '../../score.ts';
 
@@ -6,15 +7,15 @@ export interface Situation<G> {
   rng: Rng;
   /** Good genomes so far, best first. */
   leaders: readonly Member<G>[];
-  /** How often this arm has been started before. */
+  /** How often this search has been started before. */
   starts: number;
-  /** Whether the best genome comes from another arm, and this one has not yet had a go at it. */
+  /** Whether the best genome comes from another search, and this one has not yet had a go at it. */
   isBehind: boolean;
   /** The genomes that the search can still try. */
   left: number;
 }
 
-export interface Arm<G, S = unknown> {
+export interface SubSearch<G, S = unknown> {
   name: string;
   start(situation: Situation<G>): S;
   ask(state: S, rng: Rng): G[];

@@ -1,4 +1,4 @@
-// The cluster's face. BullMQ is loaded only when a run asks for it.
+// Checks a Redis URL, and gives a run its way to connect there. BullMQ is loaded only when a run does.
 import type { Request } from '../kernel/run-notebook.ts';
 
 /** The URL with the password in it, if one is given apart. The error never repeats the text. */

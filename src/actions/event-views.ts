@@ -1,7 +1,7 @@
-// The kernel's events and a notebook's records, as views.
+// Turns the kernel's events and a notebook's records into views, each placed under its cell.
 import type { Report } from '../calls/table.ts';
 import type { KernelEvent } from '../kernel/events.ts';
-import type { RecordView } from '../kernel/outputs.ts';
+import type { RecordView } from '../kernel/stored-outputs.ts';
 import { progressOf } from '../views/figures.ts';
 import { reportView } from '../views/report-view.ts';
 import { shownView } from '../views/shown-view.ts';

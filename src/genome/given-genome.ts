@@ -1,11 +1,13 @@
+// Checks a genome that is given to `measure`, `check` or `replay`. It needs its gene's traits, but may lie outside
+// their ranges.
 import { frozenCopy, InvalidValue, pathTo } from '../input/json.ts';
 import { isPlainObject, quote } from '../input/messages.ts';
 import { createRng } from '../numeric/rng.ts';
 import type { Kind } from './kind.ts';
 import { requireFields } from './kinds/object.ts';
 
-/** A frozen copy of a genome that may lie outside its gene's ranges, but must have its traits. Throws a `Flaw`. */
-export function withOutline<T>(kind: Kind<T>, value: unknown, path: string): T {
+/** A frozen copy of a genome that may lie outside its gene's ranges, but must have its traits. Throws an `InvalidValue`. */
+export function givenGenome<T>(kind: Kind<T>, value: unknown, path: string): T {
   const copy = frozenCopy(value, path);
   compare(kind, kind.sample(createRng(0)), copy, path);
   return copy as T;

@@ -1,3 +1,5 @@
+// Writes a JSON value as TypeScript, for copied winners and new cells.
+
 const WIDEST = 100;
 
 const keyOf = (key: string): string =>

@@ -1,14 +1,19 @@
-// CMA-ES on a genome's dials. It polishes a best that others found; otherwise each restart doubles its population (IPOP).
+// CMA-ES with restarts, on a genome's coordinates. It polishes a best genome that another search found; otherwise each
+// restart doubles its population.
+//
+// The portfolio uses it for genomes with 1 to 200 numbers.
+//
+// Source: IPOP-CMA-ES, by Auger and Hansen (2005).
 import { readCoordinates } from '../../../genome/coordinates.ts';
 import { clamp, mean, square, sum } from '../../../numeric/math.ts';
 import { movedTo, movedToward, positionOf } from '../../constrained-move.ts';
 import { FAILED } from '../../score.ts';
 import type { Setup } from '../../setup.ts';
-import type { Arm } from './arm.ts';
+import type { SubSearch } from './sub-search.ts';
 import { sampleCma, spreadOf, startCma, updateCma, usualOffspring, type Cma } from './cma.ts';
 
 interface State<G> {
-  /** Gives the traits that are no dials. */
+  /** Gives the traits that are no coordinates. */
   genome: G;
   cma: Cma;
   offspring: number;
@@ -39,7 +44,7 @@ function inside(x: number): number {
 const unfolded = (at: number): number =>
   at > 1 - MARGIN ? 1 - unfolded(1 - at) : at < MARGIN ? Math.sqrt(4 * MARGIN * at) - MARGIN : at;
 
-export function cmaArm<G>(setup: Setup<G>, size?: number): Arm<G, State<G>> {
+export function cmaRestarts<G>(setup: Setup<G>, size?: number): SubSearch<G, State<G>> {
   return {
     name: 'cma-es',
     start({ leaders, starts, isBehind, left, rng }) {

@@ -1,4 +1,4 @@
-// What a designer should know before trusting a result.
+// Warnings for a metric whose values are too few for a verdict, or too lopsided for their interval.
 import { count } from '../input/messages.ts';
 import { isBand } from '../problem/aims.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
