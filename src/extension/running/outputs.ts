@@ -61,3 +61,16 @@ export async function showEntries(execution: vscode.NotebookCellExecution, entri
   else if (kept < outputs.length) changes.push(execution.appendOutput(outputs.slice(kept)));
   await Promise.all(changes);
 }
+
+/** Only an execution may write outputs, and while one is open the toolbar shows Interrupt in place of Run All. */
+export async function showWithoutRun(
+  kernel: vscode.NotebookController,
+  cell: vscode.NotebookCell,
+  entries: readonly Entry[],
+): Promise<void> {
+  // If the cell is being deleted just now, VS Code keeps its first execution open for good, until a second one ends it.
+  kernel.createNotebookCellExecution(cell).end(undefined);
+  const execution = kernel.createNotebookCellExecution(cell);
+  execution.start();
+  await showEntries(execution, entries).finally(() => execution.end(undefined));
+}

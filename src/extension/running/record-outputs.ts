@@ -10,7 +10,7 @@ import { recordsFolder } from '../../records/record.ts';
 import type { CodeCell } from '../../records/staleness.ts';
 import { debounced, isEdit, isOnDisk, openedOf, untrustedFolder } from '../document.ts';
 import type { Controller } from './controller.ts';
-import { callKey, entriesOf, isCall, placedEntry, showEntries, type Entry } from './outputs.ts';
+import { callKey, entriesOf, isCall, placedEntry, showWithoutRun, type Entry } from './outputs.ts';
 import { isStaleMark, setBasis, staleMarks } from './stale-outputs.ts';
 
 const QUIET_MS = 1000;
@@ -69,10 +69,7 @@ export function registerRecords(controller: Controller): vscode.Disposable[] {
       const wanted = [...marks, ...body];
       // A copy of a cell comes with the outputs of its original, which are not among its entries.
       if (signatureOf(wanted) === signatureOf(onScreen) && onScreen.length === cell.outputs.length) continue;
-      const execution = controller.kernel.createNotebookCellExecution(cell);
-      execution.start();
-      await showEntries(execution, wanted);
-      execution.end(undefined);
+      await showWithoutRun(controller.kernel, cell, wanted);
     }
   }
 
