@@ -33,9 +33,10 @@ describe('logistic regression', () => {
     // The groups' log-odds are -ln 4 and 0, with variances 1 / (n p (1 - p)).
     const n = 10_000;
     const { coefficients, errors } = fitLogistic([row([-1], 0.2, n), row([1], 0.5, n)], 2);
-    near(coefficients[0], -Math.LN2, 2e-3);
-    near(coefficients[1], Math.LN2, 2e-3);
-    near(errors[1], Math.sqrt(1 / (0.16 * n) + 1 / (0.25 * n)) / 2, 2e-4);
+    // The fit ends at a Newton step under 0.1. That leaves about its square in a coefficient, and 5% in an error.
+    near(coefficients[0], -Math.LN2, 0.01);
+    near(coefficients[1], Math.LN2, 0.01);
+    near(errors[1], Math.sqrt(1 / (0.16 * n) + 1 / (0.25 * n)) / 2, 8e-4);
   });
 
   it('stays finite where one side never wins and the other always does', () => {
