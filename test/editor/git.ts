@@ -135,10 +135,15 @@ describe('an open notebook, with git turned on', function () {
     assert.equal(editor.read('a.ga-run'), merged);
   });
 
-  it('does not run cells with unsaved edits over such a file', async () => {
+  it('shows and runs its cells again once the conflict is gone', async () => {
     await editor.command('View: Revert and Close Editor');
     editor.git('merge', '--abort');
     await editor.open('a.ga-run');
+    await editor.shows('fitness is 13');
+    await runAll('scored 13');
+  });
+
+  it('does not run cells with unsaved edits over such a file', async () => {
     await editor.enter("'ours'");
     await editor.page.keyboard.insertText(' // mine');
     await until(editor.isDirty);

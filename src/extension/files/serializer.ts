@@ -12,7 +12,8 @@ function read(bytes: Uint8Array): vscode.NotebookData {
   const lean = cells.map((cell, i) =>
     cell.raw === printCell(cell, lineEnd, i === cells.length - 1) ? { ...cell, raw: undefined } : cell,
   );
-  return { cells: lean.map(dataOf), metadata: { byteOrderMark, lineEnd } };
+  // On a reload the editor merges the metadata into the old, so a placeholder's mark has to be taken back.
+  return { cells: lean.map(dataOf), metadata: { byteOrderMark, lineEnd, unreadable: false } };
 }
 
 export const serializer: vscode.NotebookSerializer = {
