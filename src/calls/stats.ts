@@ -40,7 +40,9 @@ export const stats = {
   wilcoxon: (x: readonly number[], y: readonly number[]): { z: number; p: number } =>
     wilcoxon(...pairsIn('stats.wilcoxon', x, y, 1)),
 
-  /** A mean with its 95% interval: Wilson's for booleans, and for numbers Student's, widened where they are lopsided. */
+  /**
+   * A mean with its 95% interval: Wilson's for booleans, and for numbers Student's, widened where they are lopsided.
+   */
   estimate: (values: readonly (number | boolean)[]): Estimate =>
     estimateOf(
       numbersIn('stats.estimate', 'values', values, 1).reduce<Moments | null>(

@@ -1,4 +1,5 @@
-// The table of calls. A new call adds its report to `Report`; the compiler then asks for its row here and in views/table.ts.
+// The table of calls. A new call adds its report to `Report`; the compiler then asks for its row here and in
+// views/table.ts.
 import type { CheckReport } from './check/report.ts';
 import { checkRow } from './check/row.ts';
 import type { RunReport } from './evolve/report.ts';

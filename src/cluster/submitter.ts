@@ -103,7 +103,9 @@ export async function openSubmitter(url: string, notify: (text: string) => void)
   }
 
   let turn: Promise<unknown> = events.waitUntilReady();
-  /** An error while the connection is down is mended by the next look. Any other, such as a full Redis, ends the run. */
+  /**
+   * An error while the connection is down is mended by the next look. Any other, such as a full Redis, ends the run.
+   */
   function inTurn(work: () => Promise<unknown>): Promise<unknown> {
     return (turn = turn.then(work).catch(({ message }: Error) => {
       if (redis.status !== 'ready' || message.startsWith('LOADING')) return;

@@ -6,7 +6,9 @@ import { createRng } from '../numeric/rng.ts';
 import type { Kind } from './kind.ts';
 import { requireFields } from './kinds/object.ts';
 
-/** A frozen copy of a genome that may lie outside its gene's ranges, but must have its traits. Throws an `InvalidValue`. */
+/**
+ * A frozen copy of a genome that may lie outside its gene's ranges, but must have its traits. Throws an `InvalidValue`.
+ */
 export function givenGenome<T>(kind: Kind<T>, value: unknown, path: string): T {
   const copy = frozenCopy(value, path);
   compare(kind, kind.sample(createRng(0)), copy, path);

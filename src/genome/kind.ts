@@ -51,7 +51,10 @@ export interface Kind<T> {
   size: number | ((value: T) => number);
   /** Changes the traits that `sites` names. Only called when at least one of those is in this value. */
   vary(value: T, sites: Sites, rng: Rng): T;
-  /** Makes a child in one copy: this `cross` does not freeze it, and this `vary` changes it in place. */
+  /**
+   * Makes a child in one copy: this `cross` does not freeze it, and this `vary` changes it in place. Without that,
+   * the throughput benchmark falls under its aim.
+   */
   drafts?: Pick<Kind<T>, 'cross' | 'vary'>;
   /** The gene's own form of a value from outside. Throws an `InvalidValue` if the gene cannot hold it. */
   adopt(value: unknown, path: string): T;

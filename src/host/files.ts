@@ -43,7 +43,8 @@ export const bytesIfAny = (path: string): Buffer | undefined =>
 
 /**
  * The file is either as it was or whole, and keeps its mode. write-file-atomic would stage beside the file, where a
- * killed run leaves litter for git, and takes a short write on a full disk for success. `stage` must be on the same disk.
+ * killed run leaves litter for git, and takes a short write on a full disk for success. `stage` must be on the same
+ * disk.
  */
 export function writeAtomically(
   path: string,

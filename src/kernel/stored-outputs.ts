@@ -1,4 +1,5 @@
-// What a notebook can show without being run: its last whole run's outputs if those still hold, and otherwise its records.
+// What a notebook can show without being run: its last whole run's outputs if those still hold, and otherwise its
+// records.
 import { resolve, sep } from 'node:path';
 import { ENGINE } from '../calls/digest.ts';
 import type { Report } from '../calls/table.ts';

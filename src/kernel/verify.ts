@@ -1,4 +1,5 @@
-// Recomputes a notebook's records and saved files, and compares. Nothing is read from the cache, and nothing is written.
+// Recomputes a notebook's records and saved files, and compares. Nothing is read from the cache, and nothing is
+// written.
 import { ENGINE } from '../calls/digest.ts';
 import { firstDifference } from '../records/compare.ts';
 import { aspectOf, UNSTEADY } from '../records/fingerprint.ts';

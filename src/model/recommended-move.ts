@@ -32,7 +32,8 @@ export function recommend(
   const scale = (a: number): number => responses[a].weight / square(responses[a].unit);
   const reach = slopes.map((row) => reachOf(model, row));
 
-  // A move adds doubt to each band, in step with the errors of its slopes. Bands that hold with room to spare care less.
+  // A move adds doubt to each band, in step with the errors of its slopes. Bands that hold with room to spare care
+  // less.
   const care = responses.map((response, a) =>
     response.low === response.high || excess(response, levels[a]) !== 0 ? 1 : 0.3,
   );

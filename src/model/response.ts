@@ -1,4 +1,5 @@
-// Each aim as a response that is nearly linear in the coordinates: log-odds for a share, its own units for anything else.
+// Each aim as a response that is nearly linear in the coordinates: log-odds for a share, its own units for anything
+// else.
 
 export interface Response {
   isShare: boolean;

@@ -28,7 +28,8 @@ export function student(centre: number, sd: number, n: number, alpha: number): I
 
 /**
  * For a mean of lopsided values, such as loot with a rare jackpot. Student's interval is too short on the side of the
- * long tail, so that end comes from Hall's (1992) transformation. `skew` is the mean's: the values' over the root of `n`.
+ * long tail, so that end comes from Hall's (1992) transformation. `skew` is the mean's: the values' over the root of
+ * `n`.
  */
 export function studentWithSkew(centre: number, sd: number, n: number, skew: number, alpha: number): Interval {
   const [low, high] = student(centre, sd, n, alpha);
@@ -39,7 +40,10 @@ export function studentWithSkew(centre: number, sd: number, n: number, skew: num
   return skew > 0 ? [low, centre + reach] : [centre - reach, high];
 }
 
-/** For a percentile, from order statistics, whatever the distribution. An end that too few values leave open is infinite. */
+/**
+ * For a percentile, from order statistics, whatever the distribution. An end that too few values leave open is
+ * infinite.
+ */
 export function percentileInterval(sorted: ArrayLike<number>, share: number, alpha: number): Interval {
   const n = sorted.length;
   const firstRank = (level: number): number => {

@@ -124,7 +124,10 @@ export function duel<G, P = NoParams>(
   spec: Space<G, P> & {
     /** The score of `a`: 1, 0.5 or 0. */
     match(a: NoInfer<G>, b: NoInfer<G>, trial: Trial<NoInfer<P>, undefined>): number | Promise<number>;
-    /** Classic Elo updates, in a seeded order. Without it, ratings are a Bradley-Terry fit around 1000, which no order affects. */
+    /**
+     * Classic Elo updates, in a seeded order. Without it, ratings are a Bradley-Terry fit around 1000, which no order
+     * affects.
+     */
     elo?: { k: number; initial?: number };
   },
 ): Problem<G, P, { rating: number; won: number }> {

@@ -30,7 +30,9 @@ export function statsOf(path: string): BigIntStats | undefined {
   }
 }
 
-/** In text, CRLF counts as LF, so that a checkout on Windows has the same hashes. Like git, it takes a NUL for binary. */
+/**
+ * In text, CRLF counts as LF, so that a checkout on Windows has the same hashes. Like git, it takes a NUL for binary.
+ */
 function hashFile(path: string): string {
   const hash = createHash('sha256');
   const block = Buffer.allocUnsafe(1 << 20);

@@ -23,7 +23,8 @@ const algorithmOf = ({ algorithm = 'auto' }: Settings): Algorithm => ALGORITHMS[
 /** Plans a search, and refuses one that its algorithm cannot do. */
 export function setupOf<G>(resolved: ResolvedProblem<G>, settings: Settings): Setup<G> {
   const algorithm = algorithmOf(settings);
-  // An object that starts with a spread gets a shape of its own in V8, which would slow every hot function that reads it.
+  // An object that starts with a spread gets a shape of its own in V8, which would slow every hot function that reads
+  // it.
   const setup = { settings, algorithm, plan: planOf(resolved, settings, algorithm), ...resolved };
   algorithm.refuse?.(setup);
   return setup;

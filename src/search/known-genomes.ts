@@ -14,7 +14,9 @@ export interface KnownGenomes<G> {
 /** The size of `recent`. It bounds the memory of a long run, and the size of its checkpoints. */
 const ROOM = { genomes: 50_000, traits: 1_000_000 };
 
-/** Looking a genome up takes longer than breeding it. A long run of large genomes is a fast game's, with few repeats. */
+/**
+ * Looking a genome up takes longer than breeding it. A long run of large genomes is a fast game's, with few repeats.
+ */
 export function remembersGenomes<G>({ deterministic, kind, plan, cases }: Setup<G>): boolean {
   const isLarge = typeof kind.size === 'number' && kind.size >= 20;
   const isLong = Math.min(plan.search / cases.length, plan.generations * plan.population) > 10_000;

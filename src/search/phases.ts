@@ -22,7 +22,10 @@ export interface RunState<G> {
   race?: Race<G>;
   /** Once this is set, the order of the finalists never changes. */
   final?: {
-    /** The finalists first and the baseline last. Between them, for a wave or a duel, the others that they must be played with. */
+    /**
+     * The finalists first and the baseline last. Between them, for a wave or a duel, the others that they must be
+     * played with.
+     */
     genomes: G[];
     finalists: number;
     tallies: Tally[];

@@ -1,7 +1,9 @@
 // Freezes the genomes in a search's state again, after it was read from a checkpoint or a snapshot.
 import { deepFreeze } from '../input/json.ts';
 
-/** Makes a decoded state or result usable again. It keeps every genome under one of these keys, and those are frozen. */
+/**
+ * Makes a decoded state or result usable again. It keeps every genome under one of these keys, and those are frozen.
+ */
 export function refreeze<T>(state: T): T {
   if (typeof state !== 'object' || state === null) return state;
   for (const [key, part] of Object.entries(state)) {

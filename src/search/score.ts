@@ -43,7 +43,8 @@ export function innerBand<G>(
     return [middle - slack, middle + slack];
   }
   if (plan.confirm === 0) return [low, high];
-  // Two standard errors are the interval. The rest allows for its luck and the search's own error, in every band at once.
+  // Two standard errors are the interval. The rest allows for its luck and the search's own error, in every band at
+  // once.
   const errors = (4.5 + ln(aims.length) / 3) / Math.sqrt((plan.confirm * cases.length * moments.n) / trials);
   const isShare = moments.binary && aim.of === 'mean';
   const noise = isShare ? 0 : noiseOf(moments, aim.of);
@@ -115,29 +116,9 @@ export function membersOf<G>(setup: Setup<G>, genomes: readonly G[], tallies: re
 export const pooled = <G>(setup: Setup<G>, a: Member<G>, b: Member<G>): Member<G> =>
   memberOf(setup, a.genome, joinTallies(a.tally, b.tally));
 
-/** A sorted copy, in which equals keep their order. Merging here takes half the time of `sort` with a function. */
-export function bestFirst<G>(members: readonly Member<G>[]): Member<G>[] {
-  const { length } = members;
-  let [from, to] = [members.slice(), members.slice()];
-  for (let width = 1; width < length; width *= 2, [from, to] = [to, from]) {
-    for (let at = 0; at < length;) {
-      const middle = Math.min(at + width, length);
-      const end = Math.min(middle + width, length);
-      let left = at;
-      let right = middle;
-      while (left < middle && right < end) {
-        // As a number, since a processor cannot guess this branch.
-        const isRight = +(from[left].score < from[right].score);
-        to[at++] = from[left + isRight * (right - left)];
-        left += 1 - isRight;
-        right += isRight;
-      }
-      while (left < middle) to[at++] = from[left++];
-      while (right < end) to[at++] = from[right++];
-    }
-  }
-  return from;
-}
+/** A sorted copy, in which equals keep their order. */
+export const bestFirst = <G>(members: readonly Member<G>[]): Member<G>[] =>
+  members.toSorted((a, b) => b.score - a.score);
 
 /** Whether every band holds, by three standard errors since a search looks so often. */
 export function seemsMet<G>({ aims, plan }: Setup<G>, { tally, score }: Member<G>): boolean {

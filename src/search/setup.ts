@@ -28,7 +28,9 @@ export interface AlgorithmTraits {
   pacesItself?: boolean;
   /** The most members that it gets by default without noise. Default 50. */
   usualPopulation?: number;
-  /** 'best': the `keep` winners of a race. 'front': its whole Pareto front, which it tries again beside the children. */
+  /**
+   * 'best': the `keep` winners of a race. 'front': its whole Pareto front, which it tries again beside the children.
+   */
   finalists: 'best' | 'front';
   /** It keeps no survivors, so under noise the race needs the best of this many niches. */
   niches?: number;

@@ -65,10 +65,6 @@ export function tallyBatch<G>(
     const cells: Tally['cells'] = new Array(keeps.length);
     for (let at = 0; at < keeps.length; at++) {
       const values = columns[at];
-      if (trials === 1 && !keeps[at] && values && !Number.isNaN(values[member])) {
-        cells[at] = values[member];
-        continue;
-      }
       const byCase: (Moments | null)[] = cases === 1 ? [null] : new Array<Moments | null>(cases).fill(null);
       for (let trial = 0; values && trial < trials; trial++) {
         const value = values[isWave ? trial * members + member : member * trials + trial];

@@ -23,7 +23,7 @@ export interface Moments {
 export interface Tally {
   trials: number;
   failed: number;
-  /** By metric, then by case. A tally of one trial, which is the usual one without noise, may hold just the value. */
+  /** By metric, then by case. In a snapshot of format 1, a tally of one trial may hold just the value. */
   cells: ((Moments | null)[] | number)[];
 }
 
@@ -107,13 +107,13 @@ export type Where = Pick<Aim, 'column' | 'case' | 'of'>;
 
 /** NaN if no trial measured it. */
 export function valueOf(tally: Tally, where: Where): number {
-  const held = tally.cells[where.column];
-  if (typeof held === 'number' && where.of === 'mean') return held;
   const moments = momentsOf(tally, where);
   return moments ? statisticOf(moments, where.of) : NaN;
 }
 
-/** Roughly, the standard error of the statistic times the root of the trials. It guides the search and is never printed. */
+/**
+ * Roughly, the standard error of the statistic times the root of the trials. It guides the search and is never printed.
+ */
 export function noiseOf(moments: Moments, of: Statistic): number {
   if (of === 'mean' && moments.binary) {
     const share = (moments.sum + 1) / (moments.n + 2);

@@ -66,7 +66,9 @@ export function traitsSoFar<G>(
       ]);
 }
 
-/** `most` thins the lines, for a live view. A champion is given when it changes, and less often where genomes are large. */
+/**
+ * `most` thins the lines, for a live view. A champion is given when it changes, and less often where genomes are large.
+ */
 export function historyRows<G>(trace: Trace, { engine: { history }, gauge }: RunState<G>, most?: number): HistoryRow[] {
   const changes = most ? [] : history.filter((line, i) => i === 0 || !sameJson(line.champion, history[i - 1].champion));
   const size = JSON.stringify(changes.at(-1)?.champion ?? null).length;

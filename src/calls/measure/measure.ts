@@ -98,7 +98,10 @@ async function measureBatch<G>(
   };
 }
 
-/** Measures given genomes without searching; for a duel, a round robin among them. One result each, in the order given, duplicates included. */
+/**
+ * Measures given genomes without searching; for a duel, a round robin among them. One result each, in the order given,
+ * duplicates included.
+ */
 export async function measure<G, P, M>(
   problem: Problem<G, P, M>,
   genomes: readonly NoInfer<G>[],

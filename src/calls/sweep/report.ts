@@ -8,7 +8,9 @@ import type { About, GoalInfo } from '../report.ts';
 
 export interface Sweep<G, P, M> {
   name: string;
-  /** One for each combination, in the order of `over`, the last key fastest. `metrics` are the winners', across seeds. */
+  /**
+   * One for each combination, in the order of `over`, the last key fastest. `metrics` are the winners', across seeds.
+   */
   points: {
     settings: Settings;
     params: P;

@@ -19,7 +19,9 @@ export const isReload = (bytes: Uint8Array): boolean =>
 
 const noticeOf = (cause: string): string => `# This file cannot be shown\n\n${cause}`;
 
-/** Takes the place of the old cells. If reading just failed, the editor would keep those, and save them over the file. */
+/**
+ * Takes the place of the old cells. If reading just failed, the editor would keep those, and save them over the file.
+ */
 export const placeholderFor = (cause: string, bytes: Uint8Array): vscode.NotebookData => ({
   cells: [new vscode.NotebookCellData(vscode.NotebookCellKind.Markup, noticeOf(cause), 'markdown')],
   metadata: { unreadable: cause, bytes: Buffer.from(bytes).toString('base64') },

@@ -76,7 +76,9 @@ function separatorOf(text: string, names: readonly string[]): string {
   return tried.sort((a, b) => b.found - a.found || b.width - a.width || a.overflows - b.overflows)[0].separator;
 }
 
-/** A row with a field too many has a separator inside a value, such as 1,5, and all that follows is in the wrong column. */
+/**
+ * A row with a field too many has a separator inside a value, such as 1,5, and all that follows is in the wrong column.
+ */
 function requireAligned(sheet: Sheet): void {
   const { name, rows, header, separator } = sheet;
   const width = rows[header.row].length;

@@ -13,7 +13,10 @@ type Cell<T> = T extends `${infer U}?`
       ? boolean
       : string;
 
-/** Reads the named columns of a CSV, TSV or XLSX sheet. A blank is null in a '?' column, and an error naming the cell in any other. */
+/**
+ * Reads the named columns of a CSV, TSV or XLSX sheet. A blank is null in a '?' column, and an error naming the cell in
+ * any other.
+ */
 export async function readTable<const T extends Record<string, Column>>(
   path: string,
   columns: T,

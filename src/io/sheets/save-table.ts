@@ -46,7 +46,10 @@ function editsOf(sheet: Sheet, names: readonly string[], changes: Changes): Edit
   return edits.filter((edit) => !holds(edit));
 }
 
-/** Copies the sheet `from` to `path` with only the given cells changed. Like `save`, refuses a path that the notebook reads. */
+/**
+ * Copies the sheet `from` to `path` with only the given cells changed. Like `save`, refuses a path that the notebook
+ * reads.
+ */
 export async function saveTable(
   path: string,
   options: { from: string; key: string; changes: Changes; sheet?: string },

@@ -6,7 +6,9 @@ import { join } from 'node:path';
 import { host } from '../../host/current-host.ts';
 import { MOST_REPLY, Program, SimulatorFailure, type Launch } from './program.ts';
 
-/** One for all trials. A note of each trial's own folder could still be on its way to the host when the run is stopped. */
+/**
+ * One for all trials. A note of each trial's own folder could still be on its way to the host when the run is stopped.
+ */
 function ownFolder(): string {
   const folder = join(tmpdir(), `ga-run-${randomUUID()}`);
   host().own({ folder });

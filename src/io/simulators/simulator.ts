@@ -11,7 +11,10 @@ import { SimulatorFailure } from './program.ts';
 interface Options {
   command: string;
   args?: readonly string[];
-  /** 'lines': one long-lived process, a JSON line each way; the reply starts with `ga-run:`, and other output is log. 'files': a process per trial, with {input} and {output} in `args`. */
+  /**
+   * 'lines': one long-lived process, a JSON line each way; the reply starts with `ga-run:`, and other output is log.
+   * 'files': a process per trial, with {input} and {output} in `args`.
+   */
   protocol?: 'lines' | 'files';
   /** Files that make up the simulator: a change to one makes results stale. */
   files: readonly string[];

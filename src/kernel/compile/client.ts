@@ -42,7 +42,9 @@ export async function compile(cells: Cell[], options: Pick<RunOptions, 'path' | 
   return compiled;
 }
 
-/** The editor looks at a notebook after every edit and every change of a file. Each notebook's last answer is kept here. */
+/**
+ * The editor looks at a notebook after every edit and every change of a file. Each notebook's last answer is kept here.
+ */
 const latest = new Map<string, { source: string; answer: Promise<Compiled> }>();
 
 /** What records know their cells by. No code is run and nothing is written. Unless `isTrusted`, no file is read. */

@@ -46,7 +46,9 @@ export function requireRecordPlace(id: string): void {
   });
 }
 
-/** Whether the old record is just this call's from an earlier run, and not someone's copy or edit, or another engine's. */
+/**
+ * Whether the old record is just this call's from an earlier run, and not someone's copy or edit, or another engine's.
+ */
 function isSuperseded(id: string, old: Buffer, fresh: RunRecord): boolean {
   const stored = parseRecord(id, old);
   if (

@@ -69,7 +69,9 @@ function open(full: string, flags: unknown): (() => void) | undefined {
   return isEmptied || has(/a/, O_WRONLY | O_APPEND) ? () => noteWrite(full, isEmptied) : undefined;
 }
 
-/** A file's size is an input only if it is looked at. Its times differ in every checkout, so nothing can stand for them. */
+/**
+ * A file's size is an input only if it is looked at. Its times differ in every checkout, so nothing can stand for them.
+ */
 function stat(full: string): (stats: unknown) => void {
   probe(full);
   return (stats) => {

@@ -29,8 +29,8 @@ export const MOST_CMA_COORDINATES = 200;
 const MARGIN = 0.05;
 
 /**
- * Folds the line into [0, 1], turning in a parabola at each end, as pycma's bound transformation does. A best value on a
- * bound is then a smooth optimum. Clamping would leave a flat stretch outside, where the mean gets lost.
+ * Folds the line into [0, 1], turning in a parabola at each end, as pycma's bound transformation does. A best value on
+ * a bound is then a smooth optimum. Clamping would leave a flat stretch outside, where the mean gets lost.
  */
 function inside(x: number): number {
   const period = 2 + 4 * MARGIN;

@@ -76,7 +76,9 @@ export function noisySearch<G>(setup: Setup<G>): Method<G, State<G>> {
     if (!state.used.includes(name)) state.used.push(name);
   }
 
-  /** Where every genome does just the same, there is nothing to breed from or steer by, and newcomers are the best bet. */
+  /**
+   * Where every genome does just the same, there is nothing to breed from or steer by, and newcomers are the best bet.
+   */
   function isFlat(members: readonly Member<G>[]): boolean {
     const seen = members.map(({ tally }) => readingsOf(aims, tally).map((reading) => reading?.value));
     return seen.length > 1 && seen.every((values) => sameJson(values, seen[0]));

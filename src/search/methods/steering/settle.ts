@@ -65,7 +65,9 @@ const isOff = ({ responses }: Model, beliefs: readonly Belief[]): boolean =>
     return response.weight > 0 && Math.abs(excess(response, level)) - Math.sqrt(variance) / response.unit > NEAR_ENOUGH;
   });
 
-/** Another way to the bands, which matters where the coordinates have steps, seen or hidden. Later attempts go further. */
+/**
+ * Another way to the bands, which matters where the coordinates have steps, seen or hidden. Later attempts go further.
+ */
 function neighbourOf<G>(
   setup: Setup<G>,
   model: Model,
@@ -86,7 +88,10 @@ function neighbourOf<G>(
   return movedToward(setup, base.genome, to, rng);
 }
 
-/** Ends a round: picks the best so far and the genome to try next. `maturity` goes from 0 to 1 over the time for settling. */
+/**
+ * Ends a round: picks the best so far and the genome to try next. `maturity` goes from 0 to 1 over the time for
+ * settling.
+ */
 export function settle<G>(setup: Setup<G>, settling: Settling<G>, maturity: number, rng: Rng): void {
   const sound = settling.visited.filter((member) => member.score > FAILED);
   if (sound.length === 0) return void (settling.best = undefined);
