@@ -5,6 +5,8 @@ export * as gene from './genome/gene.ts';
 export type { Gene, Infer, Operators } from './genome/kind.ts';
 export { curveAt, type Curve, type Keyframe } from './genome/curve-at.ts';
 export {
+  atLeast,
+  atMost,
   between,
   maximize,
   minimize,

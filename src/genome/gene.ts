@@ -8,4 +8,5 @@ export { custom } from './kinds/custom.ts';
 export { list } from './kinds/list.ts';
 export { int, real } from './kinds/number.ts';
 export { object } from './kinds/object.ts';
+export { oneOf } from './kinds/one-of.ts';
 export { permutation } from './kinds/permutation.ts';

@@ -16,6 +16,10 @@ export function givenGenome<T>(kind: Kind<T>, value: unknown, path: string): T {
 }
 
 function compare<T>(kind: Kind<T>, example: T, value: unknown, path: string): void {
+  if (kind.variantOf) {
+    const [variant, fields] = kind.variantOf(value, path);
+    return compare(variant, variant.sample(createRng(0)), fields, path);
+  }
   if (!kind.map && !kind.coordinates) return;
   if (typeof example === 'number' && typeof value !== 'number')
     throw new InvalidValue(path, `is ${quote(value)}, not a number`);

@@ -62,6 +62,8 @@ export interface Kind<T> {
   distance(a: T, b: T): number;
   /** Containers: the value with each part replaced. The key of a list's item is null. */
   map?(value: T, replace: <U>(kind: Kind<U>, part: U, key: string | number | null) => U): T;
+  /** `oneOf`: the variant that a value from outside names, and its other fields. Throws an `InvalidValue`. */
+  variantOf?(value: unknown, path: string): [Kind<Readonly<Record<string, unknown>>>, unknown];
   /** Choices: every value. */
   options?: readonly T[];
   /** Numeric leaves: their numbers, and the nearest valid value with other numbers. */

@@ -39,7 +39,9 @@ export function aimsOf(goal: unknown, cases: readonly string[]): Aim[] {
 
 function spread(goal: unknown, metric: string, cases: readonly string[]): (SimpleGoal & { case?: number })[] {
   if (!isGoal(goal)) {
-    throw new Error(`The goal for "${metric}" is ${quote(goal)}. Use maximize(), minimize(), target() or between().`);
+    throw new Error(
+      `The goal for "${metric}" is ${quote(goal)}. Use a goal such as target(), between() or maximize().`,
+    );
   }
   if (goal.kind !== 'perCase') return [goal];
   if (cases.length === 0) throw new Error(`The goal for "${metric}" is perCase, but there are no cases.`);

@@ -37,14 +37,21 @@ export const isGoal = (value: unknown): value is SimpleGoal | CaseGoal =>
 /** The share of trials that lie below a percentile such as 'p90'. */
 export const shareBelow = (of: Statistic): number => Number(of.slice(1)) / 100;
 
-function simple(kind: SimpleGoal['kind'], options: GoalOptions, low = -Infinity, high = Infinity): SimpleGoal {
-  requireKnown(kind, 'option', options, kind === 'target' ? ['within', 'weight', 'of'] : ['weight', 'of']);
+/** `where` is the function that the user called. */
+function simple(
+  where: SimpleGoal['kind'] | 'atLeast' | 'atMost',
+  options: GoalOptions,
+  low = -Infinity,
+  high = Infinity,
+): SimpleGoal {
+  const kind = where === 'atLeast' || where === 'atMost' ? 'between' : where;
+  requireKnown(where, 'option', options, kind === 'target' ? ['within', 'weight', 'of'] : ['weight', 'of']);
   const { weight = 1, of = 'mean' } = options;
-  requireNumber(`${kind}: weight`, weight);
-  if (weight <= 0) throw new Error(`${kind}: weight must be above 0, but is ${weight}.`);
+  requireNumber(`${where}: weight`, weight);
+  if (weight <= 0) throw new Error(`${where}: weight must be above 0, but is ${weight}.`);
   const isPercentile = /^p\d+(\.\d+)?$/.test(of) && shareBelow(of) > 0 && shareBelow(of) < 1;
   if (of !== 'mean' && of !== 'sd' && !isPercentile) {
-    throw new Error(`${kind}: of must be 'mean', 'sd' or a percentile between 'p0' and 'p100', but is ${quote(of)}.`);
+    throw new Error(`${where}: of must be 'mean', 'sd' or a percentile between 'p0' and 'p100', but is ${quote(of)}.`);
   }
   return Object.freeze({ kind, of, weight, low, high });
 }
@@ -71,6 +78,18 @@ export function between(low: number, high: number, options: GoalOptions = {}): G
   if (high !== Infinity || low === -Infinity) requireNumber('between: high', high);
   if (low > high) throw new Error(`between: low (${low}) is above high (${high}).`);
   return simple('between', options, low, high);
+}
+
+/** A band with no upper end. */
+export function atLeast(low: number, options: GoalOptions = {}): Goal {
+  requireNumber('atLeast: the value', low);
+  return simple('atLeast', options, low, Infinity);
+}
+
+/** A band with no lower end. */
+export function atMost(high: number, options: GoalOptions = {}): Goal {
+  requireNumber('atMost: the value', high);
+  return simple('atMost', options, -Infinity, high);
 }
 
 /** A goal for each named case, or one that every case must meet on its own. */

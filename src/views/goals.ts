@@ -17,8 +17,12 @@ export const metricName = ({ metric, of }: Pick<GoalInfo, 'metric' | 'of'>): str
 export const goalName = (goal: Pick<GoalInfo, 'metric' | 'of' | 'case'>): string =>
   metricName(goal) + (goal.case === undefined ? '' : ` (${goal.case})`);
 
-export const bandText = (about: About, goal: GoalInfo): string =>
-  goal.band!.map((edge) => amount(edge, isShare(about, goal), 10)).join(' to ');
+export function bandText(about: About, goal: GoalInfo): string {
+  const [low, high] = goal.band!;
+  const text = (edge: number): string => amount(edge, isShare(about, goal), 10);
+  if (high === Infinity) return `at least ${text(low)}`;
+  return low === -Infinity ? `at most ${text(high)}` : `${text(low)} to ${text(high)}`;
+}
 
 /** A candidate's value for any goal. An objective on `sd` or a percentile has none. */
 export function resultOf(about: About, candidate: AnyCandidate, goal: GoalInfo): Result | undefined {

@@ -49,6 +49,20 @@ export const drawable = (rows: Row[]): Row[] =>
     ),
   );
 
+/** Gives each band the `from` and `to` of its shading. An open end reaches as far as anything else in the chart. */
+export function withShading(rows: Row[]): Row[] {
+  const drawn = rows.flatMap(({ low, high, value }) => [low, high, value]).filter(Number.isFinite) as number[];
+  const [least, most] = [
+    drawn.reduce((a, b) => Math.min(a, b), Infinity),
+    drawn.reduce((a, b) => Math.max(a, b), -Infinity),
+  ];
+  return rows.map((row) =>
+    row.part === 'band'
+      ? { ...row, from: Math.max(Number(row.low), least), to: Math.min(Number(row.high), most) }
+      : row,
+  );
+}
+
 /** At most about `most` of the items, evenly spaced, with the last. */
 export function thinned<T>(items: readonly T[], most: number): T[] {
   const stride = Math.ceil(items.length / most);

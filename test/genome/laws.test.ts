@@ -24,6 +24,7 @@ const LEAVES = {
   'real in steps': [gene.real(0, 0.5, { step: 0.1 }), among([0, 0.1, 0.2, 0.3, 0.4, 0.5]), 6],
   int: [gene.int(-1, 3), among([-1, 0, 1, 2, 3]), 5],
   'int in steps': [gene.int(1, 10, { step: 4 }), among([1, 5, 9]), 3],
+  'int on a log scale': [gene.int(1, 6, { log: true }), among([1, 2, 3, 4, 5, 6]), 6],
   'int of one value': [gene.int(5, 5), among([5]), 1],
   bool: [gene.bool(), among([true, false]), 2],
   choice: [gene.choice(['a', null, { b: 1 }]), among(['a', null, { b: 1 }]), 3],
@@ -38,6 +39,29 @@ const LEAVES = {
   'rising curve': [
     gene.curve({ keys: 4, x: [0, 10], y: [-1, 3], trend: 'rising' }),
     (x) => isCurve(x) && heights(x).every((y, i, all) => i === 0 || y >= all[i - 1] - 1e-9),
+  ],
+  'rising array': [
+    gene.array(gene.int(1, 3), 3, { trend: 'rising' }),
+    (x) => x.length === 3 && x.every(among([1, 2, 3])) && x[0] <= x[1] && x[1] <= x[2],
+    10,
+  ],
+  'falling array': [
+    gene.array(gene.choice([5, 10, 100]), 2, { trend: 'falling' }),
+    (x) => x.length === 2 && x.every(among([5, 10, 100])) && x[0] >= x[1],
+    6,
+  ],
+  variants: [
+    gene.oneOf({
+      bow: gene.object({ range: gene.int(5, 6) }),
+      axe: gene.object({ range: gene.fixed(1), heavy: gene.bool() }),
+      fist: gene.object({}),
+    }),
+    among([
+      ...[5, 6].map((range) => ({ kind: 'bow', range })),
+      ...[true, false].map((heavy) => ({ kind: 'axe', range: 1, heavy })),
+      { kind: 'fist' },
+    ]),
+    5,
   ],
   custom: [gene.custom(parity), among([0, 2, 4, 6]), 4],
   'an operator that is sometimes wrong': [
@@ -114,6 +138,12 @@ describe('a wrong gene', () => {
     [() => gene.int(0.5, 3), /min must be a whole number/],
     [() => gene.real(0, 1, { log: true }), /min must be above 0/],
     [() => gene.real(0, 1, { stepp: 1 }), /no option "stepp". Did you mean "step"/],
+    [() => gene.int(0, 9, { log: true }), /gene.int: with log, min must be above 0/],
+    [() => gene.array(gene.bool(), 3, { trend: 'rising' }), /the item must be a number/],
+    [() => gene.array(gene.int(1, 3), 3, { trend: 'up' }), /must be 'rising' or 'falling', but is "up"/],
+    [() => gene.oneOf({}), /a gene for each variant/],
+    [() => gene.oneOf({ bow: gene.int(1, 3) }), /"bow" must give an object/],
+    [() => gene.oneOf({ bow: gene.object({ kind: gene.bool() }) }), /"bow" has a field "kind"/],
     [() => gene.choice([]), /at least one value/],
     [() => gene.fixed(new Date(0)), /not plain JSON/],
     [() => gene.object({ hp: 5 }), /"hp" must be a gene/],

@@ -9,7 +9,8 @@ import ts from 'typescript';
 import { packaged } from '../support/editor.ts';
 import { CERTIFICATES, newFolder, project, ROOT } from '../support/project.ts';
 
-const RUNTIME = 'between createRng curveAt duel gene ladder maximize minimize optimizer perCase problem target wave';
+const RUNTIME = `atLeast atMost between createRng curveAt duel gene ladder maximize minimize optimizer perCase problem
+  target wave`;
 const NODE_ONLY = 'check evolve measure readTable replay save saveTable show simulator stats sweep';
 const TYPES = `Candidate Curve Estimate Gene Generation Goal GoalOptions Goals Infer Keyframe Ladder MeasureOptions MetricName
   Operators Optimizer Outcome Problem Rng Run Sample Settings Space Statistic Sweep Trial Verdict`;

@@ -2,7 +2,7 @@
 import { givenGenome } from '../../genome/given-genome.ts';
 import { count } from '../../input/messages.ts';
 import { phaseKey } from '../../numeric/keys.ts';
-import { isBand } from '../../problem/aims.ts';
+import { isBand, type Aim } from '../../problem/aims.ts';
 import type { Problem } from '../../problem/problem.ts';
 import { resolveProblem, specOf, type ResolvedProblem } from '../../problem/resolved-problem.ts';
 import { MOST_TRIALS, oneOf } from '../../problem/settings.ts';
@@ -17,6 +17,9 @@ import { rounded } from '../report.ts';
 import { lookAt } from './looks.ts';
 import type { CheckReport } from './report.ts';
 
+const wanted = ({ low, high }: Aim): string =>
+  high === Infinity ? `at least ${low}` : low === -Infinity ? `at most ${high}` : `${low} to ${high}`;
+
 function complaintOf<G>(
   { aims }: ResolvedProblem<G>,
   { goals, verdict }: AnyCandidate,
@@ -26,7 +29,7 @@ function complaintOf<G>(
   const lines = goals.flatMap(({ metric, case: within, of, value, low, high, verdict: own }, i) => {
     const goal = `${of === 'mean' ? '' : `${of} of `}${metric}${within === undefined ? '' : ` (${within})`}`;
     const figure = `${rounded(value)}${low === high ? '' : ` (${rounded(low)} to ${rounded(high)})`}`;
-    return own === 'met' ? [] : [`  ${own}: ${goal} is ${figure}, and should be ${bands[i].low} to ${bands[i].high}`];
+    return own === 'met' ? [] : [`  ${own}: ${goal} is ${figure}, and should be ${wanted(bands[i])}`];
   });
   const advice = verdict === 'unsure' ? ["Raise its budget, or allow this with unsure: 'pass'."] : [];
   return [

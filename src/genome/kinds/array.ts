@@ -1,16 +1,28 @@
 // `gene.array`: a fixed number of values of one gene.
 import { InvalidValue, pathTo } from '../../input/json.ts';
-import { quote, requireWhole } from '../../input/messages.ts';
+import { quote, requireKnown, requireWhole } from '../../input/messages.ts';
 import type { Rng } from '../../numeric/rng.ts';
 import { defineGene, kindOf } from '../define.ts';
-import { BLEND_CHANCE, blendShare, sizeOf, type Blend, type Gene, type Sites } from '../kind.ts';
+import { BLEND_CHANCE, blendShare, sizeOf, type Blend, type Gene, type Kind, type Sites } from '../kind.ts';
 import { MOST_TRAITS, requireTraits } from '../limits.ts';
 import { varyPart } from '../mutation-sites.ts';
+import { requireTrend, withTrend, type Trend } from './trend.ts';
 
-/** A fixed number of values, each with a place of its own. */
-export function array<T>(item: Gene<T>, length: number): Gene<readonly T[]> {
+/**
+ * A fixed number of values, each with a place of its own. With `trend`, a table of numbers that never falls, or never
+ * rises: experience or prices by level.
+ */
+export function array<T>(item: Gene<T>, length: number, options: { trend?: Trend } = {}): Gene<readonly T[]> {
   const kind = kindOf(item, 'gene.array: the item');
   requireWhole('gene.array: length', length, 0, MOST_TRAITS);
+  requireKnown('gene.array', 'option', options, ['trend']);
+  if (options.trend === undefined) return defineGene(arrayKind(kind, length));
+  requireTrend(kind as Kind<unknown>, options.trend);
+  const table = withTrend(arrayKind(kind as unknown as Kind<number>, length), options.trend);
+  return defineGene(table) as unknown as Gene<readonly T[]>;
+}
+
+function arrayKind<T>(kind: Kind<T>, length: number): Kind<readonly T[]> {
   const { size } = kind;
   if (typeof size === 'number') requireTraits('gene.array', size * length);
 
@@ -43,7 +55,7 @@ export function array<T>(item: Gene<T>, length: number): Gene<readonly T[]> {
     return Object.freeze(items);
   }
 
-  return defineGene<readonly T[]>({
+  return {
     shape: `${length} of ${kind.shape}`,
     uniqueness: kind.uniqueness,
     size:
@@ -66,7 +78,7 @@ export function array<T>(item: Gene<T>, length: number): Gene<readonly T[]> {
       return total / (length || 1);
     },
     map: (value, replace) => build((i) => replace(kind, value[i], i)),
-  });
+  };
 }
 
 /** Coins that are tossed in one draw. So many bits are still a small integer to V8. */

@@ -1,4 +1,4 @@
-// `gene.real` and `gene.int`: a number in a range, with an optional step.
+// `gene.real` and `gene.int`: a number in a range, with an optional step and log scale.
 import { InvalidValue } from '../../input/json.ts';
 import { quote, requireKnown, requireNumber } from '../../input/messages.ts';
 import { clamp, exp, fraction, ln } from '../../numeric/math.ts';
@@ -10,19 +10,23 @@ import { oneTrait, swapOrBlend, type Blend, type Gene } from '../kind.ts';
 export function real(min: number, max: number, options: { step?: number; log?: boolean } = {}): Gene<number> {
   requireKnown('gene.real', 'option', options, ['step', 'log']);
   requireRange('gene.real', min, max, options.step);
-  if (options.log && min <= 0) throw new Error(`gene.real: with log, min must be above 0, but is ${min}.`);
-  return numberGene(min, max, options.step, options.log ?? false);
+  return numberGene(min, max, options.step, isLog('gene.real', min, options));
 }
 
-/** A whole number; both ends are included. */
-export function int(min: number, max: number, options: { step?: number } = {}): Gene<number> {
-  requireKnown('gene.int', 'option', options, ['step']);
+/** A whole number; both ends are included. With `log`, it is searched by ratios. */
+export function int(min: number, max: number, options: { step?: number; log?: boolean } = {}): Gene<number> {
+  requireKnown('gene.int', 'option', options, ['step', 'log']);
   const { step = 1 } = options;
   requireRange('gene.int', min, max, step);
   for (const [name, value] of Object.entries({ min, max, step })) {
     if (!Number.isSafeInteger(value)) throw new Error(`gene.int: ${name} must be a whole number, but is ${value}.`);
   }
-  return numberGene(min, max, step, false);
+  return numberGene(min, max, step, isLog('gene.int', min, options));
+}
+
+function isLog(where: string, min: number, { log = false }: { log?: boolean }): boolean {
+  if (log && min <= 0) throw new Error(`${where}: with log, min must be above 0, but is ${min}.`);
+  return log;
 }
 
 export function requireRange(where: string, min: number, max: number, step?: number): void {

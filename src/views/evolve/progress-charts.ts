@@ -3,7 +3,7 @@ import type { RunReport } from '../../calls/evolve/report.ts';
 import type { GoalInfo } from '../../calls/report.ts';
 import { amount, plain, withInterval } from '../figures.ts';
 import { bandText, goalName, isShare, metricName, resultOf, resultText } from '../goals.ts';
-import { category, drawable, generations, layered, part, quantity, series, thinned } from '../spec.ts';
+import { category, drawable, generations, layered, part, quantity, series, thinned, withShading } from '../spec.ts';
 import type { Chart, Row } from '../view.ts';
 
 const HEIGHT = 170;
@@ -60,7 +60,7 @@ function goalChart(report: RunReport, goal: GoalInfo): Chart {
   const spec = layered(HEIGHT, [
     ...(goal.band
       ? [
-          part('band', { type: 'rect', ...shade }, { y: y('low'), y2: { field: 'high' }, color: color(WANTED) }),
+          part('band', { type: 'rect', ...shade }, { y: y('from'), y2: { field: 'to' }, color: color(WANTED) }),
           // The edges keep a narrow band in sight.
           ...['low', 'high'].map((edge) =>
             part('band', { type: 'rule', opacity: 0.7 }, { y: y(edge), color: color(WANTED) }),
@@ -76,7 +76,7 @@ function goalChart(report: RunReport, goal: GoalInfo): Chart {
     tips(y('value')),
     ...confirmedLayers(y, color(CONFIRMED)),
   ]);
-  return { title: goalName(goal), spec, rows: drawable([...rows, ...confirmedRows(report, goal)]) };
+  return { title: goalName(goal), spec, rows: drawable(withShading([...rows, ...confirmedRows(report, goal)])) };
 }
 
 /** A lone objective: its scores are the metric, or the metric's negative. */
@@ -171,7 +171,7 @@ function casesChart(report: RunReport, goals: readonly GoalInfo[]): Chart {
   const x = (field: string): object => quantity(field, metricName(goals[0]), share);
   const y = category('case', 'Case', [...new Set(rows.map((row) => String(row.case)))]);
   const spec = layered(15 * goals.length, [
-    part('band', { type: 'rect', ...shade }, { y, x: x('low'), x2: { field: 'high' }, color: color(WANTED) }),
+    part('band', { type: 'rect', ...shade }, { y, x: x('from'), x2: { field: 'to' }, color: color(WANTED) }),
     part('baseline', { ...dot, shape: 'diamond' }, { y, x: x('value'), color: color(BASELINE) }),
     part('champion', dot, { y, x: x('value'), color: color(champion) }),
     part(
@@ -181,7 +181,7 @@ function casesChart(report: RunReport, goals: readonly GoalInfo[]): Chart {
     ),
     part('confirmed', { ...dot, size: 40 }, { y, x: x('value'), color: color(CONFIRMED) }),
   ]);
-  return { title: `${metricName(goals[0])}, by case`, spec, rows: drawable(rows), wide: true };
+  return { title: `${metricName(goals[0])}, by case`, spec, rows: drawable(withShading(rows)), wide: true };
 }
 
 /** The finalists by the first objective and each other one. */
