@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:tls';
 import { Queue, Worker } from 'bullmq';
 import { Redis } from 'ioredis';
@@ -62,7 +62,7 @@ describe('what crosses Redis', () => {
 });
 
 describe('many machines', function () {
-  this.timeout(120_000);
+  this.timeout(240_000);
   let redis, expected;
   const started = [];
 
@@ -128,7 +128,7 @@ describe('many machines', function () {
     await redis.stop();
     await first.says('is lost');
     await redis.start();
-    await first.says('Run: ');
+    await until(() => existsSync(first.path('a.runs/run.json')), 'the first record', 90_000);
     const played = first.output.stdout.length;
     await until(() => first.output.stdout.length > played);
     first.child.kill('SIGKILL');

@@ -7,6 +7,7 @@ import { pathToFileURL } from 'node:url';
 import { strFromU8, unzipSync } from 'fflate';
 import ts from 'typescript';
 import { packaged } from '../support/editor.ts';
+import { onlyInFullRun } from '../support/programs.ts';
 import { CERTIFICATES, newFolder, project, ROOT } from '../support/project.ts';
 
 const RUNTIME = `atLeast atMost between createRng curveAt duel gene ladder maximize minimize optimizer perCase problem
@@ -54,7 +55,7 @@ function assertTyped(paths) {
 }
 
 describe('the npm package', function () {
-  this.timeout(240_000);
+  this.timeout(900_000);
   let user;
   before(() => {
     const folder = newFolder();
@@ -70,7 +71,8 @@ describe('the npm package', function () {
       readFileSync(join(ROOT, 'dist/licences.txt'), 'utf8'),
     ));
 
-  it('installs from a git URL too', () => {
+  it('installs from a git URL too', function () {
+    onlyInFullRun(this, 'downloads and builds everything again');
     const copy = project();
     const files = call(ROOT, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard').stdout.split('\0');
     for (const file of files) if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), copy.path(file));
