@@ -6,7 +6,7 @@ import { defineGene, kindOf } from '../define.ts';
 import { BLEND_CHANCE, blendShare, sizeOf, type Blend, type Gene, type Kind, type Sites } from '../kind.ts';
 import { MOST_TRAITS, requireTraits } from '../limits.ts';
 import { varyPart } from '../mutation-sites.ts';
-import { requireTrend, withTrend, type Trend } from './trend.ts';
+import { requireNumberItem, requireTrend, withTrend, type Trend } from './trend.ts';
 
 /**
  * A fixed number of values, each with a place of its own. With `trend`, a table of numbers that never falls, or never
@@ -17,7 +17,8 @@ export function array<T>(item: Gene<T>, length: number, options: { trend?: Trend
   requireWhole('gene.array: length', length, 0, MOST_TRAITS);
   requireKnown('gene.array', 'option', options, ['trend']);
   if (options.trend === undefined) return defineGene(arrayKind(kind, length));
-  requireTrend(kind as Kind<unknown>, options.trend);
+  requireTrend('gene.array', options.trend);
+  requireNumberItem(kind as Kind<unknown>);
   const table = withTrend(arrayKind(kind as unknown as Kind<number>, length), options.trend);
   return defineGene(table) as unknown as Gene<readonly T[]>;
 }

@@ -9,12 +9,13 @@ import { oneTrait, type Gene } from '../kind.ts';
 import { requireItems } from './array.ts';
 import { nudge, requireRange } from './number.ts';
 import { requireFields } from './object.ts';
+import { requireTrend, type Trend } from './trend.ts';
 
 export interface CurveOptions {
   keys: number;
   x?: [number, number];
   y?: [number, number];
-  trend?: 'rising' | 'falling';
+  trend?: Trend;
 }
 
 const HEIGHTS = 17;
@@ -26,9 +27,7 @@ export function curve(options: CurveOptions): Gene<Curve> {
   requireWhole('gene.curve: keys', keys, 2, 100);
   const [left, right] = rangeOf('x', options.x);
   const [bottom, top] = rangeOf('y', options.y);
-  if (trend !== undefined && trend !== 'rising' && trend !== 'falling') {
-    throw new Error(`gene.curve: trend must be 'rising' or 'falling', but is ${quote(trend)}.`);
-  }
+  requireTrend('gene.curve', trend);
   const direction = trend === 'rising' ? 1 : trend === 'falling' ? -1 : 0;
   const width = right - left;
   const height = top - bottom;

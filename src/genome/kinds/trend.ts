@@ -8,9 +8,12 @@ export type Trend = 'rising' | 'falling';
 
 type Table = readonly number[];
 
-export function requireTrend(item: Kind<unknown>, trend: unknown): void {
-  if (trend !== 'rising' && trend !== 'falling')
-    throw new Error(`gene.array: trend must be 'rising' or 'falling', but is ${quote(trend)}.`);
+export function requireTrend(where: string, trend: unknown): void {
+  if (trend !== undefined && trend !== 'rising' && trend !== 'falling')
+    throw new Error(`${where}: trend must be 'rising' or 'falling', but is ${quote(trend)}.`);
+}
+
+export function requireNumberItem(item: Kind<unknown>): void {
   const isNumber = item.options?.every((option) => typeof option === 'number') ?? item.shape.startsWith('number ');
   if (!isNumber) throw new Error('gene.array: with a trend, the item must be a number, such as gene.int(1, 100).');
 }
