@@ -78,13 +78,16 @@ const results = await Promise.all([
     define: { ...define, 'import.meta.url': 'ownUrl' },
     banner: { js: "'use strict'; const ownUrl = require('node:url').pathToFileURL(__filename).href;" },
   }),
+  build({ ...node, entryPoints: ['src/language/server-plugin.ts'], outExtension: { '.js': '.cjs' } }),
+  build({ ...browser, entryPoints: { 'fault-renderer': 'webview/fault/renderer.ts' }, format: 'esm' }),
   build({ ...common, entryPoints: ['src/runtime.ts'], format: 'esm' }),
   build({ ...browser, entryPoints: ['webview/renderer.ts'], format: 'esm' }),
-  build({ ...browser, entryPoints: ['webview/report.ts', 'webview/sweep-panel.ts'] }),
+  build({ ...browser, entryPoints: { report: 'webview/report.ts', 'sweep-panel': 'webview/sweep/panel.ts' } }),
   build({ ...browser, entryPoints: ['samples/waves/page/main.ts'], outdir: 'samples/waves/page' }),
 ]);
 copyFileSync('node_modules/esbuild-wasm/esbuild.wasm', 'dist/esbuild.wasm');
-for (const name of ['page.css', 'sweep-panel.css']) copyFileSync(`webview/${name}`, `dist/${name}`);
+copyFileSync('webview/page.css', 'dist/page.css');
+copyFileSync('webview/sweep/panel.css', 'dist/sweep-panel.css');
 
 // The types that cells are checked against.
 const typings = { 'typescript/lib': '.', '@types/node': 'node', 'undici-types': 'undici-types' };

@@ -22,7 +22,7 @@ const layers = {
   io: { uses: ['input', 'genome', 'host'] },
   notebook: { uses: [] },
   records: { uses: ['host', 'calls'] },
-  views: { uses: [], types: ['calls'], portable: true },
+  views: { uses: ['input'], types: ['calls'], portable: true },
   kernel: { uses: [...library, 'index', 'notebook', 'records'] },
   cluster: { uses: ['input', 'host', 'calls', 'records', 'kernel'] },
   language: { uses: ['notebook'] },
@@ -48,7 +48,12 @@ const importTable = Object.entries(layers).map(([name, { uses, types = [], porta
         regex: `^(\\.\\./)+${anyOf(parts.filter((part) => ![name, ...uses, ...types].includes(part)))}`,
         message: `src/${name} may import only: ${[...uses, ...types].join(', ') || 'its own files'}.`,
       },
-      ...types.map((part) => ({ regex: `^(\\.\\./)+${part}/`, allowTypeImports: true, message: 'Types only.' })),
+      // calls/report.ts has the wording that messages and views share.
+      ...types.map((part) => ({
+        regex: `^(\\.\\./)+${part}/(?!report\\.ts)`,
+        allowTypeImports: true,
+        message: 'Types only.',
+      })),
       ...(portable ? [noNode] : []),
       ...(editor ? [] : [noEditor]),
     ],
@@ -75,7 +80,10 @@ export default ts.config(
   importTable,
   restrict(['src/index.ts'], [noEditor, { regex: `^\\./(?!${anyOf(library)})` }]),
   restrict(['src/runtime.ts'], [noNode, noEditor, { regex: `^\\./(?!${anyOf([...core, 'runtime'])})` }]),
-  restrict(['webview/**'], [noNode, noEditor, { regex: '/src/(?!views/)', message: 'Only src/views.' }]),
+  restrict(
+    ['webview/**'],
+    [noNode, noEditor, { regex: '/src/(?!views/|input/)', message: 'Only src/views and src/input.' }],
+  ),
   restrict(
     ['samples/**/*.ts'],
     [{ regex: '^(?!ga-run(/runtime)?$|\\./|\\.\\./[^./]+\\.ts$)', message: 'Only ga-run.' }],

@@ -1,74 +1,31 @@
 // One Vega-Lite chart: ours, which takes new rows as a run goes on, or one that `show` was given.
-import Papa from 'papaparse';
-import { Error as ERRORS_ONLY, type Loader } from 'vega';
+import { Error as ERRORS_ONLY } from 'vega';
 import embed, { type Result, type VisualizationSpec } from 'vega-embed';
-import type { OutputAction, Row } from '../src/views/view.ts';
-import { element, type Widget } from './dom.ts';
+import { chartData, csvOf, specData } from '../src/views/chart-data.ts';
+import type { Chart, Perform, Row } from '../src/views/view.ts';
+import { element, widgetList, type Widget } from './dom.ts';
+import { loader, tamed, tooltipText } from './safe-chart.ts';
 import { background, chartConfig, isDark, onThemeChange } from './theme.ts';
 import { button } from './toolkit.ts';
 
 /** Without `rows`, the spec is a user's, with its own data and size. */
-export interface Drawing {
-  title: string;
-  spec: object;
-  rows?: Row[];
-  wide?: boolean;
-}
-
-const refuse = (): Promise<never> => Promise.reject(new Error('A chart loads nothing. Give its data as values.'));
-const loader: Loader = { load: refuse, sanitize: refuse, http: refuse, file: refuse };
+export type Drawing = Partial<Omit<Chart, 'spec'>> & { title: string; spec: object };
 
 const OUR_LEGEND = { orient: 'bottom', columns: 2, offset: 4, labelLimit: 170, symbolOpacity: 0.9 } as const;
 
-function csvOf({ rows, spec }: Drawing): string {
-  const given =
-    rows?.map((row) => ({ ...row, tip: undefined })) ?? (spec as { data?: { values?: object[] } }).data?.values;
-  const all = Array.isArray(given)
-    ? given.map((row) => new Map(Object.entries(row).filter(([, value]) => value !== undefined)))
-    : [];
-  const columns = [...new Set(all.flatMap((row) => [...row.keys()]))];
-  return `${Papa.unparse([columns, ...all.map((row) => columns.map((name) => row.get(name)))], { escapeFormulae: true, newline: '\n' })}\n`;
+/** One of ours is fitted to the width. Vega marks the rows that it is given, so it gets copies. */
+function wholeSpec({ spec, rows }: Drawing, width: number): VisualizationSpec {
+  const fitted = rows && { width, autosize: { type: 'fit-x', contains: 'padding', resize: true }, datasets: { rows } };
+  // `usermeta` could set the options of `embed`.
+  return structuredClone({ ...spec, ...fitted, usermeta: undefined }) as VisualizationSpec;
 }
 
-export function chartWidget(perform: (action: OutputAction) => void): Widget<Drawing> {
-  const [caption, canvas] = [element('span'), element('div', { class: 'canvas' })];
-  let wanted: Drawing | undefined;
-  let drawn: { key: string; result: Result } | undefined;
-  let [isBusy, isBehind] = [false, false];
-
-  async function svgOf(): Promise<string> {
-    const { view } = drawn!.result;
-    const svg = await view.background(background()).toSVG();
-    await view.background('transparent').runAsync();
-    return svg;
-  }
-  const save = (ending: string, text: string): void =>
-    perform({ type: 'save', name: `${wanted!.title || 'chart'}.${ending}`, text });
-  const tools = element(
-    'span',
-    { class: 'tools' },
-    button('SVG', () => drawn && void svgOf().then((svg) => save('svg', svg)), 'icon', 'Save the chart as SVG'),
-    button('CSV', () => save('csv', csvOf(wanted!)), 'icon', "Save the chart's data as CSV"),
-  );
-  const root = element('figure', {}, element('figcaption', {}, caption, tools), canvas);
-
-  async function draw({ spec, rows }: Drawing): Promise<void> {
-    const config = chartConfig();
-    const width = canvas.clientWidth;
-    const key = JSON.stringify([spec, config, rows && width]);
-    // Vega marks the rows that it is given.
-    const copies = structuredClone(rows);
-    if (drawn?.key === key) return void (copies && (await drawn.result.view.data('rows', copies).runAsync()));
-    drawn?.result.finalize();
-    drawn = undefined;
-    const fitted = copies && {
-      width,
-      autosize: { type: 'fit-x', contains: 'padding', resize: true },
-      datasets: { rows: copies },
-    };
-    // `usermeta` could set the options of `embed`.
-    const whole = { ...structuredClone(spec), ...fitted, usermeta: undefined } as VisualizationSpec;
-    const result = await embed(canvas, whole, {
+function embedIn(canvas: HTMLElement, drawing: Drawing, width: number, more: object = {}): Promise<Result> {
+  const config = chartConfig();
+  return embed(
+    canvas,
+    { ...wholeSpec(drawing, width), ...more },
+    {
       mode: 'vega-lite',
       renderer: 'svg',
       actions: false,
@@ -76,8 +33,59 @@ export function chartWidget(perform: (action: OutputAction) => void): Widget<Dra
       // Vega warns of every layer that has no rows yet.
       logLevel: ERRORS_ONLY,
       loader,
-      tooltip: { theme: isDark() ? 'dark' : 'light' },
-      config: rows ? { ...config, legend: { ...config.legend, ...OUR_LEGEND } } : config,
+      patch: tamed,
+      tooltip: { theme: isDark() ? 'dark' : 'light', formatTooltip: (value, escape) => escape(tooltipText(value)) },
+      config: drawing.rows ? { ...config, legend: { ...config.legend, ...OUR_LEGEND } } : config,
+    },
+  );
+}
+
+/** On the page its title is a caption, and its background the page's. */
+async function svgOf(drawing: Drawing, width: number): Promise<string> {
+  const title = drawing.title && { title: { text: drawing.title, anchor: 'start' } };
+  const { view, finalize } = await embedIn(element('div'), drawing, Math.max(width, 480), {
+    ...title,
+    background: background(),
+  });
+  return view.toSVG().finally(finalize);
+}
+
+function nameOf({ title, spec }: Drawing): string {
+  const own = (spec as { title?: unknown }).title;
+  return title || (typeof own === 'string' ? own : 'chart');
+}
+
+/** `onPick` is told the `pick` of a row whose mark is pressed. */
+export function chartWidget(perform: Perform, onPick?: (key: string) => void): Widget<Drawing> {
+  const [caption, canvas] = [element('span'), element('div', { class: 'canvas' })];
+  let wanted: Drawing | undefined;
+  let drawn: { key: string; result: Result } | undefined;
+  let [isBusy, isBehind] = [false, false];
+
+  const save = (ending: string, text: string): ReturnType<Perform> =>
+    perform({ type: 'save', name: `${nameOf(wanted!)}.${ending}`, text });
+  const data = (): unknown[][] => (wanted!.rows ? chartData(wanted as Chart) : specData(wanted!.spec));
+  const tools = element(
+    'span',
+    { class: 'tools' },
+    button('SVG', async () => save('svg', await svgOf(wanted!, canvas.clientWidth)), 'icon', 'Save the chart as SVG'),
+    button('CSV', () => save('csv', csvOf(data())), 'icon', "Save the chart's data as CSV"),
+  );
+  const root = element('figure', {}, element('figcaption', {}, caption, tools), canvas);
+
+  async function draw(drawing: Drawing): Promise<void> {
+    const { spec, rows } = drawing;
+    const width = canvas.clientWidth;
+    const key = JSON.stringify([spec, chartConfig(), rows && width]);
+    if (drawn?.key === key)
+      return void (rows && (await drawn.result.view.data('rows', structuredClone(rows)).runAsync()));
+    drawn?.result.finalize();
+    drawn = undefined;
+    const result = await embedIn(canvas, drawing, width);
+    // A live chart may be drawn anew between a press and its release.
+    result.view.addEventListener('pointerdown', (_, item) => {
+      const { pick } = (item?.datum ?? {}) as Row;
+      if (typeof pick === 'string') onPick?.(pick);
     });
     drawn = { key, result };
   }
@@ -117,3 +125,15 @@ export function chartWidget(perform: (action: OutputAction) => void): Widget<Dra
     },
   };
 }
+
+/** Charts side by side, as many as fit. */
+export const chartList = (
+  perform: Perform,
+  className: string,
+  onPick?: (key: string) => void,
+): Required<Widget<Drawing[]>> =>
+  widgetList<Drawing>(
+    element('div', { class: className }),
+    (charts) => charts.map((_, i) => String(i)),
+    () => chartWidget(perform, onPick),
+  );

@@ -1,6 +1,6 @@
 // Draws ga-run's outputs in VS Code's notebook editor.
 import type { ActivationFunction } from 'vscode-notebook-renderer';
-import type { View } from '../src/views/view.ts';
+import { COPIED, type View } from '../src/views/view.ts';
 import { viewWidget } from './view.ts';
 
 export const activate: ActivationFunction = (context) => {
@@ -11,7 +11,10 @@ export const activate: ActivationFunction = (context) => {
       if (!widgets.has(id))
         widgets.set(
           id,
-          viewWidget((action) => context.postMessage?.({ ...action, origin: item.metadata })),
+          viewWidget(async (action) => {
+            context.postMessage?.({ ...action, origin: item.metadata });
+            return action.type === 'copy' ? COPIED : undefined;
+          }),
         );
       const widget = widgets.get(id)!;
       if (widget.root.parentElement !== parent) parent.replaceChildren(widget.root);

@@ -1,10 +1,14 @@
-// Draws a table, with sorting and its buttons to copy a winner or run a sweep's point.
+// Draws a table, with sorting and its buttons to copy or explain a winner, or run a sweep's point.
 import { sourceOf } from '../src/views/json-as-code.ts';
-import { textOf, type OutputAction, type Table, type TableCell } from '../src/views/view.ts';
+import { textOf, type Perform, type Table, type TableCell } from '../src/views/view.ts';
 import { element, type Widget } from './dom.ts';
 import { button } from './toolkit.ts';
 
 const MOST_UNSCROLLED = 30;
+/** A table with more columns scrolls sideways. */
+const MOST_STACKED = 40;
+/** The width of a sheet of paper, in pixels. */
+const PAPER = 680;
 
 /** Numbers first, by value; then text. */
 function compare(a: TableCell, b: TableCell): number {
@@ -13,10 +17,61 @@ function compare(a: TableCell, b: TableCell): number {
   return textOf(a).localeCompare(textOf(b), 'en', { numeric: true });
 }
 
-export function tableWidget(perform: (action: OutputAction) => void): Widget<Table> {
-  const root = element('section');
+/** A figure's line may break only before its brackets. */
+function cellOf(cell: TableCell, column: string): HTMLElement {
+  if (typeof cell === 'string') return element('td', { 'data-column': column }, cell);
+  const [value, ...rest] = cell.text.split(/ (?=\()/);
+  const parts = [
+    element('span', { class: cell.tone ?? '' }, value),
+    ...rest.flatMap((part) => [' ', element('span', {}, part)]),
+  ];
+  return element('td', { class: 'figure', 'data-column': column }, ...parts);
+}
 
-  function update({ title, columns, rows, sortable, calls, winner }: Table): void {
+function genomeTools({ winner, called, explain }: Table, perform: Perform): HTMLElement {
+  const what = called ?? 'winner';
+  const constant = called?.replace(/ genome$|\W/g, '').replace(/^(?![a-z])/i, 'genome') ?? 'winner';
+  const json = JSON.stringify(winner, null, 2);
+  const copy = (language: string, text: string): HTMLElement =>
+    button(`Copy ${language}`, () => perform({ type: 'copy', text }), 'icon', `Copy the ${what} as ${language}`);
+  const save = (): ReturnType<Perform> => perform({ type: 'save', name: `${what}.json`, text: `${json}\n` });
+  const explainIt = (): ReturnType<Perform> =>
+    perform({ type: 'explain', genome: winner, options: explain!, isBest: !called });
+  return element(
+    'span',
+    { class: 'tools' },
+    copy('JSON', json),
+    copy('TypeScript', `const ${constant} = ${sourceOf(winner)} as const;`),
+    button('Save', save, 'icon', `Save the ${what} as JSON`),
+    explain && button('Explain', explainIt, 'icon', `Make an explain cell of the ${what}`),
+  );
+}
+
+export function tableWidget(perform: Perform): Widget<Table> {
+  const root = element('section');
+  let [drawn, width] = ['', 0];
+
+  /** Where its columns do not fit, each row becomes a block of named values. */
+  function fit(room = root.clientWidth): void {
+    const table = root.querySelector('table');
+    if (!table || room === 0) return;
+    table.className = '';
+    table.style.width = '0';
+    if (table.offsetWidth > room && table.rows[0].cells.length <= MOST_STACKED) table.className = 'stacked';
+    table.style.width = '';
+  }
+  const resizing = new ResizeObserver(
+    () => void (width !== (width = root.clientWidth) && requestAnimationFrame(() => fit())),
+  );
+  resizing.observe(root);
+  const listening = new AbortController();
+  addEventListener('beforeprint', () => fit(PAPER), listening);
+  addEventListener('afterprint', () => fit(), listening);
+
+  function update(data: Table): void {
+    // Drawing the same again would lose its order, and the focus.
+    if (drawn === (drawn = JSON.stringify(data))) return;
+    const { title, note, columns, rows, sortable, calls, winner } = data;
     const lines = rows.map((cells, i) => {
       const again =
         calls &&
@@ -26,10 +81,8 @@ export function tableWidget(perform: (action: OutputAction) => void): Widget<Tab
           'icon',
           'Make an evolve cell of this point',
         );
-      const data = cells.map((cell) =>
-        element('td', typeof cell === 'string' ? {} : { class: 'figure' }, textOf(cell)),
-      );
-      return { cells, line: element('tr', {}, ...data, again && element('td', {}, again)) };
+      const tds = cells.map((cell, c) => cellOf(cell, columns[c]));
+      return { cells, line: element('tr', {}, ...tds, again && element('td', {}, again)) };
     });
     const body = element('tbody', {}, ...lines.map(({ line }) => line));
     const headings = columns.map((name, c) => {
@@ -44,16 +97,7 @@ export function tableWidget(perform: (action: OutputAction) => void): Widget<Tab
       });
       return heading;
     });
-    const copy = (language: string, text: string): HTMLElement =>
-      button(`Copy ${language}`, () => perform({ type: 'copy', text }), 'icon', `Copy the winner as ${language}`);
-    const tools =
-      winner !== undefined &&
-      element(
-        'span',
-        { class: 'tools' },
-        copy('JSON', JSON.stringify(winner, null, 2)),
-        copy('TypeScript', `const winner = ${sourceOf(winner)} as const;`),
-      );
+    const tools = winner !== undefined && genomeTools(data, perform);
     const table = element(
       'table',
       {},
@@ -72,7 +116,9 @@ export function tableWidget(perform: (action: OutputAction) => void): Widget<Tab
         },
         table,
       ),
+      ...(note ? [element('p', { class: 'note' }, note)] : []),
     );
+    fit();
   }
-  return { root, update };
+  return { root, update, dispose: () => (resizing.disconnect(), listening.abort()) };
 }

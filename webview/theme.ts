@@ -41,7 +41,7 @@ export function chartConfig(): Config {
       tickOpacity: 0.5,
       titleLimit: 300,
     },
-    legend: words,
+    legend: { ...words, symbolBaseFillColor: ink },
     header: words,
     title: { color: ink, subtitleColor: ink },
     mark: { color: category[0] },

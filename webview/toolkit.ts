@@ -18,9 +18,10 @@ if (document.readyState === 'complete') window.dispatchEvent(new Event('load'));
 export type Control = HTMLElement & { disabled: boolean };
 export type Field = Control & { value: string };
 
+/** Words that `onClick` gives stand in place of the text, until the next key or press. */
 export function button(
   text: string,
-  onClick: () => void,
+  onClick: (() => void) | (() => Promise<string | undefined>),
   look: 'primary' | 'secondary' | 'icon' = 'icon',
   label = text,
 ): Control {
@@ -29,7 +30,14 @@ export function button(
   made.setAttribute('aria-label', label);
   made.title = label;
   made.textContent = text;
-  made.addEventListener('click', () => made.disabled || onClick());
+  made.ariaLive = 'polite';
+  made.addEventListener('click', async () => {
+    const answer = made.disabled ? undefined : await onClick();
+    if (!answer) return;
+    made.textContent = answer;
+    for (const type of ['pointerdown', 'keydown'])
+      addEventListener(type, () => (made.textContent = text), { once: true, capture: true });
+  });
   return made;
 }
 
@@ -42,10 +50,16 @@ export function textField(label: string, placeholder: string, onInput: (value: s
   return made;
 }
 
-export function dropdown(label: string, choices: readonly string[], onChange: (index: number) => void): Control {
+export function dropdown(
+  label: string,
+  choices: readonly string[],
+  onChange: (index: number) => void,
+  chosen = 0,
+): Control {
   const made = document.createElement('vscode-dropdown') as Dropdown;
   made.setAttribute('aria-label', label);
   made.append(...choices.map((textContent) => Object.assign(document.createElement('vscode-option'), { textContent })));
+  made.children[chosen]?.setAttribute('selected', '');
   made.addEventListener('change', () => onChange(made.selectedIndex));
   return made;
 }

@@ -1,26 +1,22 @@
 // The trait charts, a page at a time, with a filter by name and a slider over the generations.
 import { traitChart } from '../src/views/evolve/trait-charts.ts';
-import type { Block, OutputAction } from '../src/views/view.ts';
-import { chartWidget, type Drawing } from './chart.ts';
-import { element, widgetList, type Widget } from './dom.ts';
+import type { Block, Perform } from '../src/views/view.ts';
+import { chartList } from './chart.ts';
+import { element, type Widget } from './dom.ts';
 import { button, textField } from './toolkit.ts';
 
 type Traits = Extract<Block, { type: 'traits' }>;
 
 const PAGE = 6;
 
-export function traitsWidget(perform: (action: OutputAction) => void): Widget<Traits> {
+export function traitsWidget(perform: Perform): Widget<Traits> {
   let all: Traits['traits'] = [];
   let generations: number[] = [];
   let [filter, page] = ['', 0];
   /** Undefined follows the last generation. */
   let chosen: number | undefined;
 
-  const charts = widgetList<Drawing>(
-    element('div', { class: 'charts small' }),
-    (items) => items.map((_, i) => String(i)),
-    () => chartWidget(perform),
-  );
+  const charts = chartList(perform, 'charts small');
   const slider = element('input', { type: 'range', min: '0', 'aria-label': 'Generation' });
   const [where, which] = [element('output'), element('span')];
   const turn = (by: number) => () => ((page += by), draw());

@@ -1,12 +1,13 @@
 // Draws a view, and draws the next one of the same output over it.
-import type { Block, OutputAction, Sentence, View } from '../src/views/view.ts';
-import { chartWidget, type Drawing } from './chart.ts';
+import type { Block, Perform, Sentence, View } from '../src/views/view.ts';
+import { chartList, chartWidget } from './chart.ts';
+import { chooserWidget } from './chooser.ts';
 import { element, widgetList, type Widget } from './dom.ts';
+import { whatIfWidget } from './explain/sliders.ts';
 import { tableWidget } from './table.ts';
 import { traitsWidget } from './traits.ts';
 import style from './view.css';
 
-type Perform = (action: OutputAction) => void;
 type Makers = { [K in Block['type']]: (perform: Perform) => Widget<Extract<Block, { type: K }>> };
 
 document.head.append(element('style', {}, style));
@@ -21,27 +22,44 @@ const MAKERS: Makers = {
     return { root, update: ({ text }) => (root.textContent = text) };
   },
   charts(perform) {
-    const list = widgetList<Drawing>(
-      element('div', { class: 'charts' }),
-      (charts) => charts.map((_, i) => String(i)),
-      () => chartWidget(perform),
-    );
+    const list = chartList(perform, 'charts');
     return { ...list, update: ({ charts }) => list.update(charts) };
   },
   spec(perform) {
     const chart = chartWidget(perform);
     return { ...chart, update: ({ spec }) => chart.update({ title: '', spec }) };
   },
+  details(perform) {
+    const [summary, list] = [element('summary'), blockList(perform)];
+    const root = element('details', { class: 'details' }, summary, list.root);
+    // Once the reader has opened or folded it, it stays so.
+    let isTouched = false;
+    summary.addEventListener('click', () => (isTouched = true));
+    return {
+      root,
+      update({ title, blocks, isOpen = false }) {
+        summary.textContent = title;
+        if (!isTouched) root.open = isOpen;
+        list.update(blocks);
+      },
+      dispose: list.dispose,
+    };
+  },
+  chooser: (perform) => chooserWidget(perform, blockList(perform)),
   table: tableWidget,
   traits: traitsWidget,
+  whatIf: whatIfWidget,
 };
 
 /** A block is known by its type and how many of that type came before it. */
 const keysOf = (blocks: Block[]): string[] =>
   blocks.map(({ type }, i) => `${type} ${blocks.slice(0, i).filter((other) => other.type === type).length}`);
 
+const blockList = (perform: Perform): Required<Widget<Block[]>> =>
+  widgetList<Block>(element('div'), keysOf, ({ type }) => MAKERS[type](perform) as Widget<Block>);
+
 export function viewWidget(perform: Perform): Required<Widget<View>> {
-  const blocks = widgetList<Block>(element('div'), keysOf, ({ type }) => MAKERS[type](perform) as Widget<Block>);
+  const blocks = blockList(perform);
   const [name, status] = [element('strong'), element('span')];
   const bar = element('progress', { 'aria-label': 'Progress' });
   const summary = element('summary', {}, name, status, bar);

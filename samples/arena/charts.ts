@@ -11,7 +11,7 @@ const share = (field: string, title: string): object => ({
   type: 'quantitative',
   title,
   scale: { zero: false },
-  axis: { format: '.0%' },
+  axis: { format: '.1~%' },
 });
 
 const wanted = (channel: 'x' | 'y', title: string, [low, high]: [number, number]): object => ({

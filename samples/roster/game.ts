@@ -2,7 +2,7 @@
 import type { Rng } from 'ga-run';
 
 export interface Unit {
-  /** In gold. A squad is as many soldiers as `GOLD` buys. */
+  /** In gold. A squad is as many soldiers as `GOLD` buys; what is left over may buy one more, by luck. */
   cost: number;
   hp: number;
   damage: number;
@@ -17,6 +17,19 @@ export interface Unit {
   /** How many others near the target a hit also hurts. */
   splash: number;
 }
+
+/** The sheet's columns, for `readTable`. */
+export const columns = {
+  name: 'string',
+  cost: 'number',
+  hp: 'number',
+  damage: 'number',
+  armour: 'number',
+  rate: 'number',
+  range: 'number',
+  speed: 'number',
+  splash: 'number',
+} as const;
 
 export interface Fight {
   /** Whether the first squad won. */
@@ -65,8 +78,10 @@ export function fight(first: Unit, second: Unit, rng: Rng): Fight {
 }
 
 function muster(unit: Unit, x: number, footing: number, rng: Rng): Squad {
-  const size = Math.floor(GOLD / unit.cost);
-  if (!(size >= 1 && size <= GOLD)) throw new Error(`A unit must cost 1 to ${GOLD} gold, but one costs ${unit.cost}.`);
+  const { cost } = unit;
+  if (!(cost >= 1 && cost <= GOLD)) throw new Error(`A unit must cost 1 to ${GOLD} gold, but one costs ${cost}.`);
+  const spare = GOLD % cost;
+  const size = Math.floor(GOLD / cost) + (spare > 0 && rng.chance(spare / cost) ? 1 : 0);
   const standing: Soldier[] = [];
   for (let i = 0; i < size; i++) {
     standing.push({ x: x + 8 * rng.float(), hp: unit.hp, wait: (60 / unit.rate) * rng.float(), target: undefined });

@@ -1,11 +1,13 @@
 // What has changed in a notebook's records since a git revision.
 import { spawnSync } from 'node:child_process';
 import { basename, dirname } from 'node:path';
+import { goalTitle } from '../calls/report.ts';
 import { changesOf, type Change } from '../records/compare.ts';
+import { folderOf, repositoryOf } from '../records/inputs.ts';
 import { decodeRecord, isRecordText, parseRecord, readRecords, type Stored } from '../records/read.ts';
 import { recordsFolder, type RunRecord } from '../records/record.ts';
 import { brief } from '../views/candidates.ts';
-import { bandText, goalName } from '../views/goals.ts';
+import { bandText } from '../views/goals.ts';
 import { viewRowOf } from '../views/table.ts';
 import { harmless, tableLines } from '../views/text.ts';
 
@@ -18,6 +20,8 @@ export interface Difference {
 
 const MOST_ROWS = 200;
 
+const COMMIT = 'Commit the notebook and its .runs folder first.';
+
 function git(folder: string, ...args: string[]): Buffer {
   const { stdout, stderr, status, error } = spawnSync('git', ['--literal-pathspecs', ...args], {
     cwd: folder,
@@ -29,6 +33,10 @@ function git(folder: string, ...args: string[]): Buffer {
 
 function recordsAt(notebook: string, revision: string): Stored[] {
   const folder = dirname(notebook);
+  if (!repositoryOf(folderOf(notebook)))
+    throw new Error(`There is nothing to compare with: ${basename(notebook)} is in no git repository. ${COMMIT}`);
+  if (git(folder, 'rev-list', '--all', '--max-count=1').length === 0)
+    throw new Error(`There is nothing to compare with: this repository has no commit yet. ${COMMIT}`);
   const listing = git(folder, 'ls-tree', '-z', '--end-of-options', revision, `${basename(recordsFolder(notebook))}/`);
   return [...String(listing).matchAll(/ blob (\w+)\t[^\0]*\/([^/\0]*)\.json\0/g)].flatMap(([, hash, id]) => {
     const bytes = git(folder, 'cat-file', 'blob', hash);
@@ -40,7 +48,7 @@ function recordsAt(notebook: string, revision: string): Stored[] {
 function factsOf(record: RunRecord): object {
   const { kind, engine, code, inputs, packages, settings, params, result } = record;
   const goals = Object.fromEntries(
-    record.goals.map((goal) => [goalName(goal), goal.band ? bandText(record, goal) : goal.kind]),
+    record.goals.map((goal) => [goalTitle(goal), goal.band ? bandText(record, goal) : goal.kind]),
   );
   const facts = {
     kind,

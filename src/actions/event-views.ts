@@ -1,10 +1,11 @@
 // Turns the kernel's events and a notebook's records into views, each placed under its cell.
 import type { Report } from '../calls/table.ts';
-import type { KernelEvent } from '../kernel/events.ts';
+import type { KernelEvent, ProgressEvent } from '../kernel/events.ts';
 import type { RecordView } from '../kernel/stored-outputs.ts';
-import { progressOf } from '../views/figures.ts';
+import { counted, percent, progressOf } from '../views/figures.ts';
 import { reportView } from '../views/report-view.ts';
 import { shownView } from '../views/shown-view.ts';
+import { viewRowOf } from '../views/table.ts';
 import { sentence, type View } from '../views/view.ts';
 
 export interface Placed {
@@ -13,6 +14,8 @@ export interface Placed {
   view: View;
   /** Set for a call. Two views with one mark say the same. */
   record?: { id: string; mark: string; digest?: string };
+  /** It only says that something is not recorded. */
+  isGap?: boolean;
 }
 
 export const markOf = (report: Report | undefined, notice = ''): string => `${report?.result?.digest} ${notice}`;
@@ -21,20 +24,27 @@ export const noticeView = (text: string, tone: 'warning' | 'note' = 'warning'): 
   blocks: [sentence(text, tone)],
 });
 
+const reusedText = (trials: number): string | undefined =>
+  trials > 0 ? `${counted(trials, 'trial')} from the cache` : undefined;
+
 /** A call's last view, once it is clear that the call will not finish. */
-export const cutOff = ({ head, blocks }: View): View => ({
-  head: head && {
-    name: head.name,
-    status: `unfinished, at ${Math.floor(100 * (head.progress?.share ?? 0))}%`,
-    tone: 'warning',
-  },
-  blocks,
+export const cutOff = ({ name, share, report }: ProgressEvent): View => ({
+  head: { name, status: `unfinished, at ${percent(share)}`, tone: 'warning' },
+  blocks: reportView(report, { name }).blocks,
 });
+
+/** The same after Stop, with what the call has found. */
+export function stoppedView(last: ProgressEvent): View {
+  const { share, report, resumesAt } = last;
+  const { head, blocks } = cutOff(last);
+  const from = resumesAt && (percent(resumesAt) === percent(share) ? 'where it stopped' : percent(resumesAt));
+  const after = sentence(`No record was written.${from ? ` Running again goes on from ${from}.` : ''}`);
+  return { head, blocks: [...(viewRowOf(report).soFar?.(report) ?? []), after, ...blocks] };
+}
 
 /** Gives a function for the events of one run, in their order. Some events have no view. */
 export function createViewer(): (event: KernelEvent) => View | undefined {
   const calls = new Map<number, number>();
-  let present: { id: string; since: number; from: number } | undefined;
   return (event) => {
     const earlier = calls.get(event.cell) ?? 0;
     if (event.type === 'show') return shownView(event.value);
@@ -49,16 +59,13 @@ export function createViewer(): (event: KernelEvent) => View | undefined {
       return reportView(event.report, {
         name: event.name,
         notice: event.unrepeatable,
-        source: event.cached ? 'from the cache' : undefined,
+        source: event.cached ? 'from the cache' : reusedText(event.reused),
         earlier,
       });
     }
-    if (event.type !== 'progress' || !event.report) return undefined;
-    const { id, name, share, report } = event;
-    // A resumed call does not start from nothing.
-    if (present?.id !== id) present = { id, since: performance.now(), from: share };
-    const text = progressOf(share, share - present.from, (performance.now() - present.since) / 1000);
-    return reportView(report, { name, progress: { share, text } });
+    if (event.type !== 'progress') return undefined;
+    const { name, share, pace, report, reused } = event;
+    return reportView(report, { name, progress: { share, text: progressOf(share, pace) }, source: reusedText(reused) });
   };
 }
 

@@ -2,10 +2,11 @@
 import { basename, dirname, extname, join } from 'node:path';
 import { bytesIfAny, writeAtomically } from '../host/files.ts';
 import { codeCellsOf } from '../kernel/compile/client.ts';
-import { hasRecords, lastOutputs, recordViews, type LastingEvent } from '../kernel/stored-outputs.ts';
+import { hasRecords, lastOutputs, type LastingEvent } from '../kernel/stored-outputs.ts';
 import type { Opened } from './open.ts';
 import { pageOf, POLICY } from './page.ts';
-import { createViewer, markOf, viewsOfRecords, type Placed } from './event-views.ts';
+import { createViewer, markOf, type Placed } from './event-views.ts';
+import { recordedViews } from './recorded-views.ts';
 
 export const reportPath = (notebook: string): string =>
   join(dirname(notebook), `${basename(notebook, extname(notebook))}.report.html`);
@@ -21,7 +22,11 @@ export function viewsOfEvents(events: readonly LastingEvent[]): Placed[] {
     if (event.type !== 'log') {
       log = undefined;
       const record = event.type === 'result' ? { id: event.id, mark: markOf(event.report) } : undefined;
-      placed.push({ cell, record, view: viewOf(event.type === 'result' ? { ...event, cached: false } : event)! });
+      placed.push({
+        cell,
+        record,
+        view: viewOf(event.type === 'result' ? { ...event, cached: false, reused: 0 } : event)!,
+      });
     } else if (log && placed.at(-1)!.cell === cell) log.text += event.text;
     else placed.push({ cell, view: { blocks: [(log = { type: 'text', text: event.text })] } });
   }
@@ -30,21 +35,22 @@ export function viewsOfEvents(events: readonly LastingEvent[]): Placed[] {
 
 /** All outputs of the last run if it still holds, and otherwise the records. No code is run. In a folder that is
  *  `untrusted`, the cache could have been planted, so only the records count. */
-export async function storedViews(
-  { path, cells }: Opened,
-  untrusted?: string,
-): Promise<{ views: Placed[]; isWhole: boolean }> {
+export async function storedViews(opened: Opened, untrusted?: string): Promise<Placed[]> {
+  const { path, cells } = opened;
   const events = untrusted ? undefined : lastOutputs(path, cells);
-  if (events) return { views: viewsOfEvents(events), isWhole: true };
-  const codeCells = hasRecords(path) ? await codeCellsOf(path, cells, !untrusted) : [];
-  return { views: viewsOfRecords(recordViews(path, codeCells, { within: untrusted })), isWhole: false };
+  if (events) return viewsOfEvents(events);
+  return recordedViews(opened, await codeCellsOf(path, cells, !untrusted && hasRecords(path)), { within: untrusted })
+    .placed;
 }
 
-export function writeReport({ path, cells }: Opened, views: readonly Placed[], to: string): void {
+/** Gives the page. */
+export function writeReport({ path, cells }: Opened, views: readonly Placed[], to: string, within?: string): string {
   const old = bytesIfAny(to);
   if (old?.length && !old.includes(POLICY))
     throw new Error(
       `Cannot write ${to}: there is a file already, and it is no report. Choose another path, or remove it.`,
     );
-  writeAtomically(to, pageOf(basename(path), cells, views));
+  const page = pageOf(basename(path), cells, views, { folder: dirname(path), within });
+  writeAtomically(to, page);
+  return page;
 }

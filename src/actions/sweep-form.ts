@@ -1,10 +1,14 @@
 // From what a designer fills in to a sweep: its options, its cell, and what it would cost.
 import type { SweepOptions, SweepPreview } from '../calls/sweep/plan.ts';
+import { isPlainObject } from '../input/messages.ts';
 import { BRIDGE } from '../kernel/program.ts';
 import { runNotebook, type Request } from '../kernel/run-notebook.ts';
+import type { costAbove } from '../kernel/stored-outputs.ts';
 import type { Cell } from '../notebook/cell.ts';
+import { counted } from '../views/figures.ts';
 import { sourceOf } from '../views/json-as-code.ts';
-import type { SweepForm } from '../views/sweep/panel-messages.ts';
+import { PANEL_SETTINGS, type SweepForm } from '../views/sweep/panel-messages.ts';
+import { typedValues, valuesText, type FieldSort } from './typed-values.ts';
 
 /** A problem's name, and where the statement that declares it ends. */
 export interface Declared {
@@ -13,50 +17,103 @@ export interface Declared {
   end: number;
 }
 
-/** JSON values, or else words, with commas between. */
-function valuesOf(text: string): unknown[] {
-  try {
-    return JSON.parse(`[${text}]`) as unknown[];
-  } catch {
-    const words = text.split(',').map((word) => word.trim().replace(/^(['"])(.*)\1$/, '$2'));
-    return words.filter(Boolean).map((word) => (Number.isFinite(Number(word)) ? Number(word) : word));
-  }
+type Fields = Record<string, unknown>;
+
+const WHOLE = ['population', 'generations', 'budget', 'tournamentSize', 'immigrants', 'trials', 'seeds'];
+const WORDS = ['algorithm', 'selection'];
+
+const sortOf = (setting: string): FieldSort =>
+  WHOLE.includes(setting) ? 'whole' : setting === 'elitism' ? setting : { usual: WORDS.includes(setting) ? '' : 0 };
+
+const fieldsOf = (value: unknown): Fields => (isPlainObject(value) ? value : {});
+const own = (fields: Fields, name: string): unknown => (Object.hasOwn(fields, name) ? fields[name] : undefined);
+
+/** The changes, in the order of what was there. Undefined removes a field. */
+const changed = (was: Fields, changes: [string, unknown][]): Fields =>
+  Object.fromEntries([...new Map([...Object.entries(was), ...changes])].filter(([, value]) => value !== undefined));
+
+/**
+ * One value is a plain setting, and several are an axis. What the form has no field for stays as it `was`.
+ * `defaults` are the problem's params, as far as they are known.
+ */
+export function optionsOf(form: SweepForm, was: Fields = {}, defaults: object = {}): SweepOptions {
+  type Read = [string, unknown[]][];
+  const fixed = (read: Read): [string, unknown][] =>
+    read.map(([name, all]) => [name, all.length === 1 ? all[0] : undefined]);
+  const axes = (read: Read): [string, unknown][] => read.map(([name, all]) => [name, all.length > 1 ? all : undefined]);
+  const withParams = (all: Fields, changes: [string, unknown][]): [string, unknown] => {
+    // A param whose field is empty is not in the form.
+    const cleared = Object.keys(fieldsOf(all.params)).map((name): [string, unknown] => [name, undefined]);
+    const params = changed(fieldsOf(all.params), [...cleared, ...changes]);
+    return ['params', Object.keys(params).length > 0 ? params : undefined];
+  };
+  const settings: Read = form.settings.map(([name, text]) => [name, typedValues(name, text, sortOf(name))]);
+  const params: Read = form.params.map(([name, text]) => [
+    name,
+    typedValues(name, text, { usual: own(defaults as Fields, name) }),
+  ]);
+  const [seeds = own(was, 'seeds') === undefined && 'over' in was ? undefined : 5, ...more] = typedValues(
+    'seeds',
+    form.seeds,
+    'whole',
+  );
+  if (more.length > 0) throw new Error('seeds: give one number, which is how often each point is run.');
+  const over = changed(fieldsOf(was.over), [...axes(settings), withParams(fieldsOf(was.over), axes(params))]);
+  return changed(was, [
+    ...fixed(settings),
+    withParams(was, fixed(params)),
+    ['over', over],
+    ['seeds', seeds],
+  ]) as unknown as SweepOptions;
 }
 
-/** One value is a plain setting, and several are an axis. */
-export function optionsOf(form: SweepForm): SweepOptions {
-  function split(fields: [string, string][]): [fixed: object, axes: object] {
-    const given = fields.map(([name, text]) => [name, valuesOf(text)] as const);
-    return [
-      Object.fromEntries(given.flatMap(([name, values]) => (values.length === 1 ? [[name, values[0]]] : []))),
-      Object.fromEntries(given.filter(([, values]) => values.length > 1)),
-    ];
-  }
-  const some = (params: object): object => (Object.keys(params).length > 0 ? { params } : {});
-  const [[settings, over], [params, overParams]] = [split(form.settings), split(form.params)];
-  const seeds = valuesOf(form.seeds);
+/** The reverse. */
+export function formOf(key: string, options: Fields = {}): SweepForm {
+  const fields = (names: string[], fixed: Fields, over: Fields): [string, string][] =>
+    names.map((name) => {
+      const [axis, value] = [own(over, name), own(fixed, name)];
+      return [name, valuesText(Array.isArray(axis) ? axis : value === undefined ? [] : [value])];
+    });
+  const over = fieldsOf(options.over);
+  const [params, overParams] = [fieldsOf(options.params), fieldsOf(over.params)];
   return {
-    ...settings,
-    ...some(params),
-    over: { ...over, ...some(overParams) },
-    seeds: (seeds.length > 1 ? seeds : (seeds[0] ?? 5)) as number,
+    key,
+    params: fields(Object.keys({ ...params, ...overParams }), params, overParams),
+    settings: fields(
+      PANEL_SETTINGS.map(([name]) => name),
+      options,
+      over,
+    ),
+    seeds: fields(['seeds'], options, {})[0][1],
   };
 }
 
 /** A new cell that makes one call, with a title that no other has, since it names the record. */
-export function callCell(cells: readonly Cell[], call: 'sweep' | 'evolve', problem: string, options: object): Cell {
+export function cellWith(cells: readonly Cell[], call: string, problem: string, text: string): Cell {
   const imports = new RegExp(`import\\s*\\{[^}]*\\b${call}\\s*[,}]`);
   const isImported = cells.some(({ kind, text }) => kind === 'code' && imports.test(text));
-  const stem = `${call === 'sweep' ? 'Sweep' : 'Evolve'}${/^[\w$]+$/.test(problem) ? ` ${problem}` : ''}`;
+  const stem = `${call[0].toUpperCase()}${call.slice(1)}${/^[\w$]+$/.test(problem) ? ` ${problem}` : ''}`;
   let title = stem;
   for (let n = 2; cells.some((cell) => cell.title === title); n++) title = `${stem} ${n}`;
-  const text = `await ${call}(${problem}, ${sourceOf(options)});`;
   return { kind: 'code', title, text: isImported ? text : `import { ${call} } from 'ga-run';\n\n${text}` };
+}
+
+export const sweepCall = (problem: string, options: object): string => `await sweep(${problem}, ${sourceOf(options)});`;
+
+/** Such as "6 points, 18 runs, up to 48,000 trials", and what the cells above will take first. */
+export function costText({ points, runs, trials }: SweepPreview, above: ReturnType<typeof costAbove>): string {
+  const first = [
+    above.trials > 0 && `about ${counted(above.trials, 'trial')}`,
+    above.unknown > 0 &&
+      `${above.trials > 0 ? 'more' : 'an unknown number of trials'} in ${counted(above.unknown, 'cell')} with no record yet`,
+  ].filter(Boolean);
+  const own = `${counted(points, 'point')}, ${counted(runs, 'run')}, up to ${counted(trials, 'trial')}.`;
+  return first.length > 0 ? `${own} The cells above run first, and take ${first.join(', and ')}.` : own;
 }
 
 /** Runs the notebook as far as the problem, writing nothing, and plans the sweep there. */
 export async function preview(
-  request: Omit<Request, 'onEvent'>,
+  request: Request,
   { name, cell, end }: Declared,
   options: SweepOptions,
 ): Promise<SweepPreview> {
@@ -72,7 +129,7 @@ export async function preview(
     cells,
     upTo: cell,
     isDry: true,
-    onEvent: (event) => void (event.type === 'show' && (shown = event.value)),
+    onEvent: (event) => (event.type === 'show' ? (shown = event.value) : request.onEvent(event)),
   });
   if (result.status !== 'done') throw new Error(result.fault.message);
   return shown as SweepPreview;

@@ -3,15 +3,22 @@ import { isBand, type Aim } from '../problem/aims.ts';
 import type { Statistic } from '../problem/goal.ts';
 import type { MetricName } from '../problem/problem.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
+import type { IsMatchup } from '../problem/roster/matchups.ts';
 import { isUnsound } from '../search/score.ts';
 import type { Metric } from '../trials/ledger.ts';
 import { momentsOf, type Tally } from '../trials/tally.ts';
 import { ALPHA, estimateOf, valuesNeeded, type Estimate } from './estimate.ts';
+import { metagameOf, type Metagame } from './metagame/metagame.ts';
+import { subjectOf } from './report.ts';
 
-/** 'none': there is no band or target to meet. */
+/** Whether the bands and targets are met. 'none': there is no band or target to meet. */
 export type Verdict = 'met' | 'missed' | 'unsure' | 'none';
 
-export interface Candidate<G, M> {
+/** A genome with what was measured of it. */
+export type Candidate<G, M, C = unknown> = Measures<G, M, C> &
+  (IsMatchup<M> extends true ? { metagame: Metagame } : unknown);
+
+interface Measures<G, M, C> {
   genome: G;
   metrics: Record<MetricName<M>, Estimate>;
   cases: Record<string, Record<MetricName<M>, Estimate>>;
@@ -19,6 +26,9 @@ export interface Candidate<G, M> {
   goals: {
     metric: MetricName<M>;
     case?: string;
+    /** For `matchups`: the unit whose score `value` is, and for a pair its opponent. */
+    unit?: string;
+    against?: string;
     of: Statistic;
     value: number;
     low: number;
@@ -28,10 +38,17 @@ export interface Candidate<G, M> {
   /** 'met': every interval lies in its band. 'missed': one lies wholly outside, even when widened for the number of
    *  goals. Otherwise 'unsure'. */
   verdict: Verdict;
+  /** For `matchups`. */
+  metagame?: Metagame;
+  /** Where `cases` is a gene: the cases that come nearest to breaking a `perCase` goal, worst first, on fresh trials. */
+  worst?: { case: string; input: C; metric: string; of: Statistic; value: number; low: number; high: number }[];
 }
 
 /** A candidate whose metrics' names are not known to the compiler. */
-export type AnyCandidate<G = unknown> = Candidate<G, Record<string, number>>;
+export type AnyCandidate<G = unknown> = Candidate<G, Record<string, number>> & {
+  /** For views. Where `sd` or a percentile is to be maximized or minimized: its value as `mean`, with its interval. */
+  statistics?: ({ metric: string; case?: string; of: Statistic } & Estimate)[];
+};
 
 /** One band's estimate and verdict, where `alpha` of such intervals may miss the truth. */
 function judgeBand<G>(
@@ -79,13 +96,21 @@ export function candidateOf<G>(
     );
   const goals = resolved.aims.filter(isBand).map((aim) => {
     const { mean: value, low, high, verdict } = judgeBand(resolved, metrics, tally, aim, alpha);
-    const within = aim.case === undefined ? {} : { case: caseNames[aim.case] };
-    return { metric: aim.metric, ...within, of: aim.of, value, low, high, verdict };
+    return { metric: aim.metric, ...subjectOf(resolved, aim), of: aim.of, value, low, high, verdict };
   });
   function overall(): Verdict {
     if (goals.every(({ verdict }) => verdict === 'met')) return goals.length > 0 ? 'met' : 'none';
     return surelyMissed(resolved, metrics, tally, alpha).length > 0 ? 'missed' : 'unsure';
   }
   const cases = Object.fromEntries(caseNames.map((name, i) => [name, estimates(i)]));
-  return { genome, metrics: estimates(), cases, goals, verdict: overall() };
+  const metagame = resolved.roster && { metagame: metagameOf(resolved.roster, tally) };
+  const statistics = resolved.aims
+    .filter((aim) => !isBand(aim) && aim.of !== 'mean')
+    .map((aim) => {
+      const { metric, of, column } = aim;
+      const estimate = estimateOf(momentsOf(tally, aim), { isShare: !metrics[column].numeric, of, exact });
+      return { metric, ...subjectOf(resolved, aim), of, ...estimate };
+    });
+  const others = { ...(statistics.length > 0 && { statistics }), ...metagame };
+  return { genome, metrics: estimates(), cases, goals, verdict: overall(), ...others };
 }

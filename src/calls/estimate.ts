@@ -41,7 +41,7 @@ export function estimateOf(
   if (!moments) return { mean: NaN, low: -Infinity, high: Infinity, trials: 0 };
   const value = statisticOf(moments, of);
   const [low, high] = exact ? [value, value] : intervalOf(moments, of, isShare, alpha);
-  return { mean: value, low, high, trials: moments.n };
+  return { mean: value, low, high, trials: moments.count ?? moments.n };
 }
 
 function intervalOf(moments: Moments, of: Statistic, isShare: boolean, alpha: number): Interval {

@@ -11,13 +11,15 @@ export interface Given {
   params: object;
 }
 
-/** `own` are the call's other options, and `taken` the settings that it has. */
+/** `own` are the call's other options, and `taken` the settings that it has. `--set` may change those `overridden`. */
 export function readOptions<G>(
   where: string,
   spec: Spec<G>,
   options: { name?: string; params?: object },
   own: readonly string[],
   taken: readonly string[] = SETTING_NAMES,
+  // A run's budget or trials mean something else than a measurement's.
+  overridden: readonly string[] = taken === SETTING_NAMES ? taken : ['seed'],
 ): Given {
   const settings = settingsIn(where, options, ['name', 'params', ...own], taken);
   const { name, params = {} } = options;
@@ -25,8 +27,7 @@ export function readOptions<G>(
     throw new Error(`${where}: name must be some text, but is ${quote(name)}.`);
   }
   if (!isPlainObject(params)) throw new Error(`${where}: params must be an object, but is ${quote(params)}.`);
-  // A run's budget or trials mean something else than a measurement's.
-  const overrides = host().overrides(taken === SETTING_NAMES ? taken : ['seed'], Object.keys(spec.params ?? {}));
+  const overrides = host().overrides(overridden, Object.keys(spec.params ?? {}));
   return {
     name,
     settings: settingsIn('--set', { ...settings, ...overrides.settings }, []),

@@ -1,4 +1,5 @@
 // The part of a report that every call has: its goals, cases and warnings. A report is data only; src/views draws it.
+import type { Aim } from '../problem/aims.ts';
 import type { SimpleGoal, Statistic } from '../problem/goal.ts';
 import type { Mode } from '../problem/problem.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
@@ -7,11 +8,16 @@ import type { Metric } from '../trials/ledger.ts';
 export interface GoalInfo {
   metric: string;
   case?: string;
+  /** For `matchups`. */
+  unit?: string;
+  against?: string;
   kind: SimpleGoal['kind'];
   of: Statistic;
   weight: number;
   /** Bands and targets only. */
   band?: [number, number];
+  /** Where `cases` is a gene: it is about every case, and a candidate's row is that of the worst found. */
+  isHunted?: true;
 }
 
 /** What every report says of its problem. */
@@ -21,19 +27,51 @@ export interface About {
   params: object;
   goals: GoalInfo[];
   cases: string[];
+  /** For `matchups`. */
+  units?: string[];
+  /** Where a hunt gave the verdict: its trials, and the fresh ones among them for each of the worst cases. */
+  hunt?: { trials: number; each: number };
   /** The metrics that are shares of trials. */
   shares: string[];
   warnings: string[];
 }
 
-export function goalsOf<G>({ aims, caseNames }: ResolvedProblem<G>): GoalInfo[] {
-  return aims.map(({ metric, case: at, kind, of, weight, low, high }) => ({
+/** The names of an aim's case and units, as far as it has them. */
+export function subjectOf<G>(
+  { caseNames, cases, caseKind, roster }: ResolvedProblem<G>,
+  { case: at, unit, against }: Pick<Aim, 'case' | 'unit' | 'against'>,
+): Pick<GoalInfo, 'case' | 'unit' | 'against'> {
+  // A case that each trial draws for itself has no name.
+  const isNamed = at !== undefined && !(caseKind && cases[at] === null);
+  return {
+    ...(isNamed && { case: caseNames[at] }),
+    ...(unit !== undefined && { unit: roster!.names[unit] }),
+    ...(against !== undefined && { against: roster!.names[against] }),
+  };
+}
+
+/** A goal's name in a message, such as "p90 of seconds (Expert)" or "Pikeman against Knight". */
+export function goalTitle(goal: Pick<GoalInfo, 'metric' | 'of' | 'case' | 'unit' | 'against' | 'isHunted'>): string {
+  const { metric, of, isHunted, case: within = isHunted && 'worst case', unit, against } = goal;
+  if (unit !== undefined) return against === undefined ? `${unit} overall` : `${unit} against ${against}`;
+  return `${of === 'mean' ? '' : `${of} of `}${metric}${within === undefined ? '' : ` (${within})`}`;
+}
+
+/** Such as "at least 3" or "3 to 5". `text` spells an edge. */
+export function bandWords([low, high]: readonly number[], text: (edge: number) => string = String): string {
+  if (high === Infinity) return `at least ${text(low)}`;
+  return low === -Infinity ? `at most ${text(high)}` : `${text(low)} to ${text(high)}`;
+}
+
+export function goalsOf<G>(resolved: ResolvedProblem<G>): GoalInfo[] {
+  return resolved.aims.map(({ metric, kind, of, weight, low, high, isHunted, ...subject }) => ({
     metric,
-    ...(at !== undefined && { case: caseNames[at] }),
+    ...subjectOf(resolved, subject),
     kind,
     of,
     weight,
     ...((kind === 'target' || kind === 'between') && { band: [low, high] as [number, number] }),
+    ...(isHunted && { isHunted }),
   }));
 }
 
@@ -41,9 +79,23 @@ export const sharesOf = (metrics: readonly Metric[]): string[] =>
   metrics.filter(({ named, numeric }) => named && !numeric).map(({ name }) => name);
 
 export function aboutOf<G>(resolved: ResolvedProblem<G>, shares: string[], warnings: string[]): About {
-  const { mode, deterministic, params, caseNames } = resolved;
-  return { mode, deterministic, params, goals: goalsOf(resolved), cases: [...caseNames], shares, warnings };
+  const { mode, deterministic, params, caseNames, roster } = resolved;
+  const units = roster && { units: [...roster.names] };
+  return { mode, deterministic, params, goals: goalsOf(resolved), cases: [...caseNames], ...units, shares, warnings };
 }
 
-/** Charts need no more digits than this, and records stay small. */
-export const rounded = (value: number, digits = 4): number => Number(value.toPrecision(digits));
+/** A search's report follows no more traits than this. */
+export const MOST_TRAITS = 1000;
+
+/** Charts need no more digits than this, and records stay small. From 10,000 on, every digit before the point is kept. */
+export function rounded(value: number, digits = 4): number {
+  const whole = Math.round(value);
+  return String(Math.abs(whole)).length > Math.max(4, digits) ? whole : Number(value.toPrecision(digits));
+}
+
+/** Such as "+12%". Empty where a ratio would say nothing. */
+export function ratioText({ was, now }: { was: unknown; now: unknown }): string {
+  if (typeof was !== 'number' || typeof now !== 'number' || was <= 0) return '';
+  const change = 100 * (now / was - 1);
+  return `${change > 0 ? '+' : ''}${Math.abs(change) < 10 ? rounded(change, 2) : Math.round(change)}%`;
+}

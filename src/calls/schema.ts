@@ -16,16 +16,23 @@ export const byName = <T>(value: z.ZodMiniType<T>): z.ZodMiniType<Record<string,
 
 export const estimateSchema = z.object({ mean: anyNumber, low: anyNumber, high: anyNumber, trials: z.int() });
 export const verdictSchema = z.enum(['met', 'missed', 'unsure', 'none']);
-const statistic = z.custom<'mean'>((value) => typeof value === 'string' && /^(mean|sd|p[\d.]+)$/.test(value));
+export const statistic = z.custom<'mean'>((value) => typeof value === 'string' && /^(mean|sd|p[\d.]+)$/.test(value));
+
+export const subjectFields = {
+  case: z.optional(z.string()),
+  unit: z.optional(z.string()),
+  against: z.optional(z.string()),
+};
 
 export const goalsSchema = z.array(
   z.object({
     metric: z.string(),
-    case: z.optional(z.string()),
+    ...subjectFields,
     kind: z.enum(['maximize', 'minimize', 'target', 'between']),
     of: statistic,
     weight: anyNumber,
     band: z.optional(z.tuple([anyNumber, anyNumber])),
+    isHunted: z.optional(z.literal(true)),
   }),
 );
 
@@ -36,7 +43,7 @@ export const candidateSchema = z.object({
   goals: z.array(
     z.object({
       metric: z.string(),
-      case: z.optional(z.string()),
+      ...subjectFields,
       of: statistic,
       value: anyNumber,
       low: anyNumber,
@@ -45,6 +52,30 @@ export const candidateSchema = z.object({
     }),
   ),
   verdict: verdictSchema,
+  worst: z.optional(
+    z.array(
+      z.object({
+        case: z.string(),
+        input: z.unknown(),
+        metric: z.string(),
+        of: statistic,
+        value: anyNumber,
+        low: anyNumber,
+        high: anyNumber,
+      }),
+    ),
+  ),
+  statistics: z.optional(
+    z.array(z.object({ metric: z.string(), ...subjectFields, of: statistic, ...estimateSchema.shape })),
+  ),
+  metagame: z.optional(
+    z.object({
+      won: byName(byName(estimateSchema)),
+      overall: byName(estimateSchema),
+      picks: byName(z.object({ share: anyNumber, low: anyNumber, high: anyNumber })),
+      dominatedBy: byName(z.array(z.string())),
+    }),
+  ),
 });
 
 /** A call's row in the table of calls. It returns a `T` and reports an `R`. */
@@ -63,6 +94,8 @@ export const aboutFields = {
   params: anyFields,
   goals: goalsSchema.check(z.minLength(1)),
   cases: z.array(z.string()),
+  units: z.optional(z.array(z.string())),
+  hunt: z.optional(z.object({ trials: z.int(), each: z.int() })),
   shares: z.array(z.string()),
   warnings: z.array(z.string()),
 };

@@ -24,6 +24,7 @@ function pairsIn(where: string, x: readonly number[], y: readonly number[], leas
   return pairs;
 }
 
+/** Statistics for data of your own, such as a playtest. */
 export const stats = {
   /** The correlation of paired values, and its two-sided p. */
   pearson(x: readonly number[], y: readonly number[]): { r: number; p: number } {

@@ -4,14 +4,21 @@ import type { CheckReport } from './check/report.ts';
 import { checkRow } from './check/row.ts';
 import type { RunReport } from './evolve/report.ts';
 import { evolveRow } from './evolve/row.ts';
+import type { ExplainReport } from './explain/report.ts';
+import { explainRow } from './explain/row.ts';
+import type { ExploreReport } from './explore/report.ts';
+import { exploreRow } from './explore/row.ts';
 import type { MeasureReport } from './measure/report.ts';
 import { measureRow } from './measure/row.ts';
+import type { PatchReport } from './patch/report.ts';
+import { patchRow } from './patch/row.ts';
 import type { CallRow } from './schema.ts';
 import type { SweepReport } from './sweep/report.ts';
 import { sweepRow } from './sweep/row.ts';
 
 /** What a call shows and what its record keeps: data only. */
-export type Report = RunReport | SweepReport | MeasureReport | CheckReport;
+export type Report =
+  RunReport | SweepReport | MeasureReport | CheckReport | PatchReport | ExplainReport | ExploreReport;
 
 /** A call that shows and records nothing. */
 export type Unrecorded = { kind: 'replay' };
@@ -23,6 +30,9 @@ export const CALLS: { [K in CallKind]: CallRow<never, Extract<Report, { kind: K 
   sweep: sweepRow,
   measure: measureRow,
   check: checkRow,
+  patch: patchRow,
+  explain: explainRow,
+  explore: exploreRow,
   replay: { genomesIn: () => [] },
 };
 

@@ -2,7 +2,7 @@
 // The `ga-run` command: its subcommands, flags and exit codes.
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
 import { messageOf, suggest } from '../input/messages.ts';
 import { MOST_WORKERS } from '../kernel/run-notebook.ts';
@@ -39,6 +39,17 @@ computing(program.command('run'))
   .option('--fresh', 'ignore the cache')
   .option('--set <name=value>', 'change a setting, or params.NAME; writes nothing without --out', addOverride)
   .option('--out <dir>', 'write records and saved files here')
+  .addOption(
+    new Option(
+      '--inspect',
+      'wait for a debugger on 127.0.0.1; one thread, no timeouts, and nothing is written',
+    ).conflicts(['out', 'redis', 'workers']),
+  )
+  .addOption(
+    new Option('--inspect-port <n>', 'the port for that (default: 9229; 0 for any free one)')
+      .argParser(wholeNumber(0, 65535))
+      .implies({ inspect: true }),
+  )
   .action(async (file: string, flags: Flags) => exit(await run(file, flags)));
 
 computing(program.command('verify'))
@@ -75,7 +86,11 @@ program
 program
   .command('new')
   .description('write a starter notebook, or copy a sample')
-  .argument('[sample]', "a sample's name, or starter", 'starter')
+  .argument(
+    '[sample]',
+    "a sample's name, or starter; unity, godot, godot4 and python hold a file to copy into your game",
+    'starter',
+  )
   .argument('[dir]', 'where to put it (default: here for the starter, and a folder of its name for a sample)')
   .action(async (name: string, folder: string | undefined, _, command: Command) => {
     const { copySample, sampleNames, writeStarter } = await import('../actions/samples.ts');

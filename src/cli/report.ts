@@ -9,15 +9,15 @@ import { say } from './terminal.ts';
 /** Runs the notebook only if it has neither outputs nor records. */
 export async function report(file: string, { output = reportPath(file) }: { output?: string }): Promise<number> {
   const notebook = openNotebook(file);
-  const stored = await storedViews(notebook);
-  const events: LastingEvent[] = [];
-  if (!stored.isWhole && stored.views.length === 0) {
+  let views = await storedViews(notebook);
+  if (views.every(({ isGap }) => isGap)) {
+    const events: LastingEvent[] = [];
     // As with --json, the log goes to stderr.
     const result = await runInTerminal(notebook, { json: true }, (event) => isLasting(event) && events.push(event));
     if (result.status !== 'done') return (say(faultText(result, notebook, file)!), EXIT[result.status]);
-  } else if (!stored.isWhole)
-    say("This report has the records alone. For the notebook's own tables and charts too, run it first.");
-  writeReport(notebook, [...stored.views, ...viewsOfEvents(events)], resolve(output));
+    views = viewsOfEvents(events);
+  }
+  writeReport(notebook, views, resolve(output));
   console.log(`Wrote ${output}`);
   return EXIT.done;
 }

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { openNotebook, type Opened } from '../actions/open.ts';
 import { remoteAt } from '../cluster/redis-url.ts';
 import type { Overrides } from '../host/host.ts';
-import type { KernelEvent } from '../kernel/events.ts';
+import type { KernelEvent, ProgressEvent } from '../kernel/events.ts';
 import { describeFault } from '../kernel/fault.ts';
 import { runNotebook, type NotebookResult } from '../kernel/run-notebook.ts';
 import { isOverridden } from '../kernel/run-options.ts';
@@ -17,9 +17,13 @@ export interface Flags {
   json?: boolean;
   set?: Overrides;
   out?: string;
+  inspect?: boolean;
+  inspectPort?: number;
 }
 
 export const EXIT = { done: 0, failed: 1, usage: 2, stopped: 130 };
+
+const INSPECTOR_PORT = 9229;
 
 let stopping: AbortController | undefined;
 
@@ -39,9 +43,9 @@ export async function runInTerminal(
   notebook: Opened,
   flags: Flags,
   onEvent: (event: KernelEvent) => void,
-): Promise<NotebookResult> {
+): Promise<NotebookResult & { unfinished?: ProgressEvent }> {
   const terminal = openTerminal(flags);
-  return runNotebook({
+  const result = await runNotebook({
     ...notebook,
     workers: flags.workers,
     memoryMb: flags.memory,
@@ -50,9 +54,25 @@ export async function runInTerminal(
     overrides: flags.set,
     out: flags.out && resolve(flags.out),
     signal: interruption(),
-    onEvent: (event) => (terminal.onEvent(event), onEvent(event)),
+    debug: flags.inspect ? { port: flags.inspectPort ?? INSPECTOR_PORT, from: 0 } : undefined,
+    onEvent(event) {
+      if (event.type === 'inspector')
+        say(
+          `Waiting for a debugger at ${event.url}\n` +
+            'Attach VS Code to that port, or open chrome://inspect. This run has one thread and no timeouts, and writes nothing.',
+        );
+      terminal.onEvent(event);
+      onEvent(event);
+    },
   }).finally(terminal.close);
+  return result.status === 'stopped' ? { ...result, unfinished: terminal.showStopped() } : result;
 }
+
+const unfinishedJson = ({ id, share, report }: ProgressEvent): object => ({
+  id,
+  share,
+  unconfirmed: 'unconfirmed' in report ? report.unconfirmed?.genome : undefined,
+});
 
 export async function run(file: string, flags: Flags): Promise<number> {
   const notebook = openNotebook(file);
@@ -64,6 +84,7 @@ export async function run(file: string, flags: Flags): Promise<number> {
       results.push({
         id: event.id,
         cached: event.cached,
+        reused: event.reused,
         unrepeatable: event.unrepeatable,
         ...JSON.parse(event.record),
       });
@@ -72,6 +93,7 @@ export async function run(file: string, flags: Flags): Promise<number> {
   if (error) say(error);
   else if (flags.set && isOverridden({ overrides: flags.set }) && !flags.out)
     say('With --set, no record is written. --out DIR keeps them.');
-  if (flags.json) printJson({ notebook: file, status: result.status, error, results, shown });
+  const unfinished = result.unfinished && unfinishedJson(result.unfinished);
+  if (flags.json) printJson({ notebook: file, status: result.status, error, results, unfinished, shown });
   return EXIT[result.status];
 }

@@ -1,8 +1,10 @@
 // A run as the terminal shows it: the notebook's log on stdout, and progress and summaries on stderr.
 import { SingleBar } from 'cli-progress';
-import { createViewer } from '../actions/event-views.ts';
-import type { KernelEvent } from '../kernel/events.ts';
+import { createViewer, stoppedView } from '../actions/event-views.ts';
+import type { KernelEvent, ProgressEvent } from '../kernel/events.ts';
+import { clamp } from '../numeric/math.ts';
 import { harmless, viewText } from '../views/text.ts';
+import type { View } from '../views/view.ts';
 
 export const say = (text: string): void => void process.stderr.write(`${harmless(text)}\n`);
 
@@ -10,9 +12,20 @@ export const printJson = (value: unknown): void => void process.stdout.write(`${
 
 /** Where stderr is no terminal, a line of progress comes this often. */
 const LINE_MS = 10_000;
+const BAR = { most: 20, least: 6 };
+
+/** The bar gives way first, and then all but the last of `texts`, which are ever shorter, so that the time left shows. */
+export function progressLine(share: number, texts: readonly string[], width: number): string {
+  const text = harmless(texts.find((one) => one.length + 1 + BAR.least <= width) ?? texts.at(-1)!);
+  const size = clamp(width - text.length - 1, BAR.least, BAR.most);
+  const done = Math.round(size * share);
+  return `${'█'.repeat(done)}${'░'.repeat(size - done)} ${text}`.slice(0, width);
+}
 
 export interface Terminal {
   onEvent(event: KernelEvent): void;
+  /** After Ctrl+C: shows what the call that was under way has found, and gives its last event. */
+  showStopped(): ProgressEvent | undefined;
   close(): void;
 }
 
@@ -20,36 +33,46 @@ export interface Terminal {
 export function openTerminal({ json = false, quiet = false }): Terminal {
   const viewOf = createViewer();
   const bar = new SingleBar({
-    format: (_, { progress }, { text }: { text: string }) => lineOf(progress, text),
+    format: (_, { progress }, { texts }: { texts: string[] }) =>
+      progressLine(progress, texts, (process.stderr.columns || 80) - 1),
     clearOnComplete: true,
     linewrap: true,
     gracefulExit: false,
   });
   const warned = new Set<string>();
   let lastLine = performance.now();
+  let live: ProgressEvent | undefined;
 
-  function lineOf(share: number, text: string): string {
-    const done = Math.round(20 * share);
-    return `${'█'.repeat(done)}${'░'.repeat(20 - done)} ${harmless(text)}`.slice(0, (process.stderr.columns || 80) - 1);
+  function progress(event: ProgressEvent, { status, progress: brief }: NonNullable<View['head']>): void {
+    const { name, share, pace } = event;
+    const texts = [`${name}: ${status}`, `${name}: ${brief!.text}`, brief!.text];
+    const isFirstPace = pace && !live?.pace && 1000 * (pace.left ?? Infinity) > LINE_MS;
+    live = event;
+    if (bar.isActive) bar.update(share, { texts });
+    else if (process.stderr.isTTY) bar.start(1, share, { texts });
+    else if (isFirstPace || performance.now() - lastLine > LINE_MS) [lastLine] = [performance.now(), say(texts[0])];
   }
 
-  function progress(share: number, text: string): void {
-    if (bar.isActive) bar.update(share, { text });
-    else if (process.stderr.isTTY) bar.start(1, share, { text });
-    else if (performance.now() - lastLine > LINE_MS) [lastLine] = [performance.now(), say(text)];
+  function print(view: View): void {
+    const blocks = view.blocks.filter((block) => !view.head || block.type !== 'sentence' || !warned.has(block.text));
+    say(`${viewText({ ...view, blocks })}\n`);
   }
 
   return {
     onEvent(event) {
       const view = viewOf(event);
-      if (event.type === 'progress') return view && progress(event.share, `${event.name}: ${view.head!.status}`);
+      if (event.type === 'progress') return progress(event, view!.head!);
+      if (event.type === 'result') live = undefined;
       bar.stop();
       if (event.type === 'warning') warned.add(event.text);
       if (quiet && event.type !== 'warning' && event.type !== 'note') return;
       if (event.type === 'log') process[json ? 'stderr' : event.stream].write(event.text);
-      if (!view) return;
-      const blocks = view.blocks.filter((block) => !view.head || block.type !== 'sentence' || !warned.has(block.text));
-      say(`${viewText({ ...view, blocks })}\n`);
+      if (view) print(view);
+    },
+    showStopped() {
+      bar.stop();
+      if (live) print(stoppedView(live));
+      return live;
     },
     close: () => bar.stop(),
   };

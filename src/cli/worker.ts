@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { startWorker } from '../cluster/worker.ts';
-import { usualMemoryMb } from '../kernel/process/kernel-process.ts';
+import { usualMemoryMb } from '../kernel/process/memory.ts';
 import { EXIT, interruption, type Flags } from './run.ts';
 import { say } from './terminal.ts';
 

@@ -5,12 +5,14 @@ import * as vscode from 'vscode';
 import { diffNotebook, diffText } from '../actions/diff.ts';
 import { reportPath, storedViews, writeReport } from '../actions/report.ts';
 import { copySample, sampleNames, sampleTitle, writeStarter } from '../actions/samples.ts';
+import { messageOf } from '../input/messages.ts';
 import { describeFault } from '../kernel/fault.ts';
 import { findingText, passes, verifyNotebook } from '../kernel/verify.ts';
-import { counted } from '../views/figures.ts';
+import { counted, percent } from '../views/figures.ts';
 import { chosenNotebook, NOTEBOOK, openedOf, requireTrust, untrustedFolder } from './document.ts';
 import { requireReadable } from './files/unreadable.ts';
 import type { Controller } from './running/controller.ts';
+import { saveBeside } from './running/output-actions.ts';
 import { saveInputs } from './running/save-inputs.ts';
 import { computingOptions } from './settings.ts';
 
@@ -56,7 +58,7 @@ async function verify(notebook: vscode.NotebookDocument, print: (text: string) =
         ...(await computingOptions(notebook)),
         signal: stop.signal,
         onEvent: (event) =>
-          event.type === 'progress' && progress.report({ message: `${Math.floor(100 * event.share)}% of ${event.id}` }),
+          event.type === 'progress' && progress.report({ message: `${percent(event.share)} of ${event.id}` }),
       });
     },
   );
@@ -75,19 +77,39 @@ async function verify(notebook: vscode.NotebookDocument, print: (text: string) =
   void window.showErrorMessage(`Not verified: ${faults.length} of ${checked} did not hold. The output says why.`);
 }
 
+/** A file's URL may mean nothing to the user's browser, as where the folder is remote. */
+function showReport(notebook: vscode.NotebookDocument, title: string, html: string): void {
+  const { webview } = window.createWebviewPanel('ga-run.report', title, vscode.ViewColumn.Active, {
+    enableScripts: true,
+    enableFindWidget: true,
+    localResourceRoots: [],
+    retainContextWhenHidden: true,
+  });
+  webview.onDidReceiveMessage(({ name, text }: { name: string; text: string }) => saveBeside(notebook, name, text));
+  webview.html = html;
+}
+
 async function exportReport(notebook: vscode.NotebookDocument): Promise<void> {
   requireReadable(notebook);
-  const opened = openedOf(notebook);
-  const { views, isWhole } = await storedViews(opened, untrustedFolder(notebook));
+  const [opened, within] = [openedOf(notebook), untrustedFolder(notebook)];
   const path = reportPath(opened.path);
-  writeReport(opened, views, path);
-  const note = isWhole
-    ? ''
-    : " It has the records alone; after Run All it has the notebook's own tables and charts too.";
+  const html = writeReport(opened, await storedViews(opened, within), path, within);
   void window
-    .showInformationMessage(`Wrote ${basename(path)}.${note}`, 'Open')
-    .then((choice) => choice && vscode.env.openExternal(vscode.Uri.file(path)));
+    .showInformationMessage(`Wrote ${basename(path)}.`, 'Open')
+    .then((choice) => choice && showReport(notebook, basename(path), html));
 }
+
+type Command = (from?: Parameters<typeof chosenNotebook>[0]) => unknown;
+
+/** A notebook's toolbar would swallow the command's error. */
+export const registerCommand = (name: string, run: Command): vscode.Disposable =>
+  vscode.commands.registerCommand(`ga-run.${name}`, async (...[from]: Parameters<Command>) => {
+    try {
+      await run(from);
+    } catch (error) {
+      void window.showErrorMessage(messageOf(error));
+    }
+  });
 
 export function registerCommands(controller: Controller): vscode.Disposable[] {
   const channel = window.createOutputChannel('ga-run');
@@ -95,7 +117,7 @@ export function registerCommands(controller: Controller): vscode.Disposable[] {
     channel.replace(`${text}\n`);
     channel.show(true);
   }
-  const commands: Record<string, (from?: Parameters<typeof chosenNotebook>[0]) => unknown> = {
+  const commands: Record<string, Command> = {
     newNotebook,
     openSample,
     runFresh: (from) => controller.run(chosenNotebook(from), undefined, 'fresh'),
@@ -107,8 +129,5 @@ export function registerCommands(controller: Controller): vscode.Disposable[] {
       print(diffText(diffNotebook(chosenNotebook(from).uri.fsPath, 'HEAD'), 'HEAD'));
     },
   };
-  return [
-    channel,
-    ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`ga-run.${name}`, run)),
-  ];
+  return [channel, ...Object.entries(commands).map(([name, run]) => registerCommand(name, run))];
 }

@@ -38,9 +38,15 @@ export const openedOf = (notebook: vscode.NotebookDocument): Opened => ({
 export const snapshotOf = (notebook: vscode.NotebookDocument): Snapshot => ({
   ...openedOf(notebook),
   drafts: vscode.workspace.textDocuments
-    .filter(({ isDirty, uri }) => isDirty && uri.scheme === 'file' && /\.[cm]?[jt]s$/.test(uri.path))
+    .filter(({ isDirty, uri }) => isDirty && uri.scheme === 'file' && /\.[cm]?[jt]sx?$/.test(uri.path))
     .map((document) => [document.uri.fsPath, document.getText()]),
 });
+
+/** The cell that the document is the text of. */
+export const cellAt = (document: vscode.TextDocument): vscode.NotebookCell | undefined =>
+  vscode.workspace.notebookDocuments
+    .flatMap((notebook) => notebook.getCells())
+    .find((cell) => cell.document === document);
 
 export const isEdit = ({ contentChanges, cellChanges }: vscode.NotebookDocumentChangeEvent): boolean =>
   contentChanges.length > 0 || cellChanges.some(({ document }) => document);

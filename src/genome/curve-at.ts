@@ -1,10 +1,12 @@
 // `curveAt`: the height of a curve of keyframes, as game engines compute it.
 
+/** A point of a curve. `slope` is both its in and its out tangent. */
 export interface Keyframe {
   x: number;
   y: number;
   slope: number;
 }
+/** Keyframes in the order of `x`. `curveAt` reads it. */
 export type Curve = readonly Keyframe[];
 
 /** Cubic Hermite between keys, flat outside them: what Unity and Godot compute. */

@@ -19,8 +19,11 @@ export function defineGene<T>(kind: Kind<T>): Gene<T> {
   });
 }
 
+/** Undefined for anything but a gene. */
+export const kindIfAny = <T>(gene: unknown): Kind<T> | undefined => (gene as { [KIND]?: Kind<T> } | undefined)?.[KIND];
+
 export function kindOf<T>(gene: Gene<T>, what: string): Kind<T> {
-  const kind = (gene as unknown as { [KIND]?: Kind<T> } | undefined)?.[KIND];
+  const kind = kindIfAny<T>(gene);
   if (!kind) throw new Error(`${what} must be a gene, such as gene.real(0, 1), but is ${quote(gene, 80)}.`);
   return kind;
 }

@@ -1,6 +1,7 @@
 // The interface that every kind of gene implements, and small parts that several kinds share.
 import type { Rng } from '../numeric/rng.ts';
 
+/** How the search makes and changes the values of a gene. */
 export interface Operators<T> {
   /** A random value. */
   sample(rng: Rng): T;
@@ -10,7 +11,7 @@ export interface Operators<T> {
   cross(a: T, b: T, rng: Rng): [T, T];
 }
 
-/** A trait is one leaf: a number, a choice, a whole curve, or a gene with its own `mutate`. */
+/** What may vary. A trait is one leaf of it: a number, a choice, a whole curve, or a gene with its own `mutate`. */
 export interface Gene<T> extends Operators<T> {
   /** The same gene with some operators replaced. */
   with(operators: Partial<Operators<T>>): Gene<T>;
@@ -62,6 +63,8 @@ export interface Kind<T> {
   distance(a: T, b: T): number;
   /** Containers: the value with each part replaced. The key of a list's item is null. */
   map?(value: T, replace: <U>(kind: Kind<U>, part: U, key: string | number | null) => U): T;
+  /** Set on a container whose parts have no places of their own, so that any change to it is one edit of a patch. */
+  isWhole?: true;
   /** `oneOf`: the variant that a value from outside names, and its other fields. Throws an `InvalidValue`. */
   variantOf?(value: unknown, path: string): [Kind<Readonly<Record<string, unknown>>>, unknown];
   /** Choices: every value. */

@@ -1,4 +1,4 @@
-// Writing files without ever losing one.
+// Writing files without ever losing one, and naming the cause and place of a fault in one.
 import { randomUUID } from 'node:crypto';
 import {
   closeSync,
@@ -14,8 +14,10 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { basename, dirname, join, sep } from 'node:path';
+import { basename, dirname, join, relative, sep } from 'node:path';
 import { messageOf } from '../input/messages.ts';
+import { statsOf } from './folders.ts';
+import { selectionAt } from './selection.ts';
 
 const CAUSES: Record<string, string> = {
   ENOSPC: 'the disk is full',
@@ -25,6 +27,7 @@ const CAUSES: Record<string, string> = {
   EROFS: 'the disk is read-only',
   ENOENT: 'there is no such file',
   EISDIR: 'it is a folder',
+  EBUSY: 'another program seems to have it open, such as Excel or a virus scanner. Close it there, and run again',
 };
 
 export const causeOf = (error: unknown): string =>
@@ -38,8 +41,33 @@ export const realPath = (path: string): string =>
       ? path
       : join(realPath(dirname(path)), basename(path));
 
-export const bytesIfAny = (path: string): Buffer | undefined =>
-  statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path) : undefined;
+export function bytesIfAny(path: string): Buffer | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path) : undefined;
+  } catch (error) {
+    throw new Error(`Cannot open ${path}: ${causeOf(error)}.`, { cause: error });
+  }
+}
+
+/** In all about three seconds, which outlasts a virus scanner's look at a new file. */
+const PAUSES_MS = [10, 20, 50, 100, 200, 400, 800, 1400];
+
+/** Windows refuses to rename over a file that any program has open, and calls that a lack of permission. */
+function renamePatiently(from: string, to: string): void {
+  for (let attempt = 0; ; attempt++) {
+    try {
+      return renameSync(from, to);
+    } catch (error) {
+      const { code = '' } = error as NodeJS.ErrnoException;
+      const stats = statsOf(to);
+      if (process.platform !== 'win32' || !['EPERM', 'EACCES', 'EBUSY'].includes(code)) throw error;
+      if (stats?.isDirectory()) throw new Error(CAUSES.EISDIR, { cause: error });
+      if (stats && !(stats.mode & 0o200n)) throw new Error('it is read-only', { cause: error });
+      if (attempt === PAUSES_MS.length) throw new Error(CAUSES.EBUSY, { cause: error });
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, PAUSES_MS[attempt]);
+    }
+  }
+}
 
 /**
  * The file is either as it was or whole, and keeps its mode. write-file-atomic would stage beside the file, where a
@@ -63,7 +91,7 @@ export function writeAtomically(
     } finally {
       closeSync(file);
     }
-    renameSync(draft, realPath(path));
+    renamePatiently(draft, realPath(path));
   } catch (error) {
     if (existsSync(draft)) rmSync(draft);
     throw new Error(`Cannot write ${path}: ${causeOf(error)}. What was there before is unchanged.`, { cause: error });
@@ -84,10 +112,15 @@ export function bytesToWrite(content: Uint8Array | string, old: Buffer | undefin
   return Buffer.from(isCrlf && !content.includes('\r') ? content.replaceAll('\n', '\r\n') : content);
 }
 
-/** Whether the file is one of the inputs, or lies in one that is a folder. */
+/** Whether the file is one of the inputs, or lies in one that is a folder or a selection. */
 export function isAmong(path: string, inputs: Iterable<string>): boolean {
   const real = realPath(path);
-  return [...inputs].map(realPath).some((input) => real === input || real.startsWith(input + sep));
+  return [...inputs].some((input) => {
+    const selection = selectionAt(input);
+    const top = realPath(selection?.folder ?? input);
+    if (!real.startsWith(top + sep)) return real === top;
+    return selection?.has(relative(top, real)) ?? true;
+  });
 }
 
 /** A run that overwrote its own input would give another result each time. */
@@ -97,3 +130,5 @@ export const alsoRead = (shown: string): Error =>
 export function refuseInput(shown: string, path: string, inputs: Iterable<string>): void {
   if (isAmong(path, inputs)) throw alsoRead(shown);
 }
+
+export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split(/\r\n?|\n/).length;

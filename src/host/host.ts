@@ -3,7 +3,9 @@ import type { Settings } from '../problem/settings.ts';
 import type { Archive } from '../trials/archive.ts';
 import type { Job, Monitor, TrialsTask } from '../trials/job.ts';
 import type { Outcomes } from '../trials/outcomes.ts';
+import type { PastTrials } from '../trials/past-trials.ts';
 import type { Owned } from './owned.ts';
+import type { Variables } from './programs.ts';
 
 /** A whole run of a sweep, for one thread or machine to do. */
 export interface RunTask {
@@ -14,6 +16,7 @@ export interface RunTask {
 
 /** What a host knows of such a run's result. */
 export interface RunResult {
+  trials: number;
   /** Its last trial, which is the last `rows` of these outcomes, for a host that wants to play it again elsewhere. */
   lastTrial?: { task: TrialsTask; outcomes: Outcomes; rows: number };
 }
@@ -31,6 +34,11 @@ export interface Checkpoint {
   archive: Archive<unknown>;
 }
 
+/** A result that later calls can build on. */
+export interface Digested {
+  readonly digest: string;
+}
+
 /** What a call may use while it runs. */
 export interface Context {
   name: string;
@@ -43,6 +51,8 @@ export interface Context {
    */
   watch?(share: number, report: () => AnyReport, gain?: number): void;
   warn(message: string): void;
+  /** The `pasts` of an earlier call's result. */
+  pastTrials?(result: Digested): PastTrials[] | undefined;
   /** `save` may do nothing when it has saved a moment ago. */
   checkpoint?: { load(): Checkpoint | undefined; save(checkpoint: Checkpoint): void };
   /** Keeps a sweep's finished runs, also for a sweep with other axes. */
@@ -53,6 +63,8 @@ export interface Result<T, R> {
   value: T;
   /** Absent where nobody looks on, and for a replay. */
   report?: R;
+  /** Its own trials, and then those that it built on, for later calls. */
+  pasts?: PastTrials[];
 }
 
 /** One call of a public function such as `evolve`, which returns a `T` and reports an `R`. */
@@ -63,11 +75,15 @@ export interface Call<T, R extends AnyReport = AnyReport> {
   options: object;
   /** Does a share of the work, on whichever thread is asked. */
   serve(task: Task, monitor?: Monitor): Outcomes | Promise<Outcomes | RunResult>;
+  /** The user's function that plays a trial, where `serve` is no `trialServer`, which has it too. */
+  player?: unknown;
   /** Leads the work, on one thread. */
   perform(context: Context): Promise<Result<T, R>>;
   /** Takes the place of `perform` where `verify` has a record of this kind from an earlier engine. */
   recheck?(recorded: R, context: Context): Promise<Rechecked>;
 }
+
+export const playerOf = ({ player, serve }: Call<unknown>): unknown => player ?? Reflect.get(serve, 'player');
 
 export interface Rechecked {
   /** The recorded result, in the form that the call returns. */
@@ -90,17 +106,34 @@ export interface Overrides {
   params: Readonly<Record<string, unknown>>;
 }
 
+/** The options of a simulator that bear on its answers. */
+export interface Game {
+  command: string;
+  args: readonly string[];
+  protocol: 'lines' | 'files' | 'socket';
+  env: Variables;
+  /** Paths and selections. */
+  files: readonly string[];
+}
+
+/** Sends a game one input and gives its answer, both as JSON. Inputs are sent in the order of the calls. */
+export type Ask = (input: string) => Promise<string>;
+
 export interface Host {
   call<T>(call: Call<T>): Promise<T>;
   /** Gives the overrides for a call that takes these settings and params. */
   overrides(settings: readonly string[], params: readonly string[]): Overrides;
   show(value: unknown): void;
+  /** For what is amiss outside any call. */
+  warn(message: string): void;
   /** What relative paths start from. */
   directory(): string;
   /** Notes that results depend on this file or folder, and gives the full path to read it at. */
   use(path: string, sort?: 'simulator' | 'command'): string;
   /** For starting a simulator, whose inputs `use` has been told of. */
   unwatched<T>(work: () => T): T;
+  /** Gives `ask` behind the host's cache of answers, if it has one. */
+  cachedAnswers(game: Game, ask: Ask): Ask;
   write(path: string, saving: Saving): Promise<void>;
   /** Notes a program or a temporary folder that must not outlive the run. Gives a function that takes the note back. */
   own(thing: Owned): () => void;

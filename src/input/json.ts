@@ -15,6 +15,16 @@ export class InvalidValue extends Error {
   }
 }
 
+/** Undefined where the value is invalid. */
+export function ifValid<T>(make: () => T): T | undefined {
+  try {
+    return make();
+  } catch (error) {
+    if (error instanceof InvalidValue) return undefined;
+    throw error;
+  }
+}
+
 export const pathTo = (path: string, key: string | number): string =>
   typeof key === 'number' ? `${path}[${key}]` : path === '' ? key : `${path}.${key}`;
 

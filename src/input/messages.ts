@@ -62,3 +62,9 @@ export function requireWhole(what: string, value: unknown, least: number, most: 
 export const count = (value: number): string => value.toLocaleString('en-US');
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** Such as "a, b and c", or past `most` of them "a, b, c and 4 more". */
+export function listed(items: readonly string[], most = 4): string {
+  const shown = items.length > most ? [...items.slice(0, most - 1), `${count(items.length - most + 1)} more`] : items;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join();
+}

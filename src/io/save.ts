@@ -1,4 +1,4 @@
-// `save`: writes a value as JSON, a table or a Godot curve.
+// `save`: writes a value as JSON, a table, text or a Godot curve.
 import { extname } from 'node:path';
 import Papa from 'papaparse';
 import { host } from '../host/current-host.ts';
@@ -34,14 +34,21 @@ const table = (delimiter: string) => (path: string, value: unknown) => {
   )}\n`;
 };
 
+function text(path: string, value: unknown): string {
+  if (typeof value === 'string') return value;
+  throw new Error(`save: ${path} needs some text, such as a patch's notes, but got ${quote(value, 120)}.`);
+}
+
 const FORMATS = new Map<string, (path: string, value: unknown) => string>([
   ['.json', (_, value) => `${JSON.stringify(value, null, 2)}\n`],
   ['.csv', table(',')],
   ['.tsv', table('\t')],
   ['.tres', godotCurve],
+  ['.md', text],
+  ['.txt', text],
 ]);
 
-/** Writes JSON, CSV, or a curve as a Godot .tres, by the path's ending; once, and atomically. */
+/** Writes JSON, CSV, text, or a curve as a Godot .tres, by the path's ending; once, and atomically. */
 export async function save(path: string, value: unknown): Promise<void> {
   requirePath('save: the path', path);
   const format = FORMATS.get(extname(path).toLowerCase());

@@ -3,7 +3,8 @@ import type { Checkpoint } from '../host/host.ts';
 
 export interface Store {
   get<T>(key: unknown): T | undefined;
-  put(key: unknown, held: unknown): void;
+  /** Says whether it was kept. */
+  put(key: unknown, held: unknown): boolean;
   drop(key: unknown): void;
 }
 
@@ -12,7 +13,8 @@ type Span = [from: number, to: number];
 
 export interface Checkpoints {
   load(): Checkpoint | undefined;
-  save(checkpoint: Checkpoint): void;
+  /** Says whether it was kept. */
+  save(checkpoint: Checkpoint): boolean;
   drop(): void;
 }
 
@@ -31,10 +33,10 @@ export function checkpointsIn(store: Store, call: unknown): Checkpoints {
     save({ state, archive }) {
       const added: Span = [spans.at(-1)?.[1] ?? 0, archive.length];
       if (added[1] > added[0]) {
-        store.put(keyOf(added), archive.slice(added[0]));
+        if (!store.put(keyOf(added), archive.slice(added[0]))) return false;
         spans = [...spans, added];
       }
-      store.put(keyOf(), { state, spans });
+      return store.put(keyOf(), { state, spans });
     },
     drop: () => [undefined, ...spans].forEach((span) => store.drop(keyOf(span))),
   };

@@ -8,7 +8,9 @@ export type KernelEvent =
   | { type: 'log'; cell: number; text: string; stream: 'stdout' | 'stderr' }
   | { type: 'show'; cell: number; value: unknown }
   | { type: 'warning' | 'note'; cell: number; text: string }
-  | { type: 'progress'; cell: number; id: string; name: string; share: number; report?: Report }
+  /** It waits for a debugger at this address. */
+  | { type: 'inspector'; cell: number; url: string }
+  | ProgressEvent
   /** `record` is the record's text. `unrepeatable` says how a repeated trial differed. */
   | {
       type: 'result';
@@ -18,6 +20,8 @@ export type KernelEvent =
       report: Report;
       record: string;
       cached: boolean;
+      /** How many trials had their simulator's answers from the cache. */
+      reused: number;
       unrepeatable?: string;
     }
   /** In place of a result, for a record of an earlier engine. */
@@ -25,6 +29,26 @@ export type KernelEvent =
   /** Under `verify`, `isSame` compares it with the file that is there, if one is. */
   | { type: 'saved'; cell: number; path: string; written: boolean; isSame?: boolean }
   | ({ type: 'basis'; cell: number } & Basis);
+
+/** In seconds: one trial on its thread, and the rest of the call. */
+export interface Pace {
+  trial: number;
+  left?: number;
+}
+
+/** A call that is under way. */
+export interface ProgressEvent {
+  type: 'progress';
+  cell: number;
+  id: string;
+  name: string;
+  share: number;
+  report: Report;
+  pace?: Pace;
+  reused: number;
+  /** The share from which another run would go on, if the cache holds any of this one. */
+  resumesAt?: number;
+}
 
 /** What a cell's logs and shown values follow from. It is sent when the cell starts and when it ends. */
 export interface Basis extends Inputs {

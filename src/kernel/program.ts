@@ -1,6 +1,8 @@
 // A compiled notebook, as the compiler makes it and the kernel's threads load it.
+import type { ImportKind } from 'esbuild-wasm';
 import type { Joined } from '../notebook/module.ts';
 import type { CodeCell } from '../records/staleness.ts';
+import type { Stamped } from './stamps.ts';
 
 /** The global through which a notebook's bundle reaches its kernel. */
 export const BRIDGE = '__gaRun';
@@ -11,7 +13,7 @@ export const BUNDLE = 'ga-run-bundle';
 export const ENTRY = 'ga-run-notebook.ts';
 
 export interface ProgramCell extends CodeCell {
-  /** Like `code`, but blind to the values that its sweeps go over. */
+  /** Like `code`, but blind to the options that its sweeps write out. */
   looseCode: string;
   /** What the cells down to this one import, and what later ones import that may change something as it loads. */
   files: string[];
@@ -27,8 +29,18 @@ export interface Program extends Pick<Joined, 'starts'> {
   cells: ProgramCell[];
   /** Hashes of the local files as they were bundled. */
   inputs: Record<string, string>;
-  /** Paths at which an import would have found its file first, had there been one. */
-  absent: string[];
+  /** All else that the compiler went by, such as a path at which it found no file. */
+  looks: Stamped[];
   /** The bundle imports each of these by a placeholder, since where a package lies is no part of the program. */
-  externals: { placeholder: string; specifier: string; importer: string }[];
+  externals: External[];
+  warnings: string[];
+}
+
+export interface External {
+  placeholder: string;
+  /** As the importer has it, and as Node is to be asked for it. */
+  written: string;
+  specifier: string;
+  importer: string;
+  kind: ImportKind;
 }

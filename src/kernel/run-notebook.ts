@@ -6,10 +6,12 @@ import { folderOf } from '../records/inputs.ts';
 import { isNotebook, NO_NOTEBOOK } from '../records/record.ts';
 import { compile } from './compile/client.ts';
 import type { Compiled } from './compile/main.ts';
+import { withDebugMap } from './debug-map.ts';
 import type { KernelEvent } from './events.ts';
 import { locate, type Fault } from './fault.ts';
 import { keepOutputs } from './stored-outputs.ts';
-import { startKernel, usualMemoryMb } from './process/kernel-process.ts';
+import { startKernel } from './process/kernel-process.ts';
+import { usualMemoryMb } from './process/memory.ts';
 import type { Remote } from './remote/protocol.ts';
 import type { RunOptions } from './run-options.ts';
 
@@ -29,28 +31,31 @@ export type NotebookResult = { status: 'done' } | { status: 'failed' | 'stopped'
 export const MOST_WORKERS = 256;
 
 export async function runNotebook(request: Request): Promise<NotebookResult> {
-  const { path, cells, signal, upTo = Infinity } = request;
+  const { path, cells, signal, debug, upTo = Infinity } = request;
+  const connect = debug ? undefined : request.connect;
   if (!isNotebook(path)) throw new Error(`Cannot run ${basename(path)}. ${NO_NOTEBOOK}`);
   const isWhole = cells.every(({ kind, text }, i) => i <= upTo || kind !== 'code' || text.trim() === '');
   const options: RunOptions = {
     path: join(folderOf(path), basename(path)),
-    workers: request.workers ?? availableParallelism(),
+    workers: debug ? 1 : (request.workers ?? availableParallelism()),
     memoryMb: request.memoryMb ?? usualMemoryMb(),
-    cache: request.cache ?? 'use',
+    cache: debug ? 'off' : (request.cache ?? 'use'),
     overrides: request.overrides ?? { settings: {}, params: {} },
     out: request.out,
-    isRemote: request.connect !== undefined,
+    isRemote: connect !== undefined,
     isDry: request.isDry,
     upTo: isWhole ? undefined : upTo,
     earlier: request.earlier,
+    debug,
   };
   const { program, fault } = request.compiled ?? (await compile(cells, options));
   if (!program) return { status: 'failed', fault: fault! };
 
   let cell = 0;
-  const remote = await request.connect?.((text) => request.onEvent({ type: 'note', cell, text }));
-  const outputs = keepOutputs(cells, options);
-  const kernel = startKernel({ program, options }, (message) => {
+  const remote = await connect?.((text) => request.onEvent({ type: 'note', cell, text }));
+  const outputs = keepOutputs(cells, program.cells, options, request.onEvent);
+  const loaded = debug ? withDebugMap(program, path, cells) : program;
+  const kernel = startKernel({ program: loaded, options }, (message) => {
     if (message.type === 'remoteTasks') remote!.send(message, (reply) => kernel.send({ type: 'reply', ...reply }));
     if (message.type === 'remoteTasks' || message.type === 'served') return;
     if (message.type === 'cell') cell = message.cell;

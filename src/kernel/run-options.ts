@@ -1,6 +1,16 @@
 // How one run of a notebook is to go.
 import type { Overrides } from '../host/host.ts';
 import type { RunRecord } from '../records/record.ts';
+import type { FailedTrial } from './fault.ts';
+
+export interface Debugging {
+  /** 0 for any free one. */
+  port: number;
+  /** The first cell whose calls are played even if the cache has them, so that their breakpoints are hit. */
+  from: number;
+  /** It is played in place of its call, and there the run ends. */
+  trial?: FailedTrial;
+}
 
 export interface RunOptions {
   /** The notebook's full path. */
@@ -22,6 +32,8 @@ export interface RunOptions {
   upTo?: number;
   /** Set by `verify`: the records of earlier engines, by `keyOfName` of their ids. Saved files are then compared. */
   earlier?: ReadonlyMap<string, RunRecord>;
+  /** Runs under a debugger: on one thread, with no timeouts, and writing nothing. */
+  debug?: Debugging;
 }
 
 export const isOverridden = ({ overrides }: Pick<RunOptions, 'overrides'>): boolean =>

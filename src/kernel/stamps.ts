@@ -1,17 +1,10 @@
 // A stamp says how a path stands on this machine. Unlike a fingerprint it is quick to take, and it differs after a file
 // was edited and put back. Only the cache goes by stamps; a record holds none.
 import { realpathSync, type BigIntStats } from 'node:fs';
-import { join, resolve } from 'node:path';
-import {
-  fingerprintOf,
-  foldFolder,
-  INSTALLED,
-  MISSING,
-  namesIn,
-  shortHash,
-  statsOf,
-  type Aspect,
-} from '../records/fingerprint.ts';
+import { basename, join, resolve } from 'node:path';
+import { INSTALLED, namesIn, statsOf } from '../host/folders.ts';
+import { selected, selectionAt } from '../host/selection.ts';
+import { fingerprintOf, foldFolder, MISSING, shortHash, type Aspect } from '../records/fingerprint.ts';
 import { changedInputs, type Inputs } from '../records/inputs.ts';
 
 /** 'link' is where a path leads. 'installed' is the packages in a simulator's folder, which its content leaves out. */
@@ -37,6 +30,11 @@ const ofFile = (_: string, { size, mtimeNs, ctimeNs, ino }: BigIntStats): string
   [size, mtimeNs, ctimeNs, ino].join();
 
 function installedIn(folder: string, depth = 0): unknown {
+  const selection = selectionAt(folder);
+  if (selection)
+    return [...selected(selection)]
+      .filter((path) => INSTALLED.test(basename(path)))
+      .map((path) => foldFolder(join(selection.folder, path), ofFile, undefined));
   if (!statsOf(folder)?.isDirectory() || depth > 8) return [];
   return namesIn(folder).flatMap((name) =>
     INSTALLED.test(name)
@@ -77,4 +75,5 @@ export interface DiskUse {
   reads: Read[];
   written: string[];
   untracked?: string;
+  isNameRead?: boolean;
 }

@@ -1,18 +1,20 @@
 // What a notebook can show without being run: its last whole run's outputs if those still hold, and otherwise its
-// records.
+// records, and what its cells showed.
 import { resolve, sep } from 'node:path';
 import { ENGINE } from '../calls/digest.ts';
-import type { Report } from '../calls/table.ts';
+import { callRowOf, type Report } from '../calls/table.ts';
 import { realPath } from '../host/files.ts';
 import type { Cell } from '../notebook/cell.ts';
-import { folderOf } from '../records/inputs.ts';
+import { changedInputs, folderOf, type Inputs } from '../records/inputs.ts';
 import { readRecords } from '../records/read.ts';
 import { recordsFolder } from '../records/record.ts';
-import { homesOf, staleness, type CodeCell } from '../records/staleness.ts';
-import { openCache } from './cache.ts';
+import { readShown, type Shown } from '../records/shown.ts';
+import { homesOf, staleness, sureHome, type CodeCell } from '../records/staleness.ts';
+import { madeKey, openCache } from './cache.ts';
 import { sourceKey } from './compile/client.ts';
 import type { KernelEvent } from './events.ts';
 import { isOverridden, type RunOptions } from './run-options.ts';
+import { keepShown } from './shown-writer.ts';
 import { stillHolds, type Footprint } from './stamps.ts';
 
 export type LastingEvent = Extract<KernelEvent, { type: 'log' | 'show' | 'result' | 'basis' }>;
@@ -23,6 +25,8 @@ export interface RecordView {
   cell: number | undefined;
   /** Absent if the record cannot be read. */
   shown?: { name: string; report: Report };
+  /** How many calls came before it. */
+  call?: number;
   /** Why it does not speak for the notebook as it is, or why it cannot be read. */
   notice?: string;
   isOtherEngine?: boolean;
@@ -35,13 +39,20 @@ export const isLasting = (event: KernelEvent): event is LastingEvent =>
 
 export function keepOutputs(
   cells: readonly Cell[],
+  codeCells: readonly CodeCell[],
   options: RunOptions,
+  tell: (event: KernelEvent) => void,
 ): { add(event: KernelEvent): void; save(footprint: Footprint | undefined): void } {
   const events: LastingEvent[] = [];
+  const shown = keepShown(codeCells, options, tell);
   const isKept = options.upTo === undefined && !options.isDry && !isOverridden(options) && options.out === undefined;
   return {
-    add: (event) => void (isKept && isLasting(event) && events.push(event)),
+    add(event) {
+      shown.add(event);
+      if (isKept && isLasting(event)) events.push(event);
+    },
     save(footprint) {
+      shown.finish();
       const cache = openCache(options);
       if (isKept && footprint) cache.put(keyOf(cells), { ...footprint, events });
       else if (isKept) cache.drop(keyOf(cells));
@@ -68,23 +79,87 @@ export interface Viewing {
   shownAt?(id: string): number | undefined;
 }
 
-export const hasRecords = (path: string): boolean => readRecords(recordsFolder(path)).length > 0;
+export const hasRecords = (path: string): boolean =>
+  readRecords(recordsFolder(path)).length > 0 || readShown(path).length > 0;
+
+const inputsWithin = ({ inputs }: Inputs, folder: string, within?: string): Inputs['inputs'] =>
+  Object.fromEntries(
+    Object.entries(inputs).filter(([input]) => !within || resolve(folder, input).startsWith(realPath(within) + sep)),
+  );
 
 export function recordViews(path: string, codeCells: readonly CodeCell[], { within, shownAt }: Viewing): RecordView[] {
   const [stored, folder] = [readRecords(recordsFolder(path)), folderOf(path)];
   const homes = homesOf(stored, codeCells).map((home, i) => home ?? shownAt?.(stored[i].id));
-  const isWithin = (input: string): boolean => !within || resolve(folder, input).startsWith(realPath(within) + sep);
   return stored.map(({ id, record, fault }, i) => {
     if (!record) return { id, cell: homes[i], notice: fault };
-    const inputs = Object.fromEntries(Object.entries(record.inputs).filter(([input]) => isWithin(input)));
+    const inputs = inputsWithin(record, folder, within);
     const reasons = staleness({ ...record, inputs }, codeCells, folder);
     const advice = homes[i] === undefined ? 'No cell makes it any more.' : 'Run the cell to renew it.';
     return {
       id,
       cell: homes[i],
       shown: { name: record.name, report: record },
+      call: record.cell.call,
       notice: reasons.length > 0 ? `Stale: ${reasons.join('; ')}. ${advice}` : undefined,
       isOtherEngine: record.engine !== ENGINE,
     };
   });
 }
+
+export interface ShownView {
+  cell: number;
+  items: Shown['shown'];
+  /** Why it does not speak for the notebook as it is, or why it cannot be read. */
+  notice?: string;
+}
+
+/** At most one for each cell. What a cell that is gone once showed is no result, and is passed over. */
+export function shownViews(
+  path: string,
+  codeCells: readonly CodeCell[],
+  records: readonly RecordView[],
+  within?: string,
+): ShownView[] {
+  const folder = folderOf(path);
+  const digests = new Set(records.map(({ shown }) => shown?.report.result?.digest));
+  const views = readShown(path).flatMap(({ clues, shown, fault }): ShownView[] => {
+    const home = clues.map((clue) => sureHome(clue, codeCells)).find(Boolean);
+    if (!home || !shown) return home ? [{ cell: home.cell, items: [], notice: fault }] : [];
+    const [reason] = [
+      ...(home.code === shown.code ? [] : ['the code has changed, in its cell or one above']),
+      ...changedInputs({ ...shown, inputs: inputsWithin(shown, folder, within) }, folder),
+      ...(shown.digests.every((digest) => digests.has(digest)) ? [] : ['a result above has changed']),
+    ];
+    const notice =
+      reason && shown.shown.length > 0 ? `Stale: ${reason}. Run the cell to renew what it shows.` : undefined;
+    return [{ cell: home.cell, items: shown.shown, notice }];
+  });
+  const best = views.toSorted((a, b) => Number(Boolean(b.notice)) - Number(Boolean(a.notice)));
+  return [...new Map(best.map((view) => [view.cell, view])).values()];
+}
+
+/**
+ * What it would take to run the cells above one: the recorded trials of the calls that the cache lacks, and the cells
+ * that make such a call and have no record to go by.
+ */
+export function costAbove(
+  path: string,
+  codeCells: readonly CodeCell[],
+  cell: number,
+): { trials: number; unknown: number } {
+  const [stored, cache] = [readRecords(recordsFolder(path)), openCache({ path, cache: 'use' })];
+  const homes = homesOf(stored, codeCells);
+  let trials = 0;
+  for (const [i, { record }] of stored.entries()) {
+    const home = codeCells.find((one) => one.cell === homes[i]);
+    if (!record || !home || home.cell >= cell) continue;
+    const made = cache.get<Footprint>(madeKey(home.code, record.result!.digest));
+    if (!made || !stillHolds(made, folderOf(path))) trials += record.result!.trials;
+  }
+  return {
+    trials,
+    unknown: codeCells.filter((one) => one.cell < cell && makesRecords(one) && !homes.includes(one.cell)).length,
+  };
+}
+
+export const makesRecords = ({ callees }: CodeCell): boolean => callees.some((name) => callRowOf(name)?.schema);

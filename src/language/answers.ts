@@ -1,8 +1,10 @@
 // The questions that the language service answers, each with its function.
 import { completionDetail, completions, hover, signatures } from './assist.ts';
 import { diagnostics } from './diagnostics.ts';
-import { definitions, references, renamable, renames } from './navigation.ts';
-import { problems, sweptIn } from './problems.ts';
+import { formatting } from './format.ts';
+import { definitions, references, renamable, renames, renamesInCells } from './navigation.ts';
+import { callsIn, problems } from './problems.ts';
+import { sweeps } from './sweeps.ts';
 
 export const ANSWERS = {
   completions,
@@ -14,6 +16,9 @@ export const ANSWERS = {
   references,
   renamable,
   renames,
+  renamesInCells,
+  formatting,
   problems,
-  sweptIn,
+  callsIn,
+  sweeps,
 };

@@ -1,4 +1,4 @@
-// Finds the problems that a notebook declares and sweeps, without running it, for the sweep panel and the outputs'
+// Finds the problems that a notebook declares and runs, without running it, for the sweep panel and the outputs'
 // buttons.
 import ts from 'typescript';
 import type { Project } from './project.ts';
@@ -15,14 +15,21 @@ export function problems(project: Project): { name: string; cell: number; end: n
   });
 }
 
-/** The first argument of each `sweep` in a cell, as written. */
-export function sweptIn(project: Project, cell: number): string[] {
-  const swept: string[] = [];
+/** Each of these calls in a cell: its first argument as written, and the top-level constant that holds its result. */
+export function callsIn(project: Project, cell: number, names: string[]): { problem: string; result?: string }[] {
+  const calls: ReturnType<typeof callsIn> = [];
+  function resultOf({ parent }: ts.CallExpression): string | undefined {
+    const holder = ts.isAwaitExpression(parent) ? parent.parent : undefined;
+    if (!holder || !ts.isVariableDeclaration(holder) || !ts.isIdentifier(holder.name)) return undefined;
+    const isConstant = (holder.parent.flags & ts.NodeFlags.Const) !== 0;
+    return isConstant && holder.parent.parent.parent === project.tree ? holder.name.text : undefined;
+  }
   function visit(node: ts.Node): void {
-    const isSweep = ts.isCallExpression(node) && node.expression.getText() === 'sweep' && node.arguments.length > 0;
-    if (isSweep && project.cellAt(node.getStart()).cell === cell) swept.push(node.arguments[0].getText());
+    const isCall = ts.isCallExpression(node) && names.includes(node.expression.getText()) && node.arguments.length > 0;
+    if (isCall && project.cellAt(node.getStart()).cell === cell)
+      calls.push({ problem: node.arguments[0].getText(), result: resultOf(node) });
     ts.forEachChild(node, visit);
   }
   visit(project.tree);
-  return swept;
+  return calls;
 }

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import ts from 'typescript';
 import { joinCells, placeInCells, type Joined } from '../notebook/module.ts';
+import { Tsconfigs, type Tsconfig } from '../notebook/tsconfig.ts';
 import type { Place, Point, Snapshot, Span } from './places.ts';
 
 const slashed = (path: string): string => path.replaceAll('\\', '/');
@@ -20,6 +21,7 @@ const OPTIONS: ts.CompilerOptions = {
   types: [],
   strict: true,
   allowJs: true,
+  jsx: ts.JsxEmit.Preserve,
   resolveJsonModule: true,
   allowImportingTsExtensions: true,
   skipLibCheck: true,
@@ -40,20 +42,25 @@ export class Project {
   readonly file: string;
   private joined: Joined = { source: '', starts: [] };
   private drafts = new Map<string, string>();
+  private tsconfigs = new Tsconfigs();
+  private options = OPTIONS;
+  /** The notebook's tsconfig.json as it was last seen. */
+  private seen = '';
 
-  constructor(path: string) {
+  constructor(private readonly path: string) {
     this.file = `${slashed(path)}.ts`;
     const unsaved = (file: string): string | undefined =>
       file === this.file ? this.joined.source : this.drafts.get(file);
     const host: ts.LanguageServiceHost = {
       ...ts.sys,
       useCaseSensitiveFileNames: () => ts.sys.useCaseSensitiveFileNames,
-      getCompilationSettings: () => OPTIONS,
+      getCompilationSettings: () => this.options,
       getCurrentDirectory: () => dirname(path),
       getDefaultLibFileName: () => join(DIST, 'lib/lib.es2023.d.ts'),
       getScriptFileNames: () => [this.file, `${DIST}/lib/node/index.d.ts`, `${DIST}/types/index.d.ts`],
       getScriptVersion: (file) =>
         isOurs(file) ? '' : (unsaved(file) ?? String(statSync(file, { throwIfNoEntry: false })?.mtimeMs)),
+      resolveModuleNameLiterals: (literals, importer) => literals.map(({ text }) => this.resolve(text, importer)),
       getScriptSnapshot(file) {
         const text = unsaved(file) ?? ts.sys.readFile(file);
         return text === undefined ? undefined : ts.ScriptSnapshot.fromString(text);
@@ -65,6 +72,24 @@ export class Project {
   update({ cells, drafts }: Snapshot): void {
     this.joined = joinCells(cells, () => ';');
     this.drafts = new Map(drafts.map(([path, text]) => [slashed(path), text]));
+    this.tsconfigs = new Tsconfigs();
+    const own = this.tsconfigOf(this.path)?.options ?? {};
+    if (JSON.stringify(own) === this.seen) return;
+    const { experimentalDecorators, customConditions } = own;
+    [this.seen, this.options] = [JSON.stringify(own), { ...OPTIONS, experimentalDecorators, customConditions }];
+    this.service.cleanupSemanticCache();
+  }
+
+  private tsconfigOf(file: string): Tsconfig | undefined {
+    return isOurs(file) || file.includes('/node_modules/') ? undefined : this.tsconfigs.nearest(file);
+  }
+
+  /** As in a run, each file's aliases are those of its own tsconfig.json. */
+  private resolve(specifier: string, importer: string): ts.ResolvedModuleWithFailedLookupLocations {
+    const isOwn = Object.hasOwn(OPTIONS.paths!, specifier);
+    const places = isOwn ? [] : (this.tsconfigOf(importer)?.placesOf(specifier) ?? []);
+    const found = [...places, specifier].map((one) => ts.resolveModuleName(one, importer, this.options, ts.sys));
+    return found.find(({ resolvedModule }) => resolvedModule) ?? found[0];
   }
 
   get tree(): ts.SourceFile {

@@ -3,11 +3,7 @@
 import { clamp, dot, exp, ln, logit, square, sum } from '../numeric/math.ts';
 import { choleskyOf } from './cholesky.ts';
 import { reachOf, type Model, type Probe } from './local-model.ts';
-
-export interface Belief {
-  level: number;
-  variance: number;
-}
+import type { Belief } from './response.ts';
 
 interface Shape {
   /** Hidden steps that a coordinate has, as a share of its range. */

@@ -57,12 +57,20 @@ export function recommend(
   }
 
   const moves = radii.map(() => 0);
-  const now = [...levels];
+  // By band, in plain rows: with a goal for each of many cases, nearly all of a search's time goes here.
+  const [now, lows, highs, pulls] = [
+    (a: number) => levels[a],
+    (a: number) => responses[a].low,
+    (a: number) => responses[a].high,
+    (a: number) => 2 * scale(a),
+  ].map((of) => Float64Array.from(bands, of));
+  const columns = radii.map((_, i) => Float64Array.from(bands, (a) => slopes[a][i]));
   const free = new Set(radii.keys());
   function place(i: number, move: number): void {
     const limit = Math.max(options.trust * radii[i], coordinates[i].spacing);
     const bounded = clamp(move, Math.max(-limit, -coordinates[i].at), Math.min(limit, 1 - coordinates[i].at));
-    for (const a of bands) now[a] += slopes[a][i] * (bounded - moves[i]);
+    const [column, change] = [columns[i], bounded - moves[i]];
+    for (let b = 0; b < now.length; b++) now[b] += column[b] * change;
     moves[i] = bounded;
   }
 
@@ -70,8 +78,8 @@ export function recommend(
     const before = moves[i];
     const bend = cost ? price * Math.max(0, cost.bends[i]) : 0;
     let slope = 2 * (damping[i] + bend) * before + price * (cost?.slopes[i] ?? 0);
-    for (const a of bands)
-      slope += (2 * responses[a].weight * excess(responses[a], now[a]) * slopes[a][i]) / responses[a].unit;
+    const column = columns[i];
+    for (let b = 0; b < now.length; b++) slope += pulls[b] * (now[b] - clamp(now[b], lows[b], highs[b])) * column[b];
     const stiff = 2 * (curvature[i] + bend);
     let move = before - slope / stiff;
     if (cost && anchor) {

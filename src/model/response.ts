@@ -30,3 +30,9 @@ export function lossOf(responses: readonly Response[], levels: readonly number[]
     return loss + response.weight * gap * gap;
   }, 0);
 }
+
+/** What is known of a level. */
+export interface Belief {
+  level: number;
+  variance: number;
+}

@@ -3,6 +3,7 @@ import { xoroshiro128plusFromState } from 'pure-rand/generator/xoroshiro128plus'
 import { subkey, textKey } from './keys.ts';
 import { ln } from './math.ts';
 
+/** A stream of random numbers that its seed repeats. */
 export interface Rng {
   /** In [0, 1). */
   float(): number;

@@ -1,6 +1,7 @@
 // A problem's goals, spelt out: one aim for each metric, goal and case.
 import { isPlainObject, quote, suggest } from '../input/messages.ts';
-import { isGoal, maximize, type SimpleGoal } from './goal.ts';
+import { isGoal, maximize, type CaseGoal, type SimpleGoal } from './goal.ts';
+import type { Side } from './roster/roster.ts';
 
 export interface Aim extends SimpleGoal {
   metric: string;
@@ -8,7 +9,19 @@ export interface Aim extends SimpleGoal {
   column: number;
   /** The index of its case; without one, all trials count together. */
   case?: number;
+  /** Where `cases` is a gene: every case must meet it, and only a hunt can tell whether one does not. */
+  isHunted?: true;
+  /** For `matchups`: the unit whose score it is about, and for a pair its opponent. */
+  unit?: number;
+  against?: number;
+  /** That unit is the second of its case. */
+  flipped?: boolean;
+  /** For a unit's mean over its opponents: their cases, which alone count. */
+  sides?: readonly Side[];
 }
+
+/** How many of a problem's cases give the aim its trials. */
+export const casesIn = (aim: Aim, cases: number): number => aim.sides?.length ?? (aim.case === undefined ? cases : 1);
 
 export const BARE_METRIC = 'fitness';
 
@@ -20,7 +33,10 @@ export function widthOf({ low, high }: SimpleGoal): number {
   return width > 0 && width < Infinity ? width : Math.abs(Number.isFinite(low) ? low : high) / 10 || 1;
 }
 
-export function aimsOf(goal: unknown, cases: readonly string[]): Aim[] {
+/** The names of a problem's cases, unless a gene stands for them. */
+type Cases = readonly string[] | 'gene';
+
+export function aimsOf(goal: unknown, cases: Cases): Aim[] {
   const wanted = goal ?? maximize();
   const byMetric = isGoal(wanted) || Array.isArray(wanted) ? { [BARE_METRIC]: wanted } : wanted;
   if (!isPlainObject(byMetric)) {
@@ -37,13 +53,26 @@ export function aimsOf(goal: unknown, cases: readonly string[]): Aim[] {
   return aims;
 }
 
-function spread(goal: unknown, metric: string, cases: readonly string[]): (SimpleGoal & { case?: number })[] {
+function hunted({ goals }: CaseGoal, metric: string): Omit<Aim, 'metric' | 'column'> {
+  if (!isGoal(goals))
+    throw new Error(
+      `The goal for "${metric}" names cases, but cases is a gene, whose cases have no names. Give perCase one goal for all, such as perCase(atMost(0.6)).`,
+    );
+  if (!isBand(goals))
+    throw new Error(
+      `The goal for "${metric}" is perCase(${goals.kind}()), which no case can break. Give it a band, such as perCase(atMost(0.6)), or leave out perCase to ${goals.kind} it for a random case.`,
+    );
+  return { ...goals, isHunted: true };
+}
+
+function spread(goal: unknown, metric: string, cases: Cases): Omit<Aim, 'metric' | 'column'>[] {
   if (!isGoal(goal)) {
     throw new Error(
       `The goal for "${metric}" is ${quote(goal)}. Use a goal such as target(), between() or maximize().`,
     );
   }
   if (goal.kind !== 'perCase') return [goal];
+  if (cases === 'gene') return [hunted(goal, metric)];
   if (cases.length === 0) throw new Error(`The goal for "${metric}" is perCase, but there are no cases.`);
   const { goals } = goal;
   if (isGoal(goals)) return cases.map((_, index) => ({ ...goals, case: index }));
@@ -51,4 +80,10 @@ function spread(goal: unknown, metric: string, cases: readonly string[]): (Simpl
     if (cases.includes(name)) return { ...one, case: cases.indexOf(name) };
     throw new Error(`The goal for "${metric}" names the unknown case "${name}". ${suggest(name, cases)}`);
   });
+}
+
+/** Whether values of 0 and 1 could meet the band's aim. If not, they are a count that has yet to grow. */
+export function suitsShare(aim: Aim): boolean {
+  const isOpen = aim.low === -Infinity || aim.high === Infinity;
+  return aim.high > 0 && aim.low < 1 && widthOf(aim) <= 1 && (isOpen || aim.low + aim.high < 2);
 }

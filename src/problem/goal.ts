@@ -1,13 +1,15 @@
 // Goals: what is wanted of a metric over many trials.
 import { isPlainObject, quote, requireKnown, requireNumber } from '../input/messages.ts';
 
+/** What is wanted of a metric. `target`, `between`, `maximize` and the like make one. */
 export interface Goal {
   readonly kind: 'maximize' | 'minimize' | 'target' | 'between' | 'perCase';
 }
 
-/** 'p90' is the 90th percentile. */
+/** What a goal is about: a metric's mean, its standard deviation, or a percentile such as 'p90'. */
 export type Statistic = 'mean' | 'sd' | `p${number}`;
 
+/** The options of every goal. */
 export interface GoalOptions {
   /** How much this goal counts beside others of its sort. Default 1. */
   weight?: number;

@@ -3,11 +3,13 @@ import type { Gene } from '../genome/kind.ts';
 import { quote, requireKnown } from '../input/messages.ts';
 import type { Rng } from '../numeric/rng.ts';
 import type { Goal } from './goal.ts';
+import { ROSTER, type Roster } from './roster/roster.ts';
 
 /** What one trial measured. A boolean counts as 0 or 1; a bare value is the metric `fitness`.
  *  An undefined field is left out of that metric; fields of other types are notes, seen only in `samples` and `replay`. */
 export type Outcome = number | boolean | object;
 
+/** The names of the numbers and booleans in an outcome. */
 export type MetricName<M> = M extends object
   ? { [K in keyof M]-?: NonNullable<M[K]> extends number | boolean ? K : never }[keyof M] & string
   : 'fitness';
@@ -15,6 +17,7 @@ export type MetricName<M> = M extends object
 export type Wanted = Goal | readonly Goal[];
 
 // The first branch is what TypeScript sees before it has read an unannotated `fitness`.
+/** A goal or a list of goals for each metric, by its name; or for a bare outcome, the goals themselves. */
 export type Goals<M> = Outcome extends M
   ? Wanted | Record<string, Wanted>
   : [M] extends [number | boolean]
@@ -25,6 +28,7 @@ export type Goals<M> = Outcome extends M
 // eslint-disable-next-line @typescript-eslint/no-empty-object-type
 export type NoParams = {};
 
+/** What the game is told about the one trial that it is to play. */
 export interface Trial<P, C> {
   /** The same stream as `createRng(seed)`. */
   rng: Rng;
@@ -36,6 +40,7 @@ export interface Trial<P, C> {
   replay: boolean;
 }
 
+/** What may vary and what must hold: the fields that `problem`, `duel` and `wave` share. */
 export interface Space<G, P> {
   /** What may vary. */
   genome: Gene<G> | ((params: P) => Gene<G>);
@@ -53,15 +58,18 @@ export interface Space<G, P> {
     ranked: readonly { genome: NoInfer<G>; score: number }[],
     context: { rng: Rng; params: NoInfer<P>; population: number },
   ) => readonly NoInfer<G>[];
-  /** What the game ships today: joins the first generation, and is measured and shown beside the winner. */
+  /** What the game ships today. It competes in the search, and is shown beside the winner with the changed traits
+   *  first. It must meet the constraints; its numbers and choices are valid even where their genes lack them. */
   baseline?: NoInfer<G>;
 }
 
 declare const outcome: unique symbol;
+declare const caseInput: unique symbol;
 
 /** Keeps the fields it was given, so `optimizer` takes it and `problem({ ...other, fitness })` varies it. */
-export interface Problem<G, P, M> extends Space<G, P> {
+export interface Problem<G, P, M, C = unknown> extends Space<G, P> {
   readonly [outcome]: M;
+  readonly [caseInput]?: C;
 }
 
 export type Mode = 'problem' | 'duel' | 'wave';
@@ -72,7 +80,9 @@ export const MODE = Symbol.for('ga-run.mode');
 /** Any of the three, as the engine sees it. */
 export interface Spec<G> extends Space<G, object> {
   [MODE]?: Mode;
-  cases?: readonly unknown[] | Record<string, unknown>;
+  /** With the fields that `matchups` made of it. */
+  [ROSTER]?: Roster & Record<(typeof ROSTER_FIELDS)[number] | 'match', unknown>;
+  cases?: readonly unknown[] | Record<string, unknown> | Gene<unknown>;
   goal?: unknown;
   deterministic?: boolean;
   elo?: { k: number; initial?: number };
@@ -80,6 +90,8 @@ export interface Spec<G> extends Space<G, object> {
   match?(a: G, b: G, trial: Trial<object, unknown>): unknown;
   play?(genomes: readonly G[], trial: Trial<object, unknown> & { generation: number }): unknown;
 }
+
+const ROSTER_FIELDS = ['genome', 'cases', 'fitness'] as const;
 
 export const SPACE_FIELDS = ['genome', 'params', 'constraints', 'repair', 'start', 'breed', 'baseline'];
 
@@ -90,7 +102,7 @@ export const OWN_FIELDS: Record<Mode, readonly string[]> = {
   wave: ['play', 'goal'],
 };
 
-function define<G, P, M>(mode: Mode, spec: Space<G, P>): Problem<G, P, M> {
+function define<G, P, M, C>(mode: Mode, spec: Space<G, P>): Problem<G, P, M, C> {
   const known = [...SPACE_FIELDS, ...OWN_FIELDS[mode]];
   const copiedFrom = (spec as Spec<G> | undefined)?.[MODE];
   requireKnown(mode, 'field', spec, copiedFrom ? [...known, ...OWN_FIELDS[copiedFrom]] : known);
@@ -99,14 +111,25 @@ function define<G, P, M>(mode: Mode, spec: Space<G, P>): Problem<G, P, M> {
   if (typeof fields[player] !== 'function') {
     throw new Error(`${mode}: ${player} must be a function, but is ${quote(fields[player])}.`);
   }
-  return Object.freeze(Object.assign({}, fields, { [MODE]: mode })) as unknown as Problem<G, P, M>;
+  const roster = (spec as Spec<G>)[ROSTER];
+  const changed = roster && ROSTER_FIELDS.find((name) => fields[name] !== roster[name]);
+  if (changed)
+    throw new Error(`${mode}: a copy of matchups must keep its ${changed}. Call matchups again to change that.`);
+  return Object.freeze(
+    Object.assign({}, fields, { [MODE]: mode }, roster && { [ROSTER]: roster }),
+  ) as unknown as Problem<G, P, M, C>;
 }
 
-/** Each genome is tried on its own. */
+/** What may vary, how to play one game, and what you want. Each genome is tried on its own. */
 export function problem<G, M extends Outcome, P = NoParams, C = undefined>(
   spec: Space<G, P> & {
-    /** Opponents, skill groups or maps. Trials are spread evenly over them. An array's cases are named '0', '1', ... */
-    cases?: readonly C[] | Record<string, C>;
+    /**
+     * Opponents, skill groups or maps. Trials are spread evenly over them. An array's cases are named '0', '1', ...
+     *
+     * A gene stands for more cases than can be listed: builds, decks, strategies. A plain goal is then about a random
+     * one, and `perCase(goal)` about every one: the run hunts for those that break it. Such a case is named by its JSON.
+     */
+    cases?: readonly C[] | Record<string, C> | Gene<C>;
     /** Plays one game and says what happened. */
     fitness(genome: NoInfer<G>, trial: Trial<NoInfer<P>, NoInfer<C>>): M | Promise<M>;
     /** Default: maximize a bare value. */
@@ -114,7 +137,7 @@ export function problem<G, M extends Outcome, P = NoParams, C = undefined>(
     /** Set it when two trials of one genome and case cannot differ: each is then tried once. */
     deterministic?: boolean;
   },
-): Problem<G, P, M> {
+): Problem<G, P, M, C> {
   return define('problem', spec);
 }
 

@@ -1,11 +1,14 @@
 // A problem with its params filled in and its fields checked: all that a trial needs.
-import { kindOf } from '../genome/define.ts';
+import { besideBaseline } from '../genome/beside-baseline.ts';
+import { kindIfAny, kindOf } from '../genome/define.ts';
 import type { Kind } from '../genome/kind.ts';
 import { frozenCopy } from '../input/json.ts';
 import { count, isPlainObject, quote, requireKnown, requireNumber } from '../input/messages.ts';
 import { aimsOf, type Aim } from './aims.ts';
 import { maximize } from './goal.ts';
 import { MODE, type Mode, type Spec } from './problem.ts';
+import { rosterAims } from './roster/roster-aims.ts';
+import { ROSTER, type Roster } from './roster/roster.ts';
 import { oneOf } from './settings.ts';
 
 export interface ResolvedProblem<G> {
@@ -15,17 +18,23 @@ export interface ResolvedProblem<G> {
   params: object;
   /** Empty for a problem without cases. */
   caseNames: readonly string[];
-  /** Never empty: a problem without cases has the one case `undefined`. */
+  /** Never empty: a problem without cases has the one case `undefined`. Where a gene stands for them, each is a `Slot`. */
   cases: readonly unknown[];
+  caseKind?: Kind<unknown>;
   aims: readonly Aim[];
+  /** Two trials of one of these `cases` cannot differ, which is never so where a case is drawn at random. */
   deterministic: boolean;
+  /** Set where `matchups` made it. */
+  roster?: Roster;
 }
 
 const MOST_CASES = 10_000;
 
 export function specOf<G>(where: string, problem: unknown): Spec<G> {
   if ((problem as Spec<G> | undefined)?.[MODE]) return problem as Spec<G>;
-  throw new Error(`${where} needs what problem(), duel() or wave() returns, but got ${quote(problem, 80)}.`);
+  throw new Error(
+    `${where} needs what problem(), matchups(), duel() or wave() returns, but got ${quote(problem, 80)}.`,
+  );
 }
 
 export function resolveProblem<G>(spec: Spec<G>, overrides: object = {}): ResolvedProblem<G> {
@@ -33,17 +42,24 @@ export function resolveProblem<G>(spec: Spec<G>, overrides: object = {}): Resolv
   checkFields(spec, mode);
   requireKnown(`The ${mode}`, 'param', overrides, Object.keys(spec.params ?? {}));
   const params = Object.freeze({ ...frozenCopy(spec.params ?? {}, 'params'), ...frozenCopy(overrides, 'params') });
-  const caseNames = Object.keys(spec.cases ?? {});
+  const caseKind = kindIfAny(spec.cases);
+  const caseNames = caseKind ? [] : Object.keys(spec.cases ?? {});
   const goal: unknown = typeof spec.goal === 'function' ? spec.goal(params) : spec.goal;
+  const gene = typeof spec.genome === 'function' ? spec.genome(params) : spec.genome;
+  const roster = spec[ROSTER];
   return {
     mode,
     spec,
-    kind: kindOf(typeof spec.genome === 'function' ? spec.genome(params) : spec.genome, `${mode}: genome`),
+    kind: besideBaseline(kindOf(gene, `${mode}: genome`), spec.baseline),
     params,
     caseNames,
-    cases: spec.cases ? Object.values(spec.cases) : [undefined],
-    aims: aimsOf(mode === 'duel' ? { rating: maximize() } : goal, caseNames),
-    deterministic: spec.deterministic ?? false,
+    cases: caseKind ? [null] : spec.cases ? Object.values(spec.cases) : [undefined],
+    caseKind,
+    aims: roster
+      ? rosterAims(roster, goal)
+      : aimsOf(mode === 'duel' ? { rating: maximize() } : goal, caseKind ? 'gene' : caseNames),
+    deterministic: !caseKind && (spec.deterministic ?? false),
+    roster,
   };
 }
 
@@ -61,8 +77,13 @@ function checkFields<G>(spec: Spec<G>, mode: Mode): void {
   expect('repair', repair, 'a function', typeof repair === 'function');
   expect('breed', breed, 'a function', typeof breed === 'function');
   expect('start', start, 'a list of genomes or a function', Array.isArray(start) || typeof start === 'function');
-  const size = Array.isArray(cases) || isPlainObject(cases) ? Object.keys(cases).length : 0;
-  expect('cases', cases, `a list or an object of 1 to ${count(MOST_CASES)} cases`, size > 0 && size <= MOST_CASES);
+  const size = kindIfAny(cases) ? 1 : Array.isArray(cases) || isPlainObject(cases) ? Object.keys(cases).length : 0;
+  expect(
+    'cases',
+    cases,
+    `a list or an object of 1 to ${count(MOST_CASES)} cases, or a gene`,
+    size > 0 && size <= MOST_CASES,
+  );
   oneOf(true, false)(`${mode}: deterministic`, deterministic ?? false);
   if (elo === undefined) return;
   requireKnown('duel: elo', 'option', elo, ['k', 'initial']);

@@ -1,22 +1,23 @@
 // The settings of a search, and the rule that each must keep.
 import { quote, requireKnown, requireNumber, requireWhole } from '../input/messages.ts';
 
-/** Plain JSON, so that a record can hold it and a sweep can vary it. */
+/** How a search runs. They are plain JSON, so that a record can hold them and a sweep can vary them. */
 export interface Settings {
   /** Default 1. */
   seed?: number;
   /** Default 'auto': the best mix of methods for this genome and goal. With `breed`, `population`, or any setting from
    *  `selection` on, a GA so set does its exploring. 'ga' is that GA alone, for exactly `generations` generations. */
   algorithm?: 'auto' | 'ga' | 'cma-es' | 'nsga2' | 'random';
-  /** Members of each generation. */
+  /** Members of each generation. By default it follows from the budget. */
   population?: number;
-  /** The first one counts. */
+  /** The first one counts. By default it follows from the budget. */
   generations?: number;
-  /** The most trials that the run may spend, its confirmation included. */
+  /** The most trials that the run may spend, its confirmation included. Default 20,000, or more with many cases or
+   *  narrow bands. */
   budget?: number;
   /** Stop after this many generations without progress. */
   patience?: number;
-  /** Stop as soon as every band and target is met. Default false. */
+  /** Stop once the search believes that every band and target is met; the confirmation still decides. Default false. */
   stopWhenMet?: boolean;
   /** 'everyone' fills `Generation.members`. Default 'champions'. */
   record?: 'champions' | 'everyone';
@@ -24,25 +25,32 @@ export interface Settings {
   trials?: number;
   /** How many good and mutually different finalists to confirm. Default 1. */
   keep?: number;
-  /** Seconds for one trial. */
+  /** Fresh trials for each finalist, over all cases, fixed before the run; ignored when deterministic. By default the
+   *  finalists share a quarter of the budget; more where only that makes 'met' likelier than not; and a tenth where no
+   *  share would. */
+  confirm?: number;
+  /** Seconds for one trial. By default there is no limit. */
   timeout?: number;
   /** 'skip' counts a failed trial and goes on. Default 'stop'. */
   onError?: 'stop' | 'skip';
 
-  /** 'elites': parents are drawn evenly from those that `elitism` keeps. */
+  /** Default 'tournament'. With 'elites', parents are drawn evenly from those that `elitism` keeps. */
   selection?: 'tournament' | 'roulette' | 'rank' | 'elites';
+  /** Default 3. */
   tournamentSize?: number;
-  /** Kept unchanged: a count, or below 1 a share of the population, rounded to nearest, halves up. */
+  /** Kept unchanged: a count, or below 1 a share of the population, rounded to nearest, halves up. Default 2; under
+   *  noise, a third. */
   elitism?: number;
-  /** The chance that two parents are crossed. */
+  /** The chance that two parents are crossed. Default 0.8. */
   crossover?: number;
-  /** The chance that a child is mutated. */
+  /** The chance that a child is mutated. Default 0.8. */
   mutation?: number;
-  /** The chance that each trait of a mutated child changes; at least one does, so 0 is exactly one. */
+  /** The chance that each trait of a mutated child changes; at least one does, so 0 is exactly one. By default, one
+   *  over the number of traits. */
   mutationSize?: number;
-  /** Random newcomers in place of each generation's worst. */
+  /** Random newcomers in place of each generation's worst. Default 0. */
   immigrants?: number;
-  /** How the first generation is completed. 'cover' holds every value of every choice. */
+  /** How the first generation is completed. 'cover', the default, holds every value of every choice. */
   fill?: 'cover' | 'random';
 }
 
@@ -98,6 +106,7 @@ const RULES: Record<keyof Settings, Rule> = {
   record: oneOf('champions', 'everyone'),
   trials: whole(1, MOST_TRIALS),
   keep: whole(1, 100),
+  confirm: whole(1, MOST_TRIALS),
   timeout(name, value) {
     requireNumber(name, value);
     if (value <= 0 || value > 1e6)

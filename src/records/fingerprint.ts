@@ -1,7 +1,9 @@
 // What a run learnt of a file or folder, as a short text that is the same in every checkout of the same files.
 import { createHash } from 'node:crypto';
-import { closeSync, openSync, readdirSync, readSync, statSync, type BigIntStats } from 'node:fs';
-import { join } from 'node:path';
+import { closeSync, openSync, readSync, type BigIntStats } from 'node:fs';
+import { basename, join } from 'node:path';
+import { DEEPEST, INSTALLED, namesIn, statsOf } from '../host/folders.ts';
+import { selected, selectionAt } from '../host/selection.ts';
 
 /** From the least that a run can learn of a path to the most. 'all names' includes those in subfolders. */
 export const ASPECTS = ['exists', 'size', 'names', 'all names', 'content'] as const;
@@ -11,24 +13,8 @@ export const MISSING = 'missing';
 /** Stands for the fingerprint of an input that changed during the run. Nothing matches it. */
 export const UNSTEADY = 'changed during the run';
 
-/** What git, engines, the system and ga-run write into a project. */
-const GENERATED = /^(\.(git|godot|import|DS_Store)|__pycache__|.*\.runs|.*\.report\.html|\..*\.draft)$/;
-/** Installed packages differ between machines, so only the cache goes by them. */
-export const INSTALLED = /^(node_modules|\.venv)$/;
-
-const DEEPEST = 32;
-
 export const shortHash = (value: unknown): string =>
   createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
-
-/** Undefined for whatever cannot be reached. */
-export function statsOf(path: string): BigIntStats | undefined {
-  try {
-    return statSync(path, { bigint: true, throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
 
 /**
  * In text, CRLF counts as LF, so that a checkout on Windows has the same hashes. Like git, it takes a NUL for binary.
@@ -56,18 +42,19 @@ function hashFile(path: string): string {
   }
 }
 
-export const namesIn = (folder: string): string[] =>
-  readdirSync(folder)
-    .filter((name) => !GENERATED.test(name))
-    .sort();
-
-/** Hashes a folder's names with what `ofFile` says of each file, or gives that for a file. */
+/** Hashes the names in a folder or a selection with what `ofFile` says of each file, or gives that for a file. */
 export function foldFolder(
   path: string,
   ofFile: (path: string, stats: BigIntStats) => string,
   skipped: RegExp | undefined,
   depth = 0,
 ): string {
+  const selection = depth === 0 ? selectionAt(path) : undefined;
+  if (selection) {
+    // Folders do not count, since a game may make one for files that are left out.
+    const files = [...selected(selection)].filter((file) => !skipped?.test(basename(file)));
+    return shortHash(files.map((file) => [file, foldFolder(join(selection.folder, file), ofFile, skipped, 1)]));
+  }
   const stats = statsOf(path);
   if (stats?.isFile()) return ofFile(path, stats);
   if (!stats?.isDirectory() || depth > DEEPEST) return MISSING;
@@ -80,7 +67,7 @@ const skippedBy = (engine: number | undefined): RegExp => (engine === 1 ? /^(\..
 
 /** `engine` is that of the record which the fingerprint is to be compared with. */
 export function fingerprintOf(path: string, aspect: Aspect = 'content', engine?: number): string {
-  const stats = statsOf(path);
+  const stats = statsOf(selectionAt(path)?.folder ?? path);
   if (!stats) return MISSING;
   try {
     if (aspect === 'content') return foldFolder(path, hashFile, skippedBy(engine));

@@ -13,7 +13,14 @@ export interface Manifest {
   isPure: boolean;
 }
 
+const IN = ' in ';
+
+/** Takes the place of a name, for a package that is looked for from another folder than the notebook's. */
+export const packageKey = (name: string, folder: string): string => name + IN + folder;
+
 export function manifestOf(name: string, from: string): Manifest | undefined {
+  const at = name.indexOf(IN);
+  if (at >= 0) return manifestOf(name.slice(0, at), join(from, name.slice(at + IN.length)));
   const path = join(from, 'node_modules', name, 'package.json');
   if (!existsSync(path)) return dirname(from) === from ? undefined : manifestOf(name, dirname(from));
   const { version, dependencies, peerDependencies, optionalDependencies, sideEffects } = JSON.parse(

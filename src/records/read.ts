@@ -2,22 +2,20 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { callRowOf } from '../calls/table.ts';
-import { causeOf } from '../host/files.ts';
+import { causeOf, lineAt } from '../host/files.ts';
 import { FORMAT, type Origin, type RunRecord } from './record.ts';
 import { checkRecord } from './schema.ts';
 
 const MOST_BYTES = 100_000_000;
 
 /** What tells which cell a record belongs to. */
-export type CellClue = Pick<Origin, 'cell' | 'code'> & { kind?: string };
+export type CellClue = { cell: Omit<Origin['cell'], 'call'>; code: string; kind?: string };
 
 export type Stored = { id: string } & (
   | { record: RunRecord; text: string; fault?: undefined }
-  /** `whence` is what could be made out all the same; in a conflict, for each side. */
+  /** `clues` are what could be made out all the same; in a conflict, for each side. */
   | { record?: undefined; fault: string; needsNewer?: boolean; clues?: CellClue[] }
 );
-
-const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
 
 export const decodeRecord = (bytes: Uint8Array): string => new TextDecoder().decode(bytes).replaceAll('\r\n', '\n');
 
@@ -25,7 +23,7 @@ export const decodeRecord = (bytes: Uint8Array): string => new TextDecoder().dec
 export const isRecordText = (text: string): boolean =>
   [/"format":\s*\d/, /"engine":\s*\d/, /"kind":\s*"/].every((field) => field.test(text));
 
-function cluesIn(text: string): CellClue[] {
+export function cluesIn(text: string): CellClue[] {
   const cells = [...text.matchAll(/^ {2}"cell": (\{.*\}),$/gm)].flatMap(([, json]) => {
     try {
       return [JSON.parse(json) as Origin['cell']];

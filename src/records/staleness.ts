@@ -24,7 +24,7 @@ function nearest(cells: readonly CodeCell[], index: number, fits: (cell: CodeCel
   return cells[places.sort((a, b) => Math.abs(a - index) - Math.abs(b - index))[0]];
 }
 
-function sureHome({ cell, code }: CellClue, cells: readonly CodeCell[]): CodeCell | undefined {
+export function sureHome({ cell, code }: CellClue, cells: readonly CodeCell[]): CodeCell | undefined {
   return (
     cells.find((one) => one.code === code) ??
     nearest(cells, cell.index, ({ own, title }) => own === cell.own && title === cell.title) ??

@@ -15,6 +15,7 @@ export interface Ladder<G> {
   add(challenge: { genome: G; winRatio: number; player?: string }): string;
   /** `playerScore` is 1 for a win, 0.5 for a draw and 0 for a loss. */
   report(player: string, id: string, playerScore: number): void;
+  /** On the Elo scale. */
   rating(playerOrId: string): number;
   /** JSON for a save game; pass it as `resume`. */
   snapshot(): unknown;
@@ -52,6 +53,7 @@ function requireShare(what: string, value: unknown): asserts value is number {
   if (value < 0 || value > 1) throw new Error(`${what} must be from 0 to 1, but is ${value}.`);
 }
 
+/** Serves each player a stored challenge that they should win as often as you want. */
 export function ladder<G>(challenges: readonly { genome: G; winRatio: number }[], options: LadderOptions): Ladder<G> {
   requireKnown('ladder', 'option', options, ['winRatio', 'within', 'seed', 'k', 'resume']);
   const { winRatio, within = 0.05, seed = 1, k, resume } = options;

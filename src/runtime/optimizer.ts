@@ -26,6 +26,7 @@ import { requireMetrics, tallyBatch } from '../trials/ledger.ts';
 import { addFailure, addOutcome, noOutcomes, type Outcomes } from '../trials/outcomes.ts';
 import { openSnapshot, takenWithAnother, takeSnapshot } from './snapshot.ts';
 
+/** A search whose trials your game plays. */
 export interface Optimizer<G, M> {
   /** The genomes to play next: a whole generation. */
   ask(): readonly G[];
@@ -54,7 +55,9 @@ const OWN_LOOP_ALGORITHMS: Partial<Record<string, Algorithm>> = {
 function setupFor<G>(given: Spec<G>, settings: Settings, params?: object): Setup<G> & { algorithm: Algorithm } {
   if (!given?.[MODE]) requireKnown('optimizer', 'field', given, [...SPACE_FIELDS, 'goal']);
   const resolved = resolveProblem(given, params);
-  if (resolved.aims.some((aim) => aim.case !== undefined)) {
+  if (resolved.roster)
+    throw new Error('optimizer takes one outcome for each genome, so it cannot take matchups. Use patch or evolve.');
+  if (resolved.aims.some((aim) => aim.case !== undefined || aim.isHunted)) {
     throw new Error('optimizer takes one outcome for each genome, so its goals cannot be perCase.');
   }
   const { algorithm: name = 'auto' } = settings;

@@ -1,16 +1,18 @@
 // The table of algorithms: one row for each value of the setting `algorithm`.
+import { refuseHunt } from '../problem/case-gene.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
+import { requireTunable } from '../problem/roster/roster.ts';
 import type { Settings } from '../problem/settings.ts';
 import type { Algorithm, Method } from './method.ts';
 import { autoAlgorithm } from './methods/auto.ts';
 import { gaAlgorithm } from './methods/ga.ts';
-import { nsga2Algorithm } from './methods/nsga2.ts';
+import { nsga2Algorithm } from './methods/nsga2/nsga2.ts';
 import { cmaEsAlgorithm } from './methods/portfolio/portfolio.ts';
 import { randomAlgorithm } from './methods/random.ts';
 import { planOf } from './plan.ts';
 import type { Setup } from './setup.ts';
 
-export const ALGORITHMS: Record<NonNullable<Settings['algorithm']>, Algorithm> = {
+const ALGORITHMS: Record<NonNullable<Settings['algorithm']>, Algorithm> = {
   auto: autoAlgorithm,
   ga: gaAlgorithm,
   'cma-es': cmaEsAlgorithm,
@@ -20,8 +22,10 @@ export const ALGORITHMS: Record<NonNullable<Settings['algorithm']>, Algorithm> =
 
 const algorithmOf = ({ algorithm = 'auto' }: Settings): Algorithm => ALGORITHMS[algorithm];
 
-/** Plans a search, and refuses one that its algorithm cannot do. */
+/** Plans a search, and refuses one that its algorithm cannot do. Of its callers, only `evolve` hunts by itself. */
 export function setupOf<G>(resolved: ResolvedProblem<G>, settings: Settings): Setup<G> {
+  requireTunable('The search', resolved);
+  refuseHunt('sweep', resolved);
   const algorithm = algorithmOf(settings);
   // An object that starts with a spread gets a shape of its own in V8, which would slow every hot function that reads
   // it.

@@ -1,10 +1,10 @@
 // The loop of generations, as ask and tell over plain JSON. `evolve` and a game's own loop both drive it.
 import { withAmbient } from '../numeric/ambient.ts';
-import { phaseKey, subkey } from '../numeric/keys.ts';
+import { subkey } from '../numeric/keys.ts';
 import { createRng } from '../numeric/rng.ts';
 import { MOST_GENERATIONS } from '../problem/settings.ts';
-import type { Archive } from '../trials/archive.ts';
 import { costOf, type Batch } from '../trials/batch.ts';
+import { requireSameMetrics } from '../trials/earlier-trials.ts';
 import { openLedger, requireMetrics, tallyBatch, type Ledger } from '../trials/ledger.ts';
 import type { Outcomes } from '../trials/outcomes.ts';
 import { addFailures, isHopeless, tooManyFailures, type FailureSums } from './failures.ts';
@@ -13,7 +13,7 @@ import { recall, remembersGenomes, type KnownGenomes, type Recall } from './know
 import type { Method, StepContext } from './method.ts';
 import { updateNiches } from './niches.ts';
 import { FAILED, membersOf, seemsMet, type Member } from './score.ts';
-import type { Setup } from './setup.ts';
+import { keyOf, type Setup } from './setup.ts';
 
 export type StopReason = 'generations' | 'budget' | 'patience' | 'goal';
 
@@ -42,9 +42,9 @@ export interface EngineState<G> {
 export interface Engine<G> {
   start(): EngineState<G>;
   /** Undefined once the search has stopped. */
-  ask(state: EngineState<G>, archive?: Archive<G>): Batch<G> | undefined;
-  /** Adds to `archive`, if the method needs one. */
-  tell(state: EngineState<G>, batch: Batch<G>, outcomes: Outcomes, archive?: Archive<G>): void;
+  ask(state: EngineState<G>): Batch<G> | undefined;
+  /** Gives the genomes that were played, each with these trials alone. */
+  tell(state: EngineState<G>, batch: Batch<G>, outcomes: Outcomes): Member<G>[];
   progress(state: EngineState<G>): number;
 }
 
@@ -53,8 +53,7 @@ const LONGEST_IDLE = 200;
 
 export function createEngine<G>(setup: Setup<G>, method: Method<G>): Engine<G> {
   const { plan, settings, deterministic } = setup;
-  const keyFor = (phase: string): number => phaseKey(settings.seed ?? 1, phase);
-  const [askKey, tellKey, trialKey] = ['ask', 'tell', 'search'].map(keyFor);
+  const [askKey, tellKey, trialKey] = ['ask', 'tell', 'search'].map((phase) => keyOf(setup, phase));
   const nicheCount = (!deterministic && setup.algorithm.niches) || 3 * ((settings.keep ?? 1) - 1);
 
   // A game's own loop plays every genome that it is given, and decides for itself when to stop.
@@ -70,9 +69,8 @@ export function createEngine<G>(setup: Setup<G>, method: Method<G>): Engine<G> {
   const leftOf = (state: EngineState<G>): number =>
     plan.search - (method.reserve?.(state.method) ?? plan.race) - askedFor(state);
 
-  function turnOf(state: EngineState<G>, key: number, archive: Archive<G>): StepContext<G> {
+  function turnOf(state: EngineState<G>, key: number): StepContext<G> {
     return {
-      archive,
       rng: createRng(subkey(key, state.steps)),
       generation: state.history.length,
       left: leftOf(state),
@@ -107,9 +105,9 @@ export function createEngine<G>(setup: Setup<G>, method: Method<G>): Engine<G> {
       ...(settings.onError === 'skip' && !isOwnLoop && { failures: { genomes: 0, trials: 0, failed: 0, squares: 0 } }),
     }),
 
-    ask(state, archive = []) {
+    ask(state) {
       if (state.stopped) return undefined;
-      const turn = turnOf(state, askKey, archive);
+      const turn = turnOf(state, askKey);
       const ask = withAmbient(turn.rng, () => method.ask(state.method, turn));
       // Asking may have changed what the method holds back.
       if (costOf(setup, ask) <= leftOf(state)) {
@@ -123,17 +121,17 @@ export function createEngine<G>(setup: Setup<G>, method: Method<G>): Engine<G> {
       return undefined;
     },
 
-    tell(state, batch, outcomes, archive = []) {
-      if (method.needsArchive) archive.push({ batch, outcomes });
+    tell(state, batch, outcomes) {
       const played = membersOf(setup, batch.genomes, tallyBatch(setup, state.ledger, batch, outcomes));
       const tried = recalled?.complete(played) ?? played;
       if (state.known) state.known.saved += (tried.length - played.length) * setup.cases.length;
       requireMetrics(state.ledger, false);
+      if (setup.earlier && state.steps === 0) requireSameMetrics(setup.earlier, state.ledger, played);
       if (state.failures) addFailures(state.failures, played);
       if (state.failures && isHopeless(state.failures, progress(state)))
         throw tooManyFailures(state.ledger, deterministic);
       state.opener ??= tried[0];
-      const turn = turnOf(state, tellKey, archive);
+      const turn = turnOf(state, tellKey);
       state.members = withAmbient(turn.rng, () => method.tell(state.method, tried, turn));
       state.steps++;
       state.idle = tried.length === 0 ? state.idle + 1 : 0;
@@ -147,6 +145,7 @@ export function createEngine<G>(setup: Setup<G>, method: Method<G>): Engine<G> {
         turn.generation === 0 || askedFor(state) >= (turn.generation * plan.search) / (FINE_GENERATIONS - 1);
       const isMet = settings.stopWhenMet && best.score > FAILED && seemsMet(setup, best);
       if (!method.fine || isDue || isMet) closeGeneration(state);
+      return played;
     },
   };
 }

@@ -1,10 +1,12 @@
-// Makes a search's first generation, from the baseline, `start` and random genomes.
+// Makes a search's first generation, from the baseline, `start`, earlier runs and random genomes.
 import { createCoverage } from '../genome/choice-coverage.ts';
 import { mutateTraits } from '../genome/mutation-sites.ts';
 import { sameJson } from '../input/json.ts';
 import type { Rng } from '../numeric/rng.ts';
 import { admit, admitMade, judge, newcomer } from '../problem/admit.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
+import { distinct } from './niches.ts';
+import { bestFirst, membersOf } from './score.ts';
 import type { Setup } from './setup.ts';
 
 const COVER_ATTEMPTS = 30;
@@ -18,7 +20,7 @@ export function baselineOf<G>(resolved: ResolvedProblem<G>): G | undefined {
 }
 
 /** The baseline first, then `start`. */
-function givenGenomes<G>(setup: Setup<G>, rng: Rng): G[] {
+export function givenGenomes<G>(setup: ResolvedProblem<G> & { plan: { population: number } }, rng: Rng): G[] {
   const { spec, params, plan } = setup;
   const started =
     typeof spec.start === 'function'
@@ -41,8 +43,21 @@ function givenGenomes<G>(setup: Setup<G>, rng: Rng): G[] {
 export const randomGenome = <G>(resolved: ResolvedProblem<G>, rng: Rng, known: readonly G[]): G =>
   newcomer(resolved, rng, known, (genome) => mutateTraits(resolved.kind, genome, rng));
 
+/** Those of earlier runs that best meet this one's goals fill half of the places that are left. */
+function withEarlier<G>(setup: Setup<G>, given: G[]): G[] {
+  const tried = setup.earlier?.tried.filter(({ mayBeTried }) => mayBeTried).reverse() ?? [];
+  const members = membersOf(
+    setup,
+    tried.map(({ genome }) => genome),
+    tried.map(({ tally }) => tally),
+  );
+  const fresh = bestFirst(members).filter(({ genome }) => !given.some((other) => sameJson(other, genome)));
+  const places = Math.ceil((setup.plan.population - given.length) / 2);
+  return [...given, ...distinct(setup.kind, fresh, places).map(({ genome }) => genome)];
+}
+
 export function firstGeneration<G>(setup: Setup<G>, rng: Rng): G[] {
-  const genomes = givenGenomes(setup, rng);
+  const genomes = withEarlier(setup, givenGenomes(setup, rng));
   const coverage = createCoverage(setup.kind);
   let covering = setup.settings.fill !== 'random';
   if (covering) genomes.forEach(coverage.add);

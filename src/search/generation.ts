@@ -1,10 +1,11 @@
 // What the history keeps of a generation.
 import { sizeOf } from '../genome/kind.ts';
 import type { Metric } from '../trials/ledger.ts';
-import { valueOf, type Where } from '../trials/tally.ts';
+import { valueOf } from '../trials/tally.ts';
 import { FAILED, type Member } from './score.ts';
 import type { Setup } from './setup.ts';
 
+/** One step of a search. Its figures are estimates, which flatter the search. */
 export interface Generation<G> {
   /** From 0. */
   generation: number;
@@ -37,11 +38,15 @@ function diversityOf<G>({ kind }: Setup<G>, members: readonly Member<G>[]): numb
   return total / (pairs || 1);
 }
 
-function meanAcross<G>(members: readonly Member<G>[], where: Where): number {
+/** `aim` is the index of a goal on this very mean, or -1. */
+const meanOf = <G>({ tally, expected }: Member<G>, column: number, aim: number): number =>
+  expected && aim >= 0 ? expected[aim] : valueOf(tally, { column, of: 'mean' });
+
+function meanAcross<G>(members: readonly Member<G>[], column: number, aim: number): number {
   let total = 0;
   let n = 0;
-  for (const { tally } of members) {
-    const value = valueOf(tally, where);
+  for (const member of members) {
+    const value = meanOf(member, column, aim);
     if (Number.isNaN(value)) continue;
     total += value;
     n++;
@@ -66,9 +71,11 @@ export function summarize<G>(
   }
   const means: [string, Generation<G>['metrics'][string]][] = [];
   metrics.forEach(({ name }, column) => {
-    const where = { column, of: 'mean' } as const;
-    const champion = valueOf(members[0].tally, where);
-    if (!Number.isNaN(champion)) means.push([name, { champion, mean: meanAcross(judged, where) }]);
+    const aim = setup.aims.findIndex(
+      (one) => one.column === column && one.of === 'mean' && one.case === undefined && !one.sides,
+    );
+    const champion = meanOf(members[0], column, aim);
+    if (!Number.isNaN(champion)) means.push([name, { champion, mean: meanAcross(judged, column, aim) }]);
   });
   return {
     generation: at.generation,

@@ -2,7 +2,6 @@
 // that they change in place.
 import { clamp } from '../numeric/math.ts';
 import type { Rng } from '../numeric/rng.ts';
-import type { Archive } from '../trials/archive.ts';
 import type { Member } from './score.ts';
 import type { AlgorithmTraits, Setup } from './setup.ts';
 
@@ -15,8 +14,6 @@ export interface StepContext<G> {
   progress: number;
   /** The best so far; under noise, of the last generation. */
   champion?: Member<G>;
-  /** Every trial of the search so far, for a method that `needsArchive`. Otherwise empty. */
-  archive: Archive<G>;
 }
 
 export interface Ask<G> {
@@ -32,12 +29,12 @@ export interface Method<G, S = unknown> {
   tell(state: S, tried: Member<G>[], turn: StepContext<G>): Member<G>[];
   /** What it has used, for the record. */
   names(state: S): string[];
-  /** Set by a method that learns from all trials, and not only from the last step's. */
-  needsArchive?: boolean;
   /** Set where steps are so small that several make one generation. */
   fine?: boolean;
   /** Winners that it is already sure of, which need no race; for a Pareto search, the front. */
   chosen?(state: S): Member<G>[];
+  /** Its own race, for `chosen` to draw on. `trials` are those held back for it; it asks for nothing once it is over. */
+  race?: { ask(state: S, trials: number): Ask<G> | undefined; tell(state: S, tried: Member<G>[]): void };
   /** The trials to hold back for the race. By default, the plan's. */
   reserve?(state: S): number;
   /** Whether it knows the bands to be met, from more than its champion's own trials. */

@@ -4,7 +4,7 @@ import { sameJson } from '../input/json.ts';
 import { bestFirst, FAILED, type Member } from './score.ts';
 
 /** Genomes nearer than this, by their gene's distance, are one design. */
-const NICHE = 0.1;
+export const NICHE = 0.1;
 
 /** Up to `wanted` of the members, in their order, passing over any that is near one already taken. */
 function apart<G>(kind: Kind<G>, members: readonly Member<G>[], wanted: number, radius: number): Member<G>[] {

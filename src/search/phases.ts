@@ -1,10 +1,12 @@
 // A whole run, as ask and tell: the search, a race among its best, and the winners' confirmation on fresh trials.
-import { phaseKey, subkey } from '../numeric/keys.ts';
+import { sameJson } from '../input/json.ts';
+import { subkey } from '../numeric/keys.ts';
 import { clamp } from '../numeric/math.ts';
-import type { Archive } from '../trials/archive.ts';
 import { costOf, unitsOf, type Batch } from '../trials/batch.ts';
+import { PlayError } from '../trials/job.ts';
 import { requireMetrics, tallyBatch } from '../trials/ledger.ts';
 import type { Outcomes } from '../trials/outcomes.ts';
+import { noteTried, type Tried } from '../trials/past-trials.ts';
 import { joinTallies, momentsOf, type Moments, type Tally } from '../trials/tally.ts';
 import { createEngine, type EngineState } from './engine.ts';
 import { tooManyFailures } from './failures.ts';
@@ -13,13 +15,17 @@ import type { Method } from './method.ts';
 import { different, distinct } from './niches.ts';
 import { askRace, openRace, tellRace, type Race } from './race.ts';
 import { isUnsound, membersOf, type Member } from './score.ts';
-import type { Setup } from './setup.ts';
+import { keyOf, type Setup } from './setup.ts';
 
 export interface RunState<G> {
   engine: EngineState<G>;
   /** For a duel: fixed opponents from the first generation, and how each generation's champion did against them. */
   gauge: { genomes: G[]; scores: (Moments | null)[] };
+  /** The search's and the race's trials, as far as they are kept for later calls. */
+  tried: Tried<G>[];
   race?: Race<G>;
+  /** The finalists, while the first of them has yet to beat the baseline. */
+  challenged?: Member<G>[];
   /** Once this is set, the order of the finalists never changes. */
   final?: {
     /**
@@ -37,8 +43,8 @@ export interface RunState<G> {
 export interface Runner<G> {
   start(): RunState<G>;
   /** Undefined when the run is over. */
-  ask(state: RunState<G>, archive: Archive<G>): Batch<G> | undefined;
-  tell(state: RunState<G>, batch: Batch<G>, outcomes: Outcomes, archive: Archive<G>): void;
+  ask(state: RunState<G>): Batch<G> | undefined;
+  tell(state: RunState<G>, batch: Batch<G>, outcomes: Outcomes): void;
   progress(state: RunState<G>): number;
 }
 
@@ -51,27 +57,35 @@ function gaugeTrials<G>(setup: Setup<G>, opponents: number): number {
   return 2 * clamp(Math.round(eighth / opponents / 2), 1, 10);
 }
 
+/** The most that a run's confirmation can spend. */
+function confirmingTrials<G>(setup: Setup<G>): number {
+  const { plan, settings, mode, cases, spec, algorithm } = setup;
+  const { population, confirm } = plan;
+  if (mode !== 'problem') return confirm * unitsOf(setup, population + (spec.baseline === undefined ? 0 : 1));
+  const finalists = algorithm.finalists === 'front' ? population : (settings.keep ?? 1);
+  return (confirm * finalists + (plan.baseline ?? 0)) * cases.length;
+}
+
+/** The most that it can spend after its search and race. */
+export const closingTrials = <G>(setup: Setup<G>): number =>
+  2 * (setup.plan.challenge ?? 0) * setup.cases.length + confirmingTrials(setup);
+
 /** The most that a run can spend while its generations have the planned size. */
 export function mostTrials<G>(setup: Setup<G>): number {
-  const { plan, settings, mode, cases, spec, deterministic } = setup;
-  const { population, confirm } = plan;
-  const isFront = setup.algorithm.finalists === 'front';
+  const { plan, mode, cases, deterministic, algorithm } = setup;
+  const { population } = plan;
   const opponents = Math.min(OPPONENTS, population);
   const gauge = mode === 'duel' ? opponents * gaugeTrials(setup, opponents) : 0;
-  const members = isFront && !deterministic ? 2 * population : population;
+  const members = algorithm.finalists === 'front' && !deterministic ? 2 * population : population;
   const generation = unitsOf(setup, members) * (plan.trials ?? Infinity) * cases.length + gauge;
-  const confirming =
-    mode === 'problem'
-      ? confirm * (isFront ? population : (settings.keep ?? 1)) + (plan.baseline ?? 0)
-      : confirm * unitsOf(setup, population + (spec.baseline === undefined ? 0 : 1));
-  return Math.min(plan.search, plan.generations * generation + plan.race) + confirming * cases.length;
+  return Math.min(plan.search, plan.generations * generation + plan.race) + closingTrials(setup);
 }
 
 export function createRunner<G>(setup: Setup<G>, method: Method<G>): Runner<G> {
   const { plan, settings, kind, mode } = setup;
   const { keep = 1 } = settings;
   const engine = createEngine(setup, method);
-  const keyFor = (phase: string): number => phaseKey(settings.seed ?? 1, phase);
+  const keyFor = (phase: string): number => keyOf(setup, phase);
   const baseline = baselineOf(setup);
 
   function askGauge({ engine: { history, ledger, members }, gauge }: RunState<G>): Batch<G> | undefined {
@@ -89,16 +103,19 @@ export function createRunner<G>(setup: Setup<G>, method: Method<G>): Runner<G> {
     return [method.chosen?.(own) ?? [], [...rest].sort((a, b) => Math.sign(b.score / 2 - a.score / 2))];
   }
 
-  function choose(state: RunState<G>, ranked: Member<G>[]): void {
-    const { members, ledger, opener } = state.engine;
+  function finalistsOf(state: RunState<G>, ranked: Member<G>[]): Member<G>[] {
     const [chosen] = contenders(state);
     const isFront = setup.algorithm.finalists === 'front';
     const finalists = isFront ? distinct(kind, chosen, plan.population) : different(kind, ranked, keep, chosen);
-    if (finalists.length === 0) {
-      if (ranked.some(({ tally }) => isUnsound(setup, tally))) throw tooManyFailures(ledger, setup.deterministic);
-      const metrics = setup.aims.map((aim) => `"${aim.metric}"`).join(' and ');
-      throw new Error(`No genome could be judged: none had a value for ${metrics}.`);
-    }
+    if (finalists.length > 0) return finalists;
+    if (ranked.some(({ tally }) => isUnsound(setup, tally)))
+      throw tooManyFailures(state.engine.ledger, setup.deterministic);
+    const metrics = setup.aims.map((aim) => `"${aim.metric}"`).join(' and ');
+    throw new PlayError(`No genome could be judged: none had a value for ${metrics}.`);
+  }
+
+  function openFinal(state: RunState<G>, finalists: Member<G>[]): void {
+    const { members, opener } = state.engine;
     const others = mode === 'problem' ? [] : members.filter((member) => !finalists.includes(member));
     const room =
       mode === 'wave' && baseline !== undefined ? members.length - 1 : mode === 'duel' ? plan.population : Infinity;
@@ -112,22 +129,38 @@ export function createRunner<G>(setup: Setup<G>, method: Method<G>): Runner<G> {
     };
   }
 
-  function askAfterSearch(state: RunState<G>): Batch<G> | undefined {
-    const { ledger, history } = state.engine;
+  const isBaseline = ({ genome }: Member<G>): boolean => sameJson(genome, baseline);
+
+  /** The search's own figures flatter its winner, so only these trials count. A tie goes to what the game ships. */
+  function tellChallenge(state: RunState<G>, [winner, shipped]: Member<G>[]): void {
+    const finalists = state.challenged!;
+    const others = finalists.filter((member) => !isBaseline(member));
+    openFinal(state, shipped.score >= winner.score ? [shipped, ...others].slice(0, finalists.length) : finalists);
+  }
+
+  /** Undefined once the finalists are fixed. On the same seeds, rivals share their luck wherever a game lets them. */
+  function askAmongBest(state: RunState<G>): Batch<G> | undefined {
+    const { ledger, history, opener } = state.engine;
     const generation = history.length - 1;
-    if (!state.final) {
-      requireMetrics(ledger, true);
-      const [chosen, rest] = contenders(state);
-      const trials =
-        chosen.length < keep && setup.algorithm.finalists === 'best'
-          ? Math.min(plan.race, plan.search - ledger.spent)
-          : 0;
-      state.race ??= openRace(setup, rest, keep - chosen.length, trials);
-      const ask = askRace(setup, state.race);
-      // On the same seeds, rivals share their luck wherever a game lets them.
-      if (ask) return { key: subkey(keyFor('race'), state.race.rounds), generation, paired: true, ...ask };
-      choose(state, [...state.race.field, ...state.race.out]);
-    }
+    requireMetrics(ledger, true);
+    const [chosen, rest] = contenders(state);
+    const spare = Math.min(plan.race, plan.search - ledger.spent);
+    const trials = chosen.length < keep && setup.algorithm.finalists === 'best' ? spare : 0;
+    const shipped = baseline === undefined || plan.challenge ? undefined : (rest.find(isBaseline) ?? opener);
+    state.race ??= openRace(setup, rest, keep - chosen.length, trials, shipped);
+    const ask = method.race?.ask(state.engine.method, spare) ?? askRace(setup, state.race);
+    if (ask) return { key: subkey(keyFor('race'), state.race.rounds), generation, paired: true, ...ask };
+    const finalists = finalistsOf(state, [...state.race.field, ...state.race.out]);
+    if (!plan.challenge || isBaseline(finalists[0])) return void openFinal(state, finalists);
+    state.challenged = finalists;
+    const genomes = [finalists[0].genome, baseline!];
+    return { key: keyFor('challenge'), generation, paired: true, genomes, trials: plan.challenge };
+  }
+
+  function askAfterSearch(state: RunState<G>): Batch<G> | undefined {
+    const generation = state.engine.history.length - 1;
+    const among = state.final ? undefined : askAmongBest(state);
+    if (among) return among;
     const { genomes: all, finalists, done } = state.final!;
     const { baseline: shared = plan.confirm } = plan;
     const [genomes, until] = done < shared ? [all, shared] : [all.slice(0, finalists), plan.confirm];
@@ -140,27 +173,36 @@ export function createRunner<G>(setup: Setup<G>, method: Method<G>): Runner<G> {
   }
 
   return {
-    start: () => ({ engine: engine.start(), gauge: { genomes: [], scores: [] } }),
-    ask: (state, archive) =>
-      (state.race ? undefined : (askGauge(state) ?? engine.ask(state.engine, archive))) ?? askAfterSearch(state),
+    start: () => ({ engine: engine.start(), gauge: { genomes: [], scores: [] }, tried: [] }),
+    ask: (state) => (state.race ? undefined : (askGauge(state) ?? engine.ask(state.engine))) ?? askAfterSearch(state),
 
-    tell(state, batch, outcomes, archive) {
+    tell(state, batch, outcomes) {
       if (!state.race && !batch.gauntlet) {
         if (mode === 'duel' && state.engine.steps === 0) state.gauge.genomes = batch.genomes.slice(0, OPPONENTS);
-        return engine.tell(state.engine, batch, outcomes, archive);
+        return noteTried(setup, state.tried, engine.tell(state.engine, batch, outcomes));
       }
       const tallies = tallyBatch(setup, state.engine.ledger, batch, outcomes);
-      if (batch.gauntlet) state.gauge.scores.push(momentsOf(tallies[0], { column: 1 }));
-      else if (state.final) {
+      if (batch.gauntlet) return void state.gauge.scores.push(momentsOf(tallies[0], { column: 1 }));
+      if (state.final) {
         const all = state.final.tallies;
         tallies.forEach((tally, i) => (all[i] = all[i] ? joinTallies(all[i], tally) : tally));
         state.final.done += batch.trials;
-      } else tellRace(setup, state.race!, membersOf(setup, batch.genomes, tallies));
+        return;
+      }
+      const rivals = membersOf(setup, batch.genomes, tallies);
+      noteTried(setup, state.tried, rivals);
+      if (state.challenged) tellChallenge(state, rivals);
+      else if (method.race) {
+        method.race.tell(state.engine.method, rivals);
+        state.race!.rounds++;
+      } else tellRace(setup, state.race!, rivals);
     },
 
-    progress(state) {
-      if (plan.confirm === 0) return engine.progress(state.engine);
-      return state.final ? 0.75 + (0.25 * state.final.done) / plan.confirm : 0.75 * engine.progress(state.engine);
+    progress({ engine: search, final }) {
+      if (plan.confirm === 0) return engine.progress(search);
+      const share = confirmingTrials(setup) / mostTrials(setup);
+      if (final) return 1 - share * (1 - final.done / plan.confirm);
+      return Math.min(1, engine.progress(search)) * (1 - closingTrials(setup) / mostTrials(setup));
     },
   };
 }

@@ -1,17 +1,22 @@
 // How a run shares out its trials. All of it is fixed before the first one, the confirmation's size above all:
 // a confirmation that stops when it likes what it sees says 'met' too often.
 import { count } from '../input/messages.ts';
-import { clamp, square } from '../numeric/math.ts';
-import { isBand, type Aim } from '../problem/aims.ts';
+import { clamp } from '../numeric/math.ts';
+import { isBand } from '../problem/aims.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 import { MOST_GENERATIONS, MOST_TRIALS, type Settings } from '../problem/settings.ts';
+import { CONFIRM_SHARES, confirmShare, fitsOf, trialsToFit } from './confirmation.ts';
 import type { AlgorithmTraits, Plan } from './setup.ts';
 
 const USUAL_BUDGET = 20_000;
 const LARGEST_USUAL_BUDGET = 2_000_000;
-const CONFIRM_SHARE = 0.25;
+const CONFIRM_SHARE = CONFIRM_SHARES.usual;
 const RACE_SHARE = 0.25;
 const BASELINE_SHARE = 0.25;
+/** Of the search, for the winner and the baseline each. Bands tell the two apart sooner than objectives alone. */
+const CHALLENGE_SHARE = { objectivesOnly: 0.06, withBands: 0.02 };
+/** With fewer trials, luck would decide. */
+const LEAST_CHALLENGE = 50;
 
 export function planOf<G>(resolved: ResolvedProblem<G>, settings: Settings, algorithm: AlgorithmTraits): Plan {
   if (resolved.mode !== 'problem') return planTogether(resolved, settings);
@@ -34,17 +39,11 @@ function planExact<G>({ cases, kind }: ResolvedProblem<G>, settings: Settings, a
   return { population, generations, search, race: 0, trials: 1, confirm: 0 };
 }
 
-/** The trials after which a share's 95% interval is just as wide as the aim's band. */
-export function trialsToFit(aim: Aim): number {
-  if (!isBand(aim) || aim.of !== 'mean' || aim.low < 0 || aim.high > 1 || aim.low === aim.high) return 0;
-  const middle = (aim.low + aim.high) / 2;
-  return Math.ceil((square(1.96) * middle * (1 - middle)) / square(aim.high - middle));
-}
-
 function planNoisy<G>({ aims, cases, spec }: ResolvedProblem<G>, settings: Settings, algorithm: AlgorithmTraits): Plan {
   const { keep = 1, trials } = settings;
   const perRep = (members: number): number => members * cases.length;
-  const comfortable = Math.max(...aims.map((aim) => 8 * trialsToFit(aim)));
+  const given = settings.confirm && Math.ceil(settings.confirm / cases.length);
+  const comfortable = aims.reduce((most, aim) => Math.max(most, 8 * trialsToFit(aim)), 0);
   const usual = Math.min(LARGEST_USUAL_BUDGET, Math.max(USUAL_BUDGET, comfortable / CONFIRM_SHARE) * perRep(keep));
   const evolving = (1 - CONFIRM_SHARE) * (1 - RACE_SHARE);
   const affordable = ((settings.budget ?? usual) * evolving) / perRep(trials ?? 2) / (settings.generations ?? 15);
@@ -52,40 +51,60 @@ function planNoisy<G>({ aims, cases, spec }: ResolvedProblem<G>, settings: Setti
     settings.population ??
     clamp(Math.floor(affordable), Math.max(4, keep), Math.max(keep, algorithm.isOpenEnded ? 24 : 50));
   const entries = algorithm.finalists === 'front' ? population : keep;
+  const hasBaseline = spec.baseline !== undefined;
   const baselineOf = (confirm: number): number =>
-    spec.baseline === undefined ? 0 : Math.ceil(Math.max(BASELINE_SHARE * confirm, Math.min(confirm, 100)));
+    hasBaseline ? Math.ceil(Math.max(BASELINE_SHARE * confirm, Math.min(confirm / 2, 100))) : 0;
+  const confirming = (confirm: number): number => perRep(confirm * entries + baselineOf(confirm));
+
+  function challengeOf(search: number): number {
+    if (!hasBaseline || algorithm.finalists === 'front' || aims.every(isBand)) return 0;
+    const each = search * CHALLENGE_SHARE[aims.some(isBand) ? 'withBands' : 'objectivesOnly'];
+    return each < LEAST_CHALLENGE ? 0 : Math.min(Math.floor(each / cases.length), MOST_TRIALS / 100);
+  }
 
   if (settings.budget === undefined && trials) {
     const generations = settings.generations ?? 100;
     const third = Math.ceil((generations * perRep(population) * trials) / 3);
-    const confirm = Math.ceil(clamp(Math.max(third / perRep(entries), comfortable), 100, 10_000));
+    const confirm = given ?? Math.ceil(clamp(Math.max(third / perRep(entries), comfortable), 100, 10_000));
+    const [race, baseline] = [Math.min(third, usual), baselineOf(confirm)];
     return {
       population,
       generations,
       search: Infinity,
-      race: Math.min(third, usual),
+      race,
       trials,
       confirm,
-      baseline: baselineOf(confirm),
+      baseline,
+      challenge: challengeOf(3 * race),
     };
   }
-  const budget =
-    settings.budget ?? Math.max(usual, Math.ceil(((settings.generations ?? 15) * perRep(population) * 4) / evolving));
-  const confirm = clamp(Math.floor((budget * CONFIRM_SHARE) / perRep(entries)), 1, MOST_TRIALS / 10);
-  const baseline = baselineOf(confirm);
-  const search = budget - perRep(confirm * entries + baseline);
+  const roomy = Math.max(usual, Math.ceil(((settings.generations ?? 15) * perRep(population) * 4) / evolving));
+  const budget = settings.budget ?? (given ? Math.ceil(roomy * (1 - CONFIRM_SHARE)) + confirming(given) : roomy);
+  const shared = budget / (entries + (hasBaseline ? BASELINE_SHARE : 0));
+  const share = confirmShare(fitsOf(aims, cases.length), shared);
+  const confirm =
+    given ??
+    clamp(
+      Math.floor(Math.min((budget / entries) * share, CONFIRM_SHARES.most * shared) / cases.length),
+      1,
+      MOST_TRIALS / 10,
+    );
   const first = perRep(population) * (trials ?? 1);
-  if (search < first) {
-    const share = CONFIRM_SHARE * (1 + baselineOf(1) / entries);
-    const least = Math.max(first / (1 - share), first + perRep(entries + baselineOf(1)));
+  const spare = budget - confirming(confirm);
+  if (spare < first) {
+    const usualShare = CONFIRM_SHARE * (1 + baselineOf(1) / entries);
+    const least = given ? first + confirming(given) : Math.max(first / (1 - usualShare), first + confirming(1));
     throw tooSmall(budget, least, `a first generation of ${population} and a confirmation`);
   }
-  // The race gives way to the generations that were asked for.
-  const race = Math.floor(clamp(search - first * (settings.generations ?? 1), 0, search * RACE_SHARE));
+  // The races give way to the generations that were asked for.
+  const owed = first * (settings.generations ?? 1);
+  const challenge = spare - perRep(2 * challengeOf(spare)) >= owed ? challengeOf(spare) : 0;
+  const search = spare - perRep(2 * challenge);
+  const race = Math.floor(clamp(search - owed, 0, search * RACE_SHARE));
   const paced = trials || algorithm.pacesItself;
   const generations =
     settings.generations ?? (paced ? Infinity : clamp(Math.floor((search - race) / first / 6), 1, 100));
-  return { population, generations, search, race, trials, confirm, baseline };
+  return { population, generations, search, race, trials, confirm, baseline: baselineOf(confirm), challenge };
 }
 
 /** Waves and duels, whose members are tried together. */
@@ -99,13 +118,14 @@ function planTogether<G>({ mode, spec }: ResolvedProblem<G>, settings: Settings)
   const spare = budget
     ? budget * CONFIRM_SHARE
     : Math.max(20, (Math.min(generations, MOST_GENERATIONS) * trials * final) / 3);
-  const confirm = clamp(Math.floor(spare / final), 1, wanted);
+  const given = settings.confirm && Math.ceil(settings.confirm / (mode === 'duel' ? population - 1 : 1));
+  const confirm = given ?? clamp(Math.floor(spare / final), 1, wanted);
   const search = (budget ?? Infinity) - confirm * final;
   const first = perRep(population) * trials;
   if (search < first) {
     throw tooSmall(
       budget!,
-      Math.max(first + final, first / (1 - CONFIRM_SHARE)),
+      given ? first + given * final : Math.max(first + final, first / (1 - CONFIRM_SHARE)),
       'a first generation and a confirmation',
     );
   }

@@ -1,5 +1,6 @@
 // Successive halving (Karnin, Koren and Somekh 2013): the best of a noisy search are tried again, and each round
 // drops the worse half, so that luck does not pick the winner.
+import { sameJson } from '../input/json.ts';
 import type { Ask } from './method.ts';
 import { different, distinct } from './niches.ts';
 import { bestFirst, pooled, type Member } from './score.ts';
@@ -21,10 +22,19 @@ const FEWEST_TRIALS = 10;
 
 const halved = (size: number, winners: number): number => Math.max(winners, Math.ceil(size / 2));
 
-export function openRace<G>(setup: Setup<G>, ranked: Member<G>[], winners: number, trials: number): Race<G> {
+/** The baseline joins the field, however the search ranked it. */
+export function openRace<G>(
+  setup: Setup<G>,
+  ranked: Member<G>[],
+  winners: number,
+  trials: number,
+  baseline?: Member<G>,
+): Race<G> {
   const affordable = Math.floor(trials / setup.cases.length / FEWEST_TRIALS / 4);
   const size = trials > 0 ? Math.max(2 * winners, Math.min(LARGEST_FIELD, affordable)) : 0;
   const field = distinct(setup.kind, [...(winners > 1 ? different(setup.kind, ranked, size) : []), ...ranked], size);
+  if (baseline && field.length > 0 && !field.some(({ genome }) => sameJson(genome, baseline.genome)))
+    field.push(baseline);
   return { field, out: ranked.filter((member) => !field.includes(member)), winners, left: trials, rounds: 0 };
 }
 

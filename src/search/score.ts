@@ -8,7 +8,15 @@ export interface Member<G> {
   genome: G;
   tally: Tally;
   score: number;
+  /** By aim: what a model expects of it, where its own trials are too few to say. */
+  expected?: number[];
+  /** By aim: how far off that may be, as a least and a most. */
+  likely?: number[][];
 }
+
+/** An aim's statistic, as the search sees it. `index` is the aim's. */
+export const valueFor = <G>({ tally, expected }: Member<G>, aim: Aim, index: number): number =>
+  expected?.[index] ?? valueOf(tally, aim);
 
 /** The score of a genome that cannot be judged. It is finite so that a search's state stays JSON. */
 export const FAILED = -Number.MAX_VALUE;
@@ -28,13 +36,25 @@ export const signOf = (aim: Aim): number => (aim.kind === 'minimize' ? -aim.weig
 
 export const hasObjectives = (aims: readonly Aim[]): boolean => !aims.every(isBand);
 
+/** What the width of a band's interval depends on. */
+export interface Scatter {
+  /** The share of trials that give the metric. */
+  given: number;
+  /** The statistic's standard error near this value, times the root of the trials. */
+  noiseAt(value: number): number;
+  isShare: boolean;
+}
+
+export const shareNoise = (share: number): number => Math.sqrt(clamp(share * (1 - share), 0, 1));
+
+export function scatterOf(aim: Aim, moments: Moments, trials: number): Scatter {
+  const isShare = moments.binary && aim.of === 'mean';
+  const noise = isShare ? 0 : noiseOf(moments, aim.of);
+  return { isShare, given: moments.n / trials, noiseAt: isShare ? shareNoise : () => noise };
+}
+
 /** Where to aim within a band, so that the confirmation's interval will fit inside it too. */
-export function innerBand<G>(
-  { aims, plan, cases }: Setup<G>,
-  aim: Aim,
-  moments: Moments,
-  trials: number,
-): [number, number] {
+export function innerBand<G>({ aims, plan, cases }: Setup<G>, aim: Aim, scatter: () => Scatter): [number, number] {
   const { low, high } = aim;
   const middle = (low + high) / 2;
   if (aim.kind === 'target') {
@@ -43,15 +63,22 @@ export function innerBand<G>(
     return [middle - slack, middle + slack];
   }
   if (plan.confirm === 0) return [low, high];
+  const { given, noiseAt, isShare } = scatter();
   // Two standard errors are the interval. The rest allows for its luck and the search's own error, in every band at
   // once.
-  const errors = (4.5 + ln(aims.length) / 3) / Math.sqrt((plan.confirm * cases.length * moments.n) / trials);
-  const isShare = moments.binary && aim.of === 'mean';
-  const noise = isShare ? 0 : noiseOf(moments, aim.of);
-  const margin = (edge: number): number => errors * (isShare ? Math.sqrt(clamp(edge * (1 - edge), 0, 1)) : noise);
-  const inner: [number, number] = [low + margin(low), high - margin(high)];
-  return inner[0] <= inner[1] ? inner : [middle, middle];
+  const errors = (4.5 + ln(aims.length) / 3) / Math.sqrt(plan.confirm * cases.length * given);
+  const inner = [low, high].map((edge, side) => {
+    if (!Number.isFinite(edge)) return edge;
+    // A short confirmation must not drive a share with one end to 0 or 1.
+    const room = isShare && !Number.isFinite(middle) ? Math.abs(1 - side - edge) / 2 : Infinity;
+    return edge + (side ? -1 : 1) * Math.min(room, errors * noiseAt(edge));
+  });
+  return inner[0] <= inner[1] ? [inner[0], inner[1]] : [middle, middle];
 }
+
+/** One band's part of the miss. `gap` is the distance from where the search aims. */
+export const bandMiss = (aim: Aim, value: number, gap: number): number =>
+  (aim.weight * (gap + gapTo(value, aim.low, aim.high))) / widthOf(aim);
 
 /** How far the bands and targets are missed, in widths. */
 export function missOf<G>(setup: Setup<G>, tally: Tally): number {
@@ -64,12 +91,12 @@ export function missOf<G>(setup: Setup<G>, tally: Tally): number {
       continue;
     }
     const value = statisticOf(moments, aim.of);
-    const [low, high] = innerBand(setup, aim, moments, tally.trials);
+    const [low, high] = innerBand(setup, aim, () => scatterOf(aim, moments, tally.trials));
     let gap = gapTo(value, low, high);
     // Few trials that happen to land on a target are weak evidence.
     if (low === high && setup.plan.confirm > 0)
       gap = Math.sqrt(square(gap) + (0.3 * square(noiseOf(moments, aim.of))) / moments.n);
-    miss += (aim.weight * (gap + gapTo(value, aim.low, aim.high))) / widthOf(aim);
+    miss += bandMiss(aim, value, gap);
   }
   return miss;
 }
@@ -80,21 +107,23 @@ function loneScore(aim: Aim, tally: Tally): number {
   return value > FAILED ? value + 0 : FAILED;
 }
 
+/** `objective` is the weighted sum of what is to be maximized or minimized. */
+export function scoreOf(aims: readonly Aim[], miss: number, objective: number): number {
+  if (!aims.some(isBand)) return objective > FAILED ? objective + 0 : FAILED;
+  if (miss !== 0) return -miss > FAILED ? -miss : FAILED;
+  if (!hasObjectives(aims)) return 0;
+  // Above zero, and so above every miss, and in the objective's order.
+  return objective >= 0 ? 1 + objective : 1 / (1 - objective);
+}
+
 function jointScore<G>(setup: Setup<G>, tally: Tally): number {
   let objective = 0;
-  let objectives = 0;
   for (const aim of setup.aims) {
     if (isBand(aim)) continue;
     const value = valueOf(tally, aim);
     objective += Number.isNaN(value) ? -Infinity : signOf(aim) * value;
-    objectives++;
   }
-  if (objectives === setup.aims.length) return objective > FAILED ? objective + 0 : FAILED;
-  const miss = missOf(setup, tally);
-  if (miss !== 0) return -miss > FAILED ? -miss : FAILED;
-  if (objectives === 0) return 0;
-  // Above zero, and so above every miss, and in the objective's order.
-  return objective >= 0 ? 1 + objective : 1 / (1 - objective);
+  return scoreOf(setup.aims, missOf(setup, tally), objective);
 }
 
 function memberOf<G>(setup: Setup<G>, genome: G, tally: Tally): Member<G> {
@@ -121,7 +150,7 @@ export const bestFirst = <G>(members: readonly Member<G>[]): Member<G>[] =>
   members.toSorted((a, b) => b.score - a.score);
 
 /** Whether every band holds, by three standard errors since a search looks so often. */
-export function seemsMet<G>({ aims, plan }: Setup<G>, { tally, score }: Member<G>): boolean {
+export function seemsMet<G>({ aims, plan }: Setup<G>, { tally, score, expected }: Member<G>): boolean {
   const holds = (aim: Aim): boolean => {
     const moments = momentsOf(tally, aim);
     if (!moments || (plan.confirm > 0 && moments.n < 10)) return false;
@@ -130,5 +159,5 @@ export function seemsMet<G>({ aims, plan }: Setup<G>, { tally, score }: Member<G
     const [least, most] = moments.binary ? [0, 1] : [-Infinity, Infinity];
     return Math.max(least, value - doubt) >= aim.low && Math.min(most, value + doubt) <= aim.high;
   };
-  return score > FAILED && aims.some(isBand) && aims.filter(isBand).every(holds);
+  return !expected && score > FAILED && aims.some(isBand) && aims.filter(isBand).every(holds);
 }

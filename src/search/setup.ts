@@ -1,6 +1,8 @@
 // All that is fixed about a search before its first trial.
+import { phaseKey } from '../numeric/keys.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 import type { Settings } from '../problem/settings.ts';
+import type { Earlier } from '../trials/earlier-trials.ts';
 
 export interface Plan {
   population: number;
@@ -16,6 +18,8 @@ export interface Plan {
   confirm: number;
   /** How many of those the baseline takes part in, where that is fewer: it is only there to compare. */
   baseline?: number;
+  /** Trials per case for the winner and the baseline each, in a last round of the race. Not a part of `search`. */
+  challenge?: number;
   /** Members whose score is known for certain are played again all the same. */
   playsAll?: boolean;
 }
@@ -41,4 +45,10 @@ export interface Setup<G> extends ResolvedProblem<G> {
   settings: Settings;
   algorithm: AlgorithmTraits;
   plan: Plan;
+  /** What the results in `after` bring. */
+  earlier?: Earlier<G>;
 }
+
+/** The key of one phase. A run that builds on earlier ones meets none of their seeds. */
+export const keyOf = <G>({ settings, earlier }: Setup<G>, phase: string): number =>
+  phaseKey(settings.seed ?? 1, [phase, ...(earlier?.digests ?? [])].join(' '));

@@ -1,4 +1,4 @@
-// Every trial that a call has played, in order. It only grows, so a checkpoint appends to it and never rewrites it.
+// The trials that a call keeps one by one, in order. It only grows, so a checkpoint appends to it and never rewrites it.
 import type { Batch } from './batch.ts';
 import type { Outcomes } from './outcomes.ts';
 

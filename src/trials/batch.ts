@@ -15,6 +15,27 @@ export interface Batch<G> {
   paired?: boolean;
   /** A duel in which the first genome meets each of the others, in place of a round robin. */
   gauntlet?: boolean;
+  /** For a problem: only these trials are played, in place of `trials` for every genome and case. See `batchOfShares`. */
+  shares?: readonly (Share & { /** How many of the batch's trials come before its own. */ start: number })[];
+}
+
+/** Some trials of one genome in one case. */
+export interface Share {
+  /** The genome's place in the batch. */
+  unit: number;
+  case: number;
+  trials: number;
+  /** The number of its first trial. Default 0. */
+  first?: number;
+}
+
+/** A batch in which each genome plays only some cases, each as often as it needs. */
+export function batchOfShares<G>(batch: Omit<Batch<G>, 'trials' | 'shares'>, wanted: readonly Share[]): Batch<G> {
+  let end = 0;
+  const shares = wanted.flatMap((share) =>
+    share.trials > 0 ? { ...share, start: (end += share.trials) - share.trials } : [],
+  );
+  return { ...batch, trials: 0, shares };
 }
 
 export interface Place {
@@ -31,10 +52,27 @@ export function unitsOf({ mode }: Shape, members: number, gauntlet = false): num
   return mode === 'wave' ? 1 : members;
 }
 
-export const costOf = (shape: Shape, batch: Pick<Batch<unknown>, 'genomes' | 'trials' | 'gauntlet'>): number =>
-  unitsOf(shape, batch.genomes.length, batch.gauntlet) * batch.trials * shape.cases.length;
+export function costOf(
+  shape: Shape,
+  batch: Pick<Batch<unknown>, 'genomes' | 'trials' | 'gauntlet' | 'shares'>,
+): number {
+  if (batch.shares) return batch.shares.reduce((all, { trials }) => all + trials, 0);
+  return unitsOf(shape, batch.genomes.length, batch.gauntlet) * batch.trials * shape.cases.length;
+}
 
-export function placeOf({ cases }: Shape, { trials, first = 0 }: Batch<unknown>, index: number): Place {
+function placeAmong(shares: NonNullable<Batch<unknown>['shares']>, index: number): Place {
+  let [low, high] = [0, shares.length - 1];
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (shares[middle].start <= index) low = middle;
+    else high = middle - 1;
+  }
+  const { unit, case: at, first = 0, start } = shares[low];
+  return { unit, case: at, trial: first + index - start };
+}
+
+export function placeOf({ cases }: Shape, { trials, first = 0, shares }: Batch<unknown>, index: number): Place {
+  if (shares) return placeAmong(shares, index);
   const round = Math.floor(index / cases.length);
   return { unit: Math.floor(round / trials), case: index % cases.length, trial: first + (round % trials) };
 }

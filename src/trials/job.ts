@@ -1,4 +1,5 @@
 // A job is a batch with all else that a thread needs to play it.
+import type { Slot } from '../problem/case-gene.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 import type { Settings } from '../problem/settings.ts';
 import { costOf, type Batch } from './batch.ts';
@@ -6,12 +7,16 @@ import { costOf, type Batch } from './batch.ts';
 export interface Job extends Pick<Settings, 'onError' | 'timeout'> {
   batch: Batch<unknown>;
   params: object;
+  /** Where `cases` is a gene: those of this batch. */
+  cases?: readonly Slot[];
   /** How many trials it has. */
   size: number;
   /** How many of the batch's trials come before them, where a batch is played as several jobs. */
   skip?: number;
   /** The trials of each genome, where a trial needs only one of them. */
   perGenome?: number;
+  /** The most trials of the whole run that it is part of, for the time left. */
+  planned?: number;
   /** Keep the outcomes as they were returned. */
   samples?: boolean;
 }
@@ -28,11 +33,21 @@ export interface TrialsTask {
   lost?: string;
 }
 
-/** Lets a watchdog see which trial a thread is in. */
+/** A fault of the user's function that plays trials, or of the metrics that it returns. */
+export class PlayError extends Error {
+  /** The one trial that failed, if one did. */
+  declare task?: TrialsTask;
+}
+
+/** Lets a kernel see which trial a thread is in. */
 export interface Monitor {
   /** `genome` is undefined while it is the same as before. */
   enter(seed: number, genome: unknown): void;
+  /** The present trial has failed. */
+  fail(): void;
   leave(): void;
+  /** Hears of a job's `planned` before its trials. */
+  plan(trials: number): void;
 }
 
 export function jobOf<G>(
@@ -41,8 +56,9 @@ export function jobOf<G>(
   options: Pick<Job, 'onError' | 'timeout' | 'samples'>,
 ): Job {
   const { onError, timeout, samples } = options;
-  const perGenome = resolved.mode === 'problem' ? batch.trials * resolved.cases.length : undefined;
-  return { batch, params: resolved.params, size: costOf(resolved, batch), perGenome, onError, timeout, samples };
+  const perGenome = resolved.mode === 'problem' && !batch.shares ? batch.trials * resolved.cases.length : undefined;
+  const job = { batch, params: resolved.params, size: costOf(resolved, batch), perGenome, onError, timeout, samples };
+  return resolved.caseKind ? { ...job, cases: resolved.cases as Slot[] } : job;
 }
 
 export function wholeTask(job: Job): TrialsTask {

@@ -3,7 +3,8 @@
 import { suggest } from '../input/messages.ts';
 import { BARE_METRIC } from '../problem/aims.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
-import { costOf, type Batch } from './batch.ts';
+import { costOf, placeOf, type Batch } from './batch.ts';
+import { PlayError } from './job.ts';
 import type { Outcomes } from './outcomes.ts';
 import { tallyMatches } from './ratings.ts';
 import { addValue, type Moments, type Tally } from './tally.ts';
@@ -48,7 +49,9 @@ export function tallyBatch<G>(
   if (resolved.mode === 'duel') return tallyMatches(batch, outcomes, resolved.spec.elo);
 
   const columns: (Float64Array | undefined)[] = [];
-  for (const { name, values, numeric } of outcomes.columns) {
+  for (const { name, values, numeric: isNumber } of outcomes.columns) {
+    // A draw scores 0.5, and a unit's score is a share all the same.
+    const numeric = isNumber && !resolved.roster;
     let at = ledger.metrics.findIndex((metric) => metric.name === name);
     if (at < 0) at = ledger.metrics.push({ name, named: true, numeric }) - 1;
     ledger.metrics[at].named = true;
@@ -58,6 +61,7 @@ export function tallyBatch<G>(
   const keeps = new Array<boolean>(ledger.metrics.length).fill(false);
   for (const aim of resolved.aims) keeps[aim.column] ||= aim.of !== 'mean';
   const cases = resolved.cases.length;
+  if (batch.shares) return tallyShares(ledger, batch, outcomes, { columns, keeps, cases });
   const trials = batch.trials * cases;
 
   const tallies = new Array<Tally>(members);
@@ -83,6 +87,32 @@ export function tallyBatch<G>(
   return tallies;
 }
 
+function tallyShares<G>(
+  ledger: Ledger,
+  batch: Batch<G>,
+  { failures }: Outcomes,
+  { columns, keeps, cases }: { columns: (Float64Array | undefined)[]; keeps: boolean[]; cases: number },
+): Tally[] {
+  const tallies = batch.genomes.map(() => ({
+    trials: 0,
+    failed: 0,
+    played: new Array<number>(cases).fill(0),
+    cells: keeps.map(() => new Array<Moments | null>(cases).fill(null)),
+  }));
+  for (const { unit, case: at, trials, start } of batch.shares!) {
+    const tally = tallies[unit];
+    tally.trials += trials;
+    tally.played[at] += trials;
+    tally.cells.forEach((byCase, column) => {
+      for (const value of columns[column]?.subarray(start, start + trials) ?? [])
+        if (!Number.isNaN(value)) byCase[at] = addValue(byCase[at], value, keeps[column]);
+      if (byCase[at] && byCase[at].min < byCase[at].max) ledger.varied = true;
+    });
+  }
+  for (const { row } of failures) tallies[placeOf({ mode: 'problem', cases: [] }, batch, row).unit].failed++;
+  return tallies;
+}
+
 const LONGEST_WAIT = 2000;
 
 /** Refuses a goal whose metric no trial has. One that may just be rare is given until the `final` look. */
@@ -91,13 +121,13 @@ export function requireMetrics(ledger: Ledger, final: boolean): void {
   const named = ledger.metrics.filter((metric) => metric.named).map((metric) => metric.name);
   if (!missing || (ledger.failed > 0 && named.length === 0)) return;
   if (missing.name === BARE_METRIC && named.length > 0) {
-    throw new Error(
+    throw new PlayError(
       `Trials give the metrics ${named.join(', ')}, so the goal must name one, as in goal: { ${named[0]}: maximize() }.`,
     );
   }
   const isBare = named.length === 1 && named[0] === BARE_METRIC;
   const hint = isBare ? 'Trials give a bare value, so write the goal with no name.' : suggest(missing.name, named);
   if (final || isBare || hint.startsWith('Did you') || ledger.spent >= LONGEST_WAIT) {
-    throw new Error(`The goal names the metric "${missing.name}", which no trial gave. ${hint}`);
+    throw new PlayError(`The goal names the metric "${missing.name}", which no trial gave. ${hint}`);
   }
 }

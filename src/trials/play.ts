@@ -2,10 +2,12 @@
 import { messageOf, quote } from '../input/messages.ts';
 import { ambient } from '../numeric/ambient.ts';
 import { streams } from '../numeric/rng.ts';
+import { caseOfTrial, nameOfCase, type Slot } from '../problem/case-gene.ts';
 import { OWN_FIELDS, type Spec } from '../problem/problem.ts';
 import { resolveProblem, type ResolvedProblem } from '../problem/resolved-problem.ts';
+import { ROSTER } from '../problem/roster/roster.ts';
 import { placeOf, seedOf, sidesOf, type Place } from './batch.ts';
-import type { Monitor, TrialsTask } from './job.ts';
+import { PlayError, type Monitor, type TrialsTask } from './job.ts';
 import { addFailure, addOutcome, noOutcomes, type Outcomes } from './outcomes.ts';
 
 const CHANGED_FROZEN = /read only property|object is not extensible|Cannot delete property/;
@@ -22,15 +24,25 @@ export function trialError<G>(
   seed: number,
   caseIndex: number,
   error: unknown,
-): Error {
+  /** Where `cases` is a gene. */
+  input?: unknown,
+): PlayError {
   const message = messageOf(error).replace(/\.$/, '');
   const isFrozen = error instanceof TypeError && CHANGED_FROZEN.test(message);
   const why = isFrozen
-    ? `it tried to change its genome or params, which are read-only; change a copy (${message})`
+    ? `it tried to change its genome${resolved.caseKind ? ', case' : ''} or params, which are read-only; change a copy (${message})`
     : message;
-  const who = genomes.length === 1 ? `Genome: ${quote(genomes[0])}` : `Genomes: ${quote(genomes)}`;
-  const where = resolved.caseNames.length > 0 ? `, case ${quote(resolved.caseNames[caseIndex])}` : '';
-  return new Error(`${OWN_FIELDS[resolved.mode][0]} failed: ${why}.\n${who}\nTrial: seed ${seed}${where}`, {
+  const pair = resolved.roster?.pairs[caseIndex].map((unit) => resolved.roster!.names[unit]);
+  const tuned = pair && Object.fromEntries(pair.map((name) => [name, genomes[0][name as keyof G]]));
+  const who = tuned
+    ? `Tuned stats: ${quote(tuned)}`
+    : genomes.length === 1
+      ? `Genome: ${quote(genomes[0])}`
+      : `Genomes: ${quote(genomes)}`;
+  const name = resolved.caseKind ? nameOfCase(input) : resolved.caseNames[caseIndex];
+  const where = name === undefined ? '' : `, case ${quote(name, Infinity)}`;
+  const player = resolved.roster ? 'match' : OWN_FIELDS[resolved.mode][0];
+  return new PlayError(`${player} failed: ${why}.\n${who}\nTrial: seed ${seed}${where}`, {
     cause: error,
   });
 }
@@ -49,17 +61,20 @@ function playTrials<G>(
   task: TrialsTask,
   monitor?: Monitor,
 ): Outcomes | Promise<Outcomes> {
-  const { mode, spec, params, cases, aims } = resolved;
+  const { mode, spec, params, caseKind, aims } = resolved;
   const { job, from, to, cut } = task;
-  const { batch, timeout } = job;
+  const { batch, timeout, cases = resolved.cases } = job;
+  const shape = { mode, cases };
   const genomes = (mode === 'wave' ? Object.freeze([...batch.genomes]) : batch.genomes) as readonly G[];
   const rowsEach = mode === 'wave' ? genomes.length : 1;
   const outcomes = noOutcomes((to - from) * rowsEach);
   if (job.samples) outcomes.samples = [];
   // Under a monitor, a watchdog keeps the time.
   const limit = monitor ? undefined : timeout;
+  if (job.planned) monitor?.plan(job.planned);
   let place: Place;
   let seed = 0;
+  let input: unknown;
   let started = 0;
   let streamOf = streams();
 
@@ -72,8 +87,9 @@ function playTrials<G>(
 
   function begin(index: number): unknown {
     const before = place?.unit;
-    place = placeOf(resolved, batch, index);
+    place = placeOf(shape, batch, index);
     seed = seedOf(batch, place);
+    input = caseKind ? caseOfTrial(caseKind, cases[place.case] as Slot, seed) : cases[place.case];
     if (task.lost) throw new Error(task.lost);
     monitor?.enter(
       seed,
@@ -81,7 +97,7 @@ function playTrials<G>(
     );
     if (limit) started = performance.now();
     const rng = (ambient.rng = streamOf(seed));
-    const trial = { rng, seed, params, case: cases[place.case], replay: false };
+    const trial = { rng, seed, params, case: input, replay: false };
     if (mode === 'problem') return spec.fitness!(genomes[place.unit - cut], trial);
     if (mode === 'wave') return spec.play!(genomes, { ...trial, generation: batch.generation });
     const [a, b] = playersOf();
@@ -113,10 +129,13 @@ function playTrials<G>(
     }
   }
 
-  let fatal: Error | undefined;
+  let fatal: PlayError | undefined;
   function fail(row: number, rows: number, who: readonly G[], error: unknown): void {
-    const failure = fatal ?? trialError(resolved, who, seed, place.case, error);
-    if (job.onError !== 'skip') throw (fatal = failure);
+    monitor?.fail();
+    const failure = fatal ?? trialError(resolved, who, seed, place.case, error, input);
+    const index = from + Math.floor(row / rowsEach);
+    if (job.onError !== 'skip')
+      throw (fatal ??= Object.defineProperty(failure, 'task', { value: { ...task, from: index, to: index + 1 } }));
     for (let i = 0; i < rows; i++) addFailure(outcomes, row + i, outcomes.failures.length === 0 ? failure.message : '');
   }
 
@@ -170,13 +189,14 @@ function playTrials<G>(
 export function trialServer<G>(
   spec: Spec<G>,
   known?: ResolvedProblem<G>,
-): (task: TrialsTask, monitor?: Monitor) => Outcomes | Promise<Outcomes> {
+): ((task: TrialsTask, monitor?: Monitor) => Outcomes | Promise<Outcomes>) & { player: unknown } {
   let resolved = known;
-  return (task, monitor) => {
+  const serve = (task: TrialsTask, monitor?: Monitor): Outcomes | Promise<Outcomes> => {
     const { params } = task.job;
     if (!resolved || (resolved.params !== params && JSON.stringify(resolved.params) !== JSON.stringify(params))) {
       resolved = resolveProblem(spec, params);
     }
     return playTrials(resolved, task, monitor);
   };
+  return Object.assign(serve, { player: spec[ROSTER]?.match ?? spec.fitness ?? spec.match ?? spec.play });
 }

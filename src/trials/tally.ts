@@ -1,4 +1,5 @@
 // What is known of one genome: running sums for each metric and case.
+import { square, sum } from '../numeric/math.ts';
 import { joinRuns, quantileOfRuns, type SortedRuns } from '../numeric/sorted-runs.ts';
 import type { Aim } from '../problem/aims.ts';
 import { shareBelow, type Statistic } from '../problem/goal.ts';
@@ -6,6 +7,8 @@ import { shareBelow, type Statistic } from '../problem/goal.ts';
 /** One metric in one case, after at least one trial. */
 export interface Moments {
   n: number;
+  /** How many values there were, where `n` is only what they are worth. */
+  count?: number;
   sum: number;
   /** The sum of squared distances from the mean. */
   m2: number;
@@ -23,9 +26,13 @@ export interface Moments {
 export interface Tally {
   trials: number;
   failed: number;
+  /** Each case's trials, where a batch with `shares` may have made them differ. */
+  played?: number[];
   /** By metric, then by case. In a snapshot of format 1, a tally of one trial may hold just the value. */
   cells: ((Moments | null)[] | number)[];
 }
+
+export const NO_TRIALS: Tally = { trials: 0, failed: 0, cells: [] };
 
 // A constant keeps its exact value, which a sum divided again would not.
 export const meanOf = (moments: Moments): number =>
@@ -80,10 +87,13 @@ const byCase = (held: Tally['cells'][number] = []): (Moments | null)[] =>
   typeof held === 'number' ? [addValue(null, held)] : held;
 
 export function joinTallies(a: Tally, b: Tally): Tally {
+  const played = a.played ?? b.played;
+  const playedIn = (tally: Tally, i: number): number => tally.played?.[i] ?? tally.trials / played!.length;
   const [more, fewer] = a.cells.length >= b.cells.length ? [a, b] : [b, a];
   return {
     trials: a.trials + b.trials,
     failed: a.failed + b.failed,
+    ...(played && { played: played.map((_, i) => playedIn(a, i) + playedIn(b, i)) }),
     cells: more.cells.map((held, metric) => {
       const others = byCase(fewer.cells[metric]);
       return byCase(held).map((moments, i) => joinMoments(moments, others[i]));
@@ -91,11 +101,20 @@ export function joinTallies(a: Tally, b: Tally): Tally {
   };
 }
 
-/** A metric in one case, or in all together. Null if no trial measured it. */
-export function momentsOf(tally: Tally, where: Pick<Aim, 'column' | 'case'>): Moments | null {
+const seenFrom = (moments: Moments | null, flipped = false): Moments | null =>
+  moments && flipped ? flippedMoments(moments) : moments;
+
+/** A metric in one case, or in several that count evenly. Null if no trial measured it, or one of them had no trial. */
+export function momentsOf(tally: Tally, where: Omit<Where, 'of'>): Moments | null {
   const cases = byCase(tally.cells[where.column]);
   if (cases.length === 0) return null;
-  return where.case !== undefined || cases.length === 1 ? cases[where.case ?? 0] : cases.reduce(joinMoments);
+  const { sides } = where;
+  if (!sides && (where.case !== undefined || cases.length === 1))
+    return seenFrom(cases[where.case ?? 0], where.flipped);
+  const parts = sides ? sides.map((side) => seenFrom(cases[side.case], side.flipped)) : cases;
+  // A unit's mean is over its opponents, also where some of their trials failed.
+  const played = sides ? parts.map((part) => part?.n ?? 0) : tally.played;
+  return played?.some((trials) => trials !== played[0]) ? weighedEvenly(parts, played) : parts.reduce(joinMoments);
 }
 
 export function statisticOf(moments: Moments, of: Statistic): number {
@@ -103,7 +122,7 @@ export function statisticOf(moments: Moments, of: Statistic): number {
   return of === 'sd' ? sdOf(moments) : quantileOfRuns(runsOf(moments)!, shareBelow(of));
 }
 
-export type Where = Pick<Aim, 'column' | 'case' | 'of'>;
+export type Where = Pick<Aim, 'column' | 'case' | 'of' | 'flipped' | 'sides'>;
 
 /** NaN if no trial measured it. */
 export function valueOf(tally: Tally, where: Where): number {
@@ -126,4 +145,44 @@ export function noiseOf(moments: Moments, of: Statistic): number {
   if (moments.n * reach < 3) return 1.7 * sdOf(moments);
   const runs = runsOf(moments)!;
   return (root * (quantileOfRuns(runs, share + reach) - quantileOfRuns(runs, share - reach))) / (2 * reach);
+}
+
+/** The scores of the other side. */
+const flippedMoments = ({ n, sum: total, m2, m3 = 0, min, max, binary }: Moments): Moments => ({
+  n,
+  sum: n - total,
+  m2,
+  m3: -m3,
+  min: 1 - max,
+  max: 1 - min,
+  binary,
+});
+
+/**
+ * `played` is each case's trials. The result's `n` is how many evenly spread values would be as sure (Kish 1965), and
+ * fewer still where the cases that were played least vary most. It holds no values, so it has no percentiles.
+ */
+function weighedEvenly(cases: readonly (Moments | null)[], played: readonly number[]): Moments | null {
+  const parts = cases.flatMap((moments, i) => (moments ? { ...moments, weight: 1 / played[i] } : []));
+  if (parts.length === 0 || played.includes(0)) return null;
+  const total = (term: (part: (typeof parts)[number]) => number): number => sum(parts.map(term));
+  const mass = total(({ weight, n }) => weight * n);
+  const mean = total((part) => part.weight * part.sum) / mass;
+  const gap = (part: Moments): number => part.sum / part.n - mean;
+  const variance = total((part) => part.weight * (part.m2 + part.n * square(gap(part)))) / mass;
+  const third =
+    total((part) => part.weight * ((part.m3 ?? 0) + gap(part) * (3 * part.m2 + part.n * square(gap(part))))) / mass;
+  const squares = total(({ weight, n }) => square(weight) * n);
+  const within = total(({ weight, m2 }) => square(weight) * m2) / squares;
+  const n = (square(mass) / squares) * (within > variance ? variance / within : 1);
+  return {
+    n,
+    count: total((part) => part.n),
+    sum: mean * n,
+    m2: variance * n,
+    m3: third * n,
+    min: parts.reduce((least, { min }) => Math.min(least, min), Infinity),
+    max: parts.reduce((most, { max }) => Math.max(most, max), -Infinity),
+    binary: parts.every(({ binary }) => binary),
+  };
 }

@@ -1,11 +1,14 @@
 // Genomes side by side: their traits, and what was measured of them.
 import type { AnyCandidate } from '../calls/candidate.ts';
-import type { About } from '../calls/report.ts';
+import { goalTitle, type About } from '../calls/report.ts';
+import { count } from '../input/messages.ts';
 import { plain, withInterval } from './figures.ts';
-import { bandText, goalName, resultOf, resultText } from './goals.ts';
+import { bandText, resultCell, resultOf } from './goals.ts';
 import type { Table, TableCell } from './view.ts';
 
 export type Named = [name: string, candidate: AnyCandidate];
+
+const CHANGED = '●';
 
 const isNested = (value: unknown): value is object => typeof value === 'object' && value !== null;
 
@@ -19,20 +22,34 @@ export function brief(value: unknown, isInner = false): string {
 }
 
 /** Objects are opened out; each item of a list of objects takes one line. */
-function linesOf(value: unknown, path: string): [string, string][] {
-  if (Array.isArray(value) && value.some(isNested)) return value.map((item, i) => [`${path}[${i}]`, brief(item)]);
-  if (!isNested(value) || Array.isArray(value)) return [[path || 'genome', brief(value)]];
+function linesOf(value: unknown, path: string): [string, { text: string; exact: string }][] {
+  const line = (part: unknown): { text: string; exact: string } => ({ text: brief(part), exact: JSON.stringify(part) });
+  if (Array.isArray(value) && value.some(isNested)) return value.map((item, i) => [`${path}[${i}]`, line(item)]);
+  if (!isNested(value) || Array.isArray(value)) return [[path || 'genome', line(value)]];
   return Object.entries(value).flatMap(([key, field]) => linesOf(field, path ? `${path}.${key}` : key));
 }
 
-export function traitsTable(named: readonly Named[]): Table {
+/** With a `baseline`, the traits in which the first genome differs from it are marked, and come first. */
+export function traitsTable(
+  genomes: readonly [name: string, Pick<AnyCandidate, 'genome'>][],
+  baseline?: Pick<AnyCandidate, 'genome'>,
+): Table {
+  const named = baseline ? [...genomes, ['Baseline', baseline] as const] : genomes;
   const columns = named.map(([, { genome }]) => new Map(linesOf(genome, '')));
   const paths = new Set(columns.flatMap((column) => [...column.keys()]));
+  const isChanged = (path: string): boolean =>
+    Boolean(baseline) && columns[0].get(path)?.exact !== columns.at(-1)!.get(path)?.exact;
+  const changed = [...paths].filter(isChanged);
   return {
     type: 'table',
-    title: 'Traits',
+    title: baseline
+      ? `Traits, with ${CHANGED} for the ${count(changed.length)} of ${count(paths.size)} that changed`
+      : 'Traits',
     columns: ['Trait', ...named.map(([name]) => name)],
-    rows: [...paths].map((path) => [path, ...columns.map((column) => column.get(path) ?? '')]),
+    rows: [...new Set([...changed, ...paths])].map((path) => [
+      isChanged(path) ? `${CHANGED} ${path}` : path,
+      ...columns.map((column) => column.get(path)?.text ?? ''),
+    ]),
     winner: named[0][1].genome,
   };
 }
@@ -40,16 +57,16 @@ export function traitsTable(named: readonly Named[]): Table {
 /** A line for each goal, and then for each metric that no goal is about. */
 function measuresOf(about: About, named: readonly Named[]): { name: string; wanted: string; cells: TableCell[] }[] {
   const goals = about.goals.map((goal) => ({
-    name: goalName(goal),
+    name: goalTitle(goal),
     wanted: goal.band ? bandText(about, goal) : goal.kind === 'maximize' ? 'high' : 'low',
     cells: named.map(([, candidate]) => {
       const result = resultOf(about, candidate, goal);
-      if (!result) return '';
-      return { text: resultText(about, goal, result) + (goal.band ? ` ${result.verdict}` : ''), value: result.value };
+      return result ? resultCell(about, goal, result) : '';
     }),
   }));
   const metrics = [...new Set(named.flatMap(([, candidate]) => Object.keys(candidate.metrics)))]
-    .filter((metric) => !goals.some(({ name }) => name === metric))
+    // A roster's mean over all pairs depends only on the order of its sheet.
+    .filter((metric) => !about.units && !goals.some(({ name }) => name === metric))
     .map((name) => ({
       name,
       wanted: '',
@@ -61,17 +78,30 @@ function measuresOf(about: About, named: readonly Named[]): { name: string; want
   return [...goals, ...metrics].filter(({ cells }) => cells.some((cell) => cell !== ''));
 }
 
-/** A column for each of a few candidates, or a row for each of many. */
-export function measuresTable(about: About, named: readonly Named[], intervals = '95% intervals'): Table {
+export const BRACKETS = 'In brackets is where the true value very likely lies: 95% sure, for each figure on its own.';
+
+/** A table's note on its brackets, if it has any. */
+export const noteOn = (rows: readonly TableCell[][], note = BRACKETS): Pick<Table, 'note'> =>
+  rows.flat().some((cell) => typeof cell !== 'string' && cell.text.includes('(')) ? { note } : {};
+
+/** A column for each of a few candidates, or a row for each of many. `note` says what its intervals are. */
+export function measuresTable(about: About, named: readonly Named[], note = BRACKETS): Table {
   const measures = measuresOf(about, named);
-  const title = about.deterministic ? 'Measured' : `Measured on fresh trials, with ${intervals}, each on its own`;
+  const head = {
+    title: about.deterministic ? 'Measured' : 'Measured on fresh trials',
+    ...noteOn(
+      measures.map(({ cells }) => cells),
+      note,
+    ),
+  };
   if (named.length <= 3 || named.length < measures.length) {
-    const rows = measures.map(({ name, wanted, cells }) => [name, wanted, ...cells]);
-    return { type: 'table', title, columns: ['Metric', 'Wanted', ...named.map(([name]) => name)], rows };
+    const ifWanted = (text: string): string[] => (about.goals.length > 0 ? [text] : []);
+    const rows = measures.map(({ name, wanted, cells }) => [name, ...ifWanted(wanted), ...cells]);
+    return { type: 'table', ...head, columns: ['Metric', ...ifWanted('Wanted'), ...named.map(([name]) => name)], rows };
   }
   return {
     type: 'table',
-    title,
+    ...head,
     columns: ['Genome', ...measures.map(({ name, wanted }) => (wanted ? `${name}, wanted ${wanted}` : name))],
     rows: named.map(([name], i) => [{ text: name, value: i }, ...measures.map(({ cells }) => cells[i])]),
     sortable: true,

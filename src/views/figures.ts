@@ -1,7 +1,6 @@
 // Numbers as text: as many digits as they deserve, and never rounded across a band's edge.
 import type { Estimate } from '../calls/estimate.ts';
-
-export const count = (value: number): string => value.toLocaleString('en-US');
+import { count } from '../input/messages.ts';
 
 export const counted = (value: number, noun: string): string => `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
 
@@ -39,6 +38,12 @@ export function spelled(
   return [spell(mean, more) + (isShare && Number.isFinite(mean) ? '%' : ''), spell(low, more), spell(high, more)];
 }
 
+/** An interval over a few seeds can reach past what a share can be. */
+export const withinShare = <T extends { low: number; high: number }>(interval: T, isShare: boolean): T =>
+  isShare && Number.isFinite(interval.low)
+    ? { ...interval, low: Math.max(0, interval.low), high: Math.min(1, interval.high) }
+    : interval;
+
 /** Such as "35.2% (33.9 to 36.5)". `note` joins the interval in its brackets. */
 export function withInterval(
   estimate: Omit<Estimate, 'trials'>,
@@ -46,12 +51,7 @@ export function withInterval(
   edges?: readonly number[],
   note?: string,
 ): string {
-  // Student's interval over seeds can reach past what a share can be.
-  const ends =
-    isShare && Number.isFinite(estimate.low)
-      ? { low: Math.max(0, estimate.low), high: Math.min(1, estimate.high) }
-      : {};
-  const [value, low, high] = spelled({ ...estimate, ...ends }, isShare, edges);
+  const [value, low, high] = spelled(withinShare(estimate, isShare), isShare, edges);
   const isOpen = estimate.low === -Infinity && estimate.high === Infinity;
   const asides = [low !== high && !isOpen && `${low} to ${high}`, note].filter(Boolean);
   return asides.length > 0 ? `${value} (${asides.join(', ')})` : value;
@@ -62,8 +62,17 @@ function duration(seconds: number): string {
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
 
-/** Such as "40%, about 12 s left", where `gained` of the share took `seconds`. Too early, the time would be a guess. */
-export function progressOf(share: number, gained: number, seconds: number): string {
-  const isKnown = gained > 0 && share < 1 && seconds > 1;
-  return `${Math.floor(100 * share)}%${isKnown ? `, about ${duration((seconds * (1 - share)) / gained)} left` : ''}`;
+/** Such as "40%". A share of 0.29 times 100 is a hair below 29. */
+export const percent = (share: number): string => `${Math.floor(100 * share + 1e-9)}%`;
+
+/** Quicker trials than this, in seconds, are not worth a mention. */
+const SLOW_TRIAL = 0.01;
+
+const trialTime = (seconds: number): string =>
+  seconds < 0.1 ? `${Math.round(1000 * seconds)} ms` : seconds < 10 ? `${plain(seconds, 2)} s` : duration(seconds);
+
+/** Such as "40%, 3.5 s a trial, about 12 min left". The pace is in seconds. */
+export function progressOf(share: number, { trial = 0, left }: { trial?: number; left?: number } = {}): string {
+  const parts = [trial >= SLOW_TRIAL && `${trialTime(trial)} a trial`, left && `about ${duration(left)} left`];
+  return [percent(share), ...parts].filter(Boolean).join(', ');
 }

@@ -1,8 +1,10 @@
 // Goals and verdicts in words.
-import type { AnyCandidate } from '../calls/candidate.ts';
-import type { About, GoalInfo } from '../calls/report.ts';
-import { amount, count, counted, plain, withInterval } from './figures.ts';
-import { sentence, type Sentence } from './view.ts';
+import type { AnyCandidate, Verdict } from '../calls/candidate.ts';
+import type { Estimate } from '../calls/estimate.ts';
+import { bandWords, goalTitle, type About, type GoalInfo } from '../calls/report.ts';
+import { count } from '../input/messages.ts';
+import { amount, counted, plain, withInterval } from './figures.ts';
+import { sentence, type Figure, type Sentence } from './view.ts';
 
 export type Result = AnyCandidate['goals'][number];
 
@@ -11,36 +13,77 @@ const MOST_SENTENCES = 6;
 export const isShare = ({ shares }: About, { metric, of }: Pick<GoalInfo, 'metric' | 'of'>): boolean =>
   shares.includes(metric) && of === 'mean';
 
-export const metricName = ({ metric, of }: Pick<GoalInfo, 'metric' | 'of'>): string =>
-  of === 'mean' ? metric : `${of} of ${metric}`;
+export const metricName = ({ metric, of }: Pick<GoalInfo, 'metric' | 'of'>): string => goalTitle({ metric, of });
 
-export const goalName = (goal: Pick<GoalInfo, 'metric' | 'of' | 'case'>): string =>
-  metricName(goal) + (goal.case === undefined ? '' : ` (${goal.case})`);
-
-export function bandText(about: About, goal: GoalInfo): string {
-  const [low, high] = goal.band!;
-  const text = (edge: number): string => amount(edge, isShare(about, goal), 10);
-  if (high === Infinity) return `at least ${text(low)}`;
-  return low === -Infinity ? `at most ${text(high)}` : `${text(low)} to ${text(high)}`;
+/** The mean of a goal's metric, over the trials that the goal is about. */
+function meanFor({ metrics, cases, metagame }: AnyCandidate, goal: GoalInfo): Estimate | undefined {
+  const { unit, against } = goal;
+  if (unit !== undefined) return against === undefined ? metagame?.overall[unit] : metagame?.won[unit]?.[against];
+  return (goal.case === undefined ? metrics : cases[goal.case])?.[goal.metric];
 }
 
-/** A candidate's value for any goal. An objective on `sd` or a percentile has none. */
+/** Each band's row among a candidate's goals. A roster has thousands, so they are counted once. */
+const bandRows = new WeakMap<readonly GoalInfo[], Map<GoalInfo, number>>();
+
+function rowOf({ goals }: About, goal: GoalInfo): number {
+  if (!bandRows.has(goals)) bandRows.set(goals, new Map(goals.filter(({ band }) => band).map((one, i) => [one, i])));
+  return bandRows.get(goals)!.get(goal) ?? -1;
+}
+
+export const bandText = (about: About, goal: Pick<GoalInfo, 'metric' | 'of' | 'band'>): string =>
+  bandWords(goal.band!, (edge) => amount(edge, isShare(about, goal), 10));
+
+/** A candidate's value for any goal. Records of format 1 have none for an objective on `sd` or a percentile. */
 export function resultOf(about: About, candidate: AnyCandidate, goal: GoalInfo): Result | undefined {
-  if (goal.band) return candidate.goals[about.goals.filter(({ band }) => band).indexOf(goal)];
-  const estimate = (goal.case === undefined ? candidate.metrics : candidate.cases[goal.case])?.[goal.metric];
-  if (goal.of !== 'mean' || !estimate) return undefined;
-  return { ...goal, value: estimate.mean, low: estimate.low, high: estimate.high, verdict: 'none' };
+  if (goal.band) return candidate.goals[rowOf(about, goal)];
+  const estimate =
+    goal.of === 'mean'
+      ? meanFor(candidate, goal)
+      : candidate.statistics?.find(
+          ({ metric, of, case: at }) => metric === goal.metric && of === goal.of && at === goal.case,
+        );
+  return estimate && { ...goal, value: estimate.mean, low: estimate.low, high: estimate.high, verdict: 'none' };
 }
 
 export const resultText = (about: About, goal: GoalInfo, { value, low, high }: Result, note?: string): string =>
   withInterval({ mean: value, low, high }, isShare(about, goal), goal.band, note);
 
+export const resultCell = (about: About, goal: GoalInfo, result: Result): Figure => ({
+  text: resultText(about, goal, result) + (goal.band ? ` ${result.verdict}` : ''),
+  value: result.value,
+  ...(goal.band && { tone: result.verdict }),
+});
+
 function verdictText(about: About, goal: GoalInfo, { value, verdict }: Result): string {
   const [low, high] = goal.band!;
-  if (verdict !== 'missed') return verdict;
+  if (verdict !== 'missed') return verdict === 'unsure' ? 'unsure, these trials cannot tell' : verdict;
   const gap = Math.max(low - value, value - high);
-  const size = isShare(about, goal) ? `${plain(100 * gap, 3)} points` : plain(gap, 3);
+  const size = isShare(about, goal) ? `${plain(100 * gap, gap < 0.1 ? 2 : 3)} points` : plain(gap, 3);
   return `missed, ${size} too ${value < low ? 'low' : 'high'}`;
+}
+
+/** How many of several things met every goal, with the worst verdict among them. */
+export function metCell(all: readonly { verdict: Verdict }[]): Figure {
+  const met = all.filter(({ verdict }) => verdict === 'met').length;
+  const tone = (['missed', 'unsure', 'met'] as const).find((one) => all.some(({ verdict }) => verdict === one));
+  return { text: `${count(met)} of ${count(all.length)}`, value: met, tone };
+}
+
+/** The same as a sentence, where there are goals to meet. */
+export function metSentences(all: readonly { verdict: Verdict }[], noun: string): Sentence[] {
+  const { value, tone } = metCell(all);
+  return tone ? [sentence(`${count(value)} of ${counted(all.length, noun)} met every goal`, tone)] : [];
+}
+
+/** A hunt can say only what it did not find. */
+function huntText(about: About, goal: GoalInfo, result: Result): string {
+  const { trials, each } = about.hunt!;
+  const figure = resultText(about, goal, result, each > 1 ? counted(each, 'fresh trial') : undefined);
+  if (result.verdict !== 'met')
+    return `${metricName(goal)} is ${figure} in the worst case found, wanted ${bandText(about, goal)}: ${verdictText(about, goal, result)}`;
+  const [low, high] = goal.band!.map((edge) => Number.isFinite(edge) && amount(edge, isShare(about, goal), 10));
+  const past = [low && `below ${low}`, high && `above ${high}`].filter(Boolean).join(' or ');
+  return `No case with ${metricName(goal)} ${past} was found in ${counted(trials, 'trial')}. The nearest has ${figure}`;
 }
 
 /** One sentence for each goal. Of many, those that were not met come first, and the rest are counted. */
@@ -48,10 +91,11 @@ export function verdictSentences(about: About, candidate: AnyCandidate): Sentenc
   const all = about.goals.flatMap((goal) => {
     const result = resultOf(about, candidate, goal);
     if (!result) return [];
-    const { trials } = (goal.case === undefined ? candidate.metrics : candidate.cases[goal.case])[goal.metric];
+    if (goal.isHunted) return [sentence(huntText(about, goal, result), result.verdict)];
+    const trials = meanFor(candidate, goal)!.trials;
     const figure = resultText(about, goal, result, about.deterministic ? undefined : counted(trials, 'fresh trial'));
     const wanted = goal.band ? `, wanted ${bandText(about, goal)}: ${verdictText(about, goal, result)}` : '';
-    return [sentence(`${goalName(goal)} is ${figure}${wanted}`, result.verdict)];
+    return [sentence(`${goalTitle(goal)} is ${figure}${wanted}`, result.verdict)];
   });
   const mayBeLuck = candidate.verdict === 'unsure' && all.some(({ tone }) => tone === 'missed');
   const luck = mayBeLuck

@@ -20,15 +20,19 @@ const MOST_OPEN = 2;
 
 export function reportView(report: Report, { name, progress, notice, source, earlier = 0 }: Circumstances): View {
   const body = viewRowOf(report).body(report);
-  const warnings = [...(notice ? [notice] : []), ...report.warnings].map((text) => sentence(text, 'warning'));
+  const [notices, warnings] = [notice ? [notice] : [], report.warnings].map((texts) =>
+    texts.map((text) => sentence(text, 'warning')),
+  );
+  // Warnings follow the sentences that give the answer.
+  const opening = body.blocks.findIndex((block) => block.type !== 'sentence');
   return {
     head: {
       name,
       status: [body.status, progress?.text, source].filter(Boolean).join(', '),
       tone: notice ? 'warning' : body.tone,
       progress,
-      folded: earlier >= MOST_OPEN && !progress && warnings.length === 0,
+      folded: earlier >= MOST_OPEN && !progress && !notice && warnings.length === 0,
     },
-    blocks: [...warnings, ...body.blocks],
+    blocks: [...notices, ...body.blocks.toSpliced(Math.max(0, opening), 0, ...warnings)],
   };
 }

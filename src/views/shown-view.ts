@@ -1,6 +1,6 @@
 // What `show` was given, as a view.
+import { count } from '../input/messages.ts';
 import { brief } from './candidates.ts';
-import { count } from './figures.ts';
 import { sentence, type Block, type TableCell, type View } from './view.ts';
 
 const MOST_ROWS = 2000;

@@ -1,7 +1,7 @@
 // The parts that our Vega-Lite specs share. Users' text goes only into data and into the titles of axes and legends:
 // a field's name or title would become part of an expression.
 import type { TopLevelSpec } from 'vega-lite';
-import type { Row } from './view.ts';
+import type { Column, Row } from './view.ts';
 
 export type Layer = { mark: object | string; encoding: object; transform?: object[] };
 
@@ -36,10 +36,21 @@ export const category = (field: string, title: string | null, domain: readonly s
   axis: { title, labelLimit: 160, ...axis },
 });
 
-/** Gives the colour of each of a chart's series, with one legend for all. */
-export const series =
-  (...domain: string[]) =>
-  (datum: string): object => ({ datum, type: 'nominal', scale: { domain }, legend: { title: null } });
+/** Gives the colour of each of a chart's series, with one legend for all. 'Wanted' always gets the fourth, which is green. */
+export function series(...names: string[]): (datum: string) => object {
+  const others = names.filter((name) => name !== 'Wanted');
+  const domain = others.length < names.length ? [...others, ' ', '  '].slice(0, 3).concat('Wanted') : names;
+  return (datum) => ({ datum, type: 'nominal', scale: { domain }, legend: { title: null, values: names } });
+}
+
+/** The columns of a part's `low` and `high`. */
+export const ends = (name: string, part: string): Column[] => [
+  [`${name}, from`, 'low', part],
+  [`${name}, to`, 'high', part],
+];
+
+/** The columns of a part's `value` and its interval. */
+export const estimated = (name: string, part: string): Column[] => [[name, 'value', part], ...ends(name, part)];
 
 /** JSON and Vega have no infinite numbers. */
 export const drawable = (rows: Row[]): Row[] =>

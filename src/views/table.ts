@@ -3,7 +3,10 @@ import type { Report } from '../calls/table.ts';
 import type { CallView } from './call-view.ts';
 import { checkView } from './check/view.ts';
 import { evolveView } from './evolve/view.ts';
+import { explainView } from './explain/view.ts';
+import { exploreView } from './explore/view.ts';
 import { measureView } from './measure/view.ts';
+import { patchView } from './patch/view.ts';
 import { sweepView } from './sweep/view.ts';
 
 const VIEWS: { [K in Report['kind']]: CallView<Extract<Report, { kind: K }>> } = {
@@ -11,6 +14,9 @@ const VIEWS: { [K in Report['kind']]: CallView<Extract<Report, { kind: K }>> } =
   sweep: sweepView,
   measure: measureView,
   check: checkView,
+  patch: patchView,
+  explain: explainView,
+  explore: exploreView,
 };
 
 export const viewRowOf = ({ kind }: Report): CallView<Report> => VIEWS[kind];

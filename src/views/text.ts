@@ -1,9 +1,11 @@
 // A view as plain text, for a terminal and for any place that cannot draw it.
-import { count } from './figures.ts';
-import { textOf, type Block, type Table, type View } from './view.ts';
+import { count } from '../input/messages.ts';
+import { groupOf, textOf, type Block, type Table, type Tone, type View } from './view.ts';
 
 const MOST_ROWS = 70;
 const WIDEST = 100;
+
+const PREFIXES: Partial<Record<Tone, string>> = { warning: 'Warning: ', advice: 'Advice: ' };
 
 /** A name in a sheet or a record must not steer the terminal. */
 export const harmless = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
@@ -31,8 +33,14 @@ export function tableLines(
 }
 
 function linesOf(block: Block): string[] {
-  if (block.type === 'sentence') return [(block.tone === 'warning' ? 'Warning: ' : '') + block.text];
-  if (block.type === 'table') return ['', ...tableLines(block), ''];
+  if (block.type === 'sentence') return [(PREFIXES[block.tone] ?? '') + block.text];
+  if (block.type === 'table') return ['', ...tableLines(block), block.note ?? '', ''];
+  if (block.type === 'details') return block.blocks.flatMap(linesOf);
+  if (block.type === 'chooser') {
+    const others = block.groups.length - 1;
+    const rest = others > 0 ? [`(The editor and the report offer ${count(others)} more to choose from.)`] : [];
+    return [...(groupOf(block)?.blocks.flatMap(linesOf) ?? []), ...rest];
+  }
   if (block.type === 'spec') return ['(A chart, which the editor and the report draw.)'];
   return block.type === 'text' ? [block.text] : [];
 }

@@ -2,8 +2,9 @@
 import type { TopLevelSpec } from 'vega-lite';
 import type { Verdict } from '../calls/candidate.ts';
 import type { Trait } from '../calls/evolve/report.ts';
+import type { WhatIfPanel } from './explain/what-if.ts';
 
-export type Tone = Verdict | 'warning' | 'note';
+export type Tone = Verdict | 'warning' | 'advice' | 'note';
 
 export interface Sentence {
   type: 'sentence';
@@ -11,37 +12,83 @@ export interface Sentence {
   tone: Tone;
 }
 
-/** `value` is what a column is sorted by, where that is not its text. */
-export type TableCell = string | { text: string; value: number };
+/** `value` is what its column is sorted by. `tone` gives it a verdict's sign and colour. */
+export interface Figure {
+  text: string;
+  value: number;
+  tone?: Verdict;
+}
+
+export type TableCell = string | Figure;
 
 export interface Table {
   type: 'table';
   title: string;
   columns: string[];
   rows: TableCell[][];
+  /** How to read it. */
+  note?: string;
   sortable?: boolean;
   /** For each row, the options of an `evolve` call that runs it again. */
   calls?: object[];
-  /** Offered for copying, with every digit. */
+  /** Offered for copying and saving, with every digit. */
   winner?: unknown;
+  /** What the buttons call it, if it is not its call's best genome: such as "point 3" or "unconfirmed genome". */
+  called?: string;
+  /** The options of an `explain` call for the winner. */
+  explain?: object;
 }
 
 export type Row = Record<string, string | number | null>;
+
+/**
+ * A column of a chart's CSV file, and the field of the rows that fills it. Columns without a part say what a line is
+ * about, such as a generation. The others give that part's figures for it; a part that is about no line holds for all.
+ */
+export type Column = [name: string, field: string, part?: string];
 
 /** The spec reads the data set 'rows', so that a live chart takes new rows without being built anew. */
 export interface Chart {
   title: string;
   spec: TopLevelSpec;
   rows: Row[];
+  /** What its tooltips say. */
+  columns: Column[];
   /** Takes a whole line. */
   wide?: boolean;
 }
 
+/**
+ * Several groups of blocks, of which the reader sees one, beneath the charts. A list chooses it, and so does a mark whose
+ * row has the group's key as `pick`. The chosen rows are given to the spec a second time, as the part 'chosen'.
+ */
+export interface Chooser {
+  type: 'chooser';
+  /** Names the list. */
+  title: string;
+  charts: Chart[];
+  /** The reader's choice holds for as long as a group has its key. */
+  groups: { key: string; name: string; blocks: Block[] }[];
+  /** The key of the group that is shown until the reader chooses. By default, the first. */
+  first?: string;
+}
+
+/** What need not be read to know the answer. It is folded unless `isOpen`. */
+export interface Details {
+  type: 'details';
+  title: string;
+  blocks: Block[];
+  isOpen?: boolean;
+}
+
 export type Block =
+  | Chooser
+  | Details
   | Sentence
   | Table
   | { type: 'charts'; charts: Chart[] }
   | { type: 'traits'; traits: Trait[] }
+  | WhatIfPanel
   /** A user's own Vega-Lite spec. */
   | { type: 'spec'; spec: object }
   | { type: 'text'; text: string };
@@ -55,10 +102,23 @@ export interface View {
 /** The type of a notebook output that holds a view. */
 export const VIEW_MIME = 'application/vnd.ga-run.view+json';
 
+/** Asks for a new cell that makes this call. */
+export type CellAction =
+  | { type: 'evolve'; options: object }
+  | { type: 'explain' | 'measure'; genome: unknown; options: object; isBest?: boolean };
+
 /** What a drawn view may ask of its surroundings. */
-export type OutputAction =
-  { type: 'copy'; text: string } | { type: 'save'; name: string; text: string } | { type: 'evolve'; options: object };
+export type OutputAction = { type: 'copy'; text: string } | { type: 'save'; name: string; text: string } | CellAction;
+
+/** Carries one out. It may give a few words for the button that asked, such as "Copied". */
+export type Perform = (action: OutputAction) => Promise<string | undefined>;
+
+export const COPIED = '✓ Copied';
 
 export const sentence = (text: string, tone: Tone = 'none'): Sentence => ({ type: 'sentence', text, tone });
 
 export const textOf = (cell: TableCell): string => (typeof cell === 'string' ? cell : cell.text);
+
+/** The group with that key, or else the one that is shown at first. */
+export const groupOf = ({ groups, first }: Chooser, key?: string): Chooser['groups'][0] | undefined =>
+  groups.find((group) => group.key === key) ?? groups.find((group) => group.key === first) ?? groups[0];

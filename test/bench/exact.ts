@@ -7,8 +7,8 @@ import { holds, median, overSeeds } from './support.ts';
 const SEEDS = 11;
 
 /** Turns a point about `centre` by a fixed random rotation, so that no trait stands alone. */
-function rotation(centre) {
-  const rng = createRng('rotation');
+export function rotation(centre, seed = 'rotation') {
+  const rng = createRng(seed);
   const turns = Array.from({ length: 100 }, () => [
     ...rng.shuffle([...centre.keys()]).slice(0, 2),
     2 * Math.PI * rng.float(),
@@ -34,7 +34,7 @@ const FUNCTIONS = [
   ['Rosenbrock-10, shifted', lowest((x) => rosenbrock(x.map((value, i) => value - other[i])), 10, -5, 10), 20_000],
   ['Rosenbrock-10, rotated', lowest((x) => rosenbrock(turnAboutOne(x)), 10, -5, 10), 20_000],
   ['Ellipsoid-10, rotated', lowest((x) => ellipsoid(turn(x)), 10, -5.12, 5.12), 20_000],
-  ['Rastrigin-10, rotated', lowest((x) => rastrigin(turn(x), shift), 10, -5.12, 5.12), 20_000],
+  ['Rastrigin-10, rotated', lowest((x) => rastrigin(turn(x), shift), 10, -5.12, 5.12), 20_000, 3],
 ];
 
 const numbersIn = (path) =>

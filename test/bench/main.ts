@@ -1,15 +1,48 @@
 // npm run bench -- [SUITE...] [--berlin52 PATH] [--knapsack PATH] [--seeds N] [--first SEED]
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
+import { arenaBank, fiftySquads } from './banks.ts';
 import { data } from './data.ts';
 import { exact } from './exact.ts';
+import { few, fights } from './few.ts';
+import { effects, ranges, strongest } from './explaining.ts';
+import { bestBuilds, needles } from './exploits.ts';
+import { fronts } from './fronts.ts';
 import { latency } from './latency.ts';
-import { coverage, noisy } from './noisy.ts';
+import { baseline, noisy } from './noisy.ts';
+import { eightUnits, hands, loneEdits, sixtyUnits, twelveUnits } from './patches.ts';
 import { scaling } from './scaling.ts';
+import { sliders } from './sliders.ts';
 import { machines, threads } from './threads.ts';
 import { throughput } from './throughput.ts';
 
-const SUITES = { noisy, coverage, exact, throughput, threads, machines, scaling, latency, data };
+const SUITES = {
+  few,
+  fights,
+  noisy,
+  baseline,
+  exact,
+  fronts,
+  loneEdits,
+  eightUnits,
+  twelveUnits,
+  hands,
+  sixtyUnits,
+  arenaBank,
+  fiftySquads,
+  needles,
+  bestBuilds,
+  throughput,
+  threads,
+  machines,
+  scaling,
+  latency,
+  data,
+  effects,
+  ranges,
+  strongest,
+  sliders,
+};
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

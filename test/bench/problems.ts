@@ -5,13 +5,13 @@ const logistic = (z) => 1 / (1 + Math.exp(-z));
 const oddsOf = (x, offset) =>
   offset + 8 * x[0] * x[1] - 6 * x[2] ** 2 + 3 * Math.sin(2 * Math.PI * x[3]) + 6 * (x[4] - 0.5) * (1 + x[5]);
 
-function oneTarget(genome, read, offset) {
+function oneTarget(genome, read, offset, won = 0.35) {
   const chance = (x) => logistic(oddsOf(x.map(read), offset));
   return {
     budget: 20_000,
-    problem: problem({ genome, fitness: (x, { rng }) => rng.chance(chance(x)), goal: target(0.35, { within: 0.05 }) }),
+    problem: problem({ genome, fitness: (x, { rng }) => rng.chance(chance(x)), goal: target(won, { within: 0.05 }) }),
     truths: (x) => [chance(x)],
-    targets: [0.35],
+    targets: [won],
   };
 }
 
@@ -37,7 +37,7 @@ function threeCases(offset) {
 /** `required` is the median error, the 90th percentile and the share of runs that end 'met'. */
 export const NOISY = {
   reals: {
-    make: (offset) => oneTarget(gene.array(gene.real(0, 1), 6), (x) => x, offset),
+    make: (offset, won) => oneTarget(gene.array(gene.real(0, 1), 6), (x) => x, offset, won),
     required: [0.005, 0.01, 0.99],
   },
   integers: {
@@ -65,6 +65,32 @@ export const stairs = {
   truths: (enemy) => [chanceOnStairs(enemy)],
   targets: [0.6],
 };
+
+function outOfReach(traits, chance, won, nearest) {
+  const genome = gene.array(gene.real(0, 1), traits);
+  return {
+    problem: problem({ genome, fitness: (x, { rng }) => rng.chance(chance(x)), goal: target(won, { within: 0.05 }) }),
+    budget: 20_000,
+    truths: (x) => [chance(x)],
+    targets: [nearest],
+  };
+}
+
+const hill = (x) => 0.1 + 0.5 * Math.exp(-1.5 * x.reduce((all, value, i) => all + (value - 0.2 - 0.1 * i) ** 2, 0));
+
+/** No genome reaches the target. The error is the distance from the nearest that one can come. */
+export const UNREACHABLE = {
+  'in a corner': outOfReach(4, (x) => logistic(-4 + 2 * x[0] + 1.5 * x[1] - 2 * x[2] + x[3]), 0.9, logistic(0.5)),
+  'on a hill': outOfReach(6, hill, 0.8, 0.6),
+};
+
+/** A bot's whole-number settings, whose baseline cannot be bettered. It plays a copy of that baseline. */
+export function atOptimum(traits) {
+  const baseline = Array.from({ length: traits }, (_, i) => 5 + ((7 * i) % 11));
+  const lossOf = (x) => (16 / traits) * x.reduce((all, value, i) => all + (value - baseline[i]) ** 2, 0);
+  const fitness = (x, { rng }) => rng.chance(1 / (1 + 10 ** (lossOf(x) / 400)));
+  return { problem: problem({ genome: gene.array(gene.int(0, 20), traits), baseline, fitness }), lossOf };
+}
 
 export const OFFSETS = { easy: 2, hard: 11 };
 

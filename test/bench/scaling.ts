@@ -8,8 +8,16 @@ const USUAL = { population: 200, traits: 30, generations: 200, points: 0 };
 /** In a process of its own, after a run that warms it up. */
 function cost(size) {
   const script = `
-    import { between, evolve, gene, problem, sweep } from 'ga-run';
-    function run({ traits, points, budget, ...settings }) {
+    import { between, evolve, gene, perCase, problem, sweep, target } from 'ga-run';
+    function run({ traits, points, budget, cases, few, ...settings }) {
+      const chance = (x, shift = 0) => 1 / (1 + Math.exp(shift - x.reduce((all, v, i) => all + (v - 0.5) * (i % 2 ? i : -4), 0)));
+      const genome = gene.array(gene.real(0, 1), few ? 10 : 6);
+      const won = (x, trial) => trial.rng.chance(chance(x, trial.case));
+      if (few) return evolve(problem({ genome, fitness: won, goal: target(0.6, { within: 0.05 }) }), { budget: few });
+      if (cases) {
+        const shifts = Array.from({ length: cases }, (_, i) => ((i % 7) - 3) / 30);
+        return evolve(problem({ genome, cases: shifts, fitness: won, goal: perCase(between(0.4, 0.6)) }), { budget: 5000 * cases });
+      }
       if (budget) {
         const timed = problem({ genome: gene.real(0, 1), fitness: (x, { rng }) => x + rng.float(), goal: between(1, 1.5, { of: 'p90' }) });
         return evolve(timed, { algorithm: 'ga', budget, trials: 1 });
@@ -44,6 +52,8 @@ export const scaling = () => [
   tenfold('traits', 30),
   tenfold('generations', 200),
   tenfold('budget', 23_000),
+  tenfold('cases', 120),
+  atMost('the model, 1,000 trials of 10 traits, s', cost({ few: 1000 }).ms / 1000, 3),
   tenfold('points', 10, { population: 30, generations: 100 }),
   atMost(
     'population 10000 with 100 traits, 100 generations, MB',

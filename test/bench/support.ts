@@ -35,3 +35,14 @@ const row = (measure, value, detail, required, isEnough) => ({
 export const atLeast = (measure, value, least, detail) => row(measure, value, detail, `≥ ${least}`, value >= least);
 
 export const atMost = (measure, value, most, detail) => row(measure, value, detail, `≤ ${most}`, value <= most);
+
+const SEEDS = 20;
+
+/** For runs so long that twenty must do. */
+export const twentySeeds = ({ seeds, first }, run) => overSeeds(Math.min(seeds, SEEDS), run, first);
+
+/** `least` is out of twenty. */
+export const inSeeds = (measure, runs, isGood, least, detail) =>
+  atLeast(`${measure}, seeds of ${runs.length}`, runs.filter(isGood).length, (least * runs.length) / SEEDS, detail);
+
+export const spread = (values) => `${Math.min(...values)} to ${Math.max(...values)}`;

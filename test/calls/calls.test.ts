@@ -128,7 +128,7 @@ describe('a sweep with a point that cannot run', () => {
     [{}, { elitism: [1, 99] }, /elitism keeps 99/],
     [{ start: [1, 2, 3].map(() => [0, 0, 0, 0, 0]) }, { population: [4, 2] }, /start has 3 genomes/],
     [
-      { params: { top: 1 }, genome: ({ top }) => gene.real(0, top), baseline: 0.8 },
+      { params: { top: 1 }, genome: gene.real(0, 1), constraints: { low: (x, { top }) => x <= top }, baseline: 0.8 },
       { params: { top: [1, 0.5] } },
       /baseline/,
     ],

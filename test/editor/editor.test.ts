@@ -1,9 +1,15 @@
 // The editor's suites, in one process, so that they share one packaged extension, one server and one browser.
 import { closeEditors } from '../support/editor.ts';
 import './running.ts';
+import './explaining.ts';
+import './sweeping.ts';
 import './files.ts';
+import './rosters.ts';
+import './banks.ts';
 import './git.ts';
 import './language.ts';
+import './debugging.ts';
+import './manual.ts';
 import './restricted.ts';
 
 after(closeEditors);

@@ -88,12 +88,14 @@ describe('notebooks and records in the editor', function () {
     await frame.locator('#vg-tooltip-element.visible', { hasText: 'Generation' }).waitFor();
     const { genome } = JSON.parse(editor.records()['tune.json']).result.finalists[0];
     await frame.getByText('Copy JSON').click();
-    assert.deepEqual(JSON.parse(await until(clipboard)), genome);
+    // The clipboard may still hold what an earlier test copied.
+    await until(async () => (await clipboard()).startsWith('{'));
+    assert.deepEqual(JSON.parse(await clipboard()), genome);
     await frame.getByText('Copy TypeScript').click();
     await until(async () => (await clipboard()) === `const winner = { bias: ${genome.bias} } as const;`);
     for (const [button, content] of [
       ['SVG', /^<svg.*Generation/s],
-      ['CSV', /^part,generation,value/],
+      ['CSV', /^Generation,won: Champion/],
     ]) {
       await frame.getByText(button, { exact: true }).first().click();
       await editor.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();

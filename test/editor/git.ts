@@ -165,12 +165,7 @@ describe('an open notebook, with git turned on', function () {
       ['a', 'b'],
       ['b', 'later/c'],
     ]) {
-      await editor.command('View: Show Explorer');
-      await editor.page.locator('.explorer-folders-view').getByText(`${from}.ga-run`, { exact: true }).click();
-      await editor.page.keyboard.press('F2');
-      const box = editor.page.locator('.explorer-folders-view input');
-      await box.fill(`${to}.ga-run`);
-      await box.press('Enter');
+      await editor.rename(`${from}.ga-run`, `${to}.ga-run`);
       await until(
         () => !existsSync(editor.path(`${from}.runs`)) && existsSync(editor.path(`${to}.runs/.removed/old.json`)),
       );

@@ -3,6 +3,10 @@ import { appears, useEditor } from '../support/editor.ts';
 import { notebook, until } from '../support/project.ts';
 
 const FILES = {
+  'tsconfig.json': '{ "compilerOptions": { "paths": { "@rules/*": ["./*"] } } }',
+  'toss.ts': "import type { Rng } from 'ga-run';\nexport const toss = (rng: Rng): boolean => rng.chanse(0.5);\n",
+  'closed.ga-run': notebook({ Toss: "import { toss } from '@rules/toss';\nshow({ toss });" }),
+  'other.ga-run': notebook({ Toss: 'const toss = 1;' }),
   'game.ts':
     '/** Plays one round. */\nexport const round = (armour: number, luck: number): boolean => armour > luck;\n',
   'node_modules/dice/package.json': '{ "name": "dice", "version": "1.0.0", "types": "index.d.ts" }',
@@ -11,6 +15,7 @@ const FILES = {
     Genome: `
 import { dice } from 'dice';
 import { round } from './game.ts';
+import { toss } from '@rules/toss';
 const knight = gene.object({ armour: gene.int(1, dice.sides) });
 const onlyHere = 1;`,
     Problem: `
@@ -94,6 +99,41 @@ problem({ genome: knight, fitness: (k) => ({ won: k.armour > 1 }), goal: { wno: 
     await editor.command('File: Save');
     await until(() => editor.read('a.ga-run').match(/rider/g)?.length === 3);
     assert.equal(editor.read('b.ga-run'), FILES['b.ga-run']);
+  });
+
+  it("knows 'ga-run' in a game's file, and renames its export in notebooks, open or not", async () => {
+    await editor.open('toss.ts');
+    await listsOnly("'chanse' does not exist on type 'Rng'");
+    await editor.page.locator('.editor-instance .view-line', { hasText: 'export' }).getByText('toss').click();
+    await editor.page.keyboard.press('F2');
+    await editor.page.locator('.rename-input:visible').fill('flip');
+    await editor.page.keyboard.press('Enter');
+    await editor.page.locator('.editor-instance .view-line', { hasText: 'flip' }).waitFor();
+    await editor.command('File: Save');
+    await until(() => editor.read('toss.ts').includes('const flip'));
+    await until(() => editor.read('a.ga-run').includes("import { flip } from '@rules/toss';"));
+    await until(() => editor.read('closed.ga-run').includes("{ flip } from '@rules/toss';\nshow({ toss: flip });"));
+    assert.equal(editor.read('other.ga-run'), FILES['other.ga-run']);
+    await editor.command('View: Close All Editors');
+    await editor.open('a.ga-run');
+  });
+
+  it('formats a cell', async () => {
+    await scratch('if(onlyHere>0){\n      show( {a:1} );}');
+    await editor.command('Format Cell');
+    await editor.cells.filter({ hasText: /show\(\{\sa:\s1\s\}\)/ }).waitFor();
+    await editor.command('File: Save');
+    await until(() => /if \(onlyHere > 0\) \{\n {2}show\(\{ a: 1 \}\);\n\}/.test(editor.read('a.ga-run')));
+  });
+
+  it('makes titled cells of pasted text with markers', async () => {
+    await scratch('void 0;');
+    const pasted = '\n\n// %% [markdown]\n// Some prose\n\n// %% The fight\nconst pasted = 1;\n';
+    await editor.page.evaluate((text) => navigator.clipboard.writeText(text), pasted);
+    await editor.page.keyboard.press('Control+v');
+    await editor.page.locator('.cell-statusbar-container', { hasText: 'The fight' }).waitFor();
+    await editor.command('File: Save');
+    await until(() => editor.read('a.ga-run').endsWith(`// %% Scratch\n// scratch\nvoid 0;${pasted}`));
   });
 
   it('offers snippets', async () => {

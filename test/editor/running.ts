@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { existsSync, rmSync } from 'node:fs';
+import { countedGame } from '../support/counted-game.ts';
 import { useEditor } from '../support/editor.ts';
 import { isRunning } from '../support/processes.ts';
 import { needs } from '../support/programs.ts';
@@ -35,9 +36,11 @@ describe('running in the editor', function () {
     await editor.command('ga-run: New Notebook');
     await editor.toolbar('Run All');
     assert.match(await (await editor.shows(/won is .*fresh trials/)).textContent(), /wanted 32% to 38%: met$/);
-    await until(async () => (await editor.page.locator('.codicon-notebook-state-success').count()) === 2);
+    await until(async () => (await editor.page.locator('.codicon-notebook-state-success').count()) >= 2);
+    await until(() => existsSync(editor.path('balance.runs/explain-the-winner.json')));
+    await editor.page.locator('.notebook-toolbar-container:visible').getByText('Run All', { exact: true }).waitFor();
     assert.equal(await editor.isDirty(), false);
-    assert.deepEqual(Object.keys(editor.records('balance')), ['tune-the-boss.json']);
+    assert.deepEqual(Object.keys(editor.records('balance')), ['explain-the-winner.json', 'tune-the-boss.json']);
   });
 
   it('leaves git clean after Run Fresh, and verifies', async () => {
@@ -47,11 +50,11 @@ describe('running in the editor', function () {
     await editor.toolbar('Run Fresh');
     await until(() => existsSync(record));
     await editor.toolbar('Verify');
-    await editor.notice('Verified: 1 record, the same to the bit.');
+    await editor.notice('Verified: 2 records, the same to the bit.');
     assert.equal(editor.git('status', '--porcelain'), '');
   });
 
-  for (const node of ['node20', 'node22', 'node24']) {
+  for (const node of ['node20', 'node22', 'node24', 'node26']) {
     it(`makes records that ${node} verifies with 1 and 8 workers`, async function () {
       for (const workers of ['1', '8']) {
         const args = ['verify', 'balance.ga-run', '--workers', workers];
@@ -69,6 +72,12 @@ describe('running in the editor', function () {
     editor.edit('balance.ga-run', 'evolve(encounter)', 'evolve(encounter, { seed: 2 })');
     await editor.json('balance.ga-run');
     await editor.command('ga-run: Compare with HEAD');
+    // The panel opens at its end.
+    await editor.page
+      .locator('.panel .view-line', { hasText: /effects\./ })
+      .last()
+      .click();
+    await editor.page.keyboard.press('Control+Home');
     await editor.page.locator('.panel .view-line', { hasText: /settings\.seed\s+1\s+2/ }).waitFor();
     await editor.command('View: Toggle Panel Visibility');
     await closeAll();
@@ -84,7 +93,7 @@ describe('running in the editor', function () {
       (await frame.locator('svg.marks .mark-line path').first().getAttribute('d'))?.split('L').length ?? 0;
     const first = await length();
     await until(async () => (await length()) > first + 3);
-    await editor.page.locator('.cell-statusbar-container', { hasText: /%, about .* left/ }).waitFor();
+    await editor.page.locator('.cell-statusbar-container', { hasText: /%, .*about .* left/ }).waitFor();
     await editor.enter('Atomics');
     await editor.page.keyboard.type(' // typed');
     await editor.cells.filter({ hasText: 'typed' }).waitFor();
@@ -101,12 +110,38 @@ describe('running in the editor', function () {
   it('picks among many traits, and slides over the generations by keyboard', async () => {
     const frame = await editor.outputs();
     await editor.command('Notebook: Collapse All Cell Inputs');
+    await frame.getByText('How the search went').click();
     await frame.getByText('1 to 6 of 100').waitFor();
     await frame.locator('vscode-text-field input').fill('[42]');
     await frame.locator('figcaption', { hasText: '[42]: median' }).waitFor();
     await frame.getByText('1 to 1 of 1').waitFor();
     await frame.locator('input[type=range]').press('Home');
     await frame.locator('output', { hasText: /^Generation 0$/ }).waitFor();
+    await closeAll();
+  });
+
+  it("shows a slow game's pace, and after Stop its best genome so far", async () => {
+    const source = countedGame("process.env.SLOW_FROM = '0';\nprocess.env.SLOW_MS = '40';\nawait evolve(fight);");
+    editor.write('game.mjs', source.read('game.mjs'));
+    editor.write('slow.ga-run', source.read('a.ga-run'));
+    await editor.open('slow.ga-run');
+    await editor.toolbar('Run All');
+    await editor.page.locator('.cell-statusbar-container', { hasText: /%, .*s a trial, about .* left/ }).waitFor();
+    await editor.shows(/generation [1-9]/);
+    await editor.shot('slow-running');
+    await editor.toolbar('Interrupt');
+    await editor.shows('The best genome so far is unconfirmed.');
+    await editor.shows('Running again goes on from where it stopped.');
+    const frame = await editor.outputs();
+    await frame.getByText('Copy TypeScript').click();
+    const copied = await until(() => editor.page.evaluate(() => navigator.clipboard.readText()));
+    assert.match(copied, /^const unconfirmed = [\d.]+ as const;$/);
+    assert.equal(existsSync(editor.path('slow.runs/run.json')), false);
+    await editor.shot('slow-stopped-light');
+    await editor.setSettings({ 'workbench.colorTheme': 'Default Dark Modern' });
+    await frame.locator('body.vscode-dark').waitFor({ state: 'attached' });
+    await editor.shot('slow-stopped-dark');
+    await editor.setSettings({});
     await closeAll();
   });
 

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { simulator } from 'ga-run';
 import { needs } from '../support/programs.ts';
 import { file, root, textOf } from './support.ts';
 
-const page = textOf(join(root, 'docs/your-own-game.md'));
+const page = textOf(join(root, 'docs/engines.md'));
 const block = (language) => new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``).exec(page)[1];
 
 /** The page's game: the hero wins by a draw from 100 to 2,000 that beats the boss's health. */
@@ -23,7 +23,7 @@ async function assertPlaysBySeed(options) {
   assert.deepEqual(await wins(1000), first);
 }
 
-describe('the simulators in docs/your-own-game.md', () => {
+describe('the simulators in docs/engines.md', () => {
   it("Python speaks 'lines'", function () {
     return assertPlaysBySeed({ command: needs(this, 'python3'), args: [file('game.py', block('python'))] });
   });
@@ -31,10 +31,5 @@ describe('the simulators in docs/your-own-game.md', () => {
   it("Python speaks 'files'", async function () {
     const args = [file('game.py', block('python')), '{input}', '{output}'];
     await assertPlays({ command: needs(this, 'python3'), args, protocol: 'files' }, [1]);
-  });
-
-  it("GDScript speaks 'lines'", function () {
-    const args = ['--path', dirname(file('game.gd', block('gdscript'))), '-s', 'game.gd'];
-    return assertPlaysBySeed({ command: needs(this, 'godot3-server'), args });
   });
 });

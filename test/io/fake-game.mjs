@@ -1,14 +1,30 @@
-// A simulator that does what each input asks. With two paths it speaks 'files', and else 'lines'.
+// A simulator that does what each input asks. With two paths it speaks 'files', with a port and a token 'socket', and
+// else 'lines'.
 import { spawn } from 'node:child_process';
 import { appendFileSync, existsSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
+import { connect } from 'node:net';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const [input, output] = process.argv.slice(2);
-const print = (text) => new Promise((resolve) => process.stdout.write(text, resolve));
+const args = process.argv.slice(2);
+const socket = /^\d+$/.test(args[0]) ? connect(Number(args[0]), '127.0.0.1').setNoDelay() : undefined;
+const [input, output] = socket ? [] : args;
+const print = (text) => new Promise((resolve) => (socket ?? process.stdout).write(text, resolve));
 
 async function play(line) {
-  const { pids, helper, diesUnless, log, pieces = [], size, signal, exit, hangs, isSilent } = JSON.parse(line);
+  const {
+    pids,
+    helper,
+    diesUnless,
+    log,
+    pieces = [],
+    size,
+    signal,
+    exit,
+    hangs,
+    isSilent,
+    variables,
+  } = JSON.parse(line);
   const started = helper ? [spawn('sleep', ['100'], { stdio: 'inherit' }).pid] : [];
   if (pids) appendFileSync(pids, `${[process.pid, ...started].join('\n')}\n`);
   if (diesUnless && !existsSync(diesUnless)) {
@@ -25,10 +41,12 @@ async function play(line) {
   if (exit !== undefined) process.exit(exit);
   if (hangs) await sleep(100_000);
   if (pieces.length > 0 || isSilent) return;
-  const reply = JSON.stringify({ pid: process.pid, line, input, filler: 'x'.repeat(size ?? 0) });
-  await (output ? writeFileSync(output, reply) : print(`ga-run:${reply}\n`));
+  const values = variables?.map((name) => process.env[name]);
+  const reply = JSON.stringify({ pid: process.pid, line, input, values, filler: 'x'.repeat(size ?? 0) });
+  await (output ? writeFileSync(output, reply) : print(`${socket ? '' : 'ga-run:'}${reply}\n`));
 }
 
+socket?.write(`${args[1]}\n`);
 if (output) await play(readFileSync(input, 'utf8'));
-else for await (const line of createInterface({ input: process.stdin })) await play(line);
+else for await (const line of createInterface({ input: socket ?? process.stdin })) await play(line);
 process.exit(0);

@@ -5,7 +5,7 @@ import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isRunning } from '../support/processes.ts';
 import { until } from '../support/project.ts';
-import { FAKE_GAME, folder, pidsIn, root, textOf } from './support.ts';
+import { FAKE_GAME, folder, pidsIn, PLACES, root, textOf } from './support.ts';
 
 /** Starts the command on a notebook in a new folder, from elsewhere and with a temporary folder of its own. */
 function start(code, files = {}) {
@@ -31,7 +31,7 @@ function start(code, files = {}) {
 }
 
 function game(protocol) {
-  const args = [FAKE_GAME, ...(protocol === 'files' ? ['{input}', '{output}'] : [])];
+  const args = [FAKE_GAME, ...PLACES[protocol]];
   return `const game = simulator(${JSON.stringify({ command: process.execPath, args, protocol, files: [] })});`;
 }
 
@@ -44,6 +44,7 @@ describe('a simulator in a notebook', () => {
   for (const [protocol, signal, status] of [
     ['lines', 'SIGINT', 130],
     ['files', 'SIGINT', 130],
+    ['socket', 'SIGINT', 130],
     ['files', 'SIGKILL', null],
   ]) {
     it(`leaves nothing behind after ${signal}, by '${protocol}'`, async () => {
@@ -55,6 +56,16 @@ describe('a simulator in a notebook', () => {
       await until(run.isClean, 'nothing is left');
     });
   }
+
+  it('ends when the command and the kernel are both killed', async () => {
+    const run = start(`${game('socket')} console.log('kernel', process.pid); await ${STUCK};`);
+    let output = '';
+    run.child.stdout.on('data', (text) => (output += text));
+    const [, kernel] = await until(() => run.pids().length > 0 && /kernel (\d+)\n/.exec(output), 'the simulator runs');
+    // Frozen first, so that neither hears of the other's end.
+    for (const signal of ['SIGSTOP', 'SIGKILL']) for (const pid of [run.child.pid, kernel]) process.kill(pid, signal);
+    await until(run.isClean, 'nothing is left');
+  });
 
   it('leaves no file behind when it is stopped among quick trials', async () => {
     const args = ['-c', 'echo $$ >> pids; echo 1 > $1', '{input}', '{output}'];

@@ -1,24 +1,24 @@
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { simulator } from 'ga-run';
 import { isRunning } from '../support/processes.ts';
 import { until } from '../support/project.ts';
-import { FAKE_GAME, file, pidsIn } from './support.ts';
+import { FAKE_GAME, file, folder, pidsIn, PLACES } from './support.ts';
 
 const fake = (protocol, options = {}) =>
   simulator({
     command: process.execPath,
-    args: [FAKE_GAME, ...(protocol === 'files' ? ['{input}', '{output}'] : [])],
+    args: [FAKE_GAME, ...(PLACES[protocol] ?? [])],
     protocol,
     files: [FAKE_GAME],
     ...options,
   });
 const allEnd = (pids) => until(() => !pidsIn(pids).some(isRunning), 'every process has ended');
 
-for (const protocol of ['lines', 'files']) {
+for (const protocol of Object.keys(PLACES)) {
   describe(`a simulator by '${protocol}'`, () => {
-    const reply = (json) => (protocol === 'lines' ? `ga-run:${json}\n` : json);
+    const reply = (json) => (protocol === 'lines' ? `ga-run:${json}\n` : protocol === 'socket' ? `${json}\n` : json);
 
     it('gets its input as one line of ASCII, and gives each caller its own answer', async () => {
       const game = fake(protocol);
@@ -70,7 +70,7 @@ for (const protocol of ['lines', 'files']) {
     it('is ended when it is late, and not tried again', async () => {
       const pids = file('pids', '');
       const script = `echo $$ >> "${pids}"; sleep 100 & echo $! >> "${pids}"; echo loading; wait`;
-      const game = fake(protocol, { command: 'sh', args: ['-c', script, '{input}', '{output}'], timeout: 1 });
+      const game = fake(protocol, { command: 'sh', args: ['-c', script, ...PLACES[protocol]], timeout: 1 });
       await assert.rejects(game({}), /no answer within its timeout of 1 s[^]*Last output: loading/);
       assert.equal(pidsIn(pids).length, 2);
       await allEnd(pids);
@@ -82,11 +82,23 @@ for (const protocol of ['lines', 'files']) {
       await assert.rejects(game({ size: 10_000_001 }), /more than the limit of 10 MB/);
     });
 
+    it("gets its variables over ga-run's own, but not the one that would make a bare Node of Electron", async () => {
+      Object.assign(process.env, { ELECTRON_RUN_AS_NODE: '1', GAME_MODE: 'easy', GAME_MAP: 'cave' });
+      const variables = ['ELECTRON_RUN_AS_NODE', 'GAME_MODE', 'GAME_MAP'];
+      try {
+        const { values } = await fake(protocol, { env: { GAME_MODE: 'hard é' } })({ variables });
+        assert.deepEqual(values, [null, 'hard é', 'cave']);
+      } finally {
+        for (const name of variables) Reflect.deleteProperty(process.env, name);
+      }
+    });
+
     it('says why it cannot be started', async () => {
       const start = (command) => fake(protocol, { command })({});
       await assert.rejects(start('no-such-game'), /no such program on the PATH.*\.\/no-such-game/);
       await assert.rejects(start('node game.js'), /No shell reads the command/);
       await assert.rejects(start(file('game', '')), /may not be executed/);
+      await assert.rejects(start(folder()), /it is a folder. Name the program in it/);
     });
   });
 }
@@ -123,6 +135,91 @@ describe("a simulator by 'lines' alone", () => {
   });
 });
 
+describe("a simulator by 'socket' alone", () => {
+  /** `code` has `open`, which gives a connection, and `token`. */
+  function scripted(code, options = {}) {
+    const start = "const [port, token] = process.argv.slice(1), open = () => net.connect(+port, '127.0.0.1');";
+    return fake('socket', { args: ['-e', start + code, '{port}', '{token}'], ...options });
+  }
+
+  it('is one process for many trials, and may answer in pieces', async () => {
+    const game = fake('socket');
+    const [{ pid }, e] = [await game({}), [...Buffer.from('é')]];
+    assert.equal(await game({ pieces: ['\r\n"', [e[0]], [e[1]], '"\r', '\n'] }), 'é');
+    assert.equal((await game({})).pid, pid);
+  });
+
+  it('has its stdout taken only for log, and may start with a byte-order mark', async () => {
+    const game = scripted(`const game = open(); game.write('\\uFEFF' + token + '\\r\\n');
+      game.on('data', () => process.stdout.write('ga-run:1\\n', () => game.write('2\\n')));`);
+    assert.deepEqual([await game(0), await game(0)], [2, 2]);
+  });
+
+  it('may end after each answer', async () => {
+    const game = fake('socket');
+    for (const n of [1, 2, 3]) assert.equal(await game({ pieces: [`${n}`], exit: 0 }), n);
+  });
+
+  it('is refused when it answers twice', () =>
+    assert.rejects(fake('socket')({ pieces: ['1\n2\n'] }), /answered more than once/));
+
+  it('is told nothing, and not heard, on a connection without its token, and then has the port closed', async () => {
+    const game = scripted(`let heard = '';
+      open().on('data', (text) => (heard += text)).on('close', () => {
+        const game = open();
+        game.write(token + '\\n');
+        game.on('data', () => open().on('error', ({ code }) => game.write(JSON.stringify([heard, code]) + '\\n')));
+      }).write('another token\\n"wrong"\\n');`);
+    assert.deepEqual(await game(0), ['', 'ECONNREFUSED']);
+  });
+
+  it('is told what it has left undone', async () => {
+    const silent = fake('socket', { command: 'sh', args: ['-c', 'sleep 100', ...PLACES.socket], timeout: 0.2 });
+    await assert.rejects(silent(0), /It never connected: it must connect to 127.0.0.1 at the \{port\}/);
+    await assert.rejects(scripted('open().end()')(0), /code 0 before it had connected and sent its \{token\}/);
+    const leaving = scripted("open().end(token + '\\n'); setInterval(() => {}, 1000)");
+    await assert.rejects(leaving(0), /closed its connection before it answered/);
+  });
+});
+
+describe("a simulator's command", () => {
+  const program = (name) => `#!/bin/sh\nwhile read line; do echo 'ga-run:"${name}"'; done\n`;
+  function app(names, info = undefined) {
+    const path = join(folder(), 'My Game.app');
+    mkdirSync(join(path, 'Contents/MacOS'), { recursive: true });
+    for (const name of names) writeFileSync(join(path, 'Contents/MacOS', name), program(name), { mode: 0o755 });
+    if (info) writeFileSync(join(path, 'Contents/Info.plist'), info);
+    return simulator({ command: path, files: [path] })(0);
+  }
+
+  it('may be a macOS application', async () => {
+    assert.equal(await app(['Player']), 'Player');
+    assert.equal(await app(['Helper', 'My Game']), 'My Game');
+    assert.equal(await app(['Helper', 'Player'], '<key>CFBundleExecutable</key>\n\t<string>Player</string>'), 'Player');
+    await assert.rejects(app(['Helper', 'Player']), /it is a folder. Name the program in it, under Contents\/MacOS/);
+  });
+
+  it('may be a list, of which the first that is found is started', async () => {
+    const PATH = folder();
+    for (const name of ['second', 'third']) writeFileSync(join(PATH, name), program(name), { mode: 0o755 });
+    assert.equal(await simulator({ command: ['first', 'second', 'third'], env: { PATH }, files: [] })(0), 'second');
+    assert.throws(
+      () => simulator({ command: ['first', './none'], files: [] }),
+      /"first" and ".\/none", and none is found/,
+    );
+  });
+
+  it("stays a Node where it is an editor's own program", async () => {
+    [process.env.ELECTRON_RUN_AS_NODE, process.versions.electron] = ['1', '37.0.0'];
+    try {
+      assert.deepEqual((await fake('lines')({ variables: ['ELECTRON_RUN_AS_NODE'] })).values, ['1']);
+    } finally {
+      delete process.env.ELECTRON_RUN_AS_NODE;
+      delete process.versions.electron;
+    }
+  });
+});
+
 describe("a simulator by 'files' alone", () => {
   it('has its files removed after the trial', async () => {
     const { input } = await fake('files')({});
@@ -136,7 +233,9 @@ describe("a simulator by 'files' alone", () => {
 
 describe('simulator', () => {
   it('refuses wrong options by name', () => {
-    assert.throws(() => fake('line'), /protocol must be 'lines' or 'files'/);
+    assert.throws(() => fake('line'), /protocol must be 'lines', 'files' or 'socket'/);
+    assert.throws(() => fake('socket', { args: ['{port}'] }), /args must be a list with \{port\} and \{token\}/);
+    assert.throws(() => fake('lines', { env: { LEVEL: 3 } }), /in env, "LEVEL" must be .* with a string/);
     assert.throws(() => fake('files', { args: ['{input}'] }), /args must be a list with \{input\} and \{output\}/);
     assert.throws(() => fake('lines', { args: '-s game' }), /args must be a list of strings/);
     assert.throws(() => fake('lines', { files: undefined }), /files must be a list/);

@@ -5,6 +5,7 @@ import { strToU8, zipSync } from 'fflate';
 
 export const root = join(import.meta.dirname, '../..');
 export const FAKE_GAME = join(import.meta.dirname, 'fake-game.mjs');
+export const PLACES = { lines: [], files: ['{input}', '{output}'], socket: ['{port}', '{token}'] };
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'io-test-')));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
@@ -45,16 +46,16 @@ const rowXml = (cells, row) =>
     : `<row r="${row + 1}">${cells.map((cell, i) => cellXml(cell, String.fromCharCode(65 + i) + (row + 1))).join('')}</row>`;
 
 /** A workbook with what no library would write. A tab is its rows, or their XML. */
-export function workbook(tabs, { calculation = '', settings = '', merges = '', parts = {} } = {}) {
+export function workbook(tabs, { calculation = '', settings = '', merges = '', links = '', parts = {} } = {}) {
   const titles = Object.keys(tabs);
   // Against the order of the tabs, as after they were dragged about.
   const target = (i) => `worksheets/sheet${titles.length - i}.xml`;
   const sheets = titles.map((title, i) => `<sheet name="${title}" sheetId="${i + 1}" r:id="r${i}"/>`);
-  const links = titles.map((_, i) => `<Relationship Id="r${i}" Type="${LINKS}/worksheet" Target="${target(i)}"/>`);
+  const tabLinks = titles.map((_, i) => `<Relationship Id="r${i}" Type="${LINKS}/worksheet" Target="${target(i)}"/>`);
   const data = (rows) => (typeof rows === 'string' ? rows : rows.map(rowXml).join(''));
   const files = {
     'xl/workbook.xml': `<workbook xmlns="${MAIN}" xmlns:r="${LINKS}">${settings}<sheets>${sheets.join('')}</sheets>${calculation}</workbook>`,
-    'xl/_rels/workbook.xml.rels': `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">${links.join('')}</Relationships>`,
+    'xl/_rels/workbook.xml.rels': `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">${tabLinks.join('')}${links}</Relationships>`,
     ...Object.fromEntries(
       titles.map((title, i) => [
         `xl/${target(i)}`,

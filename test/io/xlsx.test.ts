@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs';
 import { strFromU8, unzipSync, zipSync } from 'fflate';
 import { readTable, saveTable } from 'ga-run';
 import writeWorkbook from 'write-excel-file/node';
-import { hasSameValues } from '../../src/io/sheets/xlsx.ts';
+import { hasSameValues } from '../../src/io/sheets/xlsx/read.ts';
 import { needs } from '../support/programs.ts';
 import { file, folder, raw, workbook } from './support.ts';
 

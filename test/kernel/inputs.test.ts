@@ -155,10 +155,12 @@ describe('the cache, after a change to', () => {
     });
   }
 
-  for (const name of ['node20', 'node22', 'node24']) {
+  for (const name of ['node20', 'node22', 'node24', 'node26']) {
     it(`a module that ${name} loads`, async function () {
       const node = needs(this, name);
+      // A package that is linked from outside the repository is not bundled.
       const given = project({
+        'game/.git/HEAD': '',
         'game/a.ga-run': showing('n', "import { n } from 'dice';"),
         'dice/package.json': manifest('dice'),
         'dice/i.js': "export { n } from './n.cjs';",

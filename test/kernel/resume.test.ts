@@ -41,7 +41,9 @@ const genome = gene.array(gene.real(0, 1), 4);
 const noisy = problem({ genome, goal: target(0.4, { within: 0.1 }), fitness: ([a, b], { rng }) => (pace(), rng.chance(a * b)) });
 const exact = problem({ genome, deterministic: true, goal: { a: maximize(), b: minimize() },
   fitness: ([x, y, z]) => (pace(), { a: Math.sin(9 * x * y), b: x + (z - 0.3) ** 2 }) });`,
-    Noisy: 'await evolve(noisy, { budget: 2000 });',
+    Noisy: 'const first = await evolve(noisy, { budget: 2000 });',
+    After: 'await evolve(noisy, { budget: 500, after: first });',
+    Steered: 'await evolve(noisy, { budget: 1200, population: 10 });',
     Auto: 'await evolve(exact, { budget: 1200 });',
     Cma: "await evolve(exact, { budget: 600, algorithm: 'cma-es' });",
     Front: "await evolve(exact, { budget: 600, algorithm: 'nsga2', population: 20 });",
@@ -75,7 +77,7 @@ const exact = problem({ genome, deterministic: true, goal: { a: maximize(), b: m
     }
     assert.deepEqual(records(), expected);
     // The search and the measurement are each longer than any one of these runs, so both were killed and went on.
-    assert.ok(finished.filter((calls) => calls === 0).length >= 2 && finished.includes(4), `${finished}`);
+    assert.ok(finished.filter((calls) => calls === 0).length >= 2 && finished.includes(6), `${finished}`);
   });
 
   it('damages nothing beside another run of the same notebook', async () => {

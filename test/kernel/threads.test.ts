@@ -58,7 +58,7 @@ console.log('frozen', metrics.frozen.mean, 'on', new Set(samples.map(({ outcome 
     assert.match((await json('a.ga-run', '--workers', '2')).stderr, /^frozen 1 on 2$/m);
   });
 
-  it('give a maths-heavy notebook one digest on Node 20, 22 and 24', async function () {
+  it('give a maths-heavy notebook one digest on Node 20, 22, 24 and 26', async function () {
     const names = 'acos asin atan atanh asinh cbrt cos cosh exp expm1 log log10 log1p log2 sin sinh tan tanh'.split(
       ' ',
     );
@@ -80,14 +80,14 @@ await measure(heavy, Array.from({ length: 300 }, () => [Math.random(), Math.rand
       }),
     });
     const all = [];
-    for (const name of ['node20', 'node22', 'node24'])
+    for (const name of ['node20', 'node22', 'node24', 'node26'])
       all.push(
         digests(
           JSON.parse((await start(['run', 'a.ga-run', '--fresh', '--json'], { node: needs(this, name) }).ended).stdout),
         ),
       );
     assert.equal(all[0].length, 2);
-    assert.deepEqual(all, [all[0], all[0], all[0]]);
+    assert.deepEqual(all, [all[0], all[0], all[0], all[0]]);
   });
 
   it('give a result for each call of a loop, awaited or not, fresh or cached', async () => {

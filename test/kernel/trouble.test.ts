@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { outOfMemory, usualMemoryMb } from '../../src/kernel/process/memory.ts';
 import { isRunning } from '../support/processes.ts';
 import { notebook, project, until } from '../support/project.ts';
 
@@ -55,6 +56,31 @@ describe('a notebook in trouble', () => {
       { One: 'await evolve(problem({ genome: gene.object({ a: gene.bool() }), fitness: (g) => (g.a = true) }));' },
       /tried to change its genome/,
     ],
+    'a metric that is no number, at the fitness': [
+      { One: "import { lose } from './game.ts';\nawait evolve(problem({ genome: gene.bool(), fitness: lose }));" },
+      /gave NaN for "won".*\n.*\n.*\n +at game.ts:4:\d+\n +at cell 2 "One", line 2/,
+    ],
+    'a misspelt metric, at the fitness that only workers play': [
+      {
+        One: 'const p = problem({\n  genome: gene.bool(),\n  fitness: () => ({ won: 1 }),\n  goal: { wno: maximize() },\n});',
+        Two: 'await evolve(p, { timeout: 60 });',
+      },
+      /metric "wno".*\n +at cell 2 "One", line 3 .*\n +at cell 3 "Two", line 1/,
+    ],
+    "a sweep's misspelt metric, at the fitness": [
+      {
+        One: 'const p = problem({ genome: gene.bool(), goal: { wno: maximize() },\n  fitness() { return { won: 1 }; } });',
+        Two: 'await sweep(p, { over: { population: [4, 6] } });',
+      },
+      /metric "wno".*\n +at cell 2 "One", line 2 /,
+    ],
+    "a roster's score that is none, at the match": [
+      {
+        One: "import { matchups } from 'ga-run';\nconst p = matchups({ units: [{ name: 'a' }, { name: 'b' }],\n  match: () => 7 });",
+        Two: 'await measure(p, [p.baseline]);',
+      },
+      /match failed: it gave 7.*\n.*\n.*\n +at cell 2 "One", line 3 /,
+    ],
     'a promise that never settles': [{ One: 'await new Promise(() => {});' }, /nothing will settle/],
     'a call that nobody awaited': [
       { One: 'evolve(problem({ genome: gene.bool(), fitness: () => NaN }));' },
@@ -70,13 +96,26 @@ describe('a notebook in trouble', () => {
     it(`is told of ${name}`, async () => {
       const files = {
         'a.ga-run': notebook(cells),
-        'game.ts': "export function fail(): number {\n  throw new Error('no dice');\n}",
+        'game.ts':
+          "export function fail(): number {\n  throw new Error('no dice');\n}\nexport const lose = () => ({ won: NaN });",
       };
       const { code, stderr } = await project(files).run('run', 'a.ga-run');
       assert.match(stderr, message);
       assert.equal(code, 1);
     });
   }
+
+  it("is not blamed for more memory than VS Code's own Node allows", () => {
+    assert.match(outOfMemory(8192, true), /the limit is 8192 MB/);
+    Object.assign(process.versions, { electron: '39.0.0' });
+    try {
+      assert.ok(usualMemoryMb() <= 4096);
+      assert.match(outOfMemory(8192, true), /VS Code allows 4096 MB at most; ga-run run in a terminal/);
+      assert.match(outOfMemory(300, true), /the limit is 300 MB/);
+    } finally {
+      delete process.versions.electron;
+    }
+  });
 
   it('has its log cut off at the limit', async () => {
     const { code, stdout, stderr } = await project({

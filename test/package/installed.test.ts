@@ -2,35 +2,67 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { strFromU8, unzipSync } from 'fflate';
 import ts from 'typescript';
+import { deadLinks, PAGES, parsePage } from '../manual/pages.ts';
 import { packaged } from '../support/editor.ts';
-import { onlyInFullRun } from '../support/programs.ts';
+import { needs, onlyInFullRun } from '../support/programs.ts';
 import { CERTIFICATES, newFolder, project, ROOT } from '../support/project.ts';
 
 const RUNTIME = `atLeast atMost between createRng curveAt duel gene ladder maximize minimize optimizer perCase problem
   target wave`;
-const NODE_ONLY = 'check evolve measure readTable replay save saveTable show simulator stats sweep';
-const TYPES = `Candidate Curve Estimate Gene Generation Goal GoalOptions Goals Infer Keyframe Ladder MeasureOptions MetricName
+const NODE_ONLY =
+  'check evolve explain explore matchups measure patch readTable replay save saveTable show simulator stats sweep';
+const TYPES = `Advice Bank Explanation MatchupGoals Metagame
+  Candidate Curve Estimate Gene Generation Goal GoalOptions Goals Infer Keyframe Ladder MeasureOptions MetricName
   Operators Optimizer Outcome Problem Rng Run Sample Settings Space Statistic Sweep Trial Verdict`;
+/** Every file of every sample, its records and what it has shown included. */
+const sampleFiles = () => call(ROOT, 'git', 'ls-files', 'samples').stdout.trim().split('\n');
 const words = (...lists) => lists.flatMap((list) => list.split(/\s+/)).sort();
 
-function call(cwd, command, ...args) {
+/** `bins` go before the PATH. */
+function callWith(bins, cwd, command, ...args) {
+  const PATH = [...bins, process.env.PATH].join(delimiter);
+  // These would hand the settings of the npm that runs the tests to another.
+  const own = Object.entries(process.env).filter(
+    ([name]) => bins.length === 0 || !/^npm_(?!config_(registry|cache)$)/.test(name),
+  );
   const { status, stdout, stderr } = spawnSync(command, args, {
     cwd,
     encoding: 'utf8',
-    env: { ...process.env, ...(command === 'npm' && CERTIFICATES) },
+    env: { ...Object.fromEntries(own), PATH, ...(command === 'npm' && CERTIFICATES) },
   });
   assert.equal(status, 0, stdout + stderr);
   return { stdout, stderr };
 }
 
-function install(source) {
+const call = (...given) => callWith([], ...given);
+
+function install(words, bins = []) {
   const user = project({ 'package.json': '{ "type": "module", "private": true }' });
-  call(user.folder, 'npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', source);
-  return { ...user, gaRun: (...args) => call(user.folder, 'npx', '--no', 'ga-run', ...args) };
+  callWith(bins, user.folder, 'npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', ...words);
+  return { ...user, gaRun: (...args) => callWith(bins, user.folder, 'npx', '--no', 'ga-run', ...args) };
+}
+
+/** The README's own line, with `source` in the place of its last word. */
+function installLine(lastWord, source) {
+  const line = new RegExp(`npm install ((?:--\\S+ )*)\\S*${lastWord}`).exec(
+    readFileSync(join(ROOT, 'README.md'), 'utf8'),
+  );
+  return [...line[1].split(' ').filter(Boolean), source];
+}
+
+const gitLine = ({ folder }) => installLine('GIT_URL', `git+${pathToFileURL(folder)}`);
+
+/** The folders that hold each npm and a Node for it. */
+const NPMS = { 10: ['node22'], 11: ['node24'], 12: ['npm12', 'node26'] };
+
+function npmOf(context, version) {
+  const bins = NPMS[version].map((name) => dirname(needs(context, name)));
+  assert.equal(parseInt(callWith(bins, ROOT, 'npm', '--version').stdout), Number(version));
+  return bins;
 }
 
 function assertStarts({ gaRun }) {
@@ -56,14 +88,21 @@ function assertTyped(paths) {
 
 describe('the npm package', function () {
   this.timeout(900_000);
-  let user;
+  let user, tarballLine;
   before(() => {
     const folder = newFolder();
     call(ROOT, 'npm', 'pack', '--ignore-scripts', '--pack-destination', folder);
-    user = install(join(folder, readdirSync(folder)[0]));
+    tarballLine = installLine('\\.tgz', join(folder, readdirSync(folder)[0]));
+    user = install(tarballLine);
   });
 
   it('makes and runs a notebook', () => assertStarts(user));
+
+  it('holds the samples whole', () =>
+    assert.deepEqual(
+      sampleFiles().filter((path) => !existsSync(user.path(`node_modules/ga-run/${path}`))),
+      [],
+    ));
 
   it('holds the same licences as the build', () =>
     assert.equal(
@@ -71,13 +110,25 @@ describe('the npm package', function () {
       readFileSync(join(ROOT, 'dist/licences.txt'), 'utf8'),
     ));
 
-  it('installs from a git URL too', function () {
+  for (const version of Object.keys(NPMS))
+    it(`is installed by the README's lines on npm ${version}`, function () {
+      const bins = npmOf(this, version);
+      // With no script, npm has nothing to build. The next test builds.
+      const built = project();
+      cpSync(user.path('node_modules/ga-run'), built.folder, { recursive: true });
+      built.write('package.json', JSON.stringify({ ...JSON.parse(built.read('package.json')), scripts: {} }));
+      built.commit();
+      for (const line of [tarballLine, gitLine(built)])
+        assert.match(install(line, bins).gaRun('new').stdout, /Wrote balance.ga-run/);
+    });
+
+  it('is built from a git URL by npm 12, which blocks the scripts of other packages', function () {
     onlyInFullRun(this, 'downloads and builds everything again');
     const copy = project();
     const files = call(ROOT, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard').stdout.split('\0');
     for (const file of files) if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), copy.path(file));
     copy.commit();
-    assertStarts(install(`git+${pathToFileURL(copy.folder)}`));
+    assertStarts(install(gitLine(copy), npmOf(this, 12)));
   });
 
   it('serves a plain script, with types', () => {
@@ -118,17 +169,9 @@ describe('the npm package', function () {
   });
 
   describe('with the examples of the manual', () => {
-    // A page's blocks that start with a cell marker are one notebook. Any other block is a module.
-    const pages = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)].map((page) => {
+    const pages = ['README.md', ...PAGES].map((page) => {
       const text = readFileSync(join(ROOT, page), 'utf8');
-      const blocks = [...text.matchAll(/^```ts\n([^]*?)^```/gm)].map(([, code]) => code);
-      const isCell = (code) => code.startsWith('// %%');
-      return {
-        page,
-        text,
-        notebook: blocks.filter(isCell).join('\n'),
-        modules: blocks.filter((code) => !isCell(code)),
-      };
+      return { page, text, ...parsePage(text) };
     });
 
     it('type-checks them all', () => {
@@ -138,18 +181,24 @@ describe('the npm package', function () {
       assertTyped(files);
     });
 
-    for (const { page, notebook } of pages.filter((one) => one.notebook)) {
-      it(`runs the notebook of ${page}`, () => {
+    for (const { page, text, notebook } of pages.filter((one) => one.notebook)) {
+      it(`runs the notebook of ${page}`, function () {
+        for (const [, name, csv] of text.matchAll(/^```csv (\S+)\n([^]*?)^```/gm)) user.write(`docs/${name}`, csv);
+        if (page.endsWith('engines.md')) {
+          needs(this, 'python3');
+          user.gaRun('new', 'python', 'docs');
+        }
         user.write(`${page}.ga-run`, notebook);
-        assert.doesNotMatch(user.gaRun('run', `${page}.ga-run`).stderr, /Warning|: (missed|unsure)/);
+        // A few hundred games cannot confirm a band, and a fault is measured before it is patched.
+        const faults =
+          {
+            'docs/slow-games.md': /: missed/,
+            'docs/rosters.md': /Warning/,
+            'docs/exploits.md': /Warning|: unsure|guard: missed/,
+          }[page] ?? /Warning|: (missed|unsure)/;
+        assert.doesNotMatch(user.gaRun('run', `${page}.ga-run`).stderr, faults);
       });
     }
-
-    it('links only to files that exist', () => {
-      for (const { page, text } of pages)
-        for (const [, path] of text.matchAll(/\]\((?!https?:)([^)#]+)/g))
-          assert.ok(existsSync(join(ROOT, page, '..', path)), `${page} links to ${path}`);
-    });
   });
 });
 
@@ -161,10 +210,25 @@ describe('the .vsix', () => {
     for (const entry of shipped.split('\n\n----\n\n')) assert.match(entry, /copyright|licen[cs]e/i);
   });
 
+  it('holds the whole manual, and no link or picture that leads out of it', () => {
+    const files = unzipSync(readFileSync(packaged()));
+    const read = (path) => files[`extension/${path}`] && strFromU8(files[`extension/${path}`]);
+    assert.deepEqual(deadLinks(['readme.md', ...PAGES], read), []);
+  });
+
+  it('holds the samples whole', () => {
+    const files = unzipSync(readFileSync(packaged()));
+    assert.deepEqual(
+      sampleFiles().filter((path) => !files[`extension/${path}`]),
+      [],
+    );
+  });
+
   it('is under 10 MB, and holds only what it needs', () => {
     assert.ok(statSync(packaged()).size < 10e6);
     const names = Object.keys(unzipSync(readFileSync(packaged()))).filter((name) => name.startsWith('extension/'));
-    const needed = /^extension\/(package\.json|readme\.md|license\.txt|(dist|media|samples)\/.*)$/i;
+    const needed =
+      /^extension\/(package\.json|readme\.md|license\.txt|(dist|docs|media|samples|node_modules\/ga-run-types)\/.*)$/i;
     assert.deepEqual(
       names.filter((name) => !needed.test(name) || /\.cache\/|\.map$|\.report\.html$/.test(name)),
       [],

@@ -52,7 +52,7 @@ describe('what format 1 stored', () => {
 describe('what format 2 stores', () => {
   it('has the digests of engine 2. If this fails, a seed gives other results: raise ENGINE', async () => {
     const { code, stdout } = await project().run('verify', `${ROOT}/test/fixtures/format-2/kept.ga-run`);
-    assert.equal(stdout.match(/: same$/gm).length, 12, stdout);
+    assert.equal(stdout.match(/: same$/gm).length, 19, stdout);
     assert.equal(code, 0);
   });
 });

@@ -19,7 +19,7 @@ interface Fight {
 }
 
 const game = fileURLToPath(new URL('../../samples/godot/game', import.meta.url));
-const args = ['--path', game, '-s', 'trials.gd'];
+const args = ['--fixed-fps', '60', '--path', game, '--ga-run={port}:{token}'];
 const ramp = (from: number, to: number): Curve => [from, to].map((y, x) => ({ x, y, slope: to - from }));
 const boss: Boss = { hp: 1000, damage: 24, fury: ramp(1, 1.25) };
 const wins = (fights: Fight[]): number => fights.filter(({ won }) => won).length;
@@ -28,7 +28,7 @@ describe('the godot sample', () => {
   let godot: (input: unknown) => Promise<Fight>;
   before(function () {
     needs(this, 'godot3-server');
-    godot = simulator<Fight>({ command: 'godot3-server', args, files: [game] });
+    godot = simulator<Fight>({ command: 'godot3-server', args, protocol: 'socket', files: [game] });
   });
 
   async function play(enemy: Boss, fights: number): Promise<Fight[]> {
@@ -43,19 +43,6 @@ describe('the godot sample', () => {
     assert.ok(new Set(first.map(({ seconds }) => seconds)).size > 5);
   });
 
-  it('plays the same fight by either protocol', async () => {
-    const files = [...args, '{input}', '{output}'];
-    const once = simulator<Fight>({ command: 'godot3-server', args: files, protocol: 'files', files: [game] });
-    const trial = { boss, seed: 2 ** 32 - 1 };
-    assert.deepEqual(await once(trial), await godot(trial));
-  });
-
-  it('quits when its input ends', () => {
-    const input = `${JSON.stringify({ boss, seed: 1 })}\n`;
-    const output = execFileSync('godot3-server', args, { input, encoding: 'utf8', stdio: 'pipe', timeout: 30_000 });
-    assert.equal(output.match(/^ga-run:/gm)?.length, 1);
-  });
-
   it("reports the boss's health for lost fights alone", async () => {
     const fights = await play(boss, 60);
     assert.ok(wins(fights) > 0 && wins(fights) < 60);
@@ -67,7 +54,7 @@ describe('the godot sample', () => {
     const notebook = join(folder, 'godot.ga-run');
     function tuned(workers: string): string[] {
       const out = join(folder, workers);
-      const options = ['--set', 'budget=400', '--fresh', '--workers', workers, '--out', out];
+      const options = ['--set', 'budget=400', '--set', 'confirm=40', '--fresh', '--workers', workers, '--out', out];
       execFileSync(process.execPath, [join(game, '../../../dist/cli.js'), 'run', notebook, ...options], {
         stdio: 'pipe',
       });

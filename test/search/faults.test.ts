@@ -262,7 +262,7 @@ describe('what cannot be run is refused by name before the first trial', () => {
     [{}, { algorithm: 'nsga2' }, /at least two/],
     [{ params: { ratio: 1 } }, { params: { ration: 2 } }, /no param "ration"/],
     [{ cases: { easy: 1 }, goal: perCase({ esay: maximize() }) }, {}, /unknown case "esay"/],
-    [{ baseline: [2, 0, 0, 0, 0] }, {}, /baseline .*\[0\] is 2, outside 0 to 1/],
+    [{ baseline: ['2', 0, 0, 0, 0] }, {}, /baseline .*\[0\] is "2", not a number/],
     [{ constraints: { 'never so': () => false } }, {}, /None of .* the constraint "never so"/],
   ];
   for (const [more, settings, message] of WRONG) {

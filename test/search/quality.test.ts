@@ -56,7 +56,7 @@ describe('the default search under noise', () => {
     const subject = noisy({
       fitness: (genome, { rng, seed }) => (seeds.push(seed), { won: rng.chance(chanceOf(genome)) }),
     });
-    const { best } = await evolve(subject, { budget: 4000 });
+    const { best } = await evolve(subject, { budget: 4000, confirm: 1000 });
     assert.equal(best.metrics.won.trials, 1000);
     const earlier = new Set(seeds.slice(0, -1000));
     assert.equal(seeds.slice(-1000).filter((seed) => earlier.has(seed)).length, 0);
@@ -155,7 +155,7 @@ describe('the default search under noise', () => {
 
   it('warns of a band that the budget cannot confirm, and of a game that never varies', async () => {
     const narrow = noisy({ goal: { won: target(0.35, { within: 0.01 }) } });
-    assert.match((await warningsOf(() => evolve(narrow, { budget: 4000 })))[1], /cannot confirm.*some 8,740/);
+    assert.match((await warningsOf(() => evolve(narrow, { budget: 4000 })))[1], /cannot confirm.*at least 8,740/);
     const steady = problem({ genome: gene.real(0, 1), fitness: (x) => x });
     assert.match((await warningsOf(() => evolve(steady, { budget: 2000 })))[1], /set deterministic: true/);
   });

@@ -2,7 +2,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { symlinkSync } from 'node:fs';
+import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { launchChromium, needs } from './programs.ts';
 import { newFolder, project, ROOT, until } from './project.ts';
@@ -137,6 +137,22 @@ function controlsOf(page, folder) {
       await palette(join(folder, name), name);
       await page.locator('.tab.active', { hasText: name }).waitFor();
     },
+    /** Renames a file in the explorer, which drops its input whenever it hears that some file has changed. */
+    rename: (from, to) =>
+      until(async () => {
+        if (existsSync(join(folder, to))) return true;
+        await command('View: Show Explorer');
+        const [explorer, briefly] = [page.locator('.explorer-folders-view'), { timeout: 5000 }];
+        const attempt = async () => {
+          await explorer.getByText(from, { exact: true }).click(briefly);
+          await page.keyboard.press('F2');
+          await explorer.locator('input').fill(to, briefly);
+          await explorer.locator('input').press('Enter', briefly);
+          await explorer.getByText(from, { exact: true }).waitFor({ state: 'detached', ...briefly });
+        };
+        await attempt().catch(() => page.keyboard.press('Escape'));
+        return existsSync(join(folder, to));
+      }, `${from} is renamed`),
     async toolbar(label) {
       // A button that needs trust stays disabled for a while after a slow start, and would ignore the click.
       const enabled = page.locator('.notebook-toolbar-container:visible .action-item:not(.disabled)');

@@ -14,10 +14,22 @@ const programs = {
   soffice: { paths: onPath('soffice'), install: 'apt-get install --no-install-recommends libreoffice-calc-nogui' },
   openssl: { paths: onPath('openssl'), install: 'apt-get install openssl' },
   python3: { paths: onPath('python3'), install: 'apt-get install python3' },
+  mono: { paths: onPath('mono'), install: 'apt-get install mono-runtime' },
+  mcs: { paths: onPath('mcs'), install: 'apt-get install mono-mcs' },
+  wine: { paths: onPath('wine'), install: 'apt-get install --no-install-recommends wine64 wine' },
   'code-server': { paths: [join(tools, 'code-server')], install: conda('code-server', 'code-server') },
   node20: { paths: [join(tools, 'node20/bin/node')], install: conda('node20', 'nodejs=20') },
   node22: { paths: [join(tools, 'node22/bin/node')], install: conda('node22', 'nodejs=22') },
   node24: { paths: [join(tools, 'node24/bin/node')], install: conda('node24', 'nodejs=24') },
+  node26: { paths: [join(tools, 'node26/bin/node')], install: conda('node26', 'nodejs=26') },
+  'node-windows': {
+    paths: [join(tools, 'node-windows/node.exe')],
+    install: conda('node-windows', '--platform win-64 --no-deps nodejs=22'),
+  },
+  npm12: {
+    paths: [join(tools, 'npm12/node_modules/.bin/npm')],
+    install: 'npm install --prefix .tools/npm12 npm@12',
+  },
 };
 
 const pathOf = (name) => programs[name].paths.find(existsSync);

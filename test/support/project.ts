@@ -83,7 +83,7 @@ export function project(files = {}, folder = newFolder()) {
     records: (name = 'a') =>
       Object.fromEntries(
         readdirSync(path(`${name}.runs`))
-          .filter((file) => !file.startsWith('.'))
+          .filter((file) => !file.startsWith('.') && file !== 'shown')
           .map((file) => [file, read(`${name}.runs/${file}`)]),
       ),
     commit() {

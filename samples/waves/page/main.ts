@@ -1,89 +1,116 @@
-// A person plays the notebook's game, and `ga-run/runtime` breeds each wave from the last. `?seed=1` fixes the dice.
-import { createRng, optimizer } from 'ga-run/runtime';
-import { breeding } from '../breeding.ts';
-import { attributes, players, type PlayerName } from '../build.ts';
-import { enemyOf, firstWave } from '../enemy.ts';
+// A person plays the notebook's game: the page's controls and its clock. `?seed=1` fixes the dice.
+import { players, type PlayerName } from '../build.ts';
 import { TICK } from '../fighter.ts';
-import { isOver, reports, startWave, step, type Game } from '../game.ts';
+import { startWave } from '../game.ts';
 import { draw } from './draw.ts';
 import { listen } from './keys.ts';
+import { beginWave, createMatch, fallsIn, LAST_FALL, playTick, WAVES, type Match } from './match.ts';
+import { changeIn, showEnemies, showWaves } from './tables.ts';
 
-const POINTS = 12;
-/** The most seconds that one frame may catch up on, so that a hidden tab pauses the game. */
+/** The most seconds that one frame may catch up on, so that a stutter costs the player little. */
 const LONGEST_FRAME = 0.25;
 
-const pen = document.querySelector('canvas')!.getContext('2d')!;
-const choice = document.querySelector('select')!;
-const table = document.querySelector('table')!;
-const status = document.querySelector('#status')!;
-const score = document.querySelector('#score')!;
+const find = <E extends HTMLElement>(selector: string): E => document.querySelector(selector)!;
+const pen = find<HTMLCanvasElement>('canvas').getContext('2d')!;
+const choice = find<HTMLSelectElement>('select');
+const [play, restart] = [find('#play'), find('#restart')];
+const enemies = find<HTMLTableElement>('#enemies');
 for (const [name, { attack, defence }] of Object.entries(players)) {
   choice.add(new Option(`${name}: ${attack}, ${defence}`, name));
 }
+find('#last-fall').textContent = String(LAST_FALL);
 
-const rng = createRng(new URLSearchParams(location.search).get('seed') ?? Date.now());
-const director = optimizer(
-  { genome: enemyOf(POINTS), start: ({ rng }) => firstWave(POINTS, rng) },
-  { ...breeding, seed: rng.int(1, 1e9) },
-);
+const newMatch = (): Match => createMatch(new URLSearchParams(location.search).get('seed') ?? Date.now());
+const chosenBuild = (): (typeof players)[PlayerName] => players[choice.value as PlayerName];
 
-let game: Game | undefined;
+let match = newMatch();
 /** Seconds that have passed and are not played yet. */
 let owed = 0;
 let lastFrame = 0;
-const readKeys = listen(() => game !== undefined);
+const isPlaying = (): boolean => match.state === 'playing';
+const readKeys = listen(isPlaying);
 
-function begin(): void {
-  const number = director.history.length + 1;
-  game = startWave(players[choice.value as PlayerName], director.ask(), rng);
-  choice.disabled = true;
-  status.textContent = number === 1 ? 'Wave 1, drawn at random.' : `Wave ${number}, bred from wave ${number - 1}.`;
-  table.caption!.textContent = `The enemies of wave ${number}`;
-  list(game, []);
+function wording({ state, waves: { length: wave } }: Match): [status: string, button: string] {
+  switch (state) {
+    case 'waiting':
+      return [
+        wave === 0 ? 'Press Enter to start.' : `Wave ${wave} is over. Press Enter for the next.`,
+        `Start wave ${wave + 1}`,
+      ];
+    case 'playing':
+      return [`Wave ${wave} of ${WAVES}, ${wave === 1 ? 'drawn at random' : `bred from wave ${wave - 1}`}.`, 'Pause'];
+    case 'paused':
+      return ['Paused. Press Enter to go on.', 'Go on'];
+    case 'won':
+      return [`You won: all ${WAVES} waves are over. Press Enter for a new game.`, 'New game'];
+    case 'lost':
+      return [`You lost in wave ${wave}, after ${LAST_FALL} falls. Press Enter for a new game.`, 'New game'];
+  }
 }
 
-function finish(finished: Game): void {
-  const threats = reports(finished).map(({ threat }) => threat);
-  director.tell(threats);
-  game = undefined;
-  choice.disabled = false;
-  status.textContent = `Wave ${director.history.length} is over. Press Enter for the next.`;
-  list(finished, threats);
-}
-
-function list({ enemies }: Game, threats: readonly number[]): void {
-  table.tBodies[0].replaceChildren();
-  enemies.forEach(({ build: { attack, defence, points } }, i) => {
-    const row = table.tBodies[0].insertRow();
-    for (const value of [attack, defence, ...attributes.map((name) => points[name]), threats[i]?.toFixed(1) ?? '']) {
-      row.insertCell().textContent = String(value);
-    }
-  });
-}
-
-function advance(playing: Game, seconds: number): void {
-  for (owed += seconds; owed >= TICK && !isOver(playing); owed -= TICK) step(playing, readKeys());
-  draw(pen, playing);
-  const { player, waiting, fighting, falls } = playing;
-  score.textContent =
-    `Health ${Math.ceil(player.health)}, falls ${falls}, ` +
+function showArena(): void {
+  const game = match.waves.at(-1)?.game ?? startWave(chosenBuild(), [], match.rng);
+  draw(pen, game);
+  const { player, waiting, fighting } = game;
+  find('#score').textContent =
+    `Health ${Math.ceil(player.health)}, falls ${fallsIn(match)} of ${LAST_FALL}, ` +
     `damage dealt ${Math.round(player.dealt)}, enemies left ${waiting.length + fighting.length}`;
-  if (isOver(playing)) finish(playing);
+}
+
+function showAll(): void {
+  const { state, waves } = match;
+  document.body.dataset.state = state;
+  [find('#status').textContent, play.textContent] = wording(match);
+  choice.disabled = state === 'playing' || state === 'paused';
+  showArena();
+  find('#change').textContent = changeIn(waves);
+  showWaves(find('#waves'), waves);
+  enemies.hidden = waves.length === 0;
+  enemies.caption!.textContent = `The enemies of wave ${waves.length}`;
+  if (!enemies.hidden) showEnemies(enemies, waves.at(-1)!);
+}
+
+/** What Enter and the first button do. */
+function proceed(): void {
+  if (match.state === 'waiting') beginWave(match, chosenBuild());
+  else if (match.state === 'playing') match.state = 'paused';
+  else if (match.state === 'paused') match.state = 'playing';
+  else match = newMatch();
+  takeKeys();
+}
+
+/** A control that kept the focus would take Space, Enter and the arrows for itself. */
+function takeKeys(): void {
+  (document.activeElement as HTMLElement).blur();
+  owed = 0;
+  showAll();
+  if (isPlaying()) find('#game').scrollIntoView({ block: 'nearest' });
 }
 
 function frame(now: number): void {
-  if (game) advance(game, Math.min((now - lastFrame) / 1000, LONGEST_FRAME));
+  if (isPlaying()) {
+    owed += Math.min((now - lastFrame) / 1000, LONGEST_FRAME);
+    for (; owed >= TICK && isPlaying(); owed -= TICK) playTick(match, readKeys());
+    if (isPlaying()) showArena();
+    else showAll();
+  }
   lastFrame = now;
   requestAnimationFrame(frame);
 }
 
 addEventListener('keydown', (event) => {
-  if (event.key !== 'Enter' || game) return;
-  // With the focus on the list of builds, Enter would open it, and it would keep the keys.
+  const isEnter = event.key === 'Enter' && !(event.target instanceof HTMLButtonElement);
+  const isPause = ['KeyP', 'Escape'].includes(event.code) && ['playing', 'paused'].includes(match.state);
+  if (event.repeat || event.ctrlKey || event.metaKey || !(isEnter || isPause)) return;
   event.preventDefault();
-  choice.blur();
-  begin();
+  proceed();
 });
-status.textContent = 'Press Enter to start.';
-draw(pen, startWave(players.balanced, [], rng));
+addEventListener('blur', () => isPlaying() && proceed());
+play.addEventListener('click', proceed);
+restart.addEventListener('click', () => {
+  match = newMatch();
+  takeKeys();
+});
+choice.addEventListener('change', showArena);
+showAll();
 requestAnimationFrame(frame);

@@ -2,23 +2,25 @@
 import { givenGenome } from '../../genome/given-genome.ts';
 import { count } from '../../input/messages.ts';
 import { phaseKey } from '../../numeric/keys.ts';
-import { isBand, type Aim } from '../../problem/aims.ts';
+import { isBand } from '../../problem/aims.ts';
+import { needsHunt } from '../../problem/case-gene.ts';
 import type { Problem } from '../../problem/problem.ts';
 import { resolveProblem, specOf, type ResolvedProblem } from '../../problem/resolved-problem.ts';
 import { MOST_TRIALS, oneOf } from '../../problem/settings.ts';
-import { trialsToFit } from '../../search/plan.ts';
+import { trialsToFit } from '../../search/confirmation.ts';
+import { huntPlanOf } from '../../search/hunt/hunt.ts';
 import { trialServer } from '../../trials/play.ts';
 import type { AnyCandidate, Candidate } from '../candidate.ts';
 import { makeCall } from '../driver.ts';
 import type { MeasureOptions } from '../measure/report.ts';
 import { readOptions } from '../options.ts';
 import { compareMeans, measureAgain } from '../recheck.ts';
-import { rounded } from '../report.ts';
+import { bandWords, goalTitle, rounded } from '../report.ts';
+import { huntExploits } from './exploits.ts';
 import { lookAt } from './looks.ts';
 import type { CheckReport } from './report.ts';
 
-const wanted = ({ low, high }: Aim): string =>
-  high === Infinity ? `at least ${low}` : low === -Infinity ? `at most ${high}` : `${low} to ${high}`;
+const USUAL_HUNT = 100_000;
 
 function complaintOf<G>(
   { aims }: ResolvedProblem<G>,
@@ -26,10 +28,12 @@ function complaintOf<G>(
   name: string | undefined,
 ): string {
   const bands = aims.filter(isBand);
-  const lines = goals.flatMap(({ metric, case: within, of, value, low, high, verdict: own }, i) => {
-    const goal = `${of === 'mean' ? '' : `${of} of `}${metric}${within === undefined ? '' : ` (${within})`}`;
+  const lines = goals.flatMap(({ value, low, high, verdict: own }, i) => {
+    const goal = goalTitle(goals[i]);
     const figure = `${rounded(value)}${low === high ? '' : ` (${rounded(low)} to ${rounded(high)})`}`;
-    return own === 'met' ? [] : [`  ${own}: ${goal} is ${figure}, and should be ${wanted(bands[i])}`];
+    return own === 'met'
+      ? []
+      : [`  ${own}: ${goal} is ${figure}, and should be ${bandWords([bands[i].low, bands[i].high])}`];
   });
   const advice = verdict === 'unsure' ? ["Raise its budget, or allow this with unsure: 'pass'."] : [];
   return [
@@ -39,13 +43,15 @@ function complaintOf<G>(
   ].join('\n');
 }
 
-/** Measures afresh, in a few planned looks (intervals widened for them) up to `budget`; the genome may lie outside the genes' ranges.
- *  Throws on 'missed', and on 'unsure' unless allowed, naming the goals; `ga-run run` then exits 1. */
-export async function check<G, P, M>(
-  problem: Problem<G, P, M>,
+/** Fails the notebook, naming the goals, unless fresh trials show that a genome meets them; `ga-run run` then exits
+ *  1. With `unsure: 'pass'`, only 'missed' fails. It stops short of `budget` once the answer is clear. The genome
+ *  may lie outside the genes' ranges. Where `cases` is a gene, a `perCase` goal makes it one hunt of `budget` trials
+ *  for the cases that break it. */
+export async function check<G, P, M, C = unknown>(
+  problem: Problem<G, P, M, C>,
   genome: NoInfer<G>,
-  options: Omit<MeasureOptions<NoInfer<P>>, 'trials'> & { budget?: number; unsure?: 'fail' | 'pass' } = {},
-): Promise<Candidate<G, M>> {
+  options: Omit<MeasureOptions<NoInfer<P>>, 'trials' | 'labels'> & { budget?: number; unsure?: 'fail' | 'pass' } = {},
+): Promise<Candidate<G, M, C>> {
   const spec = specOf<G>('check', problem);
   const { name, settings, params } = readOptions('check', spec, options, ['unsure'], ['seed', 'budget']);
   const resolved = resolveProblem(spec, params);
@@ -53,11 +59,16 @@ export async function check<G, P, M>(
   const { unsure = 'fail' } = options;
   oneOf('fail', 'pass')('check: unsure', unsure);
   if (!aims.some(isBand))
-    throw new Error('check needs a goal with target() or between(): without one it could never fail.');
+    throw new Error(
+      'check needs a goal with target(), between(), atLeast() or atMost(): without one it could never fail.',
+    );
+  const isHunt = needsHunt(resolved);
+  const least = isHunt ? USUAL_HUNT : 20_000;
   const {
     seed = 1,
-    budget = Math.min(2_000_000, Math.max(20_000, ...aims.map((aim) => 16 * trialsToFit(aim))) * cases.length),
+    budget = Math.min(2_000_000, Math.max(least, ...aims.map((aim) => 16 * trialsToFit(aim))) * cases.length),
   } = settings;
+  const plan = isHunt ? huntPlanOf('check', resolved, Math.min(budget, MOST_TRIALS)) : undefined;
   const most = deterministic ? 1 : Math.floor(Math.min(budget, MOST_TRIALS) / cases.length);
   if (budget < cases.length)
     throw new Error(`check: a budget of ${count(budget)} cannot try each of ${count(cases.length)} cases.`);
@@ -68,7 +79,10 @@ export async function check<G, P, M>(
     name,
     options: { seed, budget, unsure, params: resolved.params, genome: given },
     serve: trialServer(spec, resolved),
-    perform: (context) => lookAt(resolved, given, { seed, budget, unsure, most }, context),
+    perform: (context) =>
+      plan
+        ? huntExploits(resolved, given, { seed, budget, unsure, plan }, context)
+        : lookAt(resolved, given, { seed, budget, unsure, most }, context),
     async recheck(recorded, context) {
       const [was] = recorded.result!.candidates;
       const fresh = await measureAgain(
@@ -83,5 +97,5 @@ export async function check<G, P, M>(
   if (candidate.verdict === 'missed' || (candidate.verdict === 'unsure' && unsure === 'fail')) {
     throw new Error(complaintOf(resolved, candidate, name));
   }
-  return candidate as unknown as Candidate<G, M>;
+  return candidate as unknown as Candidate<G, M, C>;
 }

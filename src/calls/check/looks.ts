@@ -12,7 +12,7 @@ import { digestOf } from '../digest.ts';
 import { drive } from '../driver.ts';
 import { ALPHA, isDistributionFree } from '../estimate.ts';
 import { aboutOf, sharesOf } from '../report.ts';
-import { tailWarnings } from '../tail-warnings.ts';
+import { tailWarnings } from '../warnings.ts';
 import type { CheckReport } from './report.ts';
 
 /** The shares of the budget after which it looks. */

@@ -5,7 +5,7 @@ import { methodFor } from '../../search/algorithms.ts';
 import { published } from '../../search/generation.ts';
 import { breedingOf } from '../../search/methods/breeding.ts';
 import { gaAlgorithm } from '../../search/methods/ga.ts';
-import { createRunner, type RunState } from '../../search/phases.ts';
+import { closingTrials, createRunner, mostTrials, type RunState } from '../../search/phases.ts';
 import type { Setup } from '../../search/setup.ts';
 import type { Batch } from '../../trials/batch.ts';
 import { jobOf } from '../../trials/job.ts';
@@ -13,7 +13,10 @@ import { candidateOf, type AnyCandidate } from '../candidate.ts';
 import { digestOf, historyDigest } from '../digest.ts';
 import { drive } from '../driver.ts';
 import { aboutOf, sharesOf } from '../report.ts';
+import { adviceOf } from './advice.ts';
+import { withoutDominated } from './front.ts';
 import type { Run, RunReport } from './report.ts';
+import { bestSoFar } from './so-far.ts';
 import { emptyTrace, extendTrace, historyRows, traitsSoFar, type Trace } from './trace.ts';
 import { warningsAfter, warningsBefore } from './warnings.ts';
 
@@ -29,13 +32,13 @@ function resolvedSettings<G>(setup: Setup<G>, methods: readonly string[]): Setti
   const { settings, plan, spec } = setup;
   const isPlainGa =
     methods.join() === 'ga' && (setup.algorithm === gaAlgorithm || setup.mode !== 'problem') && !spec.breed;
-  const confirming = setup.cases.length * (plan.confirm * (settings.keep ?? 1) + (plan.baseline ?? 0));
   const defaults: Settings = {
     seed: 1,
     algorithm: 'auto',
-    population: plan.population,
+    population: methods.includes('model') ? undefined : plan.population,
     generations: plan.generations < Infinity ? plan.generations : undefined,
-    budget: plan.search < Infinity && setup.algorithm.finalists === 'best' ? plan.search + confirming : undefined,
+    budget:
+      plan.search < Infinity && setup.algorithm.finalists === 'best' ? plan.search + closingTrials(setup) : undefined,
     ...(isPlainGa && breedingOf(setup)),
   };
   return Object.fromEntries(Object.entries({ ...defaults, ...settings }).filter(([, value]) => value !== undefined));
@@ -59,9 +62,11 @@ export async function search<G>(setup: Setup<G>, context: Context): Promise<Sear
       kind: 'evolve',
       ...aboutOf(setup, sharesOf(run.engine.ledger.metrics), warnings),
       settings: resolvedSettings(setup, methods),
+      ...(setup.earlier && { after: setup.earlier.digests }),
       methods,
       history: historyRows(trace, run, result ? undefined : LIVE_ROWS),
       traits: traitsSoFar(trace, setup, run),
+      ...(!result && { unconfirmed: bestSoFar(setup, run) }),
       result,
     };
   }
@@ -69,14 +74,14 @@ export async function search<G>(setup: Setup<G>, context: Context): Promise<Sear
   const { state: traced } = await drive<Traced<G>, G>(
     {
       start: () => ({ run: runner.start(), trace: emptyTrace() }),
-      ask({ run, trace }, archive) {
-        const batch = runner.ask(run, archive);
+      ask({ run, trace }) {
+        const batch = runner.ask(run);
         // Asking may have ended the last generation.
         if (context.watch) extendTrace(trace, setup, run);
-        return batch && jobOf(setup, batch, setup.settings);
+        return batch && { ...jobOf(setup, batch, setup.settings), planned: mostTrials(setup) };
       },
-      tell({ run, trace }, { batch }, outcomes, archive) {
-        runner.tell(run, batch as Batch<G>, outcomes, archive);
+      tell({ run, trace }, { batch }, outcomes) {
+        runner.tell(run, batch as Batch<G>, outcomes);
         if (context.watch) extendTrace(trace, setup, run);
       },
       progress: ({ run }) => [runner.progress(run)],
@@ -85,7 +90,7 @@ export async function search<G>(setup: Setup<G>, context: Context): Promise<Sear
     context,
   );
 
-  const state = traced.run;
+  const state = withoutDominated(setup, traced.run);
   const { engine } = state;
   const final = state.final!;
   const candidate = (i: number): AnyCandidate<G> =>
@@ -102,6 +107,7 @@ export async function search<G>(setup: Setup<G>, context: Context): Promise<Sear
     trials: engine.ledger.spent,
     stopped: engine.stopped!,
     digest: digestOf([historyDigest(history), finalists, baseline ?? null]),
+    advice: adviceOf(setup, state, finalists[0], baseline),
   };
   const population = engine.members.map((member) => member.genome);
   return {

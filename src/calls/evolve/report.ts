@@ -6,13 +6,26 @@ import type { AnyCandidate, Candidate } from '../candidate.ts';
 import type { Estimate } from '../estimate.ts';
 import type { About } from '../report.ts';
 
-export interface Run<G, M> {
+/** Why a result is not as wanted, and what to do next. */
+export interface Advice {
+  /**
+   * bound: these traits press against their ranges. budget: it was still improving, or cannot confirm; the text says
+   * how many trials would. conflict: these goals pull against each other. baseline: nothing found beats it. tail: too
+   * few or too skewed values to trust an interval. More kinds may come.
+   */
+  kind: 'bound' | 'budget' | 'conflict' | 'baseline' | 'tail';
+  text: string;
+  traits?: string[];
+}
+
+/** What `evolve` found. */
+export interface Run<G, M, C = unknown> {
   name: string;
   /** For a noisy problem, measured on fresh trials that took no part in choosing it. */
-  best: Candidate<G, M>;
-  /** The `keep` finalists, or the Pareto front. */
-  finalists: Candidate<G, M>[];
-  baseline?: Candidate<G, M>;
+  best: Candidate<G, M, C>;
+  /** The `keep` finalists, or the Pareto front, less any that its confirmation showed to be dominated. */
+  finalists: Candidate<G, M, C>[];
+  baseline?: Candidate<G, M, C>;
   /** The last generation, best first. */
   population: G[];
   history: Generation<G>[];
@@ -21,6 +34,8 @@ export interface Run<G, M> {
   stopped: StopReason;
   /** Covers every generation's scores and champion, and the confirmation. */
   digest: string;
+  /** Why the verdict is not 'met', or what to beware of, and what to do next. */
+  advice: Advice[];
   /** Set where there are any, such as a count of skipped trials. */
   warnings?: string[];
 }
@@ -32,7 +47,10 @@ export interface HistoryRow {
   mean: number;
   worst: number;
   diversity: number;
-  /** For each goal, in its own units: the champion, and the population's lower and upper quartile. */
+  /**
+   * For each goal, in its own units: the champion, and the population's lower and upper quartile. With the method
+   * 'model', the last two are how low and high the champion's true value may lie.
+   */
   goals: ([number, number, number] | null)[];
   /** For a duel: the champion's score against fixed opponents. */
   gauge?: Estimate;
@@ -52,13 +70,34 @@ export type Trait = { name: string; generations: number[] } & (
     }
 );
 
+/** The best genome so far. */
+export interface Unconfirmed {
+  genome: unknown;
+  /** For each goal, in its own units, as the search sees it. NaN where it has no value. */
+  estimates: number[];
+}
+
 export interface RunReport extends About {
   kind: 'evolve';
   /** As given, with the defaults that the run used. */
   settings: Settings;
+  /** The digests of the results that it built on. */
+  after?: string[];
   methods: string[];
   history: HistoryRow[];
   traits: Trait[];
+  /** Only while it runs. */
+  unconfirmed?: Unconfirmed;
+  /** Only while it runs, where it takes turns with hunts. */
+  doing?: string;
   /** Absent while it runs. */
-  result?: { finalists: AnyCandidate[]; baseline?: AnyCandidate; trials: number; stopped: StopReason; digest: string };
+  result?: {
+    finalists: AnyCandidate[];
+    baseline?: AnyCandidate;
+    trials: number;
+    stopped: StopReason;
+    digest: string;
+    /** Records of format 1 have none. */
+    advice?: Advice[];
+  };
 }

@@ -14,10 +14,19 @@ import type { Run, RunReport } from './report.ts';
 
 const trait = { name: z.string(), generations: z.array(z.int()) };
 
+export const adviceSchema = z.array(
+  z.object({
+    kind: z.enum(['bound', 'budget', 'conflict', 'baseline', 'tail']),
+    text: z.string(),
+    traits: z.optional(z.array(z.string())),
+  }),
+);
+
 const schema = z.object({
   ...aboutFields,
   kind: z.literal('evolve'),
   settings: anyFields,
+  after: z.optional(z.array(z.string())),
   methods: z.array(z.string()),
   history: z.array(
     z.object({
@@ -51,6 +60,7 @@ const schema = z.object({
     trials: z.int(),
     stopped: z.enum(['generations', 'budget', 'patience', 'goal']),
     digest: z.string(),
+    advice: z.optional(adviceSchema),
   }),
 });
 

@@ -3,9 +3,8 @@ import { sameJson } from '../../input/json.ts';
 import { ascending, quantile } from '../../numeric/math.ts';
 import { published } from '../../search/generation.ts';
 import type { RunState } from '../../search/phases.ts';
-import { FAILED } from '../../search/score.ts';
+import { FAILED, valueFor } from '../../search/score.ts';
 import type { Setup } from '../../search/setup.ts';
-import { valueOf } from '../../trials/tally.ts';
 import { estimateOf } from '../estimate.ts';
 import { rounded } from '../report.ts';
 import type { HistoryRow, Trait } from './report.ts';
@@ -32,11 +31,12 @@ export function extendTrace<G>(
   if (trace.goals.length === history.length) return;
   const judged = members.filter((member) => member.score > FAILED);
   trace.goals.push(
-    aims.slice(0, MOST_GOALS).map((aim) => {
-      const values = judged.map(({ tally }) => valueOf(tally, aim)).filter((value) => !Number.isNaN(value));
-      if (values.length === 0 || Number.isNaN(valueOf(members[0].tally, aim))) return null;
+    aims.slice(0, MOST_GOALS).map((aim, a) => {
+      const values = judged.map((member) => valueFor(member, aim, a)).filter((value) => !Number.isNaN(value));
+      if (values.length === 0 || Number.isNaN(valueFor(members[0], aim, a))) return null;
       const sorted = ascending(values);
-      return [rounded(values[0]), rounded(quantile(sorted, 0.25), 3), rounded(quantile(sorted, 0.75), 3)];
+      const [low, high] = members[0].likely?.[a] ?? [quantile(sorted, 0.25), quantile(sorted, 0.75)];
+      return [rounded(values[0]), rounded(low, 3), rounded(high, 3)];
     }),
   );
   logTraits(

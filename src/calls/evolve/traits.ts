@@ -1,8 +1,9 @@
 // How each trait is spread over the population, at a bounded number of generations.
 import type { Kind, Observation } from '../../genome/kind.ts';
 import { observe } from '../../genome/observe.ts';
+import { shortened } from '../../input/shorten.ts';
 import { ascending, quantile } from '../../numeric/math.ts';
-import { rounded } from '../report.ts';
+import { MOST_TRAITS, rounded } from '../report.ts';
 import type { Trait } from './report.ts';
 
 type Summary = number[] | { counts: [string, number][] } | { from: number; to: number; bands: number[][] };
@@ -18,15 +19,15 @@ export interface TraitLog {
   frames: Frame[];
 }
 
-const MOST_TRAITS = 120;
 const MOST_MEMBERS = 100;
 const MOST_LABELS = 12;
+const LONGEST_LABEL = 60;
 /** Summaries in a whole log, a curve counting as ten. */
 const ROOM = 700;
 
 const quantiles = (values: readonly number[], shares: readonly number[]): number[] => {
   const sorted = ascending(values);
-  return shares.map((share) => rounded(quantile(sorted, share)));
+  return shares.map((share) => quantile(sorted, share));
 };
 
 function summarize(seen: readonly Observation[]): Summary {
@@ -34,12 +35,11 @@ function summarize(seen: readonly Observation[]): Summary {
   if (seen.every((one) => typeof one === 'object')) {
     const { from, to, heights } = seen[0];
     const band = (share: number): number[] =>
-      heights.map((_, x) => rounded(quantile(ascending(seen.map((curve) => curve.heights[x])), share), 3));
+      heights.map((_, x) => quantile(ascending(seen.map((curve) => curve.heights[x])), share));
     return { from, to, bands: [0.25, 0.5, 0.75].map(band) };
   }
   const counts = new Map<string, number>();
-  for (const label of seen.map((one) => String(one).slice(0, 60)))
-    counts.set(label, (counts.get(label) ?? 0) + 1 / seen.length);
+  for (const label of seen.map(String)) counts.set(label, (counts.get(label) ?? 0) + 1 / seen.length);
   return { counts: [...counts] };
 }
 
@@ -61,9 +61,17 @@ export function logTraits<G>(log: TraitLog, kind: Kind<G>, genomes: readonly G[]
   const frame = frameOf(kind, genomes, generation);
   log.frames.push(frame);
   const weight = frame.traits.reduce((all, [, summary]) => all + ('bands' in summary ? 10 : 1), 0);
-  if (log.frames.length <= Math.min(40, Math.max(4, ROOM / weight))) return;
+  if (log.frames.length <= Math.min(40, Math.max(weight > ROOM / 2 ? 2 : 4, ROOM / weight))) return;
   log.stride *= 2;
   log.frames = log.frames.filter((kept) => kept.generation % log.stride === 0);
+}
+
+/** Rounds to `digits`, or to more where it takes more to show a hundredth of the values' range. */
+function rounderFor(values: readonly number[], digits: number): (value: number) => number {
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  const magnitude = (value: number): number => Number(value.toExponential().split('e')[1]);
+  const needed = least < most ? magnitude(Math.max(-least, most)) - magnitude(most - least) + 2 : 12;
+  return (value) => rounded(value, Math.min(15, Math.max(digits, needed || 0)));
 }
 
 export function traitsOf(frames: readonly Frame[]): Trait[] {
@@ -77,14 +85,20 @@ export function traitsOf(frames: readonly Frame[]): Trait[] {
     const alike = all.filter(([, summary]) => sortOf(summary) === sortOf(latest));
     const head = { name, generations: alike.map(([generation]) => generation) };
     const summaries = alike.map(([, summary]) => summary);
-    if (Array.isArray(latest)) return { ...head, kind: 'number', spreads: summaries as number[][] };
+    if (Array.isArray(latest)) {
+      const spreads = summaries as number[][];
+      const round = rounderFor(spreads.flat(), 4);
+      return { ...head, kind: 'number', spreads: spreads.map((spread) => spread.map(round)) };
+    }
     if ('bands' in latest) {
+      const curves = (summaries as (typeof latest)[]).map(({ bands }) => bands);
+      const round = rounderFor(curves.flat(2), 3);
       return {
         ...head,
         kind: 'curve',
         from: latest.from,
         to: latest.to,
-        bands: (summaries as (typeof latest)[]).map(({ bands }) => bands),
+        bands: curves.map((bands) => bands.map((heights) => heights.map(round))),
       };
     }
     return {
@@ -104,7 +118,7 @@ function sharesOf(frames: readonly Map<string, number>[]): { labels: string[]; s
   const labels = common.slice(0, common.length > MOST_LABELS ? MOST_LABELS - 1 : MOST_LABELS).sort();
   const hasRest = labels.length < common.length;
   return {
-    labels: hasRest ? [...labels, `(${common.length - labels.length} others)`] : labels,
+    labels: [...shortened(labels, LONGEST_LABEL), ...(hasRest ? [`(${common.length - labels.length} others)`] : [])],
     shares: frames.map((frame) => {
       const named = labels.map((label) => frame.get(label) ?? 0);
       const all = hasRest

@@ -1,22 +1,23 @@
 // What a designer should know of a search, before its first trial and after its last.
 import { count } from '../../input/messages.ts';
-import { isBand } from '../../problem/aims.ts';
+import { casesIn, isBand } from '../../problem/aims.ts';
 import type { RunState } from '../../search/phases.ts';
-import { trialsToFit } from '../../search/plan.ts';
+import { trialsToFit } from '../../search/confirmation.ts';
 import { isUnsound } from '../../search/score.ts';
 import type { Setup } from '../../search/setup.ts';
-import { tailWarnings } from '../tail-warnings.ts';
+import { skippedWarnings, tailWarnings } from '../warnings.ts';
 
 /** What can be said before the first trial. */
 export function warningsBefore<G>({ aims, plan, cases, mode }: Setup<G>): string[] {
   if (plan.confirm === 0 || mode === 'duel') return [];
   const short = aims.filter(isBand).flatMap((aim) => {
-    const have = plan.confirm * (aim.case === undefined ? cases.length : 1);
+    const have = plan.confirm * casesIn(aim, cases.length);
     if (aim.low === aim.high) return [`The band for "${aim.metric}" has no width, so no interval can fit in it.`];
     if (have >= trialsToFit(aim)) return [];
     return [
-      `The budget cannot confirm the band ${aim.low} to ${aim.high} for "${aim.metric}": a share needs ` +
-        `some ${count(trialsToFit(aim))} fresh trials for that, and gets ${count(have)}. Raise the budget or widen the band.`,
+      `The budget cannot confirm the band ${aim.low} to ${aim.high} for "${aim.metric}": that takes at least ` +
+        `${count(trialsToFit(aim))} fresh trials, and it gets ${count(have)}. The search still comes as near as it can. ` +
+        'For a verdict, raise the budget or widen the band.',
     ];
   });
   return [...new Set(short)].slice(0, 3);
@@ -33,7 +34,7 @@ export function warningsAfter<G>(setup: Setup<G>, { engine: { history, ledger },
   if (ledger.failed > 0) {
     const confirming = plan.confirm > 0 ? final!.tallies[0].failed : 0;
     const where = confirming > 0 ? `, ${count(confirming)} of them in the winner's confirmation` : '';
-    warnings.push(`${count(ledger.failed)} trials failed and were skipped${where}. The first: ${ledger.firstFailure}`);
+    warnings.push(...skippedWarnings(ledger, where));
     if (isUnsound(setup, final!.tallies[0]))
       warnings.push("More than a tenth of the winner's trials failed, so the rest may not be typical of it.");
   }

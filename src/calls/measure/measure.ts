@@ -3,23 +3,28 @@ import { givenGenome } from '../../genome/given-genome.ts';
 import type { Context, Result } from '../../host/host.ts';
 import { count, quote } from '../../input/messages.ts';
 import { phaseKey } from '../../numeric/keys.ts';
+import { caseOfTrial, nameOfCase, needsHunt } from '../../problem/case-gene.ts';
 import type { Problem } from '../../problem/problem.ts';
 import { resolveProblem, specOf, type ResolvedProblem } from '../../problem/resolved-problem.ts';
+import { huntPlanOf, type HuntPlan } from '../../search/hunt/hunt.ts';
 import { costOf, placeOf, seedOf, sidesOf, type Batch } from '../../trials/batch.ts';
 import { jobOf } from '../../trials/job.ts';
-import { openLedger, requireMetrics, tallyBatch } from '../../trials/ledger.ts';
+import { openLedger, requireMetrics, tallyBatch, type Ledger } from '../../trials/ledger.ts';
 import { joinOutcomes, type Outcomes } from '../../trials/outcomes.ts';
 import { trialServer } from '../../trials/play.ts';
 import { candidateOf, type AnyCandidate, type Candidate } from '../candidate.ts';
 import { digestOf } from '../digest.ts';
 import { drive, makeCall } from '../driver.ts';
+import { huntEach } from '../hunt/measuring.ts';
 import { readOptions } from '../options.ts';
 import { compareMeans, differs, lacking, notChecked } from '../recheck.ts';
 import { aboutOf, sharesOf } from '../report.ts';
-import { tailWarnings } from '../tail-warnings.ts';
+import { tailWarnings } from '../warnings.ts';
+import { duelGrid } from './duel-grid.ts';
 import type { Measured, MeasureOptions, MeasureReport, Sample } from './report.ts';
 
 const MOST_SAMPLES = 5_000_000;
+const USUAL_HUNT = 50_000;
 const MOST_JOBS = 8;
 /** Smaller jobs would leave the workers of a cluster idle. */
 const SMALLEST_JOB = 256;
@@ -41,7 +46,8 @@ function samplesOf<G>(
         samples[player].push({ seed, outcome: { rating: measured[player].metrics.rating.mean, won } });
       });
     } else {
-      const name = resolved.caseNames[place.case];
+      const { caseKind, caseNames } = resolved;
+      const name = caseKind ? nameOfCase(caseOfTrial(caseKind, null, seed)) : caseNames[place.case];
       samples[resolved.mode === 'wave' ? row % rowsEach : place.unit].push(
         name === undefined ? { seed, outcome } : { seed, case: name, outcome },
       );
@@ -53,11 +59,26 @@ function samplesOf<G>(
 const sizeOfBatch = <G>(resolved: ResolvedProblem<G>, batch: Batch<G>): number =>
   batch.genomes.length > 0 ? costOf(resolved, batch) : 0;
 
+function labelsIn({ labels }: Pick<MeasureOptions<unknown>, 'labels'>, genomes: number): string[] | undefined {
+  if (labels === undefined) return undefined;
+  if (
+    !Array.isArray(labels) ||
+    labels.length !== genomes ||
+    !labels.every((label) => typeof label === 'string' && label.trim())
+  )
+    throw new Error(
+      `measure: labels must be a list of ${count(genomes)} names, one for each genome, but is ${quote(labels, 80)}.`,
+    );
+  const twin = labels.find((label, i) => labels.indexOf(label) < i);
+  if (twin) throw new Error(`measure: two genomes have the label ${quote(twin)}. Rename one.`);
+  return [...labels];
+}
+
 /** The batch is played as a few jobs, so that a broken run can go on, and tallied as one. */
 async function measureBatch<G>(
   resolved: ResolvedProblem<G>,
   batch: Batch<G>,
-  seed: number,
+  { seed, labels }: { seed: number; labels?: string[] },
   context: Context,
 ): Promise<Result<Measured[], MeasureReport>> {
   const [ledger, size] = [openLedger(resolved), sizeOfBatch(resolved, batch)];
@@ -66,6 +87,7 @@ async function measureBatch<G>(
     kind: 'measure',
     ...aboutOf(resolved, sharesOf(ledger.metrics), warnings),
     settings: { seed, trials: batch.trials },
+    ...(labels && { labels }),
     result,
   });
   const { archive } = await drive<{ played: number }, G>(
@@ -94,7 +116,45 @@ async function measureBatch<G>(
   const samples = samplesOf(resolved, batch, outcomes, candidates);
   return {
     value: candidates.map((candidate, i) => ({ ...candidate, samples: samples[i] })),
-    report: context.watch && reportOf(warnings, { candidates, trials: size, digest: digestOf(candidates) }),
+    report:
+      context.watch &&
+      reportOf(warnings, {
+        candidates,
+        trials: size,
+        digest: digestOf(candidates),
+        ...duelGrid(resolved, batch, outcomes),
+      }),
+  };
+}
+
+/** A genome's samples are those of its random cases, which its `metrics` are about. */
+async function huntBatch<G>(
+  resolved: ResolvedProblem<G>,
+  { key, genomes }: Batch<G>,
+  { seed, labels, plan }: { seed: number; labels?: string[]; plan: HuntPlan },
+  context: Context,
+): Promise<Result<Measured[], MeasureReport>> {
+  const reportOf = ({ metrics }: Ledger, warnings: string[] = []): MeasureReport => ({
+    kind: 'measure',
+    ...aboutOf(resolved, sharesOf(metrics), warnings),
+    settings: { seed, trials: plan.size },
+    ...(labels && { labels }),
+  });
+  const { ledger, found, warnings, crowds } = await huntEach(
+    resolved,
+    genomes,
+    { key, plan, samples: true },
+    reportOf,
+    context,
+  );
+  const candidates = found.map(({ candidate }) => candidate);
+  const result = { candidates, trials: ledger.spent, digest: digestOf(candidates) };
+  return {
+    value: crowds.map(({ batch, outcomes }, i) => ({
+      ...candidates[i],
+      samples: samplesOf(resolved, batch, outcomes, [])[0],
+    })),
+    report: context.watch && { ...reportOf(ledger, warnings), hunt: found[0]?.hunt, result },
   };
 }
 
@@ -102,20 +162,24 @@ async function measureBatch<G>(
  * Measures given genomes without searching; for a duel, a round robin among them. One result each, in the order given,
  * duplicates included.
  */
-export async function measure<G, P, M>(
-  problem: Problem<G, P, M>,
+export async function measure<G, P, M, C = unknown>(
+  problem: Problem<G, P, M, C>,
   genomes: readonly NoInfer<G>[],
   options: MeasureOptions<NoInfer<P>> = {},
-): Promise<(Candidate<G, M> & { samples: Sample<M>[] })[]> {
+): Promise<(Candidate<G, M, C> & { samples: Sample<M>[] })[]> {
   const spec = specOf<G>('measure', problem);
-  const { name, settings, params } = readOptions('measure', spec, options, [], ['seed', 'trials']);
+  const { name, settings, params } = readOptions('measure', spec, options, ['labels'], ['seed', 'trials']);
   const resolved = resolveProblem(spec, params);
   const isDuel = resolved.mode === 'duel';
   if (!Array.isArray(genomes) || (isDuel && genomes.length < 2)) {
     throw new Error(`measure needs a list of ${isDuel ? 'at least two ' : ''}genomes, but got ${quote(genomes, 80)}.`);
   }
   const { seed = 1 } = settings;
-  const trials = resolved.deterministic ? 1 : (settings.trials ?? (isDuel ? 100 : 1000));
+  const labels = labelsIn(options, genomes.length);
+  const trials = resolved.deterministic
+    ? 1
+    : (settings.trials ?? (isDuel ? 100 : needsHunt(resolved) ? USUAL_HUNT : 1000));
+  const plan = needsHunt(resolved) ? huntPlanOf('measure', resolved, trials) : undefined;
   const batch: Batch<G> = {
     key: phaseKey(seed, 'measure'),
     generation: 0,
@@ -131,19 +195,22 @@ export async function measure<G, P, M>(
   const measured = await makeCall<Measured[], MeasureReport>({
     kind: 'measure',
     name,
-    options: { seed, trials, params: resolved.params, genomes: batch.genomes },
+    options: { seed, trials, params: resolved.params, genomes: batch.genomes, ...(labels && { labels }) },
     serve: trialServer(spec, resolved),
-    perform: (context) => measureBatch(resolved, batch, seed, context),
+    perform: (context) =>
+      plan
+        ? huntBatch(resolved, batch, { seed, labels, plan }, context)
+        : measureBatch(resolved, batch, { seed, labels }, context),
     async recheck(recorded, context) {
       const { candidates } = recorded.result!;
       const bare = candidates.map((was) => ({ ...was, samples: lacking('samples') }));
       if (resolved.mode !== 'problem') return notChecked(bare, resolved.mode);
-      const { value: fresh } = await measureBatch(resolved, batch, seed, context);
+      const { value: fresh } = await measureBatch(resolved, batch, { seed, labels }, context);
       if (fresh.length !== candidates.length) return differs(fresh, "its genomes are not the call's");
       const value = candidates.map((was, i) => ({ ...was, samples: fresh[i].samples }));
       const pairs = candidates.map((was, i) => [`genome ${i + 1}`, was, fresh[i]] as const);
       return compareMeans(value, resolved, recorded, pairs);
     },
   });
-  return measured as unknown as (Candidate<G, M> & { samples: Sample<M>[] })[];
+  return measured as unknown as (Candidate<G, M, C> & { samples: Sample<M>[] })[];
 }

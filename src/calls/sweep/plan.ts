@@ -68,7 +68,7 @@ export function planSweep<G>(problem: unknown, options: SweepOptions): SweepPlan
 /** Makes a point's first generation and plays none of it. That is where a bad baseline, start or constraint shows. */
 export function requireFirstStep<G>(setup: Setup<G>): void {
   const runner = createRunner(setup, methodFor(setup));
-  runner.ask(runner.start(), []);
+  runner.ask(runner.start());
 }
 
 export function previewSweep(problem: unknown, options: SweepOptions): SweepPreview {

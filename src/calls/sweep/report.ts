@@ -6,6 +6,7 @@ import type { Estimate } from '../estimate.ts';
 import type { Run } from '../evolve/report.ts';
 import type { About, GoalInfo } from '../report.ts';
 
+/** What `sweep` found. */
 export interface Sweep<G, P, M> {
   name: string;
   /**

@@ -104,6 +104,7 @@ export async function sweep<G, P, M>(
     kind: 'sweep',
     name,
     options: { settings: given, params, axes, seeds, shape: setups[0].kind.shape },
+    player: play.player,
     serve: (task, monitor) =>
       task.type === 'trials'
         ? play(task, monitor)

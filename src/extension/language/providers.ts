@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { Completion, Description } from '../../language/assist.ts';
 import type { LanguageClient } from '../../language/client.ts';
 import type { Cursor, Place, Snapshot, Span } from '../../language/places.ts';
-import { NOTEBOOK, snapshotOf } from '../document.ts';
+import { cellAt, NOTEBOOK, snapshotOf } from '../document.ts';
 
 const { CompletionItemKind: Kind, languages } = vscode;
 
@@ -34,8 +34,7 @@ interface Site {
 }
 
 function siteOf(document: vscode.TextDocument, { line, character }: vscode.Position): Site {
-  const all = vscode.workspace.notebookDocuments.flatMap((notebook) => notebook.getCells());
-  const { notebook, index } = all.find((cell) => cell.document === document)!;
+  const { notebook, index } = cellAt(document)!;
   const cells = notebook.getCells();
   return {
     notebook: snapshotOf(notebook),
@@ -114,6 +113,13 @@ export function registerProviders(language: LanguageClient): vscode.Disposable[]
       },
       ...'(,',
     ),
+    languages.registerDocumentFormattingEditProvider(cells, {
+      async provideDocumentFormattingEdits(document, { tabSize, insertSpaces }) {
+        const notebook = snapshotOf(cellAt(document)!.notebook);
+        const changes = await language.ask(notebook, 'formatting', document.getText(), { tabSize, insertSpaces });
+        return changes.map(({ span, text }) => vscode.TextEdit.replace(rangeOf(span), text));
+      },
+    }),
     languages.registerDefinitionProvider(cells, { provideDefinition: places('definitions') }),
     languages.registerReferenceProvider(cells, { provideReferences: places('references') }),
     languages.registerRenameProvider(cells, {

@@ -1,11 +1,16 @@
-// The bar under a cell: its title, which names its records, and how far its search has come.
+// A cell's own commands, and the bar under it: its title, which names its records, and how far its search has come.
 import * as vscode from 'vscode';
 import { NOTEBOOK } from '../document.ts';
 import type { Controller } from './controller.ts';
 
-async function retitle(given?: vscode.NotebookCell): Promise<void> {
+/** The cell that a command is meant for. A cell's own buttons name it. */
+function chosenCell(given?: vscode.NotebookCell): vscode.NotebookCell | undefined {
   const editor = vscode.window.activeNotebookEditor;
-  const cell = given ?? editor?.notebook.cellAt(editor.selection.start);
+  return given ?? editor?.notebook.cellAt(editor.selection.start);
+}
+
+async function retitle(given?: vscode.NotebookCell): Promise<void> {
+  const cell = chosenCell(given);
   if (!cell) return;
   const title = await vscode.window.showInputBox({
     prompt: "The cell's title, which also names its records",
@@ -24,6 +29,10 @@ export function registerCellBar(controller: Controller): vscode.Disposable[] {
   const alignment = vscode.NotebookCellStatusBarAlignment.Left;
   return [
     vscode.commands.registerCommand('ga-run.setTitle', retitle),
+    vscode.commands.registerCommand('ga-run.debugCell', (given?: vscode.NotebookCell) => {
+      const cell = chosenCell(given);
+      return cell && controller.debug(cell);
+    }),
     vscode.notebooks.registerNotebookCellStatusBarItemProvider(NOTEBOOK, {
       onDidChangeCellStatusBarItems: controller.progressed.event,
       provideCellStatusBarItems(cell) {

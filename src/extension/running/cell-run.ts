@@ -1,7 +1,7 @@
 // One cell during a run: its execution in the editor, and the outputs that the kernel's events add up to.
 import * as vscode from 'vscode';
-import { cutOff, markOf } from '../../actions/event-views.ts';
-import type { KernelEvent } from '../../kernel/events.ts';
+import { cutOff, markOf, stoppedView } from '../../actions/event-views.ts';
+import type { KernelEvent, ProgressEvent } from '../../kernel/events.ts';
 import type { View } from '../../views/view.ts';
 import { callKey, entriesOf, placedEntry, showEntries, viewEntry, type Entry } from './outputs.ts';
 import { isStaleMark, setBasis } from './stale-outputs.ts';
@@ -16,7 +16,7 @@ export class CellRun {
   private started?: number;
   private success?: boolean;
   /** The call that is under way. */
-  private live?: { key: string; view: View };
+  private live?: ProgressEvent;
   /** Outputs of the run before may stay below ours until it is clear that they will not come again. */
   private keepsOld = true;
   private timer?: NodeJS.Timeout;
@@ -45,12 +45,10 @@ export class CellRun {
     if (event.type === 'log') this.log(event.stream, event.text);
     else if (view && (event.type === 'progress' || event.type === 'result')) {
       const key = callKey(event.id);
-      this.live = event.type === 'progress' ? { key, view } : undefined;
+      this.live = event.type === 'progress' ? event : undefined;
       const entry = viewEntry(view, key, event.type === 'result' ? markOf(event.report) : `update ${++updates}`);
       // The call's own view repeats its warnings.
-      this.entries = this.entries.filter(
-        (one) => !event.report!.warnings.some((text) => one.key === `warning ${text}`),
-      );
+      this.entries = this.entries.filter((one) => !event.report.warnings.some((text) => one.key === `warning ${text}`));
       const at = this.entries.findIndex((one) => one.key === key);
       this.entries[at < 0 ? this.entries.length : at] = entry;
       // A result that was just computed is drawn, even where its record is on screen already.
@@ -89,18 +87,20 @@ export class CellRun {
     this.drawing = this.drawing.then(work).catch(() => {});
   }
 
+  /** For when the run has ended early. It may leave a call unfinished, also in a cell that did not await it. */
+  breakOff(isStopped: boolean): void {
+    const { live } = this;
+    if (!live) return;
+    const entry = viewEntry(isStopped ? stoppedView(live) : cutOff(live), callKey(live.id), 'cut off');
+    this.entries = this.entries.map((one) => (one.key === entry.key ? entry : one));
+    this.timer ??= setTimeout(() => this.draw(), DRAW_MS);
+  }
+
   /** A cell that was never reached keeps its outputs. */
-  end(success: boolean | undefined, error?: string): Promise<void> {
+  end(success: boolean | undefined, error?: Entry): Promise<void> {
     if (error !== undefined) {
       this.start();
-      const { live } = this;
-      this.entries = this.entries.map((one) =>
-        one.key === live?.key ? viewEntry(cutOff(live.view), one.key, 'cut off') : one,
-      );
-      const items = (): vscode.NotebookCellOutputItem[] => [
-        vscode.NotebookCellOutputItem.error({ name: 'Error', message: error.split('\n')[0], stack: error }),
-      ];
-      this.entries.push({ key: 'error', mark: error, items });
+      this.entries.push(error);
     }
     const time = Date.now();
     if (this.started !== undefined && (this.execution || this.timer || error !== undefined)) {

@@ -1,26 +1,29 @@
 // Runs notebooks, one run at a time for each. To run a cell is to run the notebook down to it.
-import { dirname, resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { createViewer } from '../../actions/event-views.ts';
 import { messageOf } from '../../input/messages.ts';
-import { describeFault, type Fault } from '../../kernel/fault.ts';
-import { runNotebook, type NotebookResult } from '../../kernel/run-notebook.ts';
-import { isEdit, isOnDisk, NOTEBOOK, openedOf, requireTrust } from '../document.ts';
+import type { FailedTrial } from '../../kernel/fault.ts';
+import { runNotebook, type NotebookResult, type Request } from '../../kernel/run-notebook.ts';
+import { isOnDisk, NOTEBOOK, openedOf, requireTrust } from '../document.ts';
 import { faultOnDisk, offerEditors } from '../files/unreadable.ts';
 import { computingOptions } from '../settings.ts';
 import { CellRun } from './cell-run.ts';
+import { debugAt } from './debugger.ts';
+import { Faults } from './faults.ts';
 import { saveInputs } from './save-inputs.ts';
 import { noteFailureAbove } from './stale-outputs.ts';
 
 type Notebook = vscode.NotebookDocument;
 
+type How = Pick<Request, 'cache' | 'debug'>;
+
 export class Controller {
   readonly kernel = vscode.notebooks.createNotebookController(NOTEBOOK, NOTEBOOK, 'ga-run');
-  /** Such as "40%, about 12 s left", for the cells that are searching. */
+  /** Such as "40%, 3.5 s a trial, about 12 min left", for the cells that are searching. */
   readonly progress = new Map<vscode.NotebookCell, string>();
   readonly progressed = new vscode.EventEmitter<void>();
   readonly ran = new vscode.EventEmitter<Notebook>();
-  private readonly faults = vscode.languages.createDiagnosticCollection('ga-run');
+  private readonly faults = new Faults((cell, trial) => this.debug(cell, trial));
   private readonly queues = new WeakMap<Notebook, Promise<unknown>>();
   private readonly stops = new Map<Notebook, AbortController>();
   private readonly selected = new WeakSet<Notebook>();
@@ -29,10 +32,9 @@ export class Controller {
       this.selected[selected ? 'add' : 'delete'](notebook),
     ),
     vscode.workspace.onDidCloseNotebookDocument((notebook) => this.stop(notebook)),
-    vscode.workspace.onDidChangeNotebookDocument((event) => isEdit(event) && this.faults.clear()),
   ];
 
-  constructor(private readonly extension: string) {
+  constructor(private readonly extension: vscode.Extension<unknown>) {
     this.kernel.supportedLanguages = [NOTEBOOK];
     this.kernel.executeHandler = (cells, notebook) =>
       this.run(
@@ -49,7 +51,7 @@ export class Controller {
       await vscode.commands.executeCommand('notebook.selectKernel', {
         notebookEditor,
         id: NOTEBOOK,
-        extension: this.extension,
+        extension: this.extension.id,
       });
     return this.selected.has(notebook);
   }
@@ -62,7 +64,17 @@ export class Controller {
   }
 
   /** Without `last`, it runs every cell. */
-  async run(notebook: Notebook, last?: vscode.NotebookCell, cache: 'use' | 'fresh' = 'use'): Promise<void> {
+  run(notebook: Notebook, last?: vscode.NotebookCell, cache: 'use' | 'fresh' = 'use'): Promise<void> {
+    return this.start(notebook, last, () => ({ cache }));
+  }
+
+  /** Runs down to the cell under the debugger. With `trial`, only that is played anew. */
+  debug(cell: vscode.NotebookCell, trial?: FailedTrial): Promise<void> {
+    return this.start(cell.notebook, cell, () => ({ debug: { port: 0, from: trial ? Infinity : cell.index, trial } }));
+  }
+
+  /** `how` is asked when its turn has come, since cells may move until then. */
+  private async start(notebook: Notebook, last: vscode.NotebookCell | undefined, how: () => How): Promise<void> {
     requireTrust();
     if (!isOnDisk(notebook))
       return void vscode.window.showErrorMessage('Save the notebook first: its records go beside it.');
@@ -72,7 +84,7 @@ export class Controller {
     const { signal } = this.stops.get(notebook)!;
     await this.select(notebook);
     await this.inTurn(notebook, async () => {
-      if (!signal.aborted) await this.execute(notebook, last?.index ?? notebook.cellCount - 1, cache, signal);
+      if (!signal.aborted) await this.execute(notebook, last?.index ?? notebook.cellCount - 1, how(), signal);
     });
     this.ran.fire(notebook);
   }
@@ -82,7 +94,7 @@ export class Controller {
     this.stops.delete(notebook);
   }
 
-  private async execute(notebook: Notebook, upTo: number, cache: 'use' | 'fresh', signal: AbortSignal): Promise<void> {
+  private async execute(notebook: Notebook, upTo: number, how: How, signal: AbortSignal): Promise<void> {
     const opened = openedOf(notebook);
     const cells = notebook.getCells();
     const code = cells.filter(({ kind, index }) => kind === vscode.NotebookCellKind.Code && index <= upTo);
@@ -90,7 +102,15 @@ export class Controller {
     const runs = new Map(code.map((cell) => [cell.index, new CellRun(this.kernel, cell)]));
     const viewOf = createViewer();
     let running: CellRun | undefined;
-    this.faults.clear();
+    const detached = new AbortController();
+    let debuggerFault: string | undefined;
+    this.faults.clear(notebook);
+
+    /** To leave the debugger is to stop the run. */
+    const attach = (url: string): Promise<unknown> =>
+      debugAt(url, notebook, this.extension.extensionPath)
+        .catch((error: unknown) => (debuggerFault = messageOf(error)))
+        .then(() => detached.abort());
 
     const result = await saveInputs()
       .then(() => computingOptions(notebook))
@@ -99,9 +119,10 @@ export class Controller {
           ...opened,
           ...options,
           upTo,
-          cache,
-          signal,
+          ...how,
+          signal: AbortSignal.any([signal, detached.signal]),
           onEvent: (event) => {
+            if (event.type === 'inspector') return void attach(event.url);
             const run = runs.get(event.cell) ?? [...runs.values()][0];
             const view = viewOf(event);
             if (event.type !== 'cell') run.take(event, view);
@@ -120,30 +141,25 @@ export class Controller {
         fault: { message: messageOf(error), places: [] },
       }));
 
-    const fault = result.status === 'done' ? undefined : result.fault;
+    const ran = { notebook, cells, source: opened.cells };
+    const fault =
+      result.status === 'done' ? undefined : { ...result.fault, message: debuggerFault ?? result.fault.message };
     const blamed = fault && (runs.get(fault.cell ?? -1) ?? running ?? [...runs.values()].at(-1));
     if (result.status === 'failed') {
-      this.underline(result.fault, cells, opened.path);
+      this.faults.underline(result.fault, ran);
       const below = cells.slice(cells.indexOf(blamed!.cell) + 1);
       below.filter((cell) => !runs.get(cells.indexOf(cell))?.isReached).forEach(noteFailureAbove);
     }
+    for (const run of runs.values()) run.breakOff(result.status === 'stopped');
     for (const cell of code) this.progress.delete(cell);
     this.progressed.fire();
     await Promise.all(
       [...runs.values()].map((run) =>
-        run === blamed ? run.end(false, describeFault(fault!, opened.cells)) : run.end(true),
+        run === blamed
+          ? run.end(false, this.faults.entryOf(fault!, result.status === 'stopped', run.cell, ran))
+          : run.end(true),
       ),
     );
-  }
-
-  private underline({ message, places }: Fault, cells: readonly vscode.NotebookCell[], path: string): void {
-    const inCell = places.find(({ cell }) => cell !== undefined);
-    for (const { cell, file, line, column } of new Set([...places.slice(0, 1), ...(inCell ? [inCell] : [])])) {
-      const uri = file === undefined ? cells[cell].document.uri : vscode.Uri.file(resolve(dirname(path), file));
-      this.faults.set(uri, [
-        new vscode.Diagnostic(new vscode.Range(line, column, line, Number.MAX_SAFE_INTEGER), message),
-      ]);
-    }
   }
 
   dispose(): void {

@@ -2,16 +2,16 @@
 import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import { viewsOfEvents } from '../../actions/report.ts';
-import { viewsOfRecords } from '../../actions/event-views.ts';
+import { recordedViews } from '../../actions/recorded-views.ts';
 import { codeCellsOf, sourceKey } from '../../kernel/compile/client.ts';
-import { hasRecords, lastOutputs, recordViews, type RecordView } from '../../kernel/stored-outputs.ts';
+import { hasRecords, lastOutputs, type RecordView } from '../../kernel/stored-outputs.ts';
 import { folderOf } from '../../records/inputs.ts';
 import { recordsFolder } from '../../records/record.ts';
 import type { CodeCell } from '../../records/staleness.ts';
 import { debounced, isEdit, isOnDisk, openedOf, untrustedFolder } from '../document.ts';
 import type { Controller } from './controller.ts';
 import { callKey, entriesOf, isCall, placedEntry, showWithoutRun, type Entry } from './outputs.ts';
-import { isStaleMark, setBasis, staleMarks } from './stale-outputs.ts';
+import { hasBasis, isStaleMark, setBasis, staleMarks } from './stale-outputs.ts';
 
 const QUIET_MS = 1000;
 
@@ -27,6 +27,8 @@ export function registerRecords(controller: Controller): vscode.Disposable[] {
   /** What each cell's records said when last looked at. While that holds, its calls' views are left alone. */
   const seen = new WeakMap<vscode.NotebookCell, string>();
   const opened = new WeakSet<vscode.NotebookDocument>();
+  /** The cells that were there when a notebook with records was opened. Nobody need be told that a new one has none. */
+  const found = new WeakSet<vscode.NotebookCell>();
   const strays = vscode.languages.createDiagnosticCollection('ga-run records');
 
   /** A record whose cell is gone goes under no other. The list of problems names it. */
@@ -48,23 +50,27 @@ export function registerRecords(controller: Controller): vscode.Disposable[] {
     ];
     const shownAt = (id: string): number | undefined =>
       cells.find((cell) => entriesOf(cell).some(({ key }) => key === callKey(id)))?.index;
-    const views = recordViews(path, codeCells, { within, shownAt });
-    const records = viewsOfRecords(views);
+    const recorded = recordedViews({ path, cells: source }, codeCells, { within, shownAt });
+    if (!opened.has(notebook) && recorded.placed.some(({ isGap }) => !isGap)) cells.forEach((cell) => found.add(cell));
+    const records = recorded.placed.filter(({ cell, isGap }) => !isGap || found.has(cells[cell!]));
     // In a folder that is not trusted, the cache could have been planted.
     const events = opened.has(notebook) || within ? undefined : lastOutputs(path, source);
     const placed = events ? viewsOfEvents(events) : records;
     for (const event of events ?? []) if (event.type === 'basis') setBasis(cells[event.cell], event);
     opened.add(notebook);
-    listStrays(path, views);
+    listStrays(path, recorded.records);
     for (const [index, cell] of cells.entries()) {
       if (cell.index < 0 || cell.kind !== vscode.NotebookCellKind.Code) continue;
       const own = placed.filter((one) => one.cell === index).map(placedEntry);
       const onScreen = entriesOf(cell);
       const shown = onScreen.filter((entry) => !isStaleMark(entry));
+      // What a run has shown here is newer than what is recorded of it.
+      const hasRun = hasBasis(cell);
+      const followed = hasRun ? own.filter(isCall) : own;
       // What a failed or stopped run left stands until the cell is run again.
-      const stays = seen.get(cell) === signatureOf(own.filter(isCall)) || shown.some(({ key }) => key === 'error');
-      seen.set(cell, signatureOf(own.filter(isCall)));
-      const body = stays ? shown : shown.length > 0 ? merged(shown, own.filter(isCall)) : own;
+      const stays = seen.get(cell) === signatureOf(followed) || shown.some(({ key }) => key === 'error');
+      seen.set(cell, signatureOf(followed));
+      const body = stays ? shown : hasRun && shown.length > 0 ? merged(shown, followed) : own;
       const marks = body.every(isCall) ? [] : staleMarks(cell, { folder: folderOf(path), codeCells, records });
       const wanted = [...marks, ...body];
       // A copy of a cell comes with the outputs of its original, which are not among its entries.

@@ -11,6 +11,8 @@ const bases = new WeakMap<vscode.NotebookCell, Basis & { hasFailedAbove?: boolea
 export const setBasis = (cell: vscode.NotebookCell, basis: Basis | undefined): void =>
   void (basis ? bases.set(cell, basis) : bases.delete(cell));
 
+export const hasBasis = (cell: vscode.NotebookCell): boolean => bases.has(cell);
+
 /** It holds until the cell is run again. */
 export function noteFailureAbove(cell: vscode.NotebookCell): void {
   const basis = bases.get(cell);

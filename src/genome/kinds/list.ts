@@ -122,6 +122,7 @@ export function list<T>(item: Gene<T>, options: ListOptions<T>): Gene<readonly T
       return Object.freeze(items);
     },
     distance,
+    isWhole: true,
     map(value, replace) {
       const items = value.map((part) => replace(kind, part, null));
       return items.every((part, i) => part === value[i]) || !isUnique(items) ? value : Object.freeze(items);

@@ -24,6 +24,7 @@ export function withTrend(plain: Kind<Table>, trend: Trend): Kind<Table> {
   return {
     shape: `${trend} ${plain.shape}`,
     size: plain.size,
+    isWhole: true,
     sample: (rng) => sorted(plain.sample(rng)),
     cross(a, b, rng) {
       const [first, second] = plain.cross(a, b, rng);

@@ -1,7 +1,8 @@
 // A sheet's cell as a string, a number or a boolean.
 import { quote } from '../../input/messages.ts';
 import { markOf, markOfColumns, readNumber, type Mark } from './numerals.ts';
-import { address, isBlank, UNCOMPUTED, type Sheet } from './sheet.ts';
+import { adviceOn } from './odd-rows.ts';
+import { FAILURE, isBlank, NESTED, placeOf, UNCOMPUTED, type Sheet } from './sheet.ts';
 
 export type Sort = 'string' | 'number' | 'boolean';
 
@@ -21,23 +22,17 @@ export function spellBoolean(value: boolean, like: string): string {
   return /^[A-Z]/.test(model) ? word[0].toUpperCase() + word.slice(1) : word;
 }
 
-/** What a failed formula leaves, in a workbook and in its export. */
-const FAILURE = /^#(N\/A|NAME\?|(DIV\/0|VALUE|REF|NUM|NULL|SPILL|CALC|ERROR)!)$/;
-
 /** A spreadsheet would run text that starts so as a formula. An apostrophe in front keeps it text. */
 export const guardText = (text: string): string => (/^'*[-=+@\t\r]/.test(text) ? `'${text}` : text);
 const unguardText = (text: string): string => (/^'+[-=+@\t\r]/.test(text) ? text.slice(1) : text);
-
-export const placeOf = ({ name, rows, header }: Sheet, row: number, column: number): string =>
-  `${name}, cell ${address(row, column)} (row ${row + 1}, column ${quote(String(rows[header.row][column]).trim(), 80)})`;
 
 /** Gives a function that reads cells. A blank is null. `texts` are the columns that are known to hold no numbers. */
 export function cellReader(
   sheet: Sheet,
   texts: readonly number[],
 ): (row: number, column: number, sort: Sort) => string | number | boolean | null {
-  const { rows, header, separator } = sheet;
-  const body = rows.slice(header.row + 1);
+  const { rows, separator } = sheet;
+  const body = sheet.body.map((row) => rows[row]);
   const marks = new Map<number, Mark | 'both' | undefined>();
   let others: { mark: Mark | 'both' | undefined } | undefined;
 
@@ -63,9 +58,10 @@ export function cellReader(
         `${placeOf(sheet, row, column)} holds a formula with no current result. Open the file in a spreadsheet and save it.`,
       );
     }
+    if (cell === NESTED) throw new Error(`${placeOf(sheet, row, column)} holds a list or an object, not a ${sort}.`);
     const refuse = (why: string): never => {
       throw new Error(
-        `${placeOf(sheet, row, column)}: ${quote(cell instanceof Date ? cell.toJSON() : cell, 80)} ${why}.`,
+        `${placeOf(sheet, row, column)}: ${quote(cell instanceof Date ? cell.toJSON() : cell, 80)} ${why}.${adviceOn(sheet, row)}`,
       );
     };
     if (cell instanceof Date)
@@ -75,7 +71,7 @@ export function cellReader(
     if (FAILURE.test(text)) refuse('is the error of a formula');
     if (sort === 'string') return separator ? unguardText(text) : text;
     if (sort === 'boolean') return TRUTHS.get(text.toLowerCase()) ?? refuse('is not true or false, yes or no, 1 or 0');
-    const value = typeof cell === 'number' ? cell : numberOf(text, column);
+    const value = Number.isFinite(cell) ? (cell as number) : numberOf(text, column);
     return typeof value === 'number' ? value : refuse(value);
   };
 }

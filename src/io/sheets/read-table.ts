@@ -1,8 +1,10 @@
 // `readTable`: a sheet's rows as typed objects.
+import { host } from '../../host/current-host.ts';
 import { isPlainObject, quote, requireKnown } from '../../input/messages.ts';
-import { cellReader, placeOf, type Sort } from './cells.ts';
-import { openSheet, requirePath } from './open-sheet.ts';
-import { dataRows } from './sheet.ts';
+import { cellReader, type Sort } from './cells.ts';
+import { adviceOn, warningsOn } from './odd-rows.ts';
+import { openSheet, requirePath, SHEET_OPTIONS, sheetOptions } from './open-sheet.ts';
+import { placeOf, type SheetOptions } from './sheet.ts';
 
 type Column = `${'string' | 'number' | 'boolean'}${'' | '?'}`;
 type Cell<T> = T extends `${infer U}?`
@@ -14,16 +16,16 @@ type Cell<T> = T extends `${infer U}?`
       : string;
 
 /**
- * Reads the named columns of a CSV, TSV or XLSX sheet. A blank is null in a '?' column, and an error naming the cell in
- * any other.
+ * Reads the named columns of a CSV, TSV or XLSX sheet, or of a JSON list of objects. A blank is null in a '?' column,
+ * and an error naming the cell in any other.
  */
 export async function readTable<const T extends Record<string, Column>>(
   path: string,
   columns: T,
-  options: { sheet?: string } = {},
+  options: SheetOptions = {},
 ): Promise<{ [K in keyof T]: Cell<T[K]> }[]> {
   requirePath('readTable: the path', path);
-  requireKnown('readTable', 'option', options, ['sheet']);
+  requireKnown('readTable', 'option', options, SHEET_OPTIONS);
   if (!isPlainObject(columns) || Object.keys(columns).length === 0) {
     throw new Error(`readTable needs the columns to read, such as { hp: 'number' }, but got ${quote(columns, 80)}.`);
   }
@@ -35,19 +37,26 @@ export async function readTable<const T extends Record<string, Column>>(
       );
     return { name, sort: sort as Sort, optional };
   });
-  const sheet = await openSheet(path, Object.keys(columns), options.sheet);
+  const sheet = await openSheet(path, Object.keys(columns), sheetOptions(path, options));
   const read = cellReader(
     sheet,
     sheet.header.columns.filter((_, i) => wanted[i].sort === 'string'),
   );
-  return dataRows(sheet).map((row) => {
-    const fields = wanted.map(({ name, sort, optional }, i) => {
+  const values = sheet.body.map((row) =>
+    wanted.map(({ sort, optional }, i) => {
       const column = sheet.header.columns[i];
       const value = read(row, column, sort);
-      if (value === null && !optional)
-        throw new Error(`${placeOf(sheet, row, column)} is blank. Fill it in, or read the column as '${sort}?'.`);
-      return [name, value];
-    });
-    return Object.fromEntries(fields) as { [K in keyof T]: Cell<T[K]> };
-  });
+      if (value !== null || optional) return value;
+      throw new Error(
+        `${placeOf(sheet, row, column)} is blank. Fill it in, or read the column as '${sort}?'.${adviceOn(sheet, row)}`,
+      );
+    }),
+  );
+  const numbers = wanted.flatMap(({ sort }, i) =>
+    sort === 'number' ? [values.map((row) => row[i] as number | null)] : [],
+  );
+  for (const warning of warningsOn(sheet, numbers)) host().warn(warning);
+  return values.map(
+    (row) => Object.fromEntries(wanted.map(({ name }, i) => [name, row[i]])) as { [K in keyof T]: Cell<T[K]> },
+  );
 }

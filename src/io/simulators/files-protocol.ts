@@ -4,7 +4,8 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync }
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { host } from '../../host/current-host.ts';
-import { MOST_REPLY, Program, SimulatorFailure, type Launch } from './program.ts';
+import type { Ask } from '../../host/host.ts';
+import { filledIn, MOST_REPLY, Program, SimulatorFailure, TOO_LONG, type Launch } from './program.ts';
 
 /**
  * One for all trials. A note of each trial's own folder could still be on its way to the host when the run is stopped.
@@ -16,26 +17,24 @@ function ownFolder(): string {
   return folder;
 }
 
-export function filesProtocol(launch: Launch): (input: string) => Promise<unknown> {
+export function filesProtocol(launch: Launch): Ask {
   let parent: string | undefined;
   return async (text) => {
     const folder = mkdtempSync(join((parent ??= ownFolder()), 'trial-'));
     const paths = { input: join(folder, 'input.json'), output: join(folder, 'output.json') };
     try {
-      writeFileSync(paths.input, text);
-      const args = launch.args.map((arg) =>
-        arg.replace(/\{(input|output)\}/g, (_, name: keyof typeof paths) => paths[name]),
-      );
-      const program = new Program({ ...launch, args });
+      host().unwatched(() => writeFileSync(paths.input, text));
+      const program = new Program(filledIn(launch, paths));
       program.child.stdin.end();
       const { how, code } = await program.within(launch.timeout, program.ended);
       if (code !== 0) throw new SimulatorFailure(how, program.output, true);
       const size = statSync(paths.output, { throwIfNoEntry: false })?.size;
       if (size === undefined) throw new SimulatorFailure('ended without writing its {output} file', program.output);
-      if (size > MOST_REPLY) throw new SimulatorFailure('answered with more than the limit of 10 MB', program.output);
-      return program.parse(new TextDecoder().decode(readFileSync(paths.output)));
+      if (size > MOST_REPLY) throw new SimulatorFailure(TOO_LONG, program.output);
+      return program.requireJson(new TextDecoder().decode(host().unwatched(() => readFileSync(paths.output))));
     } finally {
-      rmSync(folder, { recursive: true, force: true });
+      // On Windows, a game that was just killed may still hold its files.
+      rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
     }
   };
 }

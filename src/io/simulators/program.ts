@@ -2,15 +2,27 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { host } from '../../host/current-host.ts';
+import { statsOf } from '../../host/folders.ts';
 import { release } from '../../host/owned.ts';
+import { environmentOf, isPath, type Variables } from '../../host/programs.ts';
+import { guard } from './guard.ts';
 
 export interface Launch {
   command: string;
   args: readonly string[];
+  env: Variables;
   folder: string;
   /** Seconds for one answer. */
   timeout: number;
 }
+
+/** Puts each value in the place of its name, such as {port}, in the arguments. */
+export const filledIn = (launch: Launch, values: Record<string, string>): Launch => ({
+  ...launch,
+  args: launch.args.map((arg) =>
+    arg.replace(/\{(\w+)\}/g, (place, name: string) => (Object.hasOwn(values, name) ? values[name] : place)),
+  ),
+});
 
 /** Why a trial got no answer. `isDeath` says that the process ended, so that another may do better. */
 export class SimulatorFailure extends Error {
@@ -24,14 +36,24 @@ export class SimulatorFailure extends Error {
 }
 
 export const MOST_REPLY = 10_000_000;
+export const TOO_LONG = 'answered with more than the limit of 10 MB';
 const TAIL = 2000;
 /** How long the output may stay open after the end: a daemon that the program started can hold it for ever. */
 const LINGER_MS = 250;
 
 function notStarted({ command }: Launch, { code, message }: NodeJS.ErrnoException): string {
+  if (
+    isPath(command) &&
+    host()
+      .unwatched(() => statsOf(command))
+      ?.isDirectory()
+  )
+    return `could not be started: it is a folder. Name the program in it${command.endsWith('.app') ? ', under Contents/MacOS' : ''}`;
+  if (code === 'EINVAL' && /\.(bat|cmd)$/i.test(command))
+    return "could not be started: a batch file needs a shell. Make 'cmd' the command, and put '/c' and the file in args";
   if (code === 'EACCES') return 'could not be started: it may not be executed';
   if (code !== 'ENOENT' && code !== 'ENOTDIR') return `could not be started: ${message}`;
-  const advice = /[\\/]/.test(command)
+  const advice = isPath(command)
     ? ''
     : command.includes(' ')
       ? '. No shell reads the command, so put its arguments in args'
@@ -40,11 +62,11 @@ function notStarted({ command }: Launch, { code, message }: NodeJS.ErrnoExceptio
 }
 
 function start(launch: Launch): ChildProcessWithoutNullStreams {
-  const { command, args, folder } = launch;
+  const { command, args, env, folder } = launch;
   try {
     // In a group of its own, so that whatever it starts ends with it.
     const options = { cwd: folder, detached: process.platform !== 'win32', windowsHide: true };
-    return host().unwatched(() => spawn(command, args, options));
+    return host().unwatched(() => spawn(command, args, { ...options, env: environmentOf(command, env) }));
   } catch (error) {
     throw new SimulatorFailure(notStarted(launch, error as NodeJS.ErrnoException), '');
   }
@@ -61,7 +83,7 @@ export class Program {
   constructor(launch: Launch) {
     const child = start(launch);
     this.child = child;
-    const disown = child.pid ? host().own({ pid: child.pid }) : undefined;
+    const notes = child.pid ? [guard(child.pid), host().own({ pid: child.pid })] : [];
     child.stdin.on('error', () => {});
     for (const stream of [child.stdout, child.stderr]) {
       stream.setEncoding('utf8').on('data', (text: string) => (this.output = (this.output + text).slice(-TAIL)));
@@ -71,7 +93,7 @@ export class Program {
     child.once('exit', () => {
       this.kill();
       this.hasExited = true;
-      disown?.();
+      for (const takeBack of notes) takeBack();
       // The immediate lets what is already in the pipes be read first, however late the timer fires.
       const cut = (): void => void setImmediate(() => [child.stdout, child.stderr].forEach((pipe) => pipe.destroy()));
       const timer = setTimeout(cut, LINGER_MS).unref();
@@ -91,11 +113,11 @@ export class Program {
   }
 
   /** A late process is ended, so that its answer is never taken for the next trial's. */
-  async within<T>(seconds: number, answer: Promise<T>, advice = ''): Promise<T> {
+  async within<T>(seconds: number, answer: Promise<T>, advice = (): string => ''): Promise<T> {
     let timer: NodeJS.Timeout | undefined;
     const late = new Promise<never>((_, reject) => {
       timer = setTimeout(
-        () => reject(new SimulatorFailure(`gave no answer within its timeout of ${seconds} s${advice}`, this.output)),
+        () => reject(new SimulatorFailure(`gave no answer within its timeout of ${seconds} s${advice()}`, this.output)),
         1000 * seconds,
       );
     });
@@ -109,9 +131,10 @@ export class Program {
     }
   }
 
-  parse(reply: string): unknown {
+  requireJson(reply: string): string {
     try {
-      return JSON.parse(reply);
+      JSON.parse(reply);
+      return reply;
     } catch {
       throw new SimulatorFailure(
         `answered with something that is not JSON: ${reply.trim().slice(0, 200)}`,

@@ -1,26 +1,44 @@
 // `simulator`: an outside program as a function to call from `fitness`.
-import { existsSync } from 'node:fs';
+import inspector from 'node:inspector';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { host } from '../../host/current-host.ts';
+import { programAt, isPath, type Variables } from '../../host/programs.ts';
+import { inputsNamed, isEmptyInput } from '../../host/selection.ts';
 import { frozenCopy } from '../../input/json.ts';
-import { quote, requireKnown } from '../../input/messages.ts';
+import { isPlainObject, listed, quote, requireKnown } from '../../input/messages.ts';
 import { filesProtocol } from './files-protocol.ts';
 import { linesProtocol } from './lines-protocol.ts';
 import { SimulatorFailure } from './program.ts';
+import { socketProtocol } from './socket-protocol.ts';
 
 interface Options {
-  command: string;
+  /** A program's name or path. Of a list, the first that is found. */
+  command: string | readonly string[];
   args?: readonly string[];
   /**
    * 'lines': one long-lived process, a JSON line each way; the reply starts with `ga-run:`, and other output is log.
    * 'files': a process per trial, with {input} and {output} in `args`.
+   * 'socket': one long-lived process, which connects to 127.0.0.1 at the {port} in `args`, sends the {token} in `args`
+   * as its first line, and then answers each line of JSON with one. Its stdout is only log.
    */
-  protocol?: 'lines' | 'files';
-  /** Files that make up the simulator: a change to one makes results stale. */
+  protocol?: 'lines' | 'files' | 'socket';
+  /** Environment variables for the game, over those of ga-run itself. */
+  env?: Record<string, string>;
+  /**
+   * Files, folders and globs that make up the simulator: a change to one makes results stale, and its cached answers
+   * too. One that starts with `!` is left out, such as '!*.log'.
+   */
   files: readonly string[];
   /** Seconds for one answer, its start included. Default 60. */
   timeout?: number;
 }
+
+/** `places` are what `args` must hold. */
+const PROTOCOLS = {
+  lines: { start: linesProtocol, places: [] },
+  files: { start: filesProtocol, places: ['{input}', '{output}'] },
+  socket: { start: socketProtocol, places: ['{port}', '{token}'] },
+};
 
 /** A run that is being stopped kills its simulators a moment before its threads, which must not start them again. */
 const RESTART_MS = 100;
@@ -32,32 +50,67 @@ const asciiJson = (value: unknown): string =>
   JSON.stringify(value).replace(/[^ -~]/g, (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
 function checked(options: Options): Required<Options> {
-  requireKnown('simulator', 'option', options, ['command', 'args', 'protocol', 'files', 'timeout']);
-  const { command, args = [], protocol = 'lines', files, timeout = 60 } = options;
+  requireKnown('simulator', 'option', options, ['command', 'args', 'protocol', 'env', 'files', 'timeout']);
+  const { command, args = [], protocol = 'lines', env = {}, files, timeout = 60 } = options;
   function require(holds: boolean, name: keyof Options, what: string): void {
     if (!holds) throw new Error(`simulator: ${name} must be ${what}, but is ${quote(options[name], 120)}.`);
   }
-  require(typeof command === 'string' && command !== '', 'command', "a program's name or path");
+  const commands = [command].flat();
+  require(isTexts(commands) &&
+    commands.length > 0 &&
+    !commands.includes(''), 'command', "a program's name or path, or a list of them");
   require(isTexts(args), 'args', 'a list of strings');
-  require(protocol === 'lines' || protocol === 'files', 'protocol', "'lines' or 'files'");
+  require(Object.hasOwn(PROTOCOLS, protocol), 'protocol', "'lines', 'files' or 'socket'");
+  if (!isPlainObject(env)) throw new Error("simulator: env must be an object, such as { LEVEL: 'cave' }.");
+  // Values are not shown, since one may be a password.
+  const [unfit] = Object.entries(env).find(([name, value]) => !/^[^=]+$/.test(name) || typeof value !== 'string') ?? [];
+  if (unfit !== undefined)
+    throw new Error(`simulator: in env, ${quote(unfit)} must be a variable's name, with a string as its value.`);
   require(isTexts(files), 'files', "a list of the simulator's files and folders");
   require(typeof timeout === 'number' &&
     timeout > 0 &&
     timeout <= 1e6, 'timeout', 'above 0 and at most 1,000,000 seconds');
-  const hasPlaces = ['{input}', '{output}'].every((place) => args.some((arg) => arg.includes(place)));
-  require(protocol === 'lines' || hasPlaces, 'args', "a list with {input} and {output}, for the protocol 'files'");
-  return { command, args: [...args], protocol, files, timeout };
+  const { places } = PROTOCOLS[protocol];
+  const hasPlaces = places.every((place) => args.some((arg) => arg.includes(place)));
+  require(hasPlaces, 'args', `a list with ${listed(places)}, for the protocol '${protocol}'`);
+  // A debugger may hold either side for as long as it likes.
+  return { command, args: [...args], protocol, env: { ...env }, files, timeout: inspector.url() ? 1e6 : timeout };
+}
+
+/** Notes that results depend on the files, and gives them as paths and selections. */
+function useFiles(entries: readonly string[], folder: string): string[] {
+  return host()
+    .unwatched(() => inputsNamed(entries, folder))
+    .flatMap(({ entry, paths }) => {
+      const fulls = paths.map((path) => host().use(path, 'simulator'));
+      if (fulls.length === 0) throw new Error(`simulator: files names "${entry}", and also leaves it out.`);
+      if (!host().unwatched(() => fulls.every(isEmptyInput))) return paths;
+      throw new Error(
+        `simulator: files names "${entry}", which ${paths.some((path) => path !== entry) ? 'matches no file' : 'does not exist'}.`,
+      );
+    });
+}
+
+function firstFound(commands: readonly string[], folder: string, env: Variables): string {
+  const found = commands.find((command) => host().unwatched(() => programAt(command, folder, env)));
+  if (found !== undefined) return found;
+  throw new Error(
+    `simulator: command names ${listed(
+      commands.map((one) => quote(one)),
+      10,
+    )}, and none is found. Put one on the PATH, or give its whole path.`,
+  );
 }
 
 /** A simulator in any language, as a function to call from `fitness`. */
 export function simulator<Out = Record<string, number | boolean>>(options: Options): (input: unknown) => Promise<Out> {
-  const { command, args, protocol, files, timeout } = checked(options);
+  const { command: named, args, protocol, env, files: entries, timeout } = checked(options);
   const folder = host().directory();
-  for (const file of files)
-    if (!existsSync(host().use(file, 'simulator')))
-      throw new Error(`simulator: files names "${file}", which does not exist.`);
-  const launch = { command: /[\\/]/.test(command) ? host().use(command, 'command') : command, args, folder, timeout };
-  const ask = protocol === 'lines' ? linesProtocol(launch) : filesProtocol(launch);
+  const files = useFiles(entries, folder);
+  const command = typeof named === 'string' ? named : firstFound(named, folder, env);
+  const file = (): string => host().unwatched(() => programAt(command, folder, env)) ?? command;
+  const launch = { command: isPath(command) ? host().use(file(), 'command') : command, args, env, folder, timeout };
+  const ask = PROTOCOLS[protocol].start(launch);
 
   function explain(error: unknown, input: string): never {
     if (!(error instanceof SimulatorFailure)) throw error;
@@ -71,14 +124,16 @@ export function simulator<Out = Record<string, number | boolean>>(options: Optio
   }
 
   let queue: Promise<unknown> = Promise.resolve();
-  return async (value) => {
-    const input = asciiJson(frozenCopy(value, "the simulator's input"));
-    const retry = (error: unknown): Promise<unknown> =>
+  function askInTurn(input: string): Promise<string> {
+    const retry = (error: unknown): Promise<string> =>
       error instanceof SimulatorFailure && error.isDeath
         ? sleep(RESTART_MS).then(() => ask(input))
         : Promise.reject(error as Error);
     const answer = queue.then(() => ask(input).catch(retry));
     queue = answer.catch(() => {});
-    return answer.catch((error: unknown) => explain(error, input)) as Promise<Out>;
-  };
+    return answer.catch((error: unknown) => explain(error, input));
+  }
+  // The timeout changes no answer, so raising it loses none.
+  const answerTo = host().cachedAnswers({ command, args, protocol, env, files }, askInTurn);
+  return async (value) => JSON.parse(await answerTo(asciiJson(frozenCopy(value, "the simulator's input")))) as Out;
 }

@@ -1,30 +1,31 @@
 // The cells and the local files that they import, as one module. Packages stay outside it.
-import type { BuildFailure, BuildResult } from 'esbuild-wasm';
+import { dirname } from 'node:path';
+import type { BuildFailure, BuildResult, Plugin } from 'esbuild-wasm';
+import { messageOf } from '../../input/messages.ts';
 import type { Cell } from '../../notebook/cell.ts';
 import { joinCells, placeInCells } from '../../notebook/module.ts';
+import { originIn } from '../fault.ts';
 import { BRIDGE, BUNDLE, ENTRY, type Program } from '../program.ts';
-import { CompileError, faultAt, type Compiler } from './esbuild.ts';
-import { filesPlugin, type Found } from './files-plugin.ts';
-import { activeFiles, activePackages, bareImports, dependenciesOf, reachedBy } from './imports.ts';
+import { CompileError, faultAt, TARGET, type Compiler } from './esbuild.ts';
+import { filesPlugin } from './files-plugin.ts';
+import { Findings } from './findings.ts';
+import { activeFiles, activePackages, bareImports, dependenciesOf, reachedByCells } from './imports.ts';
 import { codeCellOf, type Outline } from './outline.ts';
-
-const nothingFound = (): Found => ({ inputs: {}, absent: [], externals: [] });
+import { prepare, type Source } from './sources.ts';
 
 function build(
   compiler: Compiler,
-  source: string,
-  folder: string,
-  found: Found,
+  { contents, loader }: Source,
+  plugin: Plugin,
 ): Promise<BuildResult<{ write: false; metafile: true }>> {
   return compiler.build({
-    stdin: { contents: `${source}export {};`, loader: 'ts', sourcefile: ENTRY },
+    stdin: { contents, loader, sourcefile: ENTRY },
     bundle: true,
     format: 'esm',
     platform: 'node',
-    target: 'es2023',
+    ...TARGET,
     // `**` becomes Math.pow, which the kernel replaces.
-    supported: { 'exponent-operator': false, 'top-level-await': true },
-    define: { 'import.meta.url': `${BRIDGE}.url`, 'import.meta.dirname': `${BRIDGE}.folder` },
+    supported: { ...TARGET.supported, 'exponent-operator': false, 'top-level-await': true },
     banner: { js: `const require = ${BRIDGE}.require;` },
     outfile: '/bundle.js',
     sourcemap: 'external',
@@ -32,7 +33,7 @@ function build(
     write: false,
     metafile: true,
     logLevel: 'silent',
-    plugins: [filesPlugin(folder, found)],
+    plugins: [plugin],
   });
 }
 
@@ -40,43 +41,47 @@ export async function bundleOf(
   compiler: Compiler,
   cells: readonly Cell[],
   outlines: readonly Outline[],
-  folder: string,
+  notebook: string,
 ): Promise<Program> {
   const joined = joinCells(cells, (cell) => `;${BRIDGE}.enter(${cell});`);
-  const found = nothingFound();
+  const found = new Findings(dirname(notebook));
+  const sources = new Map<string, Source>();
+  async function prepared(source: Source, name: string): Promise<Source> {
+    const file = name === ENTRY ? notebook : found.fullPath(name);
+    if (!sources.has(name)) sources.set(name, await prepare(compiler, source, { file, name }, found));
+    return sources.get(name)!;
+  }
+  const plugin = filesPlugin(found, prepared);
   try {
-    const { outputFiles, metafile } = await build(compiler, joined.source, folder, found);
+    const entry = await prepared({ contents: `${joined.source}export {};`, loader: 'ts' }, ENTRY);
+    const { outputFiles, metafile } = await build(compiler, entry, plugin);
     const text = (ending: string): string => outputFiles.find((file) => file.path.endsWith(ending))!.text;
-    const imports: string[] = [];
-    const reached = outlines.map(
-      (one) => (imports.push(...one.imports), reachedBy(metafile, imports, found.externals)),
-    );
+    const reached = reachedByCells(metafile, outlines, found);
     const hasLaterFiles = reached.some(({ files }) => files.length > reached[0].files.length);
-    const bare = hasLaterFiles && (await build(compiler, bareImports(metafile), folder, nothingFound()));
-    const active = {
-      files: bare ? activeFiles(bare.metafile) : [],
-      packages: activePackages(metafile, found.externals, folder),
-    };
+    const bare = hasLaterFiles && (await build(compiler, { contents: bareImports(metafile), loader: 'ts' }, plugin));
+    const active = { files: bare ? activeFiles(bare.metafile) : [], packages: activePackages(metafile, found) };
     return {
-      ...found,
+      inputs: found.inputs,
+      looks: found.looks,
+      externals: found.externals,
+      warnings: [...found.warnings].sort(),
       starts: joined.starts,
       bundle: `${text('.js')}\n//# sourceURL=${BUNDLE}`,
       sourceMap: text('.map').replaceAll('"local:', '"'),
       cells: outlines.map((outline, i) => ({
         ...codeCellOf(outline),
         looseCode: outline.looseCode,
-        ...dependenciesOf(reached[i], active),
+        ...dependenciesOf(reached[i], active, found),
       })),
     };
   } catch (error) {
     const first = (error as BuildFailure).errors?.[0];
-    if (!first) throw error;
-    const message = first.text.replace('"ga-run:library"', 'ga-run').replace('"local:', '"');
-    if (!first.location) throw new CompileError({ message, places: [] });
-    const { file, line, column } = first.location;
-    throw faultAt(message, {
-      ...(file === ENTRY ? placeInCells(joined, line - 1) : { file: file.replace('local:', ''), line: line - 1 }),
-      column,
-    });
+    const message = (first?.text ?? messageOf(error)).replace('"ga-run:library"', 'ga-run').replace('"local:', '"');
+    if (!first?.location) throw new CompileError({ message, places: [] });
+    const file = first.location.file.replace('local:', '');
+    const at = { line: first.location.line - 1, column: first.location.column };
+    const map = sources.get(file)?.map;
+    const { line, column } = (map && originIn(map)(at)) || at;
+    throw faultAt(message, { ...(file === ENTRY ? placeInCells(joined, line) : { file, line }), column });
   }
 }

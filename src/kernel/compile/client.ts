@@ -1,13 +1,13 @@
 // Compiles a notebook in the compiler's process, unless the cache has the result.
-import { resolve } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Cell } from '../../notebook/cell.ts';
-import { statsOf } from '../../records/fingerprint.ts';
-import { changedInputs, folderOf } from '../../records/inputs.ts';
+import { folderOf } from '../../records/inputs.ts';
 import type { CodeCell } from '../../records/staleness.ts';
 import { openCache } from '../cache.ts';
 import { forkNode } from '../process/kernel-process.ts';
 import type { Program } from '../program.ts';
 import type { RunOptions } from '../run-options.ts';
+import { stillHolds } from '../stamps.ts';
 import type { Compiled, CompileRequest } from './main.ts';
 
 async function ask(request: CompileRequest): Promise<Compiled> {
@@ -29,16 +29,20 @@ async function ask(request: CompileRequest): Promise<Compiled> {
 export const sourceKey = (cells: readonly Cell[]): unknown =>
   cells.map(({ kind, title, text }) => (kind === 'code' ? [title, text] : 0));
 
-const isCurrent = ({ inputs, absent }: Program, folder: string): boolean =>
-  changedInputs({ inputs, packages: {} }, folder).length === 0 &&
-  !absent.some((path) => statsOf(resolve(folder, path))?.isFile());
+/** A cell may ask for the notebook's name, and the cache moves with a notebook that is renamed. */
+const programKey = (path: string, cells: readonly Cell[]): unknown => ['program', basename(path), sourceKey(cells)];
+
+const isCurrent = ({ inputs, looks }: Program, folder: string): boolean =>
+  stillHolds({ inputs, packages: {}, stamps: looks }, folder);
 
 export async function compile(cells: Cell[], options: Pick<RunOptions, 'path' | 'cache' | 'upTo'>): Promise<Compiled> {
-  const [folder, cache, key] = [folderOf(options.path), openCache(options), ['program', sourceKey(cells)]];
+  const [folder, cache, key] = [folderOf(options.path), openCache(options), programKey(options.path, cells)];
   const known = cache.get<Program>(key);
   if (known && isCurrent(known, folder)) return { cells: known.cells, program: known };
-  const compiled = await ask({ cells, build: { folder, upTo: options.upTo } });
-  if (compiled.program && !compiled.isPartial) cache.put(key, compiled.program);
+  const compiled = await ask({ cells, build: { notebook: join(folder, basename(options.path)), upTo: options.upTo } });
+  // What a warning is about, such as a file that a tsconfig.json lacks, may be mended where no stamp would show it.
+  if (compiled.program && !compiled.isPartial && compiled.program.warnings.length === 0)
+    cache.put(key, compiled.program);
   return compiled;
 }
 
@@ -50,12 +54,12 @@ const latest = new Map<string, { source: string; answer: Promise<Compiled> }>();
 /** What records know their cells by. No code is run and nothing is written. Unless `isTrusted`, no file is read. */
 export async function codeCellsOf(path: string, cells: Cell[], isTrusted: boolean): Promise<CodeCell[]> {
   const [folder, source] = [folderOf(path), JSON.stringify([sourceKey(cells), isTrusted])];
-  const cached = isTrusted && openCache({ path, cache: 'use' }).get<Program>(['program', sourceKey(cells)]);
+  const cached = isTrusted && openCache({ path, cache: 'use' }).get<Program>(programKey(path, cells));
   if (cached && isCurrent(cached, folder)) return cached.cells;
   const last = latest.get(path);
   const known = last?.source === source && (await last.answer.catch(() => undefined));
   if (known && (!known.program || isCurrent(known.program, folder))) return known.cells;
-  const answer = ask({ cells, build: isTrusted ? { folder } : undefined });
+  const answer = ask({ cells, build: isTrusted ? { notebook: join(folder, basename(path)) } : undefined });
   latest.set(path, { source, answer });
   return (await answer).cells;
 }

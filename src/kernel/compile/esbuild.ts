@@ -6,6 +6,9 @@ import type { Fault, Place } from '../fault.ts';
 
 export type Compiler = typeof import('esbuild-wasm');
 
+/** What the oldest Node that ga-run runs on can load. */
+export const TARGET = { target: 'es2023', supported: { 'import-attributes': true } };
+
 export class CompileError extends Error {
   constructor(readonly fault: Fault) {
     super(fault.message);

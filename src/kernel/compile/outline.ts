@@ -1,18 +1,20 @@
 // Each cell on its own: its code without comments and types, what it imports, and which names it declares and uses.
-import { SourceMap, type SourceMapPayload } from 'node:module';
 import { parse, type AnyNode, type Program as Tree } from 'acorn';
 import { full } from 'acorn-walk';
-import type { TransformFailure } from 'esbuild-wasm';
-import { analyze } from 'eslint-scope';
+import type { TransformFailure, TransformResult } from 'esbuild-wasm';
+import { analyze, type Scope, type ScopeManager } from 'eslint-scope';
 import { digestOf } from '../../calls/digest.ts';
 import { cellName, type Cell } from '../../notebook/cell.ts';
 import { shortHash } from '../../records/fingerprint.ts';
 import type { CodeCell } from '../../records/staleness.ts';
+import { originIn } from '../fault.ts';
 import type { ProgramCell } from '../program.ts';
-import { faultAt, type CompileError, type Compiler } from './esbuild.ts';
+import { faultAt, TARGET, type CompileError, type Compiler } from './esbuild.ts';
 
 export interface Outline extends Omit<ProgramCell, 'files' | 'packages' | 'links'> {
   imports: string[];
+  /** It uses `require`, or imports a path that it computes. */
+  loadsOthers: boolean;
   declared: string[];
   /** Names from outside the cell. */
   used: { name: string; line: number; column: number }[];
@@ -34,72 +36,91 @@ function isLiteral(node: AnyNode | null): boolean {
   return node?.type === 'Literal' || (node?.type === 'UnaryExpression' && isLiteral(node.argument));
 }
 
-/** The code without what its sweeps go over, where that is written out and so can have no other effect. */
+/** The code without its sweeps' options, as far as those are written out and so can have no other effect. */
 function withoutAxes(code: string, tree: Tree): string {
-  const axes: AnyNode[] = [];
+  const options: AnyNode[] = [];
   full(tree, (node) => {
     if (node.type !== 'CallExpression' || node.callee.type !== 'Identifier' || node.callee.name !== 'sweep') return;
-    const [, options] = node.arguments;
-    for (const part of options?.type === 'ObjectExpression' ? options.properties : []) {
-      const isAxis =
-        part.type === 'Property' && part.key.type === 'Identifier' && ['over', 'seeds'].includes(part.key.name);
-      if (isAxis && isLiteral(part.value)) axes.push(part.value);
+    const [, given] = node.arguments;
+    for (const part of given?.type === 'ObjectExpression' ? given.properties : []) {
+      const isOption = part.type === 'Property' && !part.computed && part.key.type === 'Identifier';
+      if (isOption && isLiteral(part.value)) options.push(part);
     }
   });
-  return axes
+  return options
     .sort((a, b) => b.start - a.start)
-    .reduce((rest, { start, end }) => rest.slice(0, start) + rest.slice(end), code);
+    .reduce((rest, { start, end }) => rest.slice(0, start) + rest.slice(end).replace(/^,/, ''), code);
 }
+
+function scopesOf(tree: Tree): ScopeManager {
+  const options = { ecmaVersion: 2022, sourceType: 'module', fallback: 'iteration' } as const;
+  return analyze(tree as Parameters<typeof analyze>[0], options);
+}
+
+export const moduleScopeOf = (tree: Tree): Scope => scopesOf(tree).globalScope!.childScopes[0];
 
 function read(
   code: string,
   map: string,
-): Pick<Outline, 'imports' | 'declared' | 'used' | 'callees'> & { loose: string } {
+): Pick<Outline, 'imports' | 'loadsOthers' | 'declared' | 'used' | 'callees'> & { loose: string; isOwnSweep: boolean } {
   const tree = parse(code, { ecmaVersion: 'latest', sourceType: 'module', ranges: true, locations: true });
   const imports: string[] = [];
   const callees = new Set<string>();
+  let computes = false;
   full(tree, (node) => {
+    computes ||= node.type === 'ImportExpression' && node.source.type !== 'Literal';
     if ('source' in node && node.source?.type === 'Literal') imports.push(String(node.source.value));
     if (node.type !== 'CallExpression') return;
     const callee = node.callee.type === 'MemberExpression' ? node.callee.property : node.callee;
     if (callee.type === 'Identifier') callees.add(callee.name);
   });
-  const scopes = analyze(tree as Parameters<typeof analyze>[0], {
-    ecmaVersion: 2022,
-    sourceType: 'module',
-    fallback: 'iteration',
-  });
-  const [scope] = scopes.globalScope!.childScopes;
-  const origins = new SourceMap(JSON.parse(map) as SourceMapPayload);
+  const [scope, originOf] = [moduleScopeOf(tree), originIn(map)];
   const used = scope.through.map(({ identifier: { name, loc } }) => {
-    const origin = origins.findEntry(loc!.start.line - 1, loc!.start.column);
-    return 'originalLine' in origin
-      ? { name, line: origin.originalLine, column: origin.originalColumn }
-      : { name, line: 0, column: 0 };
+    const { line = 0, column = 0 } = originOf({ line: loc!.start.line - 1, column: loc!.start.column }) ?? {};
+    return { name, line, column };
   });
   const declared = scope.variables.map(({ name }) => name);
-  return { imports, declared, used, callees: [...callees], loose: withoutAxes(code, tree) };
+  // A function of the notebook's own that has this name may do anything with its options.
+  const isOwnSweep = scopesOf(tree).scopes.some(({ set }) =>
+    set.get('sweep')?.defs.some(({ type, parent }) => type !== 'ImportBinding' || parent.source.value !== 'ga-run'),
+  );
+  const loadsOthers = computes || callees.has('require');
+  return { imports, loadsOthers, declared, used, callees: [...callees], loose: withoutAxes(code, tree), isOwnSweep };
+}
+
+/** `isWider` also takes the older decorators, whose use is for the bundle to judge, and options of `import()`. */
+function stripped(compiler: Compiler, text: string, isWider = false): Promise<TransformResult> {
+  return compiler.transform(text, {
+    loader: 'ts',
+    ...(isWider ? TARGET : { target: TARGET.target }),
+    minifyWhitespace: true,
+    legalComments: 'none',
+    sourcemap: true,
+    // An import may be used only in a later cell.
+    tsconfigRaw: { compilerOptions: { verbatimModuleSyntax: true, experimentalDecorators: isWider } },
+  });
 }
 
 /** One for each cell that holds code. A cell that does not compile has an `error`. */
 export async function outlineOf(compiler: Compiler, cells: readonly Cell[]): Promise<Outline[]> {
   const outlines: Outline[] = [];
+  let hasOwnSweep = false;
   for (const [cell, { kind, title, text }] of cells.entries()) {
     if (kind !== 'code') continue;
     const hash = (code: string): string => digestOf([outlines.at(-1)?.code ?? '', code]).slice(0, 16);
     try {
-      const { code, map } = await compiler.transform(text, {
-        loader: 'ts',
-        target: 'es2023',
-        minifyWhitespace: true,
-        legalComments: 'none',
-        sourcemap: true,
-        // An import may be used only in a later cell.
-        tsconfigRaw: { compilerOptions: { verbatimModuleSyntax: true } },
-      });
+      const { code, map } = await stripped(compiler, text).catch(() => stripped(compiler, text, true));
       if (code.trim() === '') continue;
-      const { loose, ...names } = read(code, map);
-      outlines.push({ cell, title, code: hash(code), own: shortHash(code), looseCode: hash(loose), ...names });
+      const { loose, isOwnSweep, ...names } = read(code, map);
+      hasOwnSweep ||= isOwnSweep;
+      outlines.push({
+        cell,
+        title,
+        code: hash(code),
+        own: shortHash(code),
+        looseCode: hash(hasOwnSweep ? code : loose),
+        ...names,
+      });
     } catch (error) {
       const first = (error as TransformFailure).errors?.[0];
       const place = { cell, line: (first?.location?.line ?? 1) - 1, column: first?.location?.column ?? 0 };
@@ -112,6 +133,7 @@ export async function outlineOf(compiler: Compiler, cells: readonly Cell[]): Pro
         callees: text.match(/\w+(?=\()/g) ?? [],
         looseCode: '',
         imports: [],
+        loadsOthers: false,
         declared: [],
         used: [],
         error: fault,

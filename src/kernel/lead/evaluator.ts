@@ -7,11 +7,20 @@ import { partTask, type Job, type TrialsTask } from '../../trials/job.ts';
 import { joinOutcomes, noOutcomes, type Outcomes } from '../../trials/outcomes.ts';
 import type { Dispatcher } from '../remote/dispatcher.ts';
 import { options } from '../thread/state.ts';
+import type { Ended } from './pace.ts';
+import { followRuns } from './run-trials.ts';
 import type { PoolWorker, Sharing, WorkerPool } from './worker-pool.ts';
 
-export interface Evaluator extends Required<Pick<Context, 'play' | 'runs'>> {
+export interface Evaluator extends Pick<Context, 'play' | 'runs'> {
   /** Plays a trial or two again on another thread, and says how they differed, if they did. */
   audit(): Promise<string | undefined>;
+}
+
+/** Is told of the work as it goes. */
+export interface Onlooker {
+  onJob(job: Job): void;
+  /** Trials of a whole run come with the most that it may play. */
+  onTrials(ended: Ended, planned?: number): void;
 }
 
 /** A trial that was played, and by whom. */
@@ -19,6 +28,7 @@ interface PlayedTrial {
   task: TrialsTask;
   seen: string;
   by: PoolWorker | undefined;
+  isCached?: boolean;
 }
 
 /** Milliseconds. */
@@ -37,44 +47,49 @@ function lastRows({ columns, rows: all }: Outcomes, rows: number): string {
   return quote(Object.fromEntries(named.map(({ name, last }) => [name, rows === 1 ? last[0] : last])), Infinity);
 }
 
-export function createEvaluator(
-  pool: WorkerPool,
-  onProgress: (share: number) => void,
-  dispatch?: Dispatcher,
-): Evaluator {
+export function createEvaluator(pool: WorkerPool, onlooker?: Onlooker, dispatch?: Dispatcher): Evaluator {
   const playedTrials: PlayedTrial[] = [];
   /** A running mean of the trials that were timed: the lead's own, and other machines'. */
   const pace = { ms: 0, trials: 0, total: 0 };
   const perTrial = (): number => (pace.trials > 0 ? pace.ms / pace.trials : Infinity);
+  /** Once the cache has answered a trial, the pace says nothing of the next one, which may take minutes. */
+  let isUneven = false;
 
   async function play(job: Job): Promise<Outcomes> {
     const { size, timeout } = job;
     if (size === 0) return noOutcomes(0);
+    onlooker?.onJob(job);
     const paying = (): boolean =>
-      pace.trials > 0 &&
-      perTrial() >= CHEAPEST_TRIAL &&
-      perTrial() * size >= CHEAPEST_BATCH &&
-      pace.total + perTrial() * size >= WORTH_STARTING;
+      isUneven ||
+      (pace.trials > 0 &&
+        perTrial() >= CHEAPEST_TRIAL &&
+        perTrial() * size >= CHEAPEST_BATCH &&
+        pace.total + perTrial() * size >= WORTH_STARTING);
     const pieceOf = (threads: number): number =>
-      Math.ceil(clamp(size / threads / 12, PIECE.least / perTrial(), PIECE.most / perTrial())) || 1;
+      isUneven ? 1 : Math.ceil(clamp(size / threads / 12, PIECE.least / perTrial(), PIECE.most / perTrial())) || 1;
     const parts: { from: number; outcomes: Outcomes }[] = [];
-    let done = 0;
     // One worker starts now, so that it is ready to repeat a trial when the call ends.
-    pool.callIn(1);
+    if (!options.debug) pool.callIn(1);
     const sharing: Sharing = {
-      work: { items: job, size, piece: timeout ? 1 : pieceOf(options.workers), describes: perTrial() > 0.1 },
+      work: {
+        items: job,
+        size,
+        piece: timeout ? 1 : pieceOf(options.workers),
+        describes: isUneven || perTrial() > 0.1,
+      },
       // A trial can only be cut off on a worker.
       workers: () => (timeout ? options.workers : paying() ? options.workers - 1 : 0),
       leadPiece: timeout
         ? undefined
         : () =>
-            paying() && options.workers > 1
+            isUneven || (paying() && options.workers > 1)
               ? pieceOf(options.workers)
               : clamp(Math.floor(PIECE.most / perTrial()), 1, 4 * pace.trials + 1) | 0,
-      onPiece({ from, to, result }, by, ms) {
+      onPiece({ from, to, result, ms, cached = 0 }, by) {
         const outcomes = result as Outcomes;
         parts.push({ from, outcomes });
-        if (ms !== undefined) {
+        isUneven ||= cached > 0;
+        if (ms !== undefined && !by && cached === 0) {
           const kept = pace.ms > 50 ? 0.5 : 1;
           Object.assign(pace, {
             ms: kept * pace.ms + ms,
@@ -82,13 +97,16 @@ export function createEvaluator(
             total: pace.total + ms,
           });
         }
-        onProgress((done += to - from) / size);
-        if (to < size || outcomes.failures.length > 0) return;
+        onlooker?.onTrials({ trials: to - from, cached, ms: ms ?? 1000 * timeout! });
+        // A cached trial shows also whether the cache is out of date, so it is the one to repeat.
+        const isCached = cached === to - from;
+        if (outcomes.failures.length > 0 || (!isCached && (to < size || playedTrials[0]?.isCached))) return;
         const seen = lastRows(outcomes, outcomes.rows / (to - from));
-        playedTrials[Math.min(playedTrials.length, perTrial() < SLOW_TRIAL ? 1 : 0)] = {
-          task: partTask(job, size - 1, size),
+        playedTrials[Math.min(playedTrials.length, perTrial() < SLOW_TRIAL && !isUneven ? 1 : 0)] = {
+          task: partTask(job, to - 1, to),
           seen,
           by,
+          isCached,
         };
       },
     };
@@ -113,21 +131,27 @@ export function createEvaluator(
     return repeated;
   }
 
+  // A debugger sees the lead alone, and may hold a trial for as long as it likes.
+  if (options.debug) return { play: (job) => play({ ...job, timeout: undefined }), audit: async () => undefined };
+
   return {
     play,
-    runs(tasks, done) {
+    async runs(tasks, done) {
+      const following = onlooker && !dispatch ? followRuns(pool, onlooker.onTrials) : undefined;
       const sharing: Sharing = {
         work: { items: tasks, size: tasks.length, piece: 1, describes: false },
         workers: () => Math.min(options.workers, tasks.length),
-        onPiece({ from, result }, by) {
+        onPiece({ from, result, ms = 0 }, by) {
           const summary = result as RunResult;
           const { lastTrial } = summary;
           if (lastTrial)
             playedTrials[0] = { task: lastTrial.task, seen: lastRows(lastTrial.outcomes, lastTrial.rows), by };
+          if (dispatch) onlooker?.onTrials({ trials: summary.trials, cached: 0, ms }, summary.trials);
+          else following?.look();
           done(from, summary);
         },
       };
-      return dispatch ? dispatch(sharing, () => 1) : pool.share(sharing);
+      await (dispatch ? dispatch(sharing, () => 1) : pool.share(sharing)).finally(following?.stop);
     },
     async audit() {
       for (const lastTrial of playedTrials) {

@@ -2,14 +2,17 @@
 import { setImmediate as macrotask } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import { installHost } from '../../host/current-host.ts';
-import type { Call } from '../../host/host.ts';
-import { rawFault } from '../fault.ts';
-import { commonHost, identify, requireOverridesTaken, unsettle } from '../thread/common-host.ts';
+import { playerOf, type Call } from '../../host/host.ts';
+import type { TrialsTask } from '../../trials/job.ts';
+import { frameOf, rawFault } from '../fault.ts';
+import { BUNDLE } from '../program.ts';
+import { commonHost, identify, requireOverridesTaken, unsettle, type Identity } from '../thread/common-host.ts';
 import { loadNotebook } from '../thread/load.ts';
 import type { Settled } from '../thread/messages.ts';
 import { onRead, untrackedUse } from '../thread/reads.ts';
-import { cellNow, options, position, post, program, refuseInTrial } from '../thread/state.ts';
+import { cellNow, options, position, post, program, refuseInTrial, warnOnce } from '../thread/state.ts';
 import { digests, leadCall } from './calls.ts';
+import { awaitDebugger, playPaused } from './debugging.ts';
 import { fingerprintAt, footprintOf, inputsOf } from './provenance.ts';
 import { setOrphansAside, warnOfOwnChanges } from './record-writer.ts';
 import { refuseOutput, write } from './saved-files.ts';
@@ -44,6 +47,22 @@ function enterCell(cell: number): void {
   postBasis();
 }
 
+/** `site` is the stack of the call itself. */
+function failure(error: unknown, call: Call<unknown>, { id, cell }: Identity, site = ''): Settled {
+  const fault = rawFault(error, cell);
+  // What a trial returned, or how long it took, is judged after the user's function has left the stack.
+  const player = fault.isOfPlayer && !fault.stack?.includes(BUNDLE) ? frameOf(playerOf(call), program) : '';
+  return { fault: { ...fault, call: id, stack: [fault.stack, player, site].join('\n') } };
+}
+
+/** If the trial passes, the run ends all the same, since its call has no result to give. */
+async function debugTrial(call: Call<unknown>, task: TrialsTask): Promise<never> {
+  await playPaused(call, task);
+  post({ type: 'note', cell: cellNow(), text: 'This time the trial did not fail. Run the cell to go on.' });
+  post({ type: 'done' });
+  return new Promise(() => {});
+}
+
 export async function leadNotebook(): Promise<void> {
   const pool = new WorkerPool();
   let queue: Promise<unknown> = Promise.resolve();
@@ -60,15 +79,15 @@ export async function leadNotebook(): Promise<void> {
   });
   installHost({
     ...commonHost,
+    warn: warnOnce,
     async call<T>(call: Call<T>) {
       const identity = identify(call);
       const site = new Error().stack;
       const settling = queue.then(async (): Promise<Settled> => {
         await macrotask();
-        const settled = await leadCall(pool, call, identity).catch((error: unknown) => {
-          const fault = rawFault(error, identity.cell);
-          return { fault: { ...fault, stack: `${fault.stack}\n${site}` } };
-        });
+        const { trial } = options.debug ?? {};
+        const doing = trial?.call === identity.id ? debugTrial(call, trial.task) : leadCall(pool, call, identity);
+        const settled = await doing.catch((error: unknown) => failure(error, call, identity, site));
         pool.settle(identity.id, settled);
         return settled;
       });
@@ -83,6 +102,8 @@ export async function leadNotebook(): Promise<void> {
   });
 
   try {
+    program.warnings.forEach(warnOnce);
+    if (options.debug) awaitDebugger(options.debug.port);
     await loadNotebook(enterCell);
     // Calls that nobody awaited still finish, and their errors still count.
     do {
@@ -94,10 +115,11 @@ export async function leadNotebook(): Promise<void> {
       setOrphansAside();
     }
     warnOfOwnChanges();
+    if (options.debug) post({ type: 'note', cell: cellNow(), text: 'Under the debugger, no record is written.' });
     const footprint =
       digests.length > 0 || untrackedUse() === undefined ? footprintOf(program.cells.at(-1)) : undefined;
     postBasis();
-    post({ type: 'done', footprint });
+    post({ type: 'done', footprint: footprint && { ...footprint, stamps: [...footprint.stamps, ...program.looks] } });
   } catch (error) {
     postBasis();
     post({ type: 'failed', fault: rawFault(error) });

@@ -57,7 +57,7 @@ export function markUnsteady(): void {
     if (read.isUnsteady && !options.earlier)
       warnOnce(
         `${read.path} changed during the run, so its results may mix two versions. They are marked stale and not cached. ` +
-          'Run again; if a simulator writes there, leave that out of its files.',
+          "Run again; if a simulator writes there, leave that out of its files, as with '!*.log' or '!game/saves'.",
       );
   }
 }

@@ -41,7 +41,7 @@ export const isOwnWriting = (path: string, bytes: Buffer): boolean =>
   cache.get(['saved', realPath(path)]) === hashOf(bytes);
 
 export const noteOwnWriting = (path: string, bytes: Buffer): void =>
-  cache.put(['saved', realPath(path)], hashOf(bytes));
+  void cache.put(['saved', realPath(path)], hashOf(bytes));
 
 export const contentInputs = (): string[] => [
   options.path,

@@ -15,16 +15,20 @@ const cache = openCache(options, (error) => {
   hasWarned = true;
 });
 
+/** A run under a debugger writes nothing, and reads only what lies above the cell that is debugged. */
+const earlier = options.debug && openCache({ path: options.path, cache: 'use' });
+
 /** Entries carry their inputs, since a trial may read a file that was unknown when the key was made. */
 export function storeFor(cell: ProgramCell): Store {
+  const source = earlier && cell.cell < options.debug!.from ? earlier : cache;
   return {
     get<T>(key: unknown) {
-      const entry = unwatched(() => cache.get<Footprint & { held: T }>(key));
+      const entry = unwatched(() => source.get<Footprint & { held: T }>(key));
       return entry && adopt(entry, cell) ? entry.held : undefined;
     },
     put(key, held) {
       const footprint = footprintOf(cell);
-      if (footprint) unwatched(() => cache.put(key, { ...footprint, held }));
+      return footprint !== undefined && unwatched(() => cache.put(key, { ...footprint, held }));
     },
     drop: (key) => unwatched(() => cache.drop(key)),
   };

@@ -17,7 +17,7 @@ import {
   type Work,
 } from '../thread/messages.ts';
 import { addDiskUse } from '../thread/reads.ts';
-import { post } from '../thread/state.ts';
+import { heart, post } from '../thread/state.ts';
 import { takePiece } from '../thread/work.ts';
 
 export interface PoolWorker {
@@ -38,8 +38,8 @@ export interface Sharing {
   except?: PoolWorker;
   /** Set if the lead takes part: the size of its next piece. */
   leadPiece?(): number;
-  /** `by` is undefined for the lead, whose pieces come with their time. */
-  onPiece(piece: Piece & { fault?: undefined }, by: PoolWorker | undefined, ms?: number): void;
+  /** `by` is undefined for the lead, and for another machine. */
+  onPiece(piece: Piece & { fault?: undefined }, by: PoolWorker | undefined): void;
 }
 
 const MOST_REPLACEMENTS = 100;
@@ -59,6 +59,12 @@ export class WorkerPool {
     this.present = { call, identity };
     this.replacements = 0;
     for (const worker of this.members) worker.isReady = false;
+    for (const one of this.hearts) one.hasKept = false;
+  }
+
+  /** The lead's and the workers'. */
+  get hearts(): Heartbeat[] {
+    return [heart, ...this.members.map((worker) => worker.heart)];
   }
 
   /** Workers are sent it when they are next needed, and so never run the end of a notebook. */
@@ -137,10 +143,10 @@ export class WorkerPool {
     let due = work.size;
     let failed: (Piece & { fault: RawFault }) | undefined;
 
-    const take = (piece: Piece, by?: PoolWorker, ms?: number): void => {
+    const take = (piece: Piece, by?: PoolWorker): void => {
       done += piece.to - piece.from;
       answered.add(piece.from);
-      if (!piece.fault) return sharing.onPiece(piece, by, ms);
+      if (!piece.fault) return sharing.onPiece(piece, by);
       if (!failed) due = Math.min(due, Atomics.exchange(work.cursor, 0, work.size));
       if (!failed || piece.from < failed.from) failed = piece;
     };
@@ -161,9 +167,8 @@ export class WorkerPool {
       }
       if (this.broken) throw errorOf(this.broken);
       if (done >= due) break;
-      const start = performance.now();
       const own = sharing.leadPiece && takePiece(call, work, sharing.leadPiece());
-      if (own) take(own instanceof Promise ? await own : own, undefined, performance.now() - start);
+      if (own) take(own instanceof Promise ? await own : own);
       else await this.nextMessage();
     }
     if (failed) throw errorOf(failed.fault);

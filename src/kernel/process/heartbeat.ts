@@ -2,8 +2,8 @@
 import { quote } from '../../input/messages.ts';
 import type { Monitor } from '../../trials/job.ts';
 
-const [BEATS, SEED, BUSY, CLAIM, LIMIT, CUT, LENGTH] = [0, 1, 2, 3, 4, 5, 6];
-const SLOTS = 8;
+const [BEATS, SEED, BUSY, CLAIM, LIMIT, CUT, LENGTH, PLANNED, CACHED, KEPT] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
+const SLOTS = 10;
 const TEXT_BYTES = 1024;
 
 export class Heartbeat {
@@ -16,9 +16,9 @@ export class Heartbeat {
   }
 
   /** Writing a genome out would cost more than a very quick trial does, so it can be left out. */
-  monitor(describes: boolean, timeout = 0): Monitor {
+  monitor(describes: boolean, timeout: number | undefined, fail: () => void): Monitor {
     const { slots, text } = this;
-    slots[LIMIT] = Math.ceil(timeout * 1000);
+    slots[LIMIT] = Math.ceil((timeout ?? 0) * 1000);
     slots[LENGTH] = 0;
     return {
       enter(seed, genome) {
@@ -27,13 +27,47 @@ export class Heartbeat {
         slots[BUSY] = 1;
         slots[BEATS]++;
       },
+      fail,
       leave: () => void (slots[BUSY] = 0),
+      plan: (trials) => void (slots[PLANNED] = trials < 2 ** 31 ? trials : 0),
     };
   }
 
   /** Changes with every trial; undefined between trials. */
   get beat(): number | undefined {
     return Atomics.load(this.slots, BUSY) ? Atomics.load(this.slots, BEATS) : undefined;
+  }
+
+  get seed(): number {
+    return Atomics.load(this.slots, SEED) >>> 0;
+  }
+
+  /** How many trials the thread has ended. */
+  get ended(): number {
+    return Atomics.load(this.slots, BEATS) - Atomics.load(this.slots, BUSY);
+  }
+
+  /** The most trials of the run that it is playing, if that is known. */
+  get planned(): number | undefined {
+    return Atomics.load(this.slots, PLANNED) || undefined;
+  }
+
+  /** How many of its trials had all their answers from the cache. */
+  get cached(): number {
+    return Atomics.load(this.slots, CACHED);
+  }
+
+  set cached(trials: number) {
+    Atomics.store(this.slots, CACHED, trials);
+  }
+
+  /** The cache holds an answer that it was given in the present call. */
+  get hasKept(): boolean {
+    return Atomics.load(this.slots, KEPT) === 1;
+  }
+
+  set hasKept(value: boolean) {
+    Atomics.store(this.slots, KEPT, Number(value));
   }
 
   /** Milliseconds that a trial may take; 0 for no limit. */
@@ -63,6 +97,6 @@ export class Heartbeat {
   describe(): string {
     if (this.beat === undefined) return '';
     const genome = this.text.toString('utf8', 0, this.slots[LENGTH]);
-    return `${genome && `\nGenome: ${genome}`}\nTrial: seed ${this.slots[SEED] >>> 0}`;
+    return `${genome && `\nGenome: ${genome}`}\nTrial: seed ${this.seed}`;
   }
 }

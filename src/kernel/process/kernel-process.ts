@@ -1,9 +1,9 @@
 // Starts and stops a kernel, which is the child process that runs a notebook, and sees that nothing of it is left.
 import { fork, type ChildProcess, type ForkOptions } from 'node:child_process';
-import { totalmem } from 'node:os';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { release, type Owned } from '../../host/owned.ts';
+import { outOfMemory } from './memory.ts';
 import type { Ending, HostMessage, KernelMessage, KernelUpdate, Start } from './messages.ts';
 
 export interface KernelProcess {
@@ -15,11 +15,9 @@ export interface KernelProcess {
 /** How long the watchdog gets to say where it was stopped. */
 const GRACE_MS = 700;
 
-export const usualMemoryMb = (): number => Math.min(8192, Math.round((0.5 * totalmem()) / 2 ** 20));
-
 function crashOf(signal: string | number | null, stderr: string, memoryMb: number): string {
   if (/out of memory|allocation failed|invalid (table |array )?(size|length)/i.test(stderr)) {
-    return `The notebook ran out of memory (the limit is ${memoryMb} MB), or made an array larger than JavaScript allows.`;
+    return `${outOfMemory(memoryMb, true)}, or made an array larger than JavaScript allows.`;
   }
   const hint = signal === 'SIGKILL' ? ' The system may have run out of memory.' : '';
   return `The notebook's process ended unexpectedly (${signal}).${hint}\n${stderr.slice(-1000)}`.trim();

@@ -7,6 +7,7 @@ import { rawFault } from '../fault.ts';
 import type { RunOptions } from '../run-options.ts';
 import type { ToLead, ToWorker } from '../thread/messages.ts';
 import { Heartbeat } from './heartbeat.ts';
+import { outOfMemory } from './memory.ts';
 import type { Ending, HostMessage, KernelMessage, Start, ThreadData, ThreadMessage } from './messages.ts';
 import { OrderedPorts } from './ordered-ports.ts';
 
@@ -51,9 +52,6 @@ function end(ending: Ending): void {
 
 const fail = (message: string): void => end({ type: 'failed', fault: { message } });
 
-const outOfMemory = (options: RunOptions, trial: string): string =>
-  `The notebook ran out of memory (the limit is ${options.memoryMb} MB).${trial}`;
-
 const longestTrial = (): Thread | undefined =>
   [...threads].filter(({ seen }) => seen).sort((a, b) => a.seen!.since - b.seen!.since)[0];
 
@@ -75,7 +73,8 @@ function spawn(data: Omit<ThreadData, 'watchdog'>): Thread {
   threads.add(thread);
   worker.on('error', (error: NodeJS.ErrnoException) => {
     ports.flush();
-    if (error?.code === 'ERR_WORKER_OUT_OF_MEMORY') fail(outOfMemory(data.options, thread.heart.describe()));
+    if (error?.code === 'ERR_WORKER_OUT_OF_MEMORY')
+      fail(`${outOfMemory(data.options.memoryMb, true)}.${thread.heart.describe()}`);
     else end({ type: 'failed', fault: rawFault(error) });
   });
   worker.on('exit', (code) => {
@@ -94,7 +93,8 @@ function spawn(data: Omit<ThreadData, 'watchdog'>): Thread {
 
 function look(options: RunOptions): void {
   const now = performance.now();
-  for (const thread of threads) {
+  // A debugger may hold a trial for as long as it likes.
+  for (const thread of options.debug ? [] : threads) {
     const { beat, limit, isCut } = thread.heart;
     if (beat === undefined) thread.seen = undefined;
     else if (beat !== thread.seen?.beat) thread.seen = { beat, since: now };
@@ -109,7 +109,7 @@ function look(options: RunOptions): void {
   }
   // A thread's own limit does not count typed arrays.
   if (process.memoryUsage.rss() > options.memoryMb * 2 ** 20)
-    fail(outOfMemory(options, longestTrial()?.heart.describe() ?? ''));
+    fail(`${outOfMemory(options.memoryMb, false)}.${longestTrial()?.heart.describe() ?? ''}`);
 }
 
 function stop(): void {

@@ -99,7 +99,7 @@ export function createDispatcher(pool: WorkerPool, cell: ProgramCell): Dispatche
         const piece = pieceOf(pool, task, span, answer);
         out.delete(serial);
         room = OUT.later;
-        if (!piece.fault) onPiece(piece, undefined, answer.ms);
+        if (!piece.fault) onPiece({ ...piece, ms: answer.ms }, undefined);
         else if (piece.from < (failed?.from ?? Infinity)) failed = piece;
         send();
         if ([...out.values()].some(({ from }) => from < (failed?.from ?? Infinity))) return;

@@ -35,6 +35,7 @@ export function startExecutor(
     }
     disk.written = disk.written.concat(message.disk.written);
     disk.untracked = message.disk.untracked;
+    disk.isNameRead = message.disk.isNameRead;
     const [piece] = message.pieces;
     settle(piece.fault ? { fault: piece.fault } : { result: piece.result });
   });

@@ -7,9 +7,11 @@ import type { Call, Host } from '../../host/host.ts';
 import { deepFreeze } from '../../input/json.ts';
 import { suggest } from '../../input/messages.ts';
 import { createNamer } from '../../records/record.ts';
+import { cachedAnswers } from '../answers/answers.ts';
 import { errorOf } from '../fault.ts';
 import type { Settled } from './messages.ts';
 import { noteRead, noteWrite, placeToRead, unwatched } from './reads.ts';
+import { watchName } from './result-name.ts';
 import { abort, cellNow, folder, options, post, program, refuseInTrial } from './state.ts';
 
 export function unsettle<T>(settled: Settled, kind: Call<T>['kind']): T {
@@ -22,6 +24,7 @@ export function unsettle<T>(settled: Settled, kind: Call<T>['kind']): T {
       return abort(errorOf({ message, isLacking: true }));
     });
   }
+  watchName(value);
   return value;
 }
 
@@ -61,7 +64,7 @@ export function requireOverridesTaken(): void {
   }
 }
 
-export const commonHost: Pick<Host, 'overrides' | 'directory' | 'use' | 'unwatched' | 'own'> = {
+export const commonHost: Pick<Host, 'overrides' | 'directory' | 'use' | 'unwatched' | 'cachedAnswers' | 'own'> = {
   overrides(settings, params) {
     const pick = (sort: 'settings' | 'params', names: readonly string[]): Record<string, unknown> => {
       for (const name of names) offered[sort].add(name);
@@ -78,6 +81,7 @@ export const commonHost: Pick<Host, 'overrides' | 'directory' | 'use' | 'unwatch
     return placeToRead(full) ?? full;
   },
   unwatched,
+  cachedAnswers,
   own(thing) {
     if ('folder' in thing) noteWrite(thing.folder, true);
     post({ type: 'own', thing });

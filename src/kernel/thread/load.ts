@@ -1,8 +1,4 @@
 // Sets the thread up as a notebook expects it, and runs the bundle.
-import { createRequire } from 'node:module';
-import { resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { resolve as resolveImport } from 'import-meta-resolve';
 import { previewSweep } from '../../calls/sweep/plan.ts';
 import * as library from '../../index.ts';
 import { ambient } from '../../numeric/ambient.ts';
@@ -10,24 +6,11 @@ import { createRng } from '../../numeric/rng.ts';
 import { rawFault } from '../fault.ts';
 import { BRIDGE } from '../program.ts';
 import { captureConsole } from './console.ts';
+import { linked, placeOf, requireExternal } from './modules.ts';
 import { portableMath } from './portable-math.ts';
 import { unwatched } from './reads.ts';
-import { folder, heart, options, position, post, program } from './state.ts';
+import { heart, options, position, post } from './state.ts';
 import { watchDisk } from './watch-disk.ts';
-
-function linked(): string {
-  return program.externals.reduce((bundle, { placeholder, specifier, importer }) => {
-    try {
-      const url = resolveImport(specifier, pathToFileURL(resolve(folder, importer)).href);
-      return bundle.replaceAll(JSON.stringify(placeholder), () => JSON.stringify(url));
-    } catch (error) {
-      throw new Error(
-        `Cannot find the package "${specifier}". Install it with npm, beside the notebook or in a folder above it.`,
-        { cause: error },
-      );
-    }
-  }, program.bundle);
-}
 
 /** Thrown at the top level, to end the notebook before its last cell. */
 const HALT = Symbol('halt');
@@ -54,14 +37,13 @@ export async function loadNotebook(enterCell: (cell: number) => void): Promise<v
   };
   // Node itself calls it after an uncaught error, which is the cause to report.
   process.on('uncaughtExceptionMonitor', () => (process.exit = exit));
-  const url = pathToFileURL(options.path).href;
   function enter(cell: number): void {
     if (cell > (options.upTo ?? Infinity)) halt();
     if (position.cell < 0) topLevel = createRng('notebook');
     enterCell(cell);
   }
   Object.assign(globalThis, {
-    [BRIDGE]: { library, previewSweep, url, folder, enter, halt, require: createRequire(url) },
+    [BRIDGE]: { library, previewSweep, enter, halt, placeOf, require: requireExternal },
   });
   await import(`data:text/javascript;base64,${Buffer.from(bundle).toString('base64')}`).catch((error: unknown) => {
     if (error !== HALT) throw error;

@@ -22,7 +22,8 @@ export interface Work {
   isRepeat?: boolean;
 }
 
-export type Piece = { from: number; to: number } & (
+/** `ms` is how long it took, and `cached` how many of its trials the cache answered. */
+export type Piece = { from: number; to: number; ms?: number; cached?: number } & (
   { result: Outcomes | RunResult; fault?: undefined } | { fault: RawFault }
 );
 

@@ -1,7 +1,7 @@
 // What this thread has learnt from the disk, and written to it. Workers pass theirs on to the lead.
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { INSTALLED, statsOf } from '../../records/fingerprint.ts';
+import { INSTALLED, statsOf } from '../../host/folders.ts';
 import { repositoryOf } from '../../records/inputs.ts';
 import { stampOf, type DiskUse, type LocalAspect, type Read } from '../stamps.ts';
 import { folder, options } from './state.ts';
@@ -12,6 +12,7 @@ const written = new Set<string>();
 /** Full paths whose whole content is this thread's own work, or a copy of data that another machine sent. */
 const created = new Set<string>(options.copies?.values());
 let untracked: string | undefined;
+let isNameRead = false;
 let news: DiskUse = { reads: [], written: [] };
 let listener: ((read: Read) => void) | undefined;
 let isOwn = false;
@@ -101,6 +102,13 @@ export function noteUntracked(what: string): void {
   untracked ??= what;
 }
 
+export function noteNameRead(): void {
+  isNameRead = true;
+}
+
+/** Whether any thread has read a result's name, which may be a cell's title. */
+export const hasReadName = (): boolean => isNameRead;
+
 export const isWritten = ({ path }: Read): boolean => written.has(resolve(folder, path));
 
 export const allReads = (): Read[] => [...reads.values()];
@@ -119,7 +127,7 @@ export function onRead(given: (read: Read) => void): void {
 
 /** All since it was last asked. */
 export function takeDiskUse(): DiskUse {
-  const taken = { ...news, untracked: untrackedUse() };
+  const taken = { ...news, untracked: untrackedUse(), isNameRead };
   news = { reads: [], written: [] };
   return taken;
 }
@@ -128,4 +136,5 @@ export function addDiskUse(use: DiskUse): void {
   for (const path of use.written) written.add(resolve(folder, path));
   for (const read of use.reads) if (!isCreated(resolve(folder, read.path))) addRead(read);
   untracked ??= use.untracked;
+  if (use.isNameRead) noteNameRead();
 }

@@ -42,6 +42,9 @@ export const trialScope = new AsyncLocalStorage<'trial' | 'repeat'>();
 
 /** Trials run on any thread, any number of times. */
 export function refuseInTrial(what: string): void {
-  if (trialScope.getStore())
-    throw new Error(`${what} cannot be used inside a trial. Return what you need, and use measure or replay`);
+  if (!trialScope.getStore()) return;
+  const instead = ['evolve', 'patch', 'explore'].includes(what)
+    ? "To balance against the players' best build, make cases a gene and set a goal such as perCase(atMost(0.6))"
+    : 'Return what you need, and use measure or replay';
+  throw new Error(`${what} cannot be used inside a trial. ${instead}`);
 }

@@ -6,13 +6,27 @@ import Module, { syncBuiltinESMExports } from 'node:module';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import workerThreads from 'node:worker_threads';
-import { statsOf } from '../../records/fingerprint.ts';
+import { statsOf } from '../../host/folders.ts';
 import { isWatching, knownRead, noteRead, noteUntracked, noteWrite, placeToRead, unwatched } from './reads.ts';
 
 type Call = (...args: unknown[]) => unknown;
 
 /** Hears of a call before it is made. It may give a function to hear of the result, if the call succeeds. */
 type Watcher = (full: string, rest: unknown[]) => unknown;
+
+type Listener = (full: string) => void;
+let rewritten: Listener | undefined;
+let opened: Listener | undefined;
+
+/** The listener hears of each file that the notebook writes, unless it only adds to its end, as to a log. */
+export function onRewrite(listener: Listener): void {
+  rewritten = listener;
+}
+
+/** The listener hears each time that the notebook reads a file's content. */
+export function onContentRead(listener: Listener): void {
+  opened = listener;
+}
 
 function fullPath(path: unknown): string | undefined {
   if (path instanceof URL) return path.protocol === 'file:' ? fileURLToPath(path) : undefined;
@@ -46,6 +60,7 @@ function withWatcher(watcher: Watcher): Parameters<typeof wrap>[2] {
 const optionOf = (options: unknown, name: string): unknown => (options as Record<string, unknown> | null)?.[name];
 
 function readContent(full: string): void {
+  opened?.(full);
   const known = knownRead(full, 'content');
   if (known && !known.isOnlyCopied) return;
   const stats = unwatched(() => statsOf(full));
@@ -60,10 +75,11 @@ function probe(full: string): void {
 }
 
 function open(full: string, flags: unknown): (() => void) | undefined {
-  const { O_WRONLY, O_APPEND, O_TRUNC, O_EXCL } = fs.constants;
+  const { O_WRONLY, O_RDWR, O_APPEND, O_TRUNC, O_EXCL } = fs.constants;
   const has = (letters: RegExp, bits: number): boolean =>
     typeof flags === 'number' ? (flags & bits) !== 0 : typeof flags === 'string' && letters.test(flags);
   const isEmptied = has(/w/, O_TRUNC);
+  if (isEmptied || has(/^rs?\+/, O_RDWR)) rewritten?.(full);
   if (has(/x/, O_EXCL)) probe(full);
   else if (!isEmptied && !has(/^[as]+$/, O_WRONLY)) readContent(full);
   return isEmptied || has(/a/, O_WRONLY | O_APPEND) ? () => noteWrite(full, isEmptied) : undefined;
@@ -91,6 +107,7 @@ function transfer(how: 'copy' | 'cp' | 'move'): Watcher {
     return () => {
       if (how === 'move') noteWrite(from);
       const target = fullPath(to)!;
+      rewritten?.(target);
       noteWrite(target, how !== 'cp' && !unwatched(() => statsOf(target)?.isDirectory()));
     };
   };

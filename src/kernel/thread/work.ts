@@ -1,9 +1,11 @@
 // Work that threads share. Each takes the next piece from a counter in shared memory, so none waits to be told, and
 // results are put together by their place.
-import type { Call } from '../../host/host.ts';
+import type { Call, RunResult } from '../../host/host.ts';
 import { deepFreeze } from '../../input/json.ts';
 import { clamp } from '../../numeric/math.ts';
 import { partTask } from '../../trials/job.ts';
+import type { Outcomes } from '../../trials/outcomes.ts';
+import { dropTrialAnswers } from '../answers/answers.ts';
 import { rawFault } from '../fault.ts';
 import { isJob, type Piece, type Work } from './messages.ts';
 import { heart, options, trialScope } from './state.ts';
@@ -20,13 +22,19 @@ export function takePiece(call: Call<unknown>, work: Work, most = work.piece): P
   // Genomes that came in a message are copies, which nothing has frozen.
   if (task.type === 'trials') task.job.batch.genomes.forEach(deepFreeze);
   heart.claim = from;
-  const monitor = heart.monitor(work.describes, task.type === 'trials' ? task.job.timeout : 0);
+  const monitor = heart.monitor(work.describes, task.type === 'trials' ? task.job.timeout : 0, dropTrialAnswers);
+  const [start, cached] = [performance.now(), heart.cached];
+  const done = (result: Outcomes | RunResult): Piece => ({
+    from,
+    to,
+    result,
+    ms: performance.now() - start,
+    cached: heart.cached - cached,
+  });
   const failed = (error: unknown): Piece => ({ from, to, fault: rawFault(error) });
   try {
     const result = trialScope.run(work.isRepeat ? 'repeat' : 'trial', () => call.serve(task, monitor));
-    return result instanceof Promise
-      ? result.then((awaited) => ({ from, to, result: awaited }), failed)
-      : { from, to, result };
+    return result instanceof Promise ? result.then(done, failed) : done(result);
   } catch (error) {
     return failed(error);
   }

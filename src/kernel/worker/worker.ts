@@ -82,6 +82,7 @@ export function followNotebook(port: MessagePort): void {
 
   installHost({
     ...commonHost,
+    warn() {},
     async call<T>(call: Call<T>) {
       const { id, options } = identify(call);
       const settled = await new Promise<Settled>((settle) => {

@@ -1,18 +1,34 @@
 // How a run's goals fared over the generations.
 import type { RunReport } from '../../calls/evolve/report.ts';
-import type { GoalInfo } from '../../calls/report.ts';
-import { amount, plain, withInterval } from '../figures.ts';
-import { bandText, goalName, isShare, metricName, resultOf, resultText } from '../goals.ts';
-import { category, drawable, generations, layered, part, quantity, series, thinned, withShading } from '../spec.ts';
-import type { Chart, Row } from '../view.ts';
+import { goalTitle, type GoalInfo } from '../../calls/report.ts';
+import { amount, withInterval } from '../figures.ts';
+import { bandText, isShare, metricName, resultOf, resultText } from '../goals.ts';
+import {
+  category,
+  drawable,
+  ends,
+  estimated,
+  generations,
+  layered,
+  part,
+  quantity,
+  series,
+  thinned,
+  withShading,
+} from '../spec.ts';
+import type { Chart, Column, Row } from '../view.ts';
 
 const HEIGHT = 170;
 const MOST_LINES = 600;
 /** A metric with more cases than this gets one grid for them all. */
 const MOST_PANELS = 4;
 
-const [WANTED, SPREAD, CONFIRMED, BASELINE] = ['Wanted', 'Middle half of population', 'Confirmed', 'Baseline'];
+const [WANTED, CONFIRMED, BASELINE] = ['Wanted', 'Confirmed', 'Baseline'];
+const spreadOf = ({ methods }: RunReport): string =>
+  methods.includes('model') || methods.includes('hunt') ? 'Where it may truly lie' : 'Middle half of population';
 const championOf = ({ deterministic }: RunReport): string => (deterministic ? 'Champion' : 'Champion (estimate)');
+
+const GENERATION: Column = ['Generation', 'generation'];
 
 const dot = { type: 'point', filled: true, size: 70, opacity: 1 };
 const line = { type: 'line', strokeWidth: 2 };
@@ -22,7 +38,7 @@ function confirmedRows(report: RunReport, goal: GoalInfo): Row[] {
   const result = report.result && resultOf(report, report.result.finalists[0], goal);
   if (!result) return [];
   const { value, low, high } = result;
-  const tip = `${goalName(goal)}, confirmed: ${resultText(report, goal, result)}`;
+  const tip = `${goalTitle(goal)}, confirmed: ${resultText(report, goal, result)}`;
   return [
     {
       part: 'confirmed',
@@ -46,13 +62,14 @@ const tips = (y: object): ReturnType<typeof part> =>
 
 function goalChart(report: RunReport, goal: GoalInfo): Chart {
   const [index, share, champion] = [report.goals.indexOf(goal), isShare(report, goal), championOf(report)];
-  const color = series(champion, SPREAD, CONFIRMED, ...(goal.band ? [WANTED] : []));
+  const shaded = spreadOf(report);
+  const color = series(champion, shaded, CONFIRMED, ...(goal.band ? [WANTED] : []));
   const y = (field: string): object => quantity(field, metricName(goal), share);
   const rows: Row[] = thinned(report.history, MOST_LINES).flatMap(({ generation, goals }) => {
     if (!goals[index]) return [];
     const [value, low, high] = goals[index];
     const spread = `${amount(low, share)} to ${amount(high, share)}`;
-    const tip = `Generation ${generation}\n${champion}: ${amount(value, share)}\n${SPREAD}: ${spread}`;
+    const tip = `Generation ${generation}\n${champion}: ${amount(value, share)}\n${shaded}: ${spread}`;
     return [{ part: 'generation', generation, value, low, high, tip }];
   });
   if (goal.band)
@@ -70,13 +87,25 @@ function goalChart(report: RunReport, goal: GoalInfo): Chart {
     part(
       'generation',
       { type: 'area', ...shade },
-      { x: generations, y: y('low'), y2: { field: 'high' }, color: color(SPREAD), tooltip: null },
+      { x: generations, y: y('low'), y2: { field: 'high' }, color: color(shaded), tooltip: null },
     ),
     part('generation', line, { x: generations, y: y('value'), color: color(champion) }),
     tips(y('value')),
     ...confirmedLayers(y, color(CONFIRMED)),
   ]);
-  return { title: goalName(goal), spec, rows: drawable(withShading([...rows, ...confirmedRows(report, goal)])) };
+  const columns: Column[] = [
+    GENERATION,
+    [`${goalTitle(goal)}: ${champion}`, 'value', 'generation'],
+    ...ends(shaded, 'generation'),
+    ...estimated(CONFIRMED, 'confirmed'),
+    ...ends(WANTED, 'band'),
+  ];
+  return {
+    title: goalTitle(goal),
+    spec,
+    columns,
+    rows: drawable(withShading([...rows, ...confirmedRows(report, goal)])),
+  };
 }
 
 /** A lone objective: its scores are the metric, or the metric's negative. */
@@ -106,7 +135,12 @@ function scoreChart(report: RunReport, goal: GoalInfo): Chart {
     tips(y('best')),
     ...confirmedLayers(y, color(CONFIRMED)),
   ]);
-  return { title: goalName(goal), spec, rows: drawable([...rows, ...confirmedRows(report, goal)]) };
+  const columns = [
+    GENERATION,
+    ...fields.toReversed().map((field): Column => [`${goalTitle(goal)}: ${names[field]}`, field, 'generation']),
+    ...estimated(CONFIRMED, 'confirmed'),
+  ];
+  return { title: goalTitle(goal), spec, columns, rows: drawable([...rows, ...confirmedRows(report, goal)]) };
 }
 
 /** Ratings compare only within a generation, so a duel's progress is its score against fixed opponents. */
@@ -136,7 +170,8 @@ function gaugeChart({ history }: RunReport): Chart {
     part('generation', line, { x: generations, y: y('value'), color: color('Champion') }),
     tips(y('value')),
   ]);
-  return { title: 'Against fixed opponents from the first generation', spec, rows: drawable(rows) };
+  const columns = [GENERATION, ...estimated("Champion's score", 'generation')];
+  return { title: 'Against fixed opponents from the first generation', spec, columns, rows: drawable(rows) };
 }
 
 /** A line for each case: the champion as it stands, and in the end the confirmed winner and the baseline. */
@@ -144,7 +179,7 @@ function casesChart(report: RunReport, goals: readonly GoalInfo[]): Chart {
   const { result, history } = report;
   const [share, champion] = [isShare(report, goals[0]), championOf(report)];
   const rows = goals.flatMap((goal): Row[] => {
-    const at = { case: goal.case ?? 'all cases' };
+    const at = { case: goal.unit === undefined ? (goal.case ?? 'all cases') : goalTitle(goal) };
     const estimate = history.at(-1)?.goals[report.goals.indexOf(goal)]?.[0];
     const baseline = result?.baseline && resultOf(report, result.baseline, goal);
     return [
@@ -157,7 +192,9 @@ function casesChart(report: RunReport, goals: readonly GoalInfo[]): Chart {
               ...at,
               part: 'baseline',
               value: baseline.value,
-              tip: `${goalName(goal)}, baseline: ${resultText(report, goal, baseline)}`,
+              low: baseline.low,
+              high: baseline.high,
+              tip: `${goalTitle(goal)}, baseline: ${resultText(report, goal, baseline)}`,
             },
           ]
         : []),
@@ -181,30 +218,14 @@ function casesChart(report: RunReport, goals: readonly GoalInfo[]): Chart {
     ),
     part('confirmed', { ...dot, size: 40 }, { y, x: x('value'), color: color(CONFIRMED) }),
   ]);
-  return { title: `${metricName(goals[0])}, by case`, spec, rows: drawable(withShading(rows)), wide: true };
-}
-
-/** The finalists by the first objective and each other one. */
-function frontCharts(report: RunReport): Chart[] {
-  const [first, ...others] = report.goals.filter(({ band, of }) => !band && of === 'mean');
-  const finalists = report.result?.finalists ?? [];
-  return (finalists.length > 1 ? others : []).map((other) => {
-    const rows = finalists.map((candidate, i) => {
-      const [x, y] = [first, other].map((goal) => resultOf(report, candidate, goal)?.value ?? NaN);
-      return {
-        part: 'finalist',
-        x,
-        y,
-        tip: `Finalist ${i + 1}\n${goalName(first)}: ${plain(x)}\n${goalName(other)}: ${plain(y)}`,
-      };
-    });
-    const [x, y] = [
-      quantity('x', goalName(first), isShare(report, first)),
-      quantity('y', goalName(other), isShare(report, other)),
-    ];
-    const title = report.methods.includes('nsga2') ? 'Pareto front' : 'Finalists';
-    return { title, spec: layered(HEIGHT, [part('finalist', { ...dot, size: 30 }, { x, y })]), rows: drawable(rows) };
-  });
+  const columns: Column[] = [
+    ['Case', 'case'],
+    [champion, 'value', 'champion'],
+    ...estimated(CONFIRMED, 'confirmed'),
+    ...estimated(BASELINE, 'baseline'),
+    ...ends(WANTED, 'band'),
+  ];
+  return { title: `${metricName(goals[0])}, by case`, spec, columns, rows: drawable(withShading(rows)), wide: true };
 }
 
 export function progressCharts(report: RunReport): Chart[] {
@@ -213,8 +234,7 @@ export function progressCharts(report: RunReport): Chart[] {
   if (goals.length === 1 && !goals[0].band) return [scoreChart(report, goals[0])];
   const groups = new Map<string, GoalInfo[]>();
   for (const goal of goals) groups.set(metricName(goal), [...(groups.get(metricName(goal)) ?? []), goal]);
-  const charts = [...groups.values()].flatMap((group) =>
+  return [...groups.values()].flatMap((group) =>
     group.length > MOST_PANELS ? [casesChart(report, group)] : group.map((goal) => goalChart(report, goal)),
   );
-  return [...frontCharts(report), ...charts];
 }

@@ -1,13 +1,17 @@
 // How a trait is spread over the population. `generation` is where the slider stands.
 import type { Trait } from '../../calls/evolve/report.ts';
+import { shortened } from '../../input/shorten.ts';
 import { amount, plain } from '../figures.ts';
-import { drawable, generations, layered, part, quantity, series } from '../spec.ts';
-import type { Chart, Row } from '../view.ts';
+import { drawable, ends, generations, layered, part, quantity, series } from '../spec.ts';
+import type { Chart, Column, Row } from '../view.ts';
 
 type Of<K> = Extract<Trait, { kind: K }>;
 type Drawing = Omit<Chart, 'title'> & { now: string };
 
 const HEIGHT = 110;
+
+/** A report's figures are rounded already. */
+const exact = (value: number): string => plain(value, 15);
 
 const marker = part('marker', { type: 'rule', strokeDash: [3, 3] }, { x: generations });
 const markerRow = (generation: number): Row => ({ part: 'marker', generation, tip: `Generation ${generation}` });
@@ -16,7 +20,7 @@ function numberChart({ name, spreads, generations: all }: Of<'number'>, frame: n
   const color = series('Median', 'Middle half', 'Least and most');
   const y = (field: string): object => quantity(field, name);
   const rows = spreads.map(([least, low, median, high, most], i) => {
-    const tip = `Generation ${all[i]}\nMedian: ${plain(median)}\nMiddle half: ${plain(low)} to ${plain(high)}\nAll: ${plain(least)} to ${plain(most)}`;
+    const tip = `Generation ${all[i]}\nMedian: ${exact(median)}\nMiddle half: ${exact(low)} to ${exact(high)}\nAll: ${exact(least)} to ${exact(most)}`;
     return { part: 'generation', generation: all[i], least, low, median, high, most, tip };
   });
   const spec = layered(HEIGHT, [
@@ -39,24 +43,47 @@ function numberChart({ name, spreads, generations: all }: Of<'number'>, frame: n
     ),
     marker,
   ]);
-  return { spec, rows: [...rows, markerRow(all[frame])], now: `median ${plain(spreads[frame][2])}` };
+  const columns: Column[] = [
+    ['Generation', 'generation'],
+    [`${name}: median`, 'median', 'generation'],
+    ...ends('Middle half', 'generation'),
+    ['Least', 'least', 'generation'],
+    ['Most', 'most', 'generation'],
+  ];
+  return { spec, columns, rows: [...rows, markerRow(all[frame])], now: `median ${exact(spreads[frame][2])}` };
 }
 
-function choiceChart({ labels, shares, generations: all }: Of<'choice'>, frame: number): Drawing {
+function choiceChart({ name, labels, shares, generations: all }: Of<'choice'>, frame: number): Drawing {
+  const entries = shortened(labels, 24);
   const rows = shares.flatMap((parts, i) => {
     let below = 0;
     // Each bar reaches halfway to its neighbours.
     const [from, to] = [(all[i] + (all[i - 1] ?? all[i] - 1)) / 2, (all[i] + (all[i + 1] ?? all[i] + 1)) / 2];
     return parts.map((share, l) => {
       const tip = `Generation ${all[i]}\n${labels[l]}: ${amount(share, true)}`;
-      return { part: 'share', generation: from, to, choice: labels[l], low: below, high: (below += share), tip };
+      return {
+        part: 'share',
+        generation: from,
+        to,
+        at: all[i],
+        choice: labels[l],
+        entry: entries[l],
+        share,
+        low: below,
+        high: (below += share),
+        tip,
+      };
     });
   });
   const color = {
-    field: 'choice',
+    field: 'entry',
     type: 'nominal',
-    scale: { domain: labels },
-    legend: { title: null, columns: labels.some(({ length }) => length > 8) ? 2 : 3, labelLimit: 88 },
+    scale: { domain: entries },
+    legend: {
+      title: null,
+      columns: Math.min(3, Math.floor(26 / Math.max(...entries.map(({ length }) => length)))) || 1,
+      labelLimit: 0,
+    },
   };
   const y = quantity('low', 'Share', true, { domain: [0, 1] });
   const spec = layered(HEIGHT, [
@@ -76,6 +103,11 @@ function choiceChart({ labels, shares, generations: all }: Of<'choice'>, frame: 
   const most = Math.max(...shares[frame]);
   return {
     spec,
+    columns: [
+      ['Generation', 'at'],
+      [name, 'choice'],
+      ['Share', 'share', 'share'],
+    ],
     rows: [...rows, markerRow(all[frame])],
     now: `${amount(most, true, 2)} ${labels[shares[frame].indexOf(most)]}`,
   };
@@ -86,7 +118,7 @@ function curveChart({ name, from, to, bands, generations: all }: Of<'curve'>, fr
   const [lows, medians, highs] = bands[frame];
   const rows = medians.map((median, i) => {
     const input = from + ((to - from) * i) / (medians.length - 1);
-    const tip = `At ${plain(input)}: ${plain(median)}`;
+    const tip = `At ${plain(input)}: ${exact(median)}`;
     return { part: 'height', input, low: lows[i], median, high: highs[i], first: bands[0][1][i], tip };
   });
   const [x, y] = [quantity('input', 'Input'), (field: string): object => quantity(field, name)];
@@ -103,7 +135,13 @@ function curveChart({ name, from, to, bands, generations: all }: Of<'curve'>, fr
     ),
     part('height', { type: 'line', point: { size: 14 } }, { x, y: y('median'), color: color('Median') }),
   ]);
-  return { spec, rows, now: `generation ${all[frame]}` };
+  const columns: Column[] = [
+    ['Input', 'input'],
+    [`${name}: median`, 'median', 'height'],
+    ...ends('Middle half', 'height'),
+    ['Median at first', 'first', 'height'],
+  ];
+  return { spec, columns, rows, now: `generation ${all[frame]}` };
 }
 
 export function traitChart(trait: Trait, generation = Infinity): Chart {
@@ -111,11 +149,11 @@ export function traitChart(trait: Trait, generation = Infinity): Chart {
     0,
     trait.generations.findLastIndex((one) => one <= generation),
   );
-  const { spec, rows, now } =
+  const { spec, columns, rows, now } =
     trait.kind === 'number'
       ? numberChart(trait, frame)
       : trait.kind === 'choice'
         ? choiceChart(trait, frame)
         : curveChart(trait, frame);
-  return { title: `${trait.name}: ${now}`, spec, rows: drawable(rows) };
+  return { title: `${trait.name}: ${now}`, spec, columns, rows: drawable(rows) };
 }

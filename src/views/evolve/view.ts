@@ -1,13 +1,40 @@
 // The output of `evolve`: its verdicts, charts and tables.
 import type { RunReport } from '../../calls/evolve/report.ts';
-import { candidateFacts, settingsNote, verdictPrefix, type Body, type CallView } from '../call-view.ts';
-import { measuresTable, traitsTable, type Named } from '../candidates.ts';
-import { count, counted } from '../figures.ts';
-import { verdictSentences } from '../goals.ts';
-import type { Block } from '../view.ts';
+import { MOST_TRAITS } from '../../calls/report.ts';
+import { count } from '../../input/messages.ts';
+import {
+  adviceSentences,
+  candidateFacts,
+  detailsOf,
+  MOST_UNFOLDED,
+  settingsNote,
+  verdictPrefix,
+  type Body,
+  type CallView,
+} from '../call-view.ts';
+import { counted } from '../figures.ts';
+import { sentence, type Block } from '../view.ts';
+import { comparisonTables, finalistBlocks, headline, isTradeOff } from './finalists.ts';
 import { progressCharts } from './progress-charts.ts';
+import { soFarBlocks } from './so-far.ts';
 
-const MOST_COLUMNS = 6;
+const DETAILS = 'How the search went';
+
+const METHODS = new Map([
+  ['ga', 'breeding'],
+  ['model', 'predicting from all trials so far'],
+  ['steer', 'steering one genome towards the goals'],
+  ['settle', 'settling on it'],
+  ['nsga2', 'breeding for trade-offs (nsga2)'],
+  ['random', 'random tries'],
+  ['hunt', 'hunting for the worst cases'],
+  ['patch', 'changing as little as tames them'],
+]);
+
+const STEERING =
+  'A sudden jump is no setback. The search has turned from breeding many genomes, whose best was partly lucky, to steering one, which it measures anew.';
+
+const HUNTING = 'Each generation is one hunt. Between two, the search tunes against the worst cases found so far.';
 
 const STOPS = {
   generations: 'ran its generations',
@@ -18,38 +45,59 @@ const STOPS = {
 
 function runBody(report: RunReport): Body {
   const { result, history, traits, methods } = report;
-  const last = history.at(-1);
-  const charts: Block[] = [
-    { type: 'charts', charts: progressCharts(report) },
-    { type: 'traits', traits },
+  const [last, isHunted] = [history.at(-1), methods.includes('hunt')];
+  const charts = progressCharts(report);
+  const progress: Block[] = [
+    { type: 'charts', charts },
+    ...(isHunted ? [sentence(HUNTING, 'note')] : methods.includes('steer') ? [sentence(STEERING, 'note')] : []),
   ];
+  const population: Block[] = [
+    { type: 'traits', traits },
+    ...(traits.length >= MOST_TRAITS
+      ? [sentence(`No more than the first ${count(MOST_TRAITS)} traits are drawn.`, 'note')]
+      : []),
+  ];
+  if (!result && !last) return { status: report.doing ?? 'first generation', tone: 'none', blocks: [] };
   if (!result)
     return {
-      status: `generation ${count(last?.generation ?? 0)}, ${counted(last?.trials ?? 0, 'trial')}`,
+      status: `${report.doing ?? `generation ${count(last!.generation)}`}, ${counted(last!.trials, 'trial')}`,
       tone: 'none',
-      blocks: charts,
+      blocks: [...progress, detailsOf(DETAILS, population, true)],
     };
-  const { finalists, baseline, trials, stopped, digest } = result;
-  const named = finalists.map((candidate, i): Named => [i === 0 ? 'Winner' : `Finalist ${i + 1}`, candidate]);
-  const beside: Named[] = baseline ? [['Baseline', baseline]] : [];
+  const { finalists, trials, stopped, digest, advice = [] } = result;
+  const isFront = isTradeOff(report);
+  const isFolded = isFront || charts.length > MOST_UNFOLDED;
+  const answer = isFront ? `a trade-off of ${counted(finalists.length, 'point')}, ` : verdictPrefix(finalists[0]);
   return {
-    status: `${verdictPrefix(finalists[0])}${counted(history.length, 'generation')}, ${counted(trials, 'trial')}`,
-    tone: finalists[0].verdict,
+    status: `${answer}${counted(history.length, isHunted ? 'hunt' : 'generation')}, ${counted(trials, 'trial')}`,
+    tone: isFront ? 'none' : finalists[0].verdict,
     blocks: [
-      ...verdictSentences(report, finalists[0]),
-      ...charts,
-      traitsTable([...named.slice(0, MOST_COLUMNS), ...beside]),
-      measuresTable(report, [...named, ...beside]),
-      settingsNote(report, `Methods: ${methods.join(', ')}.`, `It ${STOPS[stopped]}.`, `Digest: ${digest}.`),
+      ...headline(report),
+      ...adviceSentences(report, advice),
+      ...finalistBlocks(report),
+      ...(isFolded ? [] : progress),
+      detailsOf(DETAILS, [
+        ...(isFolded ? progress : []),
+        ...population,
+        ...comparisonTables(report),
+        settingsNote(
+          report,
+          `Methods: ${methods.map((name) => METHODS.get(name) ?? name).join(', ')}.`,
+          `It ${STOPS[stopped]}.`,
+          `Digest: ${digest}.`,
+        ),
+      ]),
     ],
   };
 }
 
 export const evolveView: CallView<RunReport> = {
   body: runBody,
+  soFar: soFarBlocks,
   facts(report) {
     const { finalists, baseline } = report.result!;
     const [winner, ...others] = finalists.map((one) => candidateFacts(report, one));
-    return { winner, others, baseline: baseline && candidateFacts(report, baseline) };
+    const found = isTradeOff(report) ? { points: [winner, ...others] } : { winner, others };
+    return { ...found, baseline: baseline && candidateFacts(report, baseline) };
   },
 };

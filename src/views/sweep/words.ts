@@ -1,8 +1,11 @@
 // A sweep's points and their ranking, in words and as a table.
+import type { Estimate } from '../../calls/estimate.ts';
 import type { SweepPoint, SweepReport } from '../../calls/sweep/report.ts';
-import { brief } from '../candidates.ts';
-import { count, counted, withInterval } from '../figures.ts';
-import { goalName, isShare } from '../goals.ts';
+import { goalTitle } from '../../calls/report.ts';
+import { count } from '../../input/messages.ts';
+import { brief, noteOn } from '../candidates.ts';
+import { counted, withinShare, withInterval } from '../figures.ts';
+import { isShare, metCell, metSentences } from '../goals.ts';
 import { sentence, type Sentence, type Table, type TableCell } from '../view.ts';
 
 const MOST_SENTENCES = 4;
@@ -19,42 +22,46 @@ export const pointName = ({ axes }: SweepReport, { at }: SweepPoint, which = [..
 export function yardstickOf(report: SweepReport): { name: string; isShare: boolean } {
   const { kind } = report.yardstick;
   const goal = report.goals.find(({ band }) => band) ?? report.goals[0];
-  if (kind === 'goal') return { name: goalName(goal), isShare: isShare(report, goal) };
-  if (kind === 'error') return { name: `error in ${goalName(goal)}`, isShare: isShare(report, goal) };
-  return { name: kind === 'miss' ? 'miss, in band widths' : 'score', isShare: false };
+  if (kind === 'goal') return { name: goalTitle(goal), isShare: isShare(report, goal) };
+  if (kind === 'error') return { name: `error in ${goalTitle(goal)}`, isShare: isShare(report, goal) };
+  return { name: kind === 'miss' ? 'distance from the goals' : 'score', isShare: false };
 }
 
-export function standingText(report: SweepReport, { standing }: SweepPoint): string {
-  const isDistance = ['error', 'miss'].includes(report.yardstick.kind) && Number.isFinite(standing.low);
-  return withInterval(
-    isDistance ? { ...standing, low: Math.max(0, standing.low) } : standing,
-    yardstickOf(report).isShare,
-  );
+/** With an interval that stays within what is possible. */
+export function standingOf(
+  report: SweepReport,
+  { standing: { mean, low, high } }: SweepPoint,
+): Omit<Estimate, 'trials'> {
+  const isDistance = ['error', 'miss'].includes(report.yardstick.kind) && Number.isFinite(low);
+  return withinShare({ mean, low: isDistance ? Math.max(0, low) : low, high }, yardstickOf(report).isShare);
 }
+
+export const standingText = (report: SweepReport, point: SweepPoint): string =>
+  withInterval(standingOf(report, point), yardstickOf(report).isShare);
 
 export function sweepSentences(report: SweepReport): Sentence[] {
   const { points, axes, seeds } = report;
   const params = [...axes.keys()].filter((i) => isParam(axes[i].name));
   const runs = points.flatMap((point) => point.runs);
-  const met = runs.filter(({ verdict }) => verdict === 'met').length;
-  const verdict = (['missed', 'unsure', 'met'] as const).find((one) => runs.some((run) => run.verdict === one));
   const bests = points.filter(({ isBest }) => isBest);
   const rankings = bests.slice(0, MOST_SENTENCES).map((best) => {
     const task = pointName(report, best, params);
     const tied = points.filter((point) => point.tied && pointName(report, point, params) === task).length;
     const doubt =
       seeds < 2
-        ? 'One seed cannot tell points apart.'
+        ? 'With one seed, that may be luck.'
         : tied > 0
-          ? `The seeds cannot tell it from ${counted(tied, 'other point')}.`
-          : 'The seeds tell it from every other point.';
+          ? `It would take more seeds to tell it from ${counted(tied, 'other point')}.`
+          : 'It is clearly ahead of the others.';
     return sentence(
       `Best is ${pointName(report, best)}: ${yardstickOf(report).name} is ${standingText(report, best)}. ${doubt}`,
     );
   });
   return [
-    ...(verdict ? [sentence(`${count(met)} of ${counted(runs.length, 'run')} met every goal`, verdict)] : []),
-    ...(bests.length > MOST_SENTENCES ? [] : rankings),
+    ...metSentences(runs, 'run'),
+    ...(bests.length > MOST_SENTENCES
+      ? [sentence(`The table marks the best point for each of ${count(bests.length)} values of the params.`)]
+      : rankings),
   ];
 }
 
@@ -76,30 +83,31 @@ export function sweepTable(report: SweepReport): Table {
   const hasBands = report.goals.some(({ band }) => band);
   const isRanked = points.some(({ isBest }) => isBest);
   const rowOf = (point: SweepPoint): TableCell[] => {
-    const met = point.runs.filter(({ verdict }) => verdict === 'met').length;
     const rank = point.isBest ? 0 : point.tied ? 1 : 2;
     return [
       ...point.at.map((value) => (typeof value === 'number' ? { text: brief(value), value } : brief(value))),
+      ...(hasBands ? [metCell(point.runs)] : []),
       { text: standingText(report, point), value: point.standing.mean },
       ...(isRanked ? [{ text: ['best', 'cannot tell from best', 'worse'][rank], value: rank }] : []),
-      ...(hasBands ? [{ text: `${met} of ${point.runs.length}`, value: met }] : []),
       ...metrics.map((name) => {
         const estimate = Object.hasOwn(point.metrics, name) && point.metrics[name];
         return estimate ? { text: withInterval(estimate, shares.includes(name)), value: estimate.mean } : '';
       }),
     ];
   };
+  const rows = points.map(rowOf);
   return {
     type: 'table',
-    title: seeds > 1 ? `The winners of ${seeds} seeds: means with 95% intervals` : 'The winners, from one seed each',
+    title: seeds > 1 ? `Each point's winners, averaged over ${seeds} seeds` : "Each point's winner, from one seed",
+    ...noteOn(rows),
     columns: [
       ...axes.map(({ name }) => axisName(name)),
+      ...(hasBands ? ['Runs met'] : []),
       `${ranking} (${yardstick.better} is better)`,
       ...(isRanked ? ['Rank'] : []),
-      ...(hasBands ? ['Met'] : []),
       ...metrics,
     ],
-    rows: points.map(rowOf),
+    rows,
     sortable: true,
     calls: points.map((point) => callOf(report, point)),
   };

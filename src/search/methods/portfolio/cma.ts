@@ -44,8 +44,8 @@ export function sampleCma({ mean, sigma, axes, lengths }: Cma, rng: Rng): number
   return point;
 }
 
-/** Learns from the points that were sampled, best first. */
-export function updateCma(cma: Cma, ranked: readonly (readonly number[])[]): void {
+/** Learns from the points that were sampled, best first. `pace` scales how fast they change the covariance. */
+export function updateCma(cma: Cma, ranked: readonly (readonly number[])[], pace = 1): void {
   const { mean, sigma, axes, lengths, covariance } = cma;
   const n = mean.length;
   const raw = ranked.map((_, i) => ln((ranked.length + 1) / 2) - ln(i + 1));
@@ -56,9 +56,10 @@ export function updateCma(cma: Cma, ranked: readonly (readonly number[])[]): voi
   const damping = 1 + 2 * Math.max(0, Math.sqrt((mu - 1) / (n + 1)) - 1) + cSigma;
   const cPath = (4 + mu / n) / (n + 4 + (2 * mu) / n);
   const cOne = 2 / (square(n + 1.3) + mu);
-  const cMu = Math.min(1 - cOne, (2 * (0.25 + mu - 2 + 1 / mu)) / (square(n + 2) + mu));
+  const cMu = pace * Math.min(1 - cOne, (2 * (0.25 + mu - 2 + 1 / mu)) / (square(n + 2) + mu));
   const against = Math.min(1 + cOne / cMu, 1 + (2 * effective(bad)) / (mu + 2), (1 - cOne - cMu) / (n * cMu));
-  const weights = raw.map((w) => (w > 0 ? w / sum(good) : (-against * w) / sum(bad)));
+  const [allGood, allBad] = [sum(good), sum(bad)];
+  const weights = raw.map((w) => (w > 0 ? w / allGood : (-against * w) / allBad));
 
   const moves = ranked.map((point) => point.map((x, i) => (x - mean[i]) / sigma));
   const whiten = (move: readonly number[]): number[] => axes.map((axis, k) => dot(axis, move) / lengths[k]);

@@ -5,7 +5,7 @@
 //
 // Source: jDE, by Brest and others (2006); Zhang and Sanderson (2009).
 import { clamp } from '../../../numeric/math.ts';
-import { movedToward, positionOf } from '../../constrained-move.ts';
+import { movedToward, positionOf } from '../constrained-move.ts';
 import { randomGenome } from '../../first-generation.ts';
 import type { Member } from '../../score.ts';
 import type { Setup } from '../../setup.ts';

@@ -1,5 +1,7 @@
 // A portfolio of searches. A GA makes the first generation. Then the GA, CMA-ES, differential evolution and annealing
 // take turns, as far as they suit the genome, and one that has just raised the best score gets another turn.
+// Differential evolution gets past local optima where traits act apart, and CMA-ES with a large population where they
+// interact, so a test of that decides which of them comes first.
 //
 // It is chosen by 'auto' for deterministic problems, and with CMA-ES alone by `algorithm: 'cma-es'`.
 //
@@ -18,6 +20,7 @@ import { anneal } from './anneal.ts';
 import type { SubSearch } from './sub-search.ts';
 import { cmaRestarts, MOST_CMA_COORDINATES } from './cma-restarts.ts';
 import { differential } from './differential.ts';
+import { askInterplay, INTERPLAY_GENOMES, showsInterplay } from './interplay.ts';
 
 type SearchName = 'ga' | 'cma' | 'differential' | 'anneal';
 
@@ -40,6 +43,8 @@ interface State<G> {
   leaders: Member<G>[];
   finder: SearchName;
   polished: boolean;
+  /** How the traits act. It is tested once, when the first turn passes on. */
+  interplay?: 'due' | 'apart' | 'together';
   used: string[];
 }
 
@@ -47,6 +52,9 @@ interface State<G> {
 const TURN = 0.04;
 const SET_GA_ALONE = 0.6;
 const LAST_POLISH = 0.9;
+
+/** The most that the test of interplay may take of the trials that are left. */
+const TEST_SHARE = 0.1;
 
 /** With `onlyCma`, the GA makes the first generation and CMA-ES all the others. */
 export function portfolio<G>(setup: Setup<G>, onlyCma = false): Method<G, State<G>> {
@@ -71,8 +79,11 @@ export function portfolio<G>(setup: Setup<G>, onlyCma = false): Method<G, State<
     return [...numeric, fine ? 'differential' : 'ga'];
   }
 
-  /** Chooses the search that goes next, if the present turn is over. */
-  function pass(state: State<G>, now: number): void {
+  const needsPolish = ({ polished, finder }: State<G>, now: number): boolean =>
+    now >= LAST_POLISH && !polished && finder !== 'cma';
+
+  /** Ends the present turn, if it is over. */
+  function pass(state: State<G>, { progress: now, left }: StepContext<G>): void {
     const [entry] = state.entries;
     const [best] = state.leaders;
     const isOver = entry.name !== 'ga' && entry.state === undefined;
@@ -83,16 +94,27 @@ export function portfolio<G>(setup: Setup<G>, onlyCma = false): Method<G, State<
       (entry.name === 'ga' && (setsTheGa(settings) || setup.spec.breed) && now < SET_GA_ALONE);
     const isWorking = best.score - state.turn.score > 1e-4 * Math.abs(best.score);
     state.turn = { since: now, score: best.score, seen: now };
-    const needsPolish = now >= LAST_POLISH && !state.polished && state.finder !== 'cma';
-    if (!isOver && (holds || (isWorking && !needsPolish))) return;
-    const handicap = ({ name, spent }: Entry): number => {
-      if (name === 'cma' && !suitsCma(best.genome)) return Infinity;
-      if (name === 'cma' && needsPolish) return -1;
-      // CMA-ES shows soon whether it suits; the others need time.
-      return spent * (name === 'cma' ? 4 : 1) * (name === state.finder ? 0.5 : 1);
+    if (!isOver && (holds || (isWorking && !needsPolish(state, now)))) return;
+    const hasRivals = entry.name === 'cma' && state.entries.some(({ name }) => name === 'differential');
+    if (!state.interplay && hasRivals && INTERPLAY_GENOMES * cases.length <= TEST_SHARE * left) state.interplay = 'due';
+    else chooseNext(state, now);
+  }
+
+  function chooseNext(state: State<G>, now: number): void {
+    const [best] = state.leaders;
+    const handicap = ({ name, spent, starts, state: own }: Entry): number => {
+      const share = spent * (name === state.finder ? 0.5 : 1);
+      if (name !== 'cma') return share;
+      if (!suitsCma(best.genome)) return Infinity;
+      if (needsPolish(state, now)) return -1;
+      // Its small starts show soon whether they suit; the others need time.
+      if (state.interplay !== 'together') return 4 * share;
+      // Its second start is wide, and shows nothing until it ends.
+      const ended = own === undefined ? starts : starts - 1;
+      return ended < 2 ? -1 : share;
     };
     state.entries.sort((a, b) => (handicap(a) < handicap(b) ? -1 : handicap(a) > handicap(b) ? 1 : 0));
-    if (state.entries[0].name === 'cma' && needsPolish) state.entries[0].state = undefined;
+    if (state.entries[0].name === 'cma' && needsPolish(state, now)) state.entries[0].state = undefined;
     if (state.entries[0].name === 'ga' && !state.ga.members.some((member) => sameJson(member.genome, best.genome))) {
       state.ga.members = [best, ...state.ga.members.slice(0, -1)];
     }
@@ -102,11 +124,22 @@ export function portfolio<G>(setup: Setup<G>, onlyCma = false): Method<G, State<
     if (entry.state === undefined) {
       const isBehind = state.finder !== entry.name && !state.polished;
       const left = Math.min(turn.left / cases.length, (plan.generations - turn.generation) * plan.population);
-      entry.state = subSearch.start({ rng: turn.rng, leaders: state.leaders, starts: entry.starts++, isBehind, left });
+      const { leaders } = state;
+      const traitsInteract = state.interplay === 'together';
+      entry.state = subSearch.start({ rng: turn.rng, leaders, starts: entry.starts++, isBehind, traitsInteract, left });
       if (entry.name === 'cma') state.polished = true;
       if (!state.used.includes(subSearch.name)) state.used.push(subSearch.name);
     }
     return subSearch.ask(entry.state, turn.rng);
+  }
+
+  function tellInterplay(state: State<G>, tried: Member<G>[], now: number): Member<G>[] {
+    state.interplay = showsInterplay(tried) ? 'together' : 'apart';
+    const [found] = bestFirst(tried);
+    if (found.score > state.leaders[0].score) state.leaders = [found, ...state.leaders.slice(0, -1)];
+    state.turn = { since: now, score: state.leaders[0].score, seen: now };
+    chooseNext(state, now);
+    return state.leaders;
   }
 
   return {
@@ -130,6 +163,8 @@ export function portfolio<G>(setup: Setup<G>, onlyCma = false): Method<G, State<
         if (state.entries[0].name === 'ga') state.used.push('ga');
         return ask;
       }
+      if (state.interplay === 'due')
+        return { genomes: askInterplay(setup, state.leaders[0].genome, turn.rng), trials: 1 };
       if (entry.name === 'ga' && !state.used.includes('ga')) state.used.push('ga');
       if (entry.name === 'ga') return explorer.ask(state.ga, turn);
       const genomes = askSubSearch(state, entry, subSearches[entry.name], turn);
@@ -137,6 +172,7 @@ export function portfolio<G>(setup: Setup<G>, onlyCma = false): Method<G, State<
     },
 
     tell(state, tried, turn) {
+      if (state.interplay === 'due') return tellInterplay(state, tried, turn.progress);
       const [entry] = state.entries;
       const name = state.leaders.length === 0 ? 'ga' : entry.name;
       const members =
@@ -152,7 +188,7 @@ export function portfolio<G>(setup: Setup<G>, onlyCma = false): Method<G, State<
       if (tried.length === 0) state.turn.since -= TURN / 10;
       entry.spent += turn.progress - state.turn.seen + (tried.length === 0 ? TURN / 10 : 0);
       state.turn.seen = turn.progress;
-      if (best) pass(state, turn.progress);
+      if (best) pass(state, turn);
       else state.turn = { since: turn.progress, score: members[0].score, seen: turn.progress };
       return members[0].score >= state.leaders[0].score ? members : [state.leaders[0], ...members.slice(0, -1)];
     },

@@ -11,6 +11,8 @@ export interface Situation<G> {
   starts: number;
   /** Whether the best genome comes from another search, and this one has not yet had a go at it. */
   isBehind: boolean;
+  /** Whether a test has shown that what one trait is worth depends on the others. */
+  traitsInteract: boolean;
   /** The genomes that the search can still try. */
   left: number;
 }

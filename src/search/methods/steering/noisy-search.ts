@@ -2,7 +2,7 @@
 // last trials settle on one genome there (settle.ts). Where steering gets nowhere, the GA takes over again and its
 // survivors race. With `keep`, the budget is split evenly, and each part finds one finalist.
 //
-// It is chosen by 'auto' for a noisy problem, unless `trials` is set.
+// It is chosen by 'auto' for a noisy problem that is too large for the model, or whose GA the user has set.
 //
 // Source: response-surface methods (Box and Wilson 1951); the stages are our own.
 import { isAllCoordinates, readCoordinates } from '../../../genome/coordinates.ts';

@@ -1,9 +1,9 @@
 // A search's goals and tallies, in the terms of the local model: responses and their readings.
 import type { Reading, Response } from '../../../model/response.ts';
 import { clamp, logit } from '../../../numeric/math.ts';
-import { isBand, widthOf, type Aim } from '../../../problem/aims.ts';
+import { isBand, suitsShare, widthOf, type Aim } from '../../../problem/aims.ts';
 import { momentsOf, noiseOf, statisticOf, type Tally } from '../../../trials/tally.ts';
-import { innerBand, signOf } from '../../score.ts';
+import { innerBand, scatterOf, signOf } from '../../score.ts';
 import type { Setup } from '../../setup.ts';
 
 // Large, but JSON.
@@ -15,12 +15,6 @@ export const readingsOf = (aims: readonly Aim[], tally: Tally): Reading[] =>
     return moments && { value: statisticOf(moments, aim.of), n: moments.n };
   });
 
-/** Whether values of 0 and 1 could meet the band's aim. If not, they are a count that has yet to grow. */
-function suitsShare(aim: Aim): boolean {
-  const isOpen = aim.low === -Infinity || aim.high === Infinity;
-  return aim.high > 0 && aim.low < 1 && widthOf(aim) <= 1 && (isOpen || aim.low + aim.high < 2);
-}
-
 /** `sample` holds trials of one genome in the region that is being searched. */
 export function responsesOf<G>(setup: Setup<G>, sample: Tally): Response[] {
   return setup.aims.map((aim) => {
@@ -29,7 +23,9 @@ export function responsesOf<G>(setup: Setup<G>, sample: Tally): Response[] {
     const noise = isShare ? 2.2 : moments ? noiseOf(moments, aim.of) : 0;
     if (!isBand(aim)) return { isShare: false, weight: 0, pull: signOf(aim), low: -OPEN, high: OPEN, unit: 1, noise };
 
-    let [low, high] = moments ? innerBand(setup, aim, moments, sample.trials) : [aim.low, aim.high];
+    let [low, high] = moments
+      ? innerBand(setup, aim, () => scatterOf(aim, moments, sample.trials))
+      : [aim.low, aim.high];
     const room = Math.min(aim.high - aim.low, widthOf(aim)) / 40;
     const unit = Math.max(low - aim.low || 0, aim.high - high || 0, widthOf(aim) / 40);
     if (aim.kind === 'between' && !isShare)

@@ -6,13 +6,13 @@
 // Source: Bayesian optimization (Jones, Schonlau and Welch 1998), with the expected squared miss as its criterion.
 import { readCoordinates } from '../../../genome/coordinates.ts';
 import { sameJson } from '../../../input/json.ts';
-import { fitSurface, type Belief } from '../../../model/gaussian-process.ts';
+import { fitSurface } from '../../../model/gaussian-process.ts';
 import type { Model } from '../../../model/local-model.ts';
 import { recommend } from '../../../model/recommended-move.ts';
-import { excess } from '../../../model/response.ts';
+import { excess, type Belief } from '../../../model/response.ts';
 import { exp, square, sum } from '../../../numeric/math.ts';
 import type { Rng } from '../../../numeric/rng.ts';
-import { movedToward, positionOf } from '../../constrained-move.ts';
+import { movedToward, positionOf } from '../constrained-move.ts';
 import { FAILED, pooled, type Member } from '../../score.ts';
 import type { Setup } from '../../setup.ts';
 import { readingsOf, responsesOf } from './responses.ts';

@@ -10,7 +10,7 @@ import { recommend } from '../../../model/recommended-move.ts';
 import { excess, lossOf, type Response } from '../../../model/response.ts';
 import { clamp, square, sum } from '../../../numeric/math.ts';
 import type { Rng } from '../../../numeric/rng.ts';
-import { movedToward, positionOf } from '../../constrained-move.ts';
+import { movedToward, positionOf } from '../constrained-move.ts';
 import { pooled, type Member } from '../../score.ts';
 import type { Setup } from '../../setup.ts';
 import { readingsOf, responsesOf } from './responses.ts';

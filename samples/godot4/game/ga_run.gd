@@ -1,0 +1,71 @@
+# Lets ga-run play trials of a Godot 4 game. Copy this file into your project, and extend it in a script of your own:
+#
+#	extends "ga_run.gd"
+#
+#	func play(trial):
+#		return {"won": true}
+#
+# Make that script an autoload, or put it on a node of the main scene. `play` may await, to let frames pass.
+# Unless the game is started with --ga-run={port}:{token}, it does nothing.
+extends Node
+
+const FLAG = "--ga-run="
+const LINE_END = 10
+
+var _peer := StreamPeerTCP.new()
+
+
+# Takes what `fitness` sent, and gives the metrics. Every number in `trial` is a float.
+func play(_trial):
+	return null
+
+
+func _ready() -> void:
+	for argument in OS.get_cmdline_args() + OS.get_cmdline_user_args():
+		if argument.begins_with(FLAG):
+			var parts: PackedStringArray = argument.trim_prefix(FLAG).split(":")
+			_serve(int(parts[0]), parts[1])
+
+
+func _serve(port: int, token: String) -> void:
+	_peer.connect_to_host("127.0.0.1", port)
+	while _peer.get_status() == StreamPeerTCP.STATUS_CONNECTING:
+		OS.delay_msec(1)
+		_peer.poll()
+	if _peer.get_status() != StreamPeerTCP.STATUS_CONNECTED:
+		_fail("there is no connection to port %d" % port)
+		return
+	_peer.set_no_delay(true)
+	_send(token)
+	while true:
+		# Each trial starts at the same point of a frame, and after the last one's nodes have been freed.
+		await get_tree().process_frame
+		var line := _receive()
+		if line == "":
+			break
+		var result = await play(JSON.parse_string(line))
+		if result == null:
+			_fail("play returned nothing, or stopped at an error")
+			return
+		_send(JSON.stringify(result, "", true, true))
+	get_tree().quit()
+
+
+func _send(line: String) -> void:
+	_peer.put_data((line + "\n").to_utf8_buffer())
+
+
+# Waits for a line. ga-run sends no other before it is answered. Empty once ga-run has gone.
+func _receive() -> String:
+	var bytes := PackedByteArray()
+	while bytes.size() == 0 or bytes[bytes.size() - 1] != LINE_END:
+		var read := _peer.get_data(maxi(1, _peer.get_available_bytes()))
+		if read[0] != OK:
+			return ""
+		bytes.append_array(read[1])
+	return bytes.get_string_from_utf8()
+
+
+func _fail(why: String) -> void:
+	printerr("ga_run.gd: ", why)
+	get_tree().quit(1)

@@ -1,0 +1,179 @@
+// The traits of a genome that `explain` can move, each as a dial: a number in a range, or a choice.
+import type { Kind } from '../../genome/kind.ts';
+import { pathTo, sameJson } from '../../input/json.ts';
+import { quote, suggest } from '../../input/messages.ts';
+import { apportion, clamp, exp, ln, sum } from '../../numeric/math.ts';
+
+export type Keys = (string | number)[];
+
+/** A gene's range. `step` is 0 for any value. */
+export interface Axis {
+  min: number;
+  max: number;
+  step: number;
+  isLog: boolean;
+}
+
+export interface Dial {
+  trait: string;
+  keys: Keys;
+  value: unknown;
+  /** A number has an axis, and a choice has options. */
+  axis?: Axis;
+  options?: readonly unknown[];
+  /** One key of an allocation. The others make up for its moves, in proportion. */
+  isShared?: boolean;
+  /** The only cases that it can change, where those are known. */
+  cases?: number[];
+  /** The table, curve or list around it, which does not take every value. */
+  holder?: { kind: Kind<unknown>; keys: Keys };
+}
+
+/** Dials by their index, each with a new value. */
+export type Change = [dial: number, to: unknown][];
+
+/** Undefined where the change may touch every case. */
+export function casesOf(dials: readonly Dial[], change: Change): number[] | undefined {
+  if (change.length === 0 || change.some(([dial]) => !dials[dial].cases)) return undefined;
+  return [...new Set(change.flatMap(([dial]) => dials[dial].cases!))].sort((a, b) => a - b);
+}
+
+type Fields = Record<string | number, unknown>;
+
+export const partAt = (value: unknown, keys: Keys): unknown => keys.reduce((part, key) => (part as Fields)[key], value);
+
+function withPart(value: unknown, [key, ...rest]: Keys, part: unknown): unknown {
+  if (key === undefined) return part;
+  const inner = withPart((value as Fields)[key], rest, part);
+  return Object.freeze(
+    Array.isArray(value) ? value.with(key as number, inner) : { ...(value as Fields), [key]: inner },
+  );
+}
+
+function shared(points: Record<string, number>, key: string, to: number): object {
+  const others = Object.entries(points).filter(([name]) => name !== key);
+  const rest = apportion(
+    sum(Object.values(points)) - to,
+    others.map(([, own]) => own),
+  );
+  return Object.freeze({ ...points, ...Object.fromEntries(others.map(([name], i) => [name, rest[i]])), [key]: to });
+}
+
+export function changed<G>(genome: G, dials: readonly Dial[], change: Change): G {
+  return change.reduce((whole, [index, to]) => {
+    const { keys, isShared } = dials[index];
+    if (!isShared) return withPart(whole, keys, to) as G;
+    const [around, key] = [keys.slice(0, -1), keys.at(-1) as string];
+    return withPart(whole, around, shared(partAt(whole, around) as Record<string, number>, key, to as number)) as G;
+  }, genome);
+}
+
+/** A genome's own value may lie outside its gene's range, as a baseline's can. */
+export const endsOf = ({ axis, value }: Dial): [number, number] => [
+  Math.min(axis!.min, value as number),
+  Math.max(axis!.max, value as number),
+];
+
+/** How far `to` lies from the dial's own value, as a share of its range. */
+export function offsetOf({ axis, value }: Dial, to: number): number {
+  const { min, max, isLog } = axis!;
+  return isLog ? ln(to / (value as number)) / ln(max / min) : (to - (value as number)) / (max - min);
+}
+
+/** Sums leave stray last digits, such as 0.30000000000000004. */
+const tidy = (value: number): number => (Number.isInteger(value) ? value : Number(value.toPrecision(14))) + 0;
+
+/** The nearest value on the dial's steps, or with `round` the one below or above. */
+export function snapped(dial: Dial, to: number, round = Math.round): number {
+  const { min, step } = dial.axis!;
+  return clamp(tidy(step ? min + round(tidy((to - min) / step)) * step : to), ...endsOf(dial));
+}
+
+export function valueAt(dial: Dial, offset: number): number {
+  // Halves round outwards, so that a move down is as long as one up.
+  const round = offset < 0 ? (steps: number): number => -Math.round(-steps) : Math.round;
+  const [{ min, max, isLog }, value] = [dial.axis!, dial.value as number];
+  return snapped(dial, isLog ? value * exp(offset * ln(max / min)) : value + offset * (max - min), round);
+}
+
+const MOVE = 1 / 20;
+
+/** The values that a dial's effects are about. */
+export function movesOf(dial: Dial): unknown[] {
+  if (!dial.axis) return dial.options!.filter((option) => !sameJson(option, dial.value));
+  const value = dial.value as number;
+  const [down, up] = [-1, 1].map((side) => snapped(dial, value + side * dial.axis!.step));
+  return [Math.min(down, valueAt(dial, -MOVE)), Math.max(up, valueAt(dial, MOVE))].filter((to) => to !== value);
+}
+
+function axisOf(kind: Kind<unknown>, value: number): Axis {
+  const { read, write } = kind.coordinates!;
+  // Writing gives the old value back where that is at the place already, so it starts from the far end.
+  const min = write(write(value, [1]), [0]) as number;
+  const max = write(min, [1]) as number;
+  const isLog = value > 0 && read((min + max) / 2)[0].at > 0.501;
+  return { min, max, step: Number(kind.shape.split(' ')[3]), isLog };
+}
+
+/** `unmoved` are the traits that have no neighbouring values: orders, variants, and genes with their own `mutate`. */
+function dialsOf<G>(root: Kind<G>, genome: G): { dials: Dial[]; unmoved: string[] } {
+  const [dials, unmoved]: [Dial[], string[]] = [[], []];
+
+  function visit(kind: Kind<unknown>, value: unknown, path: string, keys: Keys, around?: Dial['holder']): void {
+    const trait = path || 'genome';
+    if (kind.size === 0) return;
+    const isStrict = /^(rising|falling|curve|\d+ to) /.test(kind.shape);
+    const holder = around ?? (isStrict ? { kind, keys } : undefined);
+    if (kind.sealed) unmoved.push(trait);
+    else if (kind.variantOf) {
+      const [variant, fields] = kind.variantOf(value, path);
+      unmoved.push(pathTo(path, 'kind'));
+      visit(variant as Kind<unknown>, fields, pathTo(path, (value as Fields).kind as string), keys, holder);
+    } else if (kind.map) {
+      let item = 0;
+      kind.map(value, (own, part, key) => {
+        const at = key ?? item++;
+        visit(own as Kind<unknown>, part, pathTo(path, at), [...keys, at], holder);
+        return part;
+      });
+    } else if (kind.options) dials.push({ trait, keys, value, options: kind.options, holder });
+    else if (!kind.coordinates) unmoved.push(trait);
+    else if (typeof value === 'number') dials.push({ trait, keys, value, axis: axisOf(kind, value), holder });
+    else if (Array.isArray(value)) {
+      const [min, max] = kind.shape.split(' ').slice(4).map(Number);
+      const axis = { min, max, step: 0, isLog: false };
+      value.forEach(({ y }, i) =>
+        dials.push({ trait: `${path}[${i}].y`, keys: [...keys, i, 'y'], value: y, axis, holder }),
+      );
+    } else {
+      const points = value as Record<string, number>;
+      const axis = { min: 0, max: sum(Object.values(points)), step: 1, isLog: false };
+      for (const [key, own] of Object.entries(points))
+        dials.push({ trait: pathTo(path, key), keys: [...keys, key], value: own, axis, isShared: true, holder });
+    }
+  }
+  visit(root as Kind<unknown>, genome, '', []);
+  return { dials, unmoved };
+}
+
+/** 'Knight' begins 'Knight.hp' and not 'Knights.hp'. The charts' 'items[]' stands for every item. */
+const isUnder = (trait: string, path: string): boolean =>
+  [trait, trait.replace(/\[\d+\]/g, '[]')].some(
+    (name) => name.startsWith(path) && (/^($|[.[])/.test(name.slice(path.length)) || /[.[]$/.test(path)),
+  );
+
+/** Those that the option `traits` names. */
+export function chosenDials<G>(kind: Kind<G>, genome: G, paths: unknown): ReturnType<typeof dialsOf> {
+  const { dials, unmoved } = dialsOf(kind, genome);
+  if (paths === undefined) return { dials, unmoved };
+  if (!Array.isArray(paths) || paths.length === 0 || paths.some((path) => typeof path !== 'string'))
+    throw new Error(`explain: traits must be a list of paths, such as ['hp'], but is ${quote(paths, 80)}.`);
+  const names = [...dials.map(({ trait }) => trait), ...unmoved];
+  const unknown = paths.find((path) => !names.some((name) => isUnder(name, path)));
+  if (unknown !== undefined)
+    throw new Error(
+      `explain: traits names ${quote(unknown)}, which is no trait that can vary. ${suggest(unknown, names)}`,
+    );
+  const isChosen = (trait: string): boolean => paths.some((path) => isUnder(trait, path));
+  return { dials: dials.filter(({ trait }) => isChosen(trait)), unmoved: unmoved.filter(isChosen) };
+}

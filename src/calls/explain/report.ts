@@ -1,0 +1,138 @@
+// What `explain` returns, and what it reports for its charts, its sliders and its record.
+import type { Statistic } from '../../problem/goal.ts';
+import type { MetricName } from '../../problem/problem.ts';
+import type { Settings } from '../../problem/settings.ts';
+import type { AnyCandidate, Candidate } from '../candidate.ts';
+import type { Estimate } from '../estimate.ts';
+import type { About } from '../report.ts';
+
+/** What `explain` found. */
+export interface Explanation<G, M> {
+  name: string;
+  /** The genome itself, measured. */
+  at: Candidate<G, M>;
+  /** What moving one trait to `to` does to a metric, in each case and over all, with a 95% interval of its own; the
+   *  largest first. `clear` says that it differs from nothing, allowing for the number of effects. A number moves up and
+   *  down by a twentieth of its range, or one step if that is more; a choice, to each other value. */
+  effects: {
+    trait: string;
+    to: unknown;
+    metric: MetricName<M>;
+    of: Statistic;
+    case?: string;
+    /** For `matchups`, where there is no case: the trait's own unit, whose mean over its opponents changes. */
+    unit?: string;
+    change: Estimate;
+    clear: boolean;
+  }[];
+  /** How far each number may move, alone, before a band is estimated to break. Empty where the genome misses one
+   *  already. */
+  ranges: { trait: string; low: number; high: number }[];
+  trials: number;
+  digest: string;
+}
+
+export type AnyExplanation = Explanation<unknown, Record<string, number>>;
+
+/** One statistic of one metric, in one case or over all. */
+export interface ReadingInfo {
+  metric: string;
+  of: Statistic;
+  case?: string;
+  /** For `matchups`: the unit whose score it is, and for a pair its opponent. */
+  unit?: string;
+  against?: string;
+  /** Where all its bands are met. */
+  band?: [number, number];
+  hasGoal: boolean;
+}
+
+export interface MoveReport {
+  trait: string;
+  /** For `matchups`: whose stat it is. */
+  unit?: string;
+  from: unknown;
+  to: unknown;
+  /** By reading; null where the trait cannot touch it, or no trial gave it. */
+  changes: ([mean: number, low: number, high: number, isClear: boolean] | null)[];
+}
+
+/** Why a safe range ends: at a reading's band, by its index; or where the gene, the rules or the trials end. */
+export type Limit = number | 'range' | 'rules' | 'trials';
+
+export interface SafeRange {
+  trait: string;
+  low: number;
+  high: number;
+  limits: [Limit, Limit];
+}
+
+/** On this scale the traits' effects add up: log-odds, logarithms, or the metric's own units. */
+export type Link = 'odds' | 'ratio' | 'plain';
+
+/** One reading along one number, on the reading's scale. It runs straight from stop to stop. */
+export interface Course {
+  /** By stop: the change from the genome's own level, and its standard error. */
+  shifts: number[];
+  errors: number[];
+  /** The stops after which it changes at once, and not by degrees. */
+  jumps: number[];
+}
+
+export interface Slider {
+  trait: string;
+  /** Where it is in the genome. */
+  keys: (string | number)[];
+  value: number;
+  min: number;
+  max: number;
+  /** 0 for any value. */
+  step: number;
+  /** The values that the model knows, rising. */
+  stops: number[];
+  /** For one key of an allocation: the whole allocation at each stop. `keys` then lead to that. */
+  parts?: unknown[];
+  /** How far it was tried together with others. */
+  box?: [number, number];
+  /** By level; null where the trait cannot touch it. */
+  courses: (Course | null)[];
+  /** The jumps that were found to lie within one step, or a fiftieth of the range. */
+  breakpoints: { level: number; from: number; to: number }[];
+}
+
+/** One reading at the genome itself, and what pairs of sliders do to it together. */
+export interface Level {
+  reading: number;
+  link: Link;
+  level: number;
+  error: number;
+  /** Each is the term of two sliders that are both at the far ends of their boxes. */
+  pairs: [first: number, second: number, term: number, error: number][];
+  /** The standard error of any other pair's term. */
+  doubt: number;
+}
+
+/** All that the curves and the sliders work from. */
+export interface WhatIf {
+  levels: Level[];
+  sliders: Slider[];
+  /** The most numbers that one trial moved. */
+  together: number;
+  /** The problem has constraints or a repair, which only the notebook's code can apply. */
+  hasRules: boolean;
+}
+
+export interface ExplainReport extends About, WhatIf {
+  kind: 'explain';
+  settings: Pick<Settings, 'onError' | 'timeout'> & { seed: number; budget: number; traits?: string[] };
+  after?: string[];
+  /** 'together': the effects come from trials that moved many numbers. 'near': one at a time. 'whole': and each number
+   *  was also tried along its whole range. */
+  design: 'together' | 'near' | 'whole';
+  /** The traits that could not be moved. */
+  unmoved: string[];
+  readings: ReadingInfo[];
+  moves: MoveReport[];
+  /** Absent while it runs. */
+  result?: { at: AnyCandidate; ranges: SafeRange[]; trials: number; digest: string };
+}

@@ -1,0 +1,149 @@
+// `explore`: a bank of designs that meet the goals and differ. This file reads its options, hands the call to the host, and
+// makes its result and its report.
+import type { Context, Result } from '../../host/host.ts';
+import type { MetricName, Problem } from '../../problem/problem.ts';
+import { resolveProblem, specOf } from '../../problem/resolved-problem.ts';
+import type { Settings } from '../../problem/settings.ts';
+import type { Batch } from '../../trials/batch.ts';
+import type { Earlier } from '../../trials/earlier-trials.ts';
+import { jobOf } from '../../trials/job.ts';
+import { noteTried, pastTrialsOf, type Tried } from '../../trials/past-trials.ts';
+import { trialServer } from '../../trials/play.ts';
+import { tailAdvice } from '../advice.ts';
+import { buildOn, resultsIn, type After } from '../after.ts';
+import { digestOf } from '../digest.ts';
+import { drive, makeCall } from '../driver.ts';
+import { readOptions } from '../options.ts';
+import { aboutOf, sharesOf } from '../report.ts';
+import { skippedWarnings, tailWarnings } from '../warnings.ts';
+import { adviceOf, shortfallsOf } from './advice.ts';
+import { bankSetupOf, binsOf, type BankSetup } from './bank-setup.ts';
+import type { Exploring } from './exploring.ts';
+import type { Bank, ExploreReport, NicheReport } from './report.ts';
+import { hopefulsOf } from './rounds.ts';
+import { explorerOf } from './steps.ts';
+
+const SETTINGS = ['seed', 'budget', 'confirm', 'timeout', 'onError'] as const;
+
+async function fillBank<G>(
+  setup: BankSetup<G>,
+  earlier: Earlier<G> | undefined,
+  context: Context,
+): Promise<Result<Bank<G, Record<string, number>>, ExploreReport>> {
+  const { settings, axes, budget, each } = setup;
+  const explorer = explorerOf(setup, earlier);
+  const membersOf = ({ members }: Exploring<G>, niche: number): Exploring<G>['members'][number]['candidate'][] =>
+    members.flatMap((member) => (member.niche === niche ? member.candidate : []));
+  const reportOf = (
+    state: Exploring<G>,
+    more: Omit<NicheReport, 'members'>[],
+    warnings: string[] = [],
+  ): ExploreReport => ({
+    kind: 'explore',
+    ...aboutOf(setup.judged, sharesOf(state.ledger.metrics), warnings),
+    settings: { seed: 1, budget, ...settings, each },
+    ...(earlier && { after: earlier.digests }),
+    across: axes.map(({ metric, edges }) => ({ metric, edges })),
+    niches: more.map((own, niche) => ({ members: membersOf(state, niche), ...own })),
+    designs: state.seen.size,
+  });
+  function liveReport(state: Exploring<G>): ExploreReport {
+    const round = explorer.roundOf(state);
+    const pending = hopefulsOf(round).map((own, niche) => {
+      const ready = Math.min(round.open[niche], own.filter(({ isReady }) => isReady).length);
+      return { pending: each - membersOf(state, niche).length - round.open[niche] + ready };
+    });
+    return reportOf(state, pending);
+  }
+  const { state } = await drive<Exploring<G>, G>(
+    {
+      start: explorer.start,
+      ask(now) {
+        const batch = explorer.ask(now);
+        return batch && { ...jobOf(setup, batch, settings), planned: budget };
+      },
+      tell: (now, { batch }, outcomes) => explorer.tell(now, batch as Batch<G>, outcomes),
+      progress: ({ ledger }, { size }) => [ledger.spent / budget, size / budget],
+      report: liveReport,
+    },
+    context,
+  );
+
+  const { ledger, members, pool } = state;
+  const round = explorer.roundOf(state);
+  const shortfalls = shortfallsOf(round);
+  const tails = tailWarnings(
+    setup.judged,
+    ledger.metrics,
+    members.map(({ tally }) => tally),
+  );
+  const warnings = [...tails, ...skippedWarnings(ledger)];
+  warnings.forEach(context.warn);
+  const niches = shortfalls.map((_, niche) => ({
+    bins: Object.fromEntries(
+      binsOf(axes, niche).map(({ metric, low, high }): [string, [number, number]] => [metric, [low, high]]),
+    ),
+    members: membersOf(state, niche),
+  }));
+  const advice = [...adviceOf(round, shortfalls), ...tailAdvice(tails)];
+  const result = { advice, trials: ledger.spent, digest: digestOf([niches, ledger.spent]) };
+  const tried: Tried<G>[] = [];
+  const joined = members.map(({ candidate: { genome }, tally }) => ({ genome, tally }));
+  noteTried(setup, tried, [...pool.toSorted((a, b) => a.tally.trials - b.tally.trials), ...joined]);
+  return {
+    value: { name: context.name, niches, ...result },
+    report: context.watch && {
+      ...reportOf(
+        state,
+        shortfalls.map((shortfall) => (shortfall ? { shortfall } : {})),
+        warnings,
+      ),
+      result,
+    },
+    pasts: [pastTrialsOf(setup, ledger.metrics, tried, result.digest)],
+  };
+}
+
+/** Designs that all meet the goals and differ in the ways that you name (MAP-Elites). */
+export async function explore<G, P, M>(
+  problem: Problem<G, P, M>,
+  options: Pick<Settings, (typeof SETTINGS)[number]> &
+    After & {
+      name?: string;
+      params?: Partial<NoInfer<P>>;
+      /**
+       * For one to three metrics, the rising edges of their bins: [1, 3, 6] is 1 to just under 3, and 3 to 6. A niche is
+       * one bin of each. The bins take the place of any goals on these metrics. A design's fresh mean decides its niche;
+       * one outside them all is dropped.
+       */
+      across: { [K in MetricName<NoInfer<M>>]?: readonly number[] };
+      /** Different designs wanted in each niche. Default 1. */
+      each?: number;
+    },
+): Promise<Bank<G, M>> {
+  const spec = specOf<G>('explore', problem);
+  const { name, settings, params } = readOptions(
+    'explore',
+    spec,
+    options ?? {},
+    ['after', 'across', 'each'],
+    SETTINGS,
+    SETTINGS,
+  );
+  const results = resultsIn('explore', options ?? {});
+  const resolved = resolveProblem(spec, params);
+  const setup = bankSetupOf(resolved, settings, options ?? {});
+  const across = setup.axes.map(({ metric, edges }) => [metric, edges.map(String)]);
+  const after = results.map(({ digest }) => digest);
+  const bank = await makeCall<unknown, ExploreReport>({
+    kind: 'explore',
+    name,
+    options: { settings, params: setup.params, shape: setup.kind.shape, across, each: setup.each, after },
+    serve: trialServer(spec, setup),
+    perform: (context) =>
+      buildOn({ where: 'explore', resolved: setup, results }, context, ({ earlier }) =>
+        fillBank(setup, earlier, context),
+      ),
+  });
+  return bank as Bank<G, M>;
+}

@@ -1,0 +1,45 @@
+// `patch`: the fewest edits to a baseline that meet its bands. This file reads its options and hands the call to the host.
+import { needsHunt } from '../../problem/case-gene.ts';
+import type { Problem } from '../../problem/problem.ts';
+import { resolveProblem, specOf } from '../../problem/resolved-problem.ts';
+import type { Settings } from '../../problem/settings.ts';
+import { patchSetupOf } from '../../search/patch/patch-setup.ts';
+import { trialServer } from '../../trials/play.ts';
+import { buildOn, resultsIn, type After } from '../after.ts';
+import { makeCall } from '../driver.ts';
+import { patchInTurns } from '../hunt/patch.ts';
+import { turnsPlanOf } from '../hunt/turns.ts';
+import { readOptions } from '../options.ts';
+import { findPatch } from './drive.ts';
+import type { Patch, PatchReport } from './report.ts';
+
+const SETTINGS = ['seed', 'budget', 'confirm', 'timeout', 'onError'] as const;
+
+/** The fewest edits to a problem's baseline that meet its bands, and then the smallest; a baseline that is met gets
+ *  none. Targets count as bands; `maximize` and `minimize` are ignored. Any change to a list, permutation,
+ *  allocation, curve, trended array or variant is one edit. The default `budget` is 20,000 to 2,000,000, by the
+ *  bands and cases, and at least 1,000 for each case. */
+export async function patch<G, P, M, C = unknown>(
+  problem: Problem<G, P, M, C>,
+  options: Pick<Settings, (typeof SETTINGS)[number]> & { name?: string; params?: Partial<NoInfer<P>> } & After = {},
+): Promise<Patch<G, M, C>> {
+  const spec = specOf<G>('patch', problem);
+  const { name, settings, params } = readOptions('patch', spec, options, ['after'], SETTINGS, SETTINGS);
+  const results = resultsIn('patch', options);
+  const after = results.map(({ digest }) => digest);
+  const setup = patchSetupOf(resolveProblem(spec, params), settings);
+  const plan = needsHunt(setup) ? turnsPlanOf('patch', setup, settings) : undefined;
+  const found = await makeCall<unknown, PatchReport>({
+    kind: 'patch',
+    name,
+    options: { settings, params: setup.params, shape: setup.kind.shape, baseline: setup.baseline, after },
+    serve: trialServer(spec, setup),
+    perform: (context) =>
+      buildOn({ where: 'patch', resolved: setup, results }, context, (before) =>
+        plan
+          ? patchInTurns(setup, { plan, ...before }, context)
+          : findPatch({ ...setup, earlier: before.earlier }, context),
+      ),
+  });
+  return found as Patch<G, M, C>;
+}

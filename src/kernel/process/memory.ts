@@ -1,0 +1,18 @@
+// How much memory a notebook may have, and what to say when that runs out.
+import { totalmem } from 'node:os';
+
+/** Electron, which is the Node of VS Code on a desktop, gives objects no more than this, whatever is asked for. */
+const ELECTRON_HEAP_MB = 4096;
+
+const mostHeapMb = (): number => (process.versions.electron ? ELECTRON_HEAP_MB : Infinity);
+
+export const usualMemoryMb = (): number => Math.min(8192, mostHeapMb(), Math.round((0.5 * totalmem()) / 2 ** 20));
+
+/** `isHeap` says that objects filled it. The limit that was set also counts typed arrays and the rest of the process. */
+export function outOfMemory(memoryMb: number, isHeap: boolean): string {
+  const isCapped = isHeap && memoryMb >= mostHeapMb();
+  const limit = isCapped
+    ? `VS Code allows ${ELECTRON_HEAP_MB} MB at most; ga-run run in a terminal can have more`
+    : `the limit is ${memoryMb} MB`;
+  return `The notebook ran out of memory (${limit})`;
+}

@@ -1,0 +1,132 @@
+// Reads the trials of earlier calls in the terms of this call's problem, and refuses those of another game.
+import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
+import type { Kind } from '../genome/kind.ts';
+import { eachTrait, traitPathsOf } from '../genome/trait-paths.ts';
+import { InvalidValue, sameJson } from '../input/json.ts';
+import { listed } from '../input/messages.ts';
+import { clamp } from '../numeric/math.ts';
+import { judge } from '../problem/admit.ts';
+import type { ResolvedProblem } from '../problem/resolved-problem.ts';
+import { openLedger, type Ledger } from './ledger.ts';
+import { casesKnownAs, MOST_VALUES, type PastTrials, type Tried } from './past-trials.ts';
+import { meanOf, momentsOf, sdOf, type Moments, type Tally } from './tally.ts';
+
+export interface EarlierTried<G> extends Tried<G> {
+  /** False where the new ranges or constraints rule the genome out. Its trials still tell about the others. */
+  mayBeTried: boolean;
+}
+
+export interface Earlier<G> {
+  /** Of the results in `after`, sorted. */
+  digests: string[];
+  /** Their tallies hold the goals' metrics, as this call's do. */
+  tried: EarlierTried<G>[];
+  /** Those that any of their trials gave, and those that all gave. */
+  metrics: { any: string[]; all: string[] };
+  /** They ran with other params, so the game may have been another. */
+  hasOtherParams: boolean;
+}
+
+const quoted = (names: readonly string[]): string => listed(names.map((name) => `"${name}"`));
+
+function refuseOthers(noun: string, added: readonly string[], gone: readonly string[]): void {
+  const differences = [
+    ...(added.length > 0 ? [`only this problem has ${quoted(added)}`] : []),
+    ...(gone.length > 0 ? [`only the earlier one has ${quoted(gone)}`] : []),
+  ];
+  if (differences.length > 0)
+    throw new Error(`after: the earlier result has other ${noun}: ${differences.join(', and ')}. Run without after.`);
+}
+
+const notIn = (names: readonly string[], others: readonly string[]): string[] => {
+  const known = new Set(others);
+  return names.filter((name) => !known.has(name));
+};
+
+/** Which metrics a fitness gives is known only once it has run, so this waits for the first trials. */
+export function requireSameMetrics<G>({ metrics }: Earlier<G>, ledger: Ledger, first: readonly Tried<G>[]): void {
+  if (first.every(({ tally }) => tally.failed === tally.trials)) return;
+  const given = ledger.metrics.flatMap(({ name, named }) => (named ? name : []));
+  refuseOthers('metrics', notIn(given, metrics.any), notIn(metrics.all, given));
+}
+
+/** A number outside its new range still says how the trait acts. Any other value that the gene lacks says nothing. */
+function isReadable<G>(kind: Kind<G>, genome: G): boolean {
+  try {
+    eachTrait(kind, genome, (own, value, path) => {
+      const isNumber = typeof value === 'number' && own.coordinates;
+      if (!isNumber) own.adopt(value, path);
+      else if (!Number.isFinite(own.coordinates!.read(value)[0].at)) throw new InvalidValue(path, 'is off the scale');
+    });
+    return true;
+  } catch (error) {
+    if (error instanceof InvalidValue) return false;
+    throw error;
+  }
+}
+
+/** Values are kept only for goals that need them. For a new such goal, a bell curve stands in. */
+function withValues(moments: Moments): Moments {
+  if (moments.values ?? moments.runs) return moments;
+  const length = Math.min(moments.n, MOST_VALUES);
+  const at = (i: number): number => meanOf(moments) + sdOf(moments) * normalQuantile((i + 0.5) / length, 0, 1);
+  return { ...moments, values: Array.from({ length }, (_, i) => clamp(at(i), moments.min, moments.max)) };
+}
+
+function triedIn<G>(resolved: ResolvedProblem<G>, past: PastTrials): EarlierTried<G>[] {
+  const { kind, aims, caseNames } = resolved;
+  const columns = openLedger(resolved).metrics.map(({ name }) => past.metrics.indexOf(name));
+  const places = new Map(past.cases.map((name, i) => [name, i]));
+  const order = caseNames.length > 0 ? caseNames.map((name) => places.get(name)!) : [0];
+  const needValues = new Set(aims.flatMap(({ of, column }) => (of === 'mean' ? [] : column)));
+  const inThisOrder = (tally: Tally): Tally => ({
+    ...tally,
+    cells: columns.map((column, own) =>
+      order.map((i) => {
+        const moments = momentsOf(tally, { column, case: i });
+        return moments && needValues.has(own) ? withValues(moments) : moments;
+      }),
+    ),
+  });
+  return (past.tried as Tried<G>[]).flatMap(({ genome, tally }) => {
+    const ruling = judge(resolved, genome, undefined, true);
+    const mayBeTried = ruling.refusal === undefined;
+    if (!mayBeTried && !isReadable(kind, genome)) return [];
+    return { genome: mayBeTried ? ruling.genome : genome, tally: inThisOrder(tally), mayBeTried };
+  });
+}
+
+/** `pasts` are the trials of the results with these digests, and of those that they built on. */
+export function earlierOf<G>(
+  resolved: ResolvedProblem<G>,
+  digests: string[],
+  pasts: readonly PastTrials[],
+): Earlier<G> {
+  const { kind, aims, params } = resolved;
+  const cases = casesKnownAs(resolved);
+  const together = [resolved, ...pasts].find(({ mode }) => mode !== 'problem');
+  if (together) {
+    throw new Error(
+      `after cannot be used with a ${together.mode}, whose results hold only against the others that were in it.`,
+    );
+  }
+  const traits = traitPathsOf(kind);
+  for (const past of pasts) {
+    refuseOthers('traits', notIn(traits, past.traits), notIn(past.traits, traits));
+    refuseOthers('cases', notIn(cases, past.cases), notIn(past.cases, cases));
+    refuseOthers('metrics', notIn([...new Set(aims.map(({ metric }) => metric))], past.metrics), []);
+  }
+  const any = [...new Set(pasts.flatMap(({ metrics }) => metrics))];
+  const isInEveryTrial = (name: string): boolean =>
+    pasts.every(({ metrics, tried }) =>
+      tried.every(
+        ({ tally }) => (momentsOf(tally, { column: metrics.indexOf(name) })?.n ?? 0) === tally.trials - tally.failed,
+      ),
+    );
+  return {
+    digests,
+    tried: pasts.flatMap((past) => triedIn(resolved, past)),
+    metrics: { any, all: any.filter(isInEveryTrial) },
+    hasOtherParams: pasts.some((past) => !sameJson(past.params, params)),
+  };
+}

@@ -1,0 +1,107 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { readTable } from 'ga-run';
+import writeWorkbook from 'write-excel-file/node';
+import { notebook, project, ROOT } from '../support/project.ts';
+
+describe('the notebook of docs/rosters.md', () => {
+  const page = readFileSync(join(ROOT, 'docs/rosters.md'), 'utf8');
+  const cellsOf = (language) => new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``).exec(page)[1].split(/^(?=\/\/ %%)/m);
+  const [[, roster, ...calls], [units, saving]] = [cellsOf('ts'), cellsOf('typescript')];
+  const code = [units, roster, ...calls, saving].join('');
+  const gate = `${units}${roster.replace('atLeast,', 'atLeast, check,')}await check(roster, roster.baseline);\n`;
+  const user = project({
+    'a.ga-run': code,
+    'old.ga-run': gate,
+    'new.ga-run': gate.replace('units.xlsx', 'units.patched.xlsx'),
+  });
+  const rows = [
+    ['Name', 'Cost', 'HP', 'Damage'],
+    ['Militia', 50, 100, 10],
+    ['Pikeman', 70, 140, 14],
+    ['Knight', 120, 300, 30],
+    ['Archer', 60, 72, 20],
+    ['Mage', 100, 100, 40],
+    ['Ogre', 200, 800, 20],
+  ];
+  before(async () => {
+    user.write('units.xlsx', await writeWorkbook(rows).toBuffer());
+    await user.json('a.ga-run', '--workers', '1');
+  });
+
+  it('goes from a workbook to notes and a patched workbook in under 25 lines', async () => {
+    assert.ok(code.replace(/^function fight[^]*?^}/m, '').match(/^.+$/gm).length < 25);
+    const [, cost] = /\| Knight.cost \| 120 \| (\d+) \| \+\d+% \| Keeps Knight overall/.exec(user.read('notes.md'));
+    assert.match(user.read('notes.md'), /1 edit. All 7 goals are met./);
+    const patched = await readTable(user.path('units.patched.xlsx'), { cost: 'number' });
+    assert.deepEqual(
+      patched.map((row) => row.cost),
+      [50, 70, Number(cost), 60, 100, 200],
+    );
+  });
+
+  it('has a gate that fails on the old workbook, and passes on the new', async () => {
+    const [before, after] = [await user.run('run', 'old.ga-run'), await user.run('run', 'new.ga-run')];
+    assert.deepEqual([before.code, after.code], [1, 0]);
+    assert.match(before.stderr, /missed: Knight overall is/);
+  });
+
+  it('verifies on other workers, and says how another patch differs', async () => {
+    const { code: exit, stdout } = await user.run('verify', 'a.ga-run', '--workers', '3');
+    assert.deepEqual([exit, stdout.match(/: same/g).length >= 2], [0, true]);
+    user.commit();
+    user.edit('a.ga-run', "lock: ['Knight.hp']", "lock: ['Knight.cost']");
+    await user.json('a.ga-run');
+    assert.match(
+      (await user.run('diff', 'a.ga-run')).stdout,
+      /edits.Knight.cost.*120 to \d+[^]*edits.Knight.hp.*300 to \d+/,
+    );
+  });
+});
+
+describe('a patch in a notebook', () => {
+  // Trials are slow only where the environment asks for it, which changes no result.
+  const PATCHES = notebook({
+    Games: `import { matchups, patch } from 'ga-run';
+const pause = new Int32Array(new SharedArrayBuffer(4));
+const pace = () => process.env.PACE && (console.log('.'), Atomics.wait(pause, 0, 0, Number(process.env.PACE)));
+const roster = matchups({
+  units: [{ name: 'Orc', hp: 180, arm: 'axe' }, { name: '__proto__', hp: 100, arm: 'axe' }, { name: '7', hp: 100, arm: 'bow' }],
+  tune: { hp: gene.int(50, 200), arm: gene.choice(['axe', 'bow']) },
+  match: (a, b, { rng }) => (pace(), rng.chance(a.hp ** 2 / (a.hp ** 2 + b.hp ** 2))),
+  goal: { each: between(0.35, 0.65) },
+});`,
+    First: 'const first = await patch(roster, { budget: 3000 });',
+    Second: 'await patch(roster, { budget: 1500, after: first });',
+    Exact: `await patch(problem({ genome: gene.array(gene.real(1, 9), 4), baseline: [1, 2, 3, 4], deterministic: true,
+  fitness: ([a, b, c]) => (pace(), pace(), pace(), pace(), pace(), pace(), pace(), pace(), a * b * c), goal: between(200, 201) }));`,
+  });
+  let expected;
+  before(async () => {
+    const unbroken = project({ 'a.ga-run': PATCHES });
+    await unbroken.json('a.ga-run', '--workers', '1');
+    expected = unbroken.records();
+  });
+
+  it('gives the same records on several workers', async () => {
+    const { start, records } = project({ 'a.ga-run': PATCHES });
+    assert.equal((await start(['run', 'a.ga-run', '--workers', '4'], { env: { PACE: '0.1' } }).ended).code, 0);
+    assert.deepEqual(records(), expected);
+  });
+
+  it('goes on after kills, to the same records', async () => {
+    const { start, records } = project({ 'a.ga-run': PATCHES });
+    let kills = 0;
+    for (; ; kills++) {
+      const { child, output, ended } = start(['run', 'a.ga-run', '--workers', '1'], { env: { PACE: '1.5' } });
+      // Fewer trials than the first call has, so it can end only by going on from a checkpoint.
+      child.stdout.on('data', () => output.stdout.length / 2 >= 1300 && child.kill('SIGKILL'));
+      const { code } = await ended;
+      if (code === 0) break;
+      assert.ok(code === null && kills < 30);
+    }
+    assert.ok(kills >= 3);
+    assert.deepEqual(records(), expected);
+  });
+});

@@ -1,0 +1,43 @@
+import assert from 'node:assert/strict';
+import { cpSync } from 'node:fs';
+import { simulator } from 'ga-run';
+import { overSeeds, share } from '../bench/support.ts';
+import { project, ROOT } from '../support/project.ts';
+
+const folder = `${ROOT}/samples/slow`;
+// The second argument is the game's speed.
+const args = [`${folder}/ambush.mjs`, '1e9'];
+
+describe('the slow sample', () => {
+  const game = simulator({ command: process.execPath, args, files: [args[0]] });
+
+  it('has recorded winners that lie near their targets on other games', async () => {
+    for (const [name, wanted] of [
+      ['tune-the-ambush', 0.6],
+      ['make-it-easier', 0.7],
+    ]) {
+      const [{ genome }] = JSON.parse(project({}, folder).read(`slow.runs/${name}.json`)).result.finalists;
+      const games = await overSeeds(1500, (seed) => game({ wolves: genome, seed: Math.imul(seed, 2654435761) >>> 0 }));
+      const won = share(games.map((one) => one.won));
+      assert.ok(Math.abs(won - wanted) < 0.07, `${name}: ${won}`);
+    }
+  });
+
+  it('plays only the new games after its second budget is raised', async () => {
+    const home = project();
+    for (const name of ['slow.ga-run', 'ambush.mjs']) cpSync(`${folder}/${name}`, home.path(name));
+    home.edit('slow.ga-run', "args: ['ambush.mjs']", "args: ['ambush.mjs', '1e9']");
+    const first = await home.json('slow.ga-run');
+    assert.deepEqual(
+      first.results.map(({ result }) => Math.round(result.trials / 10)),
+      [40, 10, 40],
+    );
+    home.edit('slow.ga-run', 'budget: 100', 'budget: 120');
+    const { results } = await home.json('slow.ga-run');
+    assert.deepEqual(
+      results.slice(0, 2).map(({ cached }) => cached),
+      [true, false],
+    );
+    assert.ok(results[1].reused >= 40, `${results[1].reused}`);
+  });
+});
