@@ -61,8 +61,7 @@ describe('what crosses Redis', () => {
   });
 });
 
-describe('many machines', function () {
-  this.timeout(240_000);
+describe('many machines', () => {
   let redis, expected;
   const started = [];
 
@@ -128,7 +127,7 @@ describe('many machines', function () {
     await redis.stop();
     await first.says('is lost');
     await redis.start();
-    await until(() => existsSync(first.path('a.runs/run.json')), 'the first record', 90_000);
+    await until(() => existsSync(first.path('a.runs/run.json')), 'the first record');
     const played = first.output.stdout.length;
     await until(() => first.output.stdout.length > played);
     first.child.kill('SIGKILL');

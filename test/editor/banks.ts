@@ -7,8 +7,7 @@ import { ROOT, until } from '../support/project.ts';
 
 const notebookOf = (page) => parsePage(readFileSync(join(ROOT, 'docs', page), 'utf8')).notebook;
 
-describe('banks and hunts in the editor', function () {
-  this.timeout(180_000);
+describe('banks and hunts in the editor', () => {
   const editor = useEditor(({ write }) => {
     write('bank.ga-run', notebookOf('banks.md'));
     write('hunt.ga-run', notebookOf('exploits.md'));

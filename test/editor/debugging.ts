@@ -47,8 +47,7 @@ const boss = problem({
   'other.ga-run': notebook({ Other: "throw new Error('elsewhere');" }),
 };
 
-describe('debugging and errors', function () {
-  this.timeout(180_000);
+describe('debugging and errors', () => {
   const editor = useEditor(async ({ write, json }) => {
     for (const [name, text] of Object.entries(FILES)) write(name, text);
     await Promise.all([json('a.ga-run'), json('top.ga-run')]);

@@ -8,8 +8,7 @@ const BOSS = notebook({
 const run = await evolve(boss, { budget: 8000 });`,
 });
 
-describe('explaining in the editor', function () {
-  this.timeout(120_000);
+describe('explaining in the editor', () => {
   const editor = useEditor(({ write }) => write('boss.ga-run', BOSS));
   async function saved(text) {
     await until(() => editor.isDirty());

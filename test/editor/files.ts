@@ -18,8 +18,7 @@ const SPELLINGS = {
   'mark.ga-run': '\uFEFFconsole.log("ran");\n\n\n//%%   Odd  \nconsole.log(2)',
 };
 
-describe('notebooks and records in the editor', function () {
-  this.timeout(120_000);
+describe('notebooks and records in the editor', () => {
   const editor = useEditor(async ({ write, json, path, commit }) => {
     write('a.ga-run', TUNED);
     write('game.ts', 'export const edge = 0.9;');

@@ -13,8 +13,7 @@ const game = problem({ genome: gene.int(1, top), deterministic: true, fitness: (
 });
 const withCell = (title) => `${TEAM}\n// %% ${title}\nawait measure(game, [1], { name: '${title}' });\n`;
 
-describe('an open notebook, with git turned on', function () {
-  this.timeout(120_000);
+describe('an open notebook, with git turned on', () => {
   const editor = useEditor(async ({ write, json, commit, git }) => {
     write('.vscode/settings.json', '{ "git.enabled": true }');
     write('a.ga-run', TEAM);

@@ -25,8 +25,7 @@ const joust = problem({ genome: knight, fitness: (k) => ({ won: round(k.armour, 
   'b.ga-run': notebook({ Genome: `const knight = { lance: 2 };`, Scratch: '// other scratch' }),
 };
 
-describe('typed cells', function () {
-  this.timeout(120_000);
+describe('typed cells', () => {
   const editor = useEditor(({ write }) => Object.entries(FILES).forEach(([name, text]) => write(name, text)));
   const suggestions = () => editor.page.locator('.suggest-widget.visible .monaco-list-row');
   const errors = async () => Number(/\d+/.exec(await editor.page.locator('#status\\.problems').textContent()));

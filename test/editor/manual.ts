@@ -2,8 +2,7 @@ import assert from 'node:assert/strict';
 import { appears, useEditor } from '../support/editor.ts';
 import { until } from '../support/project.ts';
 
-describe('the manual in the editor', function () {
-  this.timeout(120_000);
+describe('the manual in the editor', () => {
   const editor = useEditor(() => {});
   const INDEX = 'h1#the-ga-run-manual';
   const closeAll = async () => {

@@ -5,8 +5,7 @@ import { notebook } from '../support/project.ts';
 
 const MARKUP = '<img id=planted src=/planted onerror=alert(1)>';
 
-describe('the editor in Restricted Mode', function () {
-  this.timeout(120_000);
+describe('the editor in Restricted Mode', () => {
   const editor = useEditor(
     async ({ write, read, json, path }) => {
       const run = `

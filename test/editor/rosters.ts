@@ -4,8 +4,7 @@ import { join } from 'node:path';
 import { useEditor } from '../support/editor.ts';
 import { ROOT, until } from '../support/project.ts';
 
-describe('a roster in the editor', function () {
-  this.timeout(120_000);
+describe('a roster in the editor', () => {
   const editor = useEditor(({ folder }) =>
     cpSync(join(ROOT, 'samples/roster'), folder, { recursive: true, filter: (path) => !path.includes('.cache') }),
   );

@@ -27,8 +27,7 @@ const stuck = (code) =>
     After: `console.log('the end');`,
   });
 
-describe('running in the editor', function () {
-  this.timeout(120_000);
+describe('running in the editor', () => {
   const editor = useEditor(() => {});
   const closeAll = () => editor.command('View: Close All Editors');
 

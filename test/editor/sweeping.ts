@@ -12,8 +12,7 @@ const run = await evolve(trade, { algorithm: 'nsga2', budget: 400 });`,
 console.log('printed ' + run.trials);`,
 });
 
-describe('sweeping and sharing in the editor', function () {
-  this.timeout(180_000);
+describe('sweeping and sharing in the editor', () => {
   const editor = useEditor(async ({ run, json, write, path, git }) => {
     await run('new');
     write('front.ga-run', FRONT);

@@ -192,7 +192,6 @@ describe('saveTable on XLSX', () => {
   });
 
   it('gives a workbook in which LibreOffice computes the formulas anew', async function () {
-    this.timeout(120_000);
     const soffice = needs(this, 'soffice');
     // LibreOffice opens no workbook without these two parts.
     const { '[Content_Types].xml': types, '_rels/.rels': links } = unzipSync(await written([['x']]));

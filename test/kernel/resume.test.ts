@@ -58,8 +58,7 @@ const exact = problem({ genome, deterministic: true, goal: { a: maximize(), b: m
     expected = unbroken.records();
   });
 
-  it("ends, after kills in the middle of its calls, with an unbroken run's records and never half of one", async function () {
-    this.timeout(240_000);
+  it("ends, after kills in the middle of its calls, with an unbroken run's records and never half of one", async () => {
     const [{ start, records, path }, rng] = [project({ 'a.ga-run': MANY }), createRng('kills')];
     const trialsIn = ({ stdout }) => stdout.split('.').length - 1;
     /** For each kill, how many calls had finished. */

@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { launchChromium, needs } from './programs.ts';
-import { newFolder, project, ROOT, until } from './project.ts';
+import { newFolder, project, ROOT, until, WAIT_MS } from './project.ts';
 
 let vsix;
 
@@ -187,7 +187,6 @@ export async function closeEditors() {
 export function useEditor(prepare, { isTrusted = true } = {}) {
   const editor = {};
   before(async function () {
-    this.timeout(180_000);
     needs(this, 'code-server');
     browser ??= await launchChromium(this);
     Object.assign(editor, project());
@@ -198,7 +197,7 @@ export function useEditor(prepare, { isTrusted = true } = {}) {
       viewport: { width: 1400, height: 1300 },
       permissions: ['clipboard-read', 'clipboard-write'],
     });
-    page.setDefaultTimeout(45_000);
+    page.setDefaultTimeout(WAIT_MS);
     Object.assign(editor, controlsOf(page, editor.folder));
     /** Replaces the settings. A title that comes with them shows when the editor has read them. */
     editor.setSettings = async (values) => {

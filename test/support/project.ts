@@ -28,8 +28,11 @@ export const notebook = (cells) =>
     .map(([title, text]) => `// %% ${title}\n${text.trim()}\n`)
     .join('\n');
 
+/** Far more than anything takes on an idle machine, since only a failing test waits it out. */
+export const WAIT_MS = 90_000;
+
 /** Asks again until the answer is truthy, and gives it. */
-export async function until(ask, what = String(ask), ms = 45_000) {
+export async function until(ask, what = String(ask), ms = WAIT_MS) {
   for (const end = Date.now() + ms; Date.now() < end; await sleep(30)) {
     const answer = await ask();
     if (answer) return answer;
