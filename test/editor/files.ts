@@ -157,4 +157,30 @@ describe('notebooks and records in the editor', () => {
       /await evolve\(coin, \{ seed: \d, budget: 4000, params: \{ ratio: 0.6 \} \}\)/.test(editor.read('a.ga-run')),
     );
   });
+
+  it('does not take a first run for stale when a file appears while it lasts', async () => {
+    await editor.command('View: Close All Editors');
+    editor.write('rows.csv', 'n\n1\n');
+    editor.write(
+      'first.ga-run',
+      notebook({
+        Slow: `await new Promise((resolve) => setTimeout(resolve, 4000));
+await measure(problem({ genome: gene.int(1, 9), deterministic: true, fitness: (x) => x + 700 }), [1]);`,
+        Say: "console.log('rows: ' + (await readTable('rows.csv', { n: 'number' })).length);",
+      }),
+    );
+    await editor.open('first.ga-run');
+    // By the end of this, the editor has seen that the notebook has no records.
+    await editor.command('Notebook: Execute Cell');
+    await editor.page.locator('.codicon-notebook-state-success').first().waitFor();
+    await editor.toolbar('Run All');
+    await editor.page.locator('.codicon-notebook-state-executing').first().waitFor();
+    editor.write('game.log', '');
+    await editor.shows('rows: 1');
+    // This mark comes after any false one, which would have put the record in the place of the run's own output.
+    editor.write('rows.csv', 'n\n1\n2\n');
+    await editor.shows('rows.csv has changed');
+    const frame = await editor.frameWith('#container :text("fitness is 701")');
+    assert.equal(await frame.getByText('from its record').count(), 0);
+  });
 });

@@ -29,6 +29,7 @@ export function registerRecords(controller: Controller): vscode.Disposable[] {
   const opened = new WeakSet<vscode.NotebookDocument>();
   /** The cells that were there when a notebook with records was opened. Nobody need be told that a new one has none. */
   const found = new WeakSet<vscode.NotebookCell>();
+  const runsEnded = new WeakMap<vscode.NotebookDocument, number>();
   const strays = vscode.languages.createDiagnosticCollection('ga-run records');
 
   /** A record whose cell is gone goes under no other. The list of problems names it. */
@@ -83,11 +84,13 @@ export function registerRecords(controller: Controller): vscode.Disposable[] {
   async function look(notebook: vscode.NotebookDocument): Promise<void> {
     if (notebook.metadata.unreadable) return;
     const { path, cells } = openedOf(notebook);
+    const runsBefore = runsEnded.get(notebook);
     const isBare = opened.has(notebook) && notebook.getCells().every(({ outputs }) => outputs.length === 0);
     const codeCells = isBare && !hasRecords(path) ? [] : await codeCellsOf(path, cells, vscode.workspace.isTrusted);
     await controller.inTurn(notebook, async () => {
-      // An edit in the meantime has asked for another look.
+      // An edit or a run in the meantime has asked for another look.
       const isSame = (): boolean =>
+        runsEnded.get(notebook) === runsBefore &&
         JSON.stringify(sourceKey(openedOf(notebook).cells)) === JSON.stringify(sourceKey(cells));
       if ((await controller.select(notebook)) && isSame()) await redraw(notebook, codeCells);
     });
@@ -119,6 +122,9 @@ export function registerRecords(controller: Controller): vscode.Disposable[] {
     vscode.workspace.onDidCloseNotebookDocument(
       (notebook) => isOnDisk(notebook) && listStrays(notebook.uri.fsPath, []),
     ),
-    controller.ran.event(lookSoon),
+    controller.ran.event((notebook) => {
+      runsEnded.set(notebook, (runsEnded.get(notebook) ?? 0) + 1);
+      lookSoon(notebook);
+    }),
   ];
 }
