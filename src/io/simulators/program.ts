@@ -3,7 +3,7 @@ import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { host } from '../../host/current-host.ts';
 import { statsOf } from '../../host/folders.ts';
-import { release } from '../../host/owned.ts';
+import { ownProgram, release, type OwnedProgram } from '../../host/owned.ts';
 import { environmentOf, isPath, type Variables } from '../../host/programs.ts';
 import { guard } from './guard.ts';
 
@@ -78,12 +78,13 @@ export class Program {
   readonly ended: Promise<{ how: string; code: number | null }>;
   /** The end of what it has printed. */
   output = '';
-  private hasExited = false;
+  private readonly owned: OwnedProgram;
 
   constructor(launch: Launch) {
     const child = start(launch);
     this.child = child;
-    const notes = child.pid ? [guard(child.pid), host().own({ pid: child.pid })] : [];
+    this.owned = ownProgram(child);
+    const notes = child.pid ? [guard(child.pid), host().own(this.owned)] : [];
     child.stdin.on('error', () => {});
     for (const stream of [child.stdout, child.stderr]) {
       stream.setEncoding('utf8').on('data', (text: string) => (this.output = (this.output + text).slice(-TAIL)));
@@ -91,8 +92,6 @@ export class Program {
     // An idle simulator must not keep a script alive. While one is awaited, its time limit does.
     for (const handle of [child, child.stdin, child.stdout, child.stderr]) (handle as Socket).unref();
     child.once('exit', () => {
-      this.kill();
-      this.hasExited = true;
       for (const takeBack of notes) takeBack();
       // The immediate lets what is already in the pipes be read first, however late the timer fires.
       const cut = (): void => void setImmediate(() => [child.stdout, child.stderr].forEach((pipe) => pipe.destroy()));
@@ -108,8 +107,7 @@ export class Program {
   }
 
   kill(): void {
-    // After its end, its number may be another process's.
-    if (this.child.pid && !this.hasExited) release([{ pid: this.child.pid }]);
+    release([this.owned]);
   }
 
   /** A late process is ended, so that its answer is never taken for the next trial's. */

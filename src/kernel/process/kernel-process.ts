@@ -2,7 +2,7 @@
 import { fork, type ChildProcess, type ForkOptions } from 'node:child_process';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { release, type Owned } from '../../host/owned.ts';
+import { keyOf, ownProgram, release, type Owned } from '../../host/owned.ts';
 import { outOfMemory } from './memory.ts';
 import type { Ending, HostMessage, KernelMessage, KernelUpdate, Start } from './messages.ts';
 
@@ -37,8 +37,9 @@ export function startKernel(start: Start, onMessage: (message: KernelUpdate) => 
   // In a group of its own, which can be ended as one.
   const child = forkNode('watchdog.js', { cwd: dirname(start.options.path), detached: process.platform !== 'win32' });
   const send = (message: HostMessage): void => void child.send(message, () => {});
-  const kill = (): void => release(child.pid ? [{ pid: child.pid }] : []);
-  const owned = new Map<string, Owned>();
+  const kernel = ownProgram(child);
+  /** Its temporary folders, in case it crashes. Its games are then ended by their guard. */
+  const owned = new Map<string | number, Owned>();
   let ending: Ending | undefined;
   let cell: number | undefined;
   let grace: NodeJS.Timeout | undefined;
@@ -50,8 +51,8 @@ export function startKernel(start: Start, onMessage: (message: KernelUpdate) => 
   child.stderr!.setEncoding('utf8').on('data', (text: string) => (stderr = (stderr + text).slice(-20_000)));
   child.on('message', (message: KernelMessage) => {
     if (message.type === 'cell') cell = message.cell;
-    if (message.type === 'own') owned.set(JSON.stringify(message.thing), message.thing);
-    else if (message.type === 'disown') owned.delete(JSON.stringify(message.thing));
+    if (message.type === 'own') owned.set(keyOf(message.thing), message.thing);
+    else if (message.type === 'disown') owned.delete(keyOf(message.thing));
     else if (message.type === 'done' || message.type === 'failed' || message.type === 'stopped') ending = message;
     else onMessage(message as KernelUpdate);
   });
@@ -59,7 +60,7 @@ export function startKernel(start: Start, onMessage: (message: KernelUpdate) => 
 
   let isGone = false;
   const ended = new Promise<string | number | null>((resolve) => {
-    child.once('exit', () => ((isGone = true), kill(), release(owned.values())));
+    child.once('exit', () => ((isGone = true), release(owned.values())));
     child.once('close', (code, killer) => resolve(killer ?? code)).once('error', (error) => resolve(error.message));
   }).then((exit): Ending => {
     clearTimeout(grace);
@@ -71,7 +72,7 @@ export function startKernel(start: Start, onMessage: (message: KernelUpdate) => 
   function stop(): void {
     if (isGone) return;
     send({ type: 'stop' });
-    grace ??= setTimeout(kill, GRACE_MS);
+    grace ??= setTimeout(() => release([kernel]), GRACE_MS);
   }
   return { send, stop, ended };
 }

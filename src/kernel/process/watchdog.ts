@@ -2,7 +2,7 @@
 // passes on what they say, and ends those that overrun.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MessageChannel, Worker } from 'node:worker_threads';
-import { release, type Owned } from '../../host/owned.ts';
+import { endOwnGroup, keyOf, release, type Owned } from '../../host/owned.ts';
 import { rawFault } from '../fault.ts';
 import type { RunOptions } from '../run-options.ts';
 import type { ToLead, ToWorker } from '../thread/messages.ts';
@@ -14,7 +14,7 @@ import { OrderedPorts } from './ordered-ports.ts';
 interface Thread {
   worker: Worker;
   heart: Heartbeat;
-  owned: Map<string, Owned>;
+  owned: Map<string | number, Owned>;
   /** The trial that it was last seen in, and since when. */
   seen?: { beat: number; since: number };
 }
@@ -35,10 +35,10 @@ async function die(): Promise<void> {
   isOver = true;
   // The threads end first, so that none starts a program that nobody hears of.
   await Promise.race([Promise.all([...threads].map(({ worker }) => worker.terminate())), sleep(TERMINATE_MS)]);
+  ports.flush();
   for (const { owned } of threads) release(owned.values());
   // The whole group, with any program that the notebook started itself.
-  release([{ pid: process.pid }]);
-  process.exit(1);
+  endOwnGroup();
 }
 
 function end(ending: Ending): void {
@@ -60,9 +60,10 @@ function spawn(data: Omit<ThreadData, 'watchdog'>): Thread {
     if (message.type === 'spawn') return isOver || void spawn({ ...data, port: message.port, memory: message.memory });
     if (message.type === 'done' || message.type === 'failed') return end(message);
     if (message.type === 'cell') cell = message.cell;
-    if (message.type === 'own') thread.owned.set(JSON.stringify(message.thing), message.thing);
-    if (message.type === 'disown') thread.owned.delete(JSON.stringify(message.thing));
-    if (!isOver) process.send!(message);
+    if (message.type === 'own') thread.owned.set(keyOf(message.thing), message.thing);
+    if (message.type === 'disown') thread.owned.delete(keyOf(message.thing));
+    // Only the process that started a program may end it.
+    if (!isOver && !('thing' in message && 'pid' in message.thing)) process.send!(message);
   });
   const worker = new Worker(new URL('thread.js', import.meta.url), {
     workerData: { ...data, watchdog } satisfies ThreadData,
