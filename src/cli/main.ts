@@ -5,6 +5,7 @@ import { resolve } from 'node:path';
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
 import { messageOf, suggest } from '../input/messages.ts';
+import { LEAST_MEMORY_MB } from '../kernel/process/memory.ts';
 import { MOST_WORKERS } from '../kernel/run-notebook.ts';
 import { addOverride, notebookFile, redisFlag, wholeNumber, withoutPasswords } from './arguments.ts';
 import { EXIT, run, type Flags } from './run.ts';
@@ -24,8 +25,8 @@ const sized = (command: Command): Command =>
     .option('--workers <n>', 'threads that play trials (default: one for each core)', wholeNumber(1, MOST_WORKERS))
     .option(
       '--memory <mb>',
-      "the most memory for the notebook (default: half the machine's, up to 8192)",
-      wholeNumber(256, 1_000_000),
+      "the most memory for the notebook (default: half the machine's or container's, up to 8192)",
+      wholeNumber(LEAST_MEMORY_MB, 1_000_000),
     );
 
 const computing = (command: Command): Command =>

@@ -2,6 +2,7 @@
 import * as vscode from 'vscode';
 import { redisUrl, remoteAt } from '../cluster/redis-url.ts';
 import { requireWhole } from '../input/messages.ts';
+import { LEAST_MEMORY_MB } from '../kernel/process/memory.ts';
 import { MOST_WORKERS, type Request } from '../kernel/run-notebook.ts';
 
 const PASSWORD = 'redisPassword';
@@ -34,7 +35,7 @@ export async function computingOptions({
   const settings = vscode.workspace.getConfiguration('ga-run', uri);
   const [workers, memoryMb] = ['workers', 'memoryMb'].map((name) => settings.get<number>(name) || undefined);
   requireWhole('The setting ga-run.workers', workers ?? 1, 1, MOST_WORKERS);
-  requireWhole('The setting ga-run.memoryMb', memoryMb ?? 256, 256, 1_000_000);
+  requireWhole('The setting ga-run.memoryMb', memoryMb ?? LEAST_MEMORY_MB, LEAST_MEMORY_MB, 1_000_000);
   const redis = settings.get<string>('redis');
   return { workers, memoryMb, connect: remoteAt(redis && (await withPassword(redis))) };
 }

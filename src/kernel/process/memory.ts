@@ -6,7 +6,14 @@ const ELECTRON_HEAP_MB = 4096;
 
 const mostHeapMb = (): number => (process.versions.electron ? ELECTRON_HEAP_MB : Infinity);
 
-export const usualMemoryMb = (): number => Math.min(8192, mostHeapMb(), Math.round((0.5 * totalmem()) / 2 ** 20));
+/** Less would not hold the kernel itself. */
+export const LEAST_MEMORY_MB = 256;
+
+/** In a container, `totalmem` is the host's. Where nothing limits the process, Node gives 0, undefined or 2^64. */
+const availableMb = (): number => Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 ** 20;
+
+export const usualMemoryMb = (): number =>
+  Math.max(LEAST_MEMORY_MB, Math.min(8192, mostHeapMb(), Math.round(availableMb() / 2)));
 
 /** `isHeap` says that objects filled it. The limit that was set also counts typed arrays and the rest of the process. */
 export function outOfMemory(memoryMb: number, isHeap: boolean): string {
