@@ -1,4 +1,5 @@
 // What a person or a game waits for.
+import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,7 +8,7 @@ import { gzipSync } from 'node:zlib';
 import { buildSync } from 'esbuild';
 import { cellsOf } from '../../src/notebook/parse.ts';
 import { project, ROOT } from '../support/project.ts';
-import { atMost, median, overSeeds, seconds } from './support.ts';
+import { atLeast, atMost, median, overSeeds, seconds } from './support.ts';
 
 const boss = readFileSync(join(ROOT, 'samples/boss/boss.ga-run'), 'utf8');
 const medianMs = async (count, work) => 1000 * median(await overSeeds(count, (seed) => seconds(() => work(seed))));
@@ -16,6 +17,18 @@ async function cachedRun() {
   const { json } = project({ 'a.ga-run': boss });
   await json('a.ga-run');
   return atMost('samples/boss from its cache, on the command line, ms', await medianMs(7, () => json('a.ga-run')), 700);
+}
+
+/** The editor keeps its compiler from one edit to the next. */
+async function compiling() {
+  const request = { cells: cellsOf(boss), build: { notebook: join(ROOT, 'samples/boss/boss.ga-run') } };
+  const times = await overSeeds(7, async () => {
+    const compiler = fork(join(ROOT, 'dist/compiler.js'), { execArgv: [], serialization: 'advanced' });
+    const compile = () => seconds(() => (compiler.send(request), once(compiler, 'message')));
+    return [await compile(), await compile().finally(() => compiler.kill())];
+  });
+  const [cold, warm] = [0, 1].map((i) => Math.round(1000 * median(times.map((pair) => pair[i]))));
+  return atLeast('compiling samples/boss, a new compiler against a kept one', cold / warm, 5, `${cold} and ${warm} ms`);
 }
 
 /** The notebook changes before each question, as it does under a person's hands. */
@@ -59,4 +72,4 @@ async function runtime() {
   ];
 }
 
-export const latency = async () => [await cachedRun(), await completion(), ...(await runtime())];
+export const latency = async () => [await cachedRun(), await compiling(), await completion(), ...(await runtime())];

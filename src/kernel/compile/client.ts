@@ -4,26 +4,11 @@ import type { Cell } from '../../notebook/cell.ts';
 import { folderOf } from '../../records/inputs.ts';
 import type { CodeCell } from '../../records/staleness.ts';
 import { openCache } from '../cache.ts';
-import { forkNode } from '../process/kernel-process.ts';
 import type { Program } from '../program.ts';
 import type { RunOptions } from '../run-options.ts';
 import { stillHolds } from '../stamps.ts';
-import type { Compiled, CompileRequest } from './main.ts';
-
-async function ask(request: CompileRequest): Promise<Compiled> {
-  const child = forkNode('compiler.js');
-  let stderr = '';
-  child.stderr!.on('data', (text) => (stderr += text));
-  child.send(request);
-  try {
-    return await new Promise((resolve, reject) => {
-      child.once('message', resolve).once('error', reject);
-      child.once('close', () => reject(new Error(`The compiler ended unexpectedly. ${stderr.slice(-1000)}`)));
-    });
-  } finally {
-    child.kill();
-  }
-}
+import { askCompiler } from './compiler-process.ts';
+import type { Compiled } from './main.ts';
 
 /** All that decides what a notebook's cells do and where their outputs go. */
 export const sourceKey = (cells: readonly Cell[]): unknown =>
@@ -39,7 +24,10 @@ export async function compile(cells: Cell[], options: Pick<RunOptions, 'path' | 
   const [folder, cache, key] = [folderOf(options.path), openCache(options), programKey(options.path, cells)];
   const known = cache.get<Program>(key);
   if (known && isCurrent(known, folder)) return { cells: known.cells, program: known };
-  const compiled = await ask({ cells, build: { notebook: join(folder, basename(options.path)), upTo: options.upTo } });
+  const compiled = await askCompiler({
+    cells,
+    build: { notebook: join(folder, basename(options.path)), upTo: options.upTo },
+  });
   // What a warning is about, such as a file that a tsconfig.json lacks, may be mended where no stamp would show it.
   if (compiled.program && !compiled.isPartial && compiled.program.warnings.length === 0)
     cache.put(key, compiled.program);
@@ -59,7 +47,7 @@ export async function codeCellsOf(path: string, cells: Cell[], isTrusted: boolea
   const last = latest.get(path);
   const known = last?.source === source && (await last.answer.catch(() => undefined));
   if (known && (!known.program || isCurrent(known.program, folder))) return known.cells;
-  const answer = ask({ cells, build: isTrusted ? { notebook: join(folder, basename(path)) } : undefined });
+  const answer = askCompiler({ cells, build: isTrusted ? { notebook: join(folder, basename(path)) } : undefined });
   latest.set(path, { source, answer });
   return (await answer).cells;
 }

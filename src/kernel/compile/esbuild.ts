@@ -19,8 +19,9 @@ export const faultAt = (message: string, place: Place): CompileError =>
   new CompileError({ message, cell: place.cell, places: [place] });
 
 export async function startCompiler(): Promise<Compiler> {
-  // Optimizing the compiler would take twice as long as compiling a notebook does.
-  setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering');
+  // Optimizing the compiler would take twice as long as compiling a notebook does, and most of it is never run, so
+  // need not be validated.
+  setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation');
   Object.assign(globalThis, { self: globalThis });
   const wasmModule = await WebAssembly.compile(readFileSync(new URL('esbuild.wasm', import.meta.url)));
   await esbuild.initialize({ wasmModule, worker: false });

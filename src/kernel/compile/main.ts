@@ -1,4 +1,4 @@
-// The compiler's process. It answers once and is thrown away, with the memory that WebAssembly never gives back.
+// The compiler's process. It answers one request at a time, and remembers nothing from one to the next.
 import type { Cell } from '../../notebook/cell.ts';
 import type { CodeCell } from '../../records/staleness.ts';
 import type { Fault } from '../fault.ts';
@@ -18,8 +18,10 @@ export type Compiled = { cells: CodeCell[] } & (
   { program: Program; isPartial?: boolean; fault?: undefined } | { program?: undefined; fault?: Fault }
 );
 
+const starting = startCompiler();
+
 async function answer({ cells, build }: CompileRequest): Promise<Compiled> {
-  const compiler = await startCompiler();
+  const compiler = await starting;
   const outlines = await outlineOf(compiler, cells);
   if (!build) return { cells: outlines.map(codeCellOf) };
   async function compileTo(upTo: number): Promise<Compiled> {
@@ -38,4 +40,5 @@ async function answer({ cells, build }: CompileRequest): Promise<Compiled> {
   return whole.program || build.upTo === undefined ? whole : compileTo(build.upTo);
 }
 
-process.once('message', async (request: CompileRequest) => process.send!(await answer(request)));
+process.on('message', async (request: CompileRequest) => process.send!(await answer(request)));
+process.on('disconnect', () => process.exit());
