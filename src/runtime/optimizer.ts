@@ -139,7 +139,7 @@ export function optimizer<G>(given: object, options: Options<object> = {}): Opti
         addOutcome(columns, i, outcomes[i], setup.aims);
       } catch (error) {
         const message = `tell: outcome ${i} is wrong: ${messageOf(error)}.`;
-        if (setup.settings.onError !== 'skip') throw new Error(message);
+        if (setup.settings.onError !== 'skip') throw new Error(message, { cause: error });
         addFailure(columns, i, message);
       }
     }
