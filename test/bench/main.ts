@@ -13,6 +13,7 @@ import { baseline, noisy } from './noisy.ts';
 import { eightUnits, hands, loneEdits, sixtyUnits, twelveUnits } from './patches.ts';
 import { scaling } from './scaling.ts';
 import { sliders } from './sliders.ts';
+import { studies } from './studies.ts';
 import { machines, threads } from './threads.ts';
 import { throughput } from './throughput.ts';
 
@@ -42,6 +43,7 @@ const SUITES = {
   ranges,
   strongest,
   sliders,
+  studies,
 };
 
 const { values, positionals } = parseArgs({

@@ -5,6 +5,7 @@ import { quietEvolve } from '../bench/attempts.ts';
 import { atOptimum, lowest, rosenbrock, shiftOf, sphere } from '../bench/problems.ts';
 import { median, overSeeds, share } from '../bench/support.ts';
 import { chanceOf, exact, noisy, watched } from '../support/problems.ts';
+import { study } from '../support/tiers.ts';
 
 const kindsOf = ({ advice }) => advice.map(({ kind }) => kind);
 const ofKind = ({ advice }, wanted) =>
@@ -28,8 +29,8 @@ describe('advice', () => {
     assert.match(text, /^Teutonic.hp is at its lower bound of 60 and gold is at its upper bound of 3\. .*widen/);
   });
 
-  it('says how many trials would confirm a winner, and that many mostly do', async () => {
-    const verdicts = await overSeeds(20, async (seed) => {
+  study('says how many trials would confirm a winner, and that many mostly do', { few: 5, many: 20 }, async (seeds) => {
+    const verdicts = await overSeeds(seeds, async (seed) => {
       const run = await quietEvolve(noisy(), { seed, budget: 1000 });
       const [, trials] = /about ([\d,]+) trials would confirm this/.exec(ofKind(run, 'budget').text) ?? [];
       if (!trials) return [];
@@ -38,7 +39,7 @@ describe('advice', () => {
       return (await measure(noisy(), [run.best.genome], { seed, trials: asked }))[0].verdict;
     });
     const advised = verdicts.flat();
-    assert.ok(advised.length >= 15 && share(advised.map((verdict) => verdict === 'met')) > 0.6, `${advised}`);
+    assert.ok(advised.length >= 0.75 * seeds && share(advised.map((verdict) => verdict === 'met')) > 0.6, `${advised}`);
   });
 
   it('names goals that pull against each other', async () => {
@@ -93,14 +94,18 @@ describe('a baseline', () => {
     [6, {}],
     [20, { algorithm: 'ga' }],
   ]) {
-    it(`mostly wins where nothing is better, among ${traits} traits with ${JSON.stringify(settings)}`, async () => {
-      const { problem: subject, lossOf } = atOptimum(traits);
-      const runs = await overSeeds(7, (seed) => evolve(subject, { seed, ...settings }));
-      assert.ok(median(runs.map(({ best }) => lossOf(best.genome))) <= 5);
-      for (const run of runs.filter(({ best }) => lossOf(best.genome) === 0))
-        assert.match(ofKind(run, 'baseline').text, /Nothing was found that beats the baseline/);
-      assert.ok(runs.every(({ trials }) => trials <= 20_000));
-    });
+    study(
+      `mostly wins where nothing is better, among ${traits} traits with ${JSON.stringify(settings)}`,
+      { few: 3, many: 7 },
+      async (seeds) => {
+        const { problem: subject, lossOf } = atOptimum(traits);
+        const runs = await overSeeds(seeds, (seed) => evolve(subject, { seed, ...settings }));
+        assert.ok(median(runs.map(({ best }) => lossOf(best.genome))) <= 5);
+        for (const run of runs.filter(({ best }) => lossOf(best.genome) === 0))
+          assert.match(ofKind(run, 'baseline').text, /Nothing was found that beats the baseline/);
+        assert.ok(runs.every(({ trials }) => trials <= 20_000));
+      },
+    );
   }
 
   it('loses to a better genome, without advice', async () => {

@@ -4,20 +4,21 @@ import { quietEvolve } from '../bench/attempts.ts';
 import { median, overSeeds } from '../bench/support.ts';
 import { countedGame } from '../support/counted-game.ts';
 import { chanceOf, exact, noisy, total, watched } from '../support/problems.ts';
+import { itInAll, study } from '../support/tiers.ts';
 
 const aiming = (won, more = {}) => noisy({ goal: { won: target(won, { within: 0.05 }) }, ...more });
 
-async function medianMiss(wanted, run, truth = chanceOf) {
-  return median(await overSeeds(15, async (seed) => Math.abs(truth((await run(seed)).best.genome) - wanted)));
+async function medianMiss(seeds, wanted, run, truth = chanceOf) {
+  return median(await overSeeds(seeds, async (seed) => Math.abs(truth((await run(seed)).best.genome) - wanted)));
 }
 
 describe('after', () => {
   let first;
   before(async () => (first = await quietEvolve(noisy(), { budget: 400 })));
 
-  it('reaches a new target in far fewer trials', async () => {
-    const cold = await medianMiss(0.45, (seed) => quietEvolve(aiming(0.45), { seed, budget: 40 }));
-    const warm = await medianMiss(0.45, async (seed) => {
+  study('reaches a new target in far fewer trials', { few: 9, many: 15 }, async (seeds) => {
+    const cold = await medianMiss(seeds, 0.45, (seed) => quietEvolve(aiming(0.45), { seed, budget: 40 }));
+    const warm = await medianMiss(seeds, 0.45, async (seed) => {
       const after = await quietEvolve(noisy(), { seed, budget: 1000 });
       return quietEvolve(aiming(0.45), { seed, budget: 40, after });
     });
@@ -44,8 +45,8 @@ describe('after', () => {
     assert.equal(await digestAfter([]), await digestAfter(undefined));
   });
 
-  it('builds on all that the earlier result built on', async () => {
-    const miss = await medianMiss(0.35, async (seed) => {
+  study('builds on all that the earlier result built on', { few: 5, many: 15 }, async (seeds) => {
+    const miss = await medianMiss(seeds, 0.35, async (seed) => {
       const large = await quietEvolve(noisy(), { seed, budget: 3000 });
       const tiny = await quietEvolve(noisy(), { seed, budget: 12, after: large });
       return quietEvolve(noisy(), { seed, budget: 12, after: tiny });
@@ -53,10 +54,15 @@ describe('after', () => {
     assert.ok(miss < 0.02, `${miss}`);
   });
 
-  it('follows a game that has changed', async () => {
+  study('follows a game that has changed', { few: 5, many: 15 }, async (seeds) => {
     const harder = (genome) => chanceOf({ ...genome, a: genome.a - 0.25 });
     const changed = noisy({ fitness: (genome, { rng }) => ({ won: rng.chance(harder(genome)) }) });
-    const miss = await medianMiss(0.35, (seed) => quietEvolve(changed, { seed, budget: 400, after: first }), harder);
+    const miss = await medianMiss(
+      seeds,
+      0.35,
+      (seed) => quietEvolve(changed, { seed, budget: 400, after: first }),
+      harder,
+    );
     assert.ok(miss < 0.04, `${miss}`);
   });
 
@@ -126,15 +132,18 @@ describe('after', () => {
     await refused(noisy(), { digest: 'abc' }, /"abc", which no earlier search of this run returned/);
   });
 
-  it('gives the same in a notebook whether the earlier call was cached or not, on any number of threads', async () => {
-    const code = (budget) =>
-      `const first = await evolve(fight, { name: 'first', budget: 200 });\nawait evolve(fight, { name: 'second', budget: ${budget}, after: first });`;
-    const [edited, fresh] = [countedGame(code(50)), countedGame(code(80))];
-    await edited.play(['--workers', '1']);
-    edited.write('a.ga-run', fresh.read('a.ga-run'));
-    await Promise.all([edited.play(['--workers', '1']), fresh.play()]);
-    assert.deepEqual(edited.records(), fresh.records());
-    const [earlier, later] = ['first', 'second'].map((name) => JSON.parse(fresh.read(`a.runs/${name}.json`)));
-    assert.deepEqual(later.after, [earlier.result.digest]);
-  });
+  itInAll(
+    'gives the same in a notebook whether the earlier call was cached or not, on any number of threads',
+    async () => {
+      const code = (budget) =>
+        `const first = await evolve(fight, { name: 'first', budget: 200 });\nawait evolve(fight, { name: 'second', budget: ${budget}, after: first });`;
+      const [edited, fresh] = [countedGame(code(50)), countedGame(code(80))];
+      await edited.play(['--workers', '1']);
+      edited.write('a.ga-run', fresh.read('a.ga-run'));
+      await Promise.all([edited.play(['--workers', '1']), fresh.play()]);
+      assert.deepEqual(edited.records(), fresh.records());
+      const [earlier, later] = ['first', 'second'].map((name) => JSON.parse(fresh.read(`a.runs/${name}.json`)));
+      assert.deepEqual(later.after, [earlier.result.digest]);
+    },
+  );
 });

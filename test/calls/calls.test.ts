@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { check, createRng, evolve, gene, measure, problem, replay, sweep, target } from 'ga-run';
 import { previewSweep } from '../../src/calls/sweep/plan.ts';
+import { overSeeds } from '../bench/support.ts';
 import { chanceOf, exact, noisy, watched } from '../support/problems.ts';
+import { assertShare, study } from '../support/tiers.ts';
 
 const fair = { a: 0.6762, b: 0 };
 
@@ -61,15 +63,14 @@ describe('check', () => {
     assert.equal((await check(noisy(), fair, { budget: 90, unsure: 'pass' })).verdict, 'unsure');
   });
 
-  it("seldom says 'met' of a genome just outside the band", async () => {
+  study("seldom says 'met' of a genome just outside the band", { few: 30, many: 200 }, async (seeds) => {
     const edge = noisy({ fitness: (_, { rng }) => ({ won: rng.chance(0.401) }) });
-    let met = 0;
-    for (let seed = 0; seed < 200; seed++)
-      met += await check(edge, fair, { seed, budget: 4500 }).then(
-        () => 1,
-        () => 0,
+    const isMet = (seed) =>
+      check(edge, fair, { seed, budget: 4500 }).then(
+        () => true,
+        () => false,
       );
-    assert.ok(met <= 8, `${met}`);
+    assertShare(await overSeeds(seeds, isMet, 0), { most: 0.04 });
   });
 });
 

@@ -5,8 +5,9 @@ import { between, check, createRng, gene, measure, perCase, problem, stats } fro
 import { ascending, quantile } from '../../src/numeric/math.ts';
 import { joinRuns, quantileOfRuns } from '../../src/numeric/sorted-runs.ts';
 import { addValue, joinTallies, momentsOf } from '../../src/trials/tally.ts';
-import { overSeeds, share } from '../bench/support.ts';
+import { overSeeds } from '../bench/support.ts';
 import { total, warningsOf, watched } from '../support/problems.ts';
+import { assertShare, study } from '../support/tiers.ts';
 
 const game = (play, goal, more = {}) =>
   problem({ genome: gene.bool(), fitness: (_, trial) => ({ x: play(trial.rng, trial) }), goal: { x: goal }, ...more });
@@ -34,22 +35,28 @@ describe('a verdict on a number', () => {
     }
   });
 
-  it('comes from no early look of check, which could miss a rare jackpot', async () => {
+  study('comes from no early look of check, which could miss a rare jackpot', { few: 20, many: 200 }, async (seeds) => {
     const gold = (rng) => (rng.chance(1 / 5000) ? 50_000 : 10);
     // All 20,000 trials go without the jackpot in 1.8% of seeds.
-    assert.ok(share(await overSeeds(200, (seed) => passes(game(gold, between(9, 11)), { seed }))) <= 0.05);
-    const fair = await overSeeds(100, (seed) => passes(game(gold, between(15, 25)), { seed, unsure: 'pass' }));
-    assert.ok(share(fair) >= 0.92);
+    assertShare(await overSeeds(seeds, (seed) => passes(game(gold, between(9, 11)), { seed })), { most: 0.05 });
+    const fair = await overSeeds(seeds / 2, (seed) => passes(game(gold, between(15, 25)), { seed, unsure: 'pass' }));
+    assertShare(fair, { least: 0.92 });
   });
 
-  it('has an interval that is widened for lopsided values, and a warning', async () => {
+  study('has an interval that is widened for lopsided values, and a warning', { few: 60, many: 600 }, async (seeds) => {
     const loot = game((rng) => Math.exp(rng.normal(0, 2)), between(0, 100));
-    const runs = await overSeeds(600, async (seed) => {
+    const runs = await overSeeds(seeds, async (seed) => {
       const [{ goals }, warnings] = await measured(loot, { seed });
       return { holds: goals[0].low <= Math.exp(2) && Math.exp(2) <= goals[0].high, warns: /extreme/.test(warnings) };
     });
-    assert.ok(share(runs.map(({ holds }) => holds)) >= 0.89);
-    assert.ok(share(runs.map(({ holds, warns }) => holds || warns)) >= 0.93);
+    assertShare(
+      runs.map(({ holds }) => holds),
+      { least: 0.89 },
+    );
+    assertShare(
+      runs.map(({ holds, warns }) => holds || warns),
+      { least: 0.93 },
+    );
     const bell = game((rng) => rng.normal(), between(-1, 1));
     assert.equal((await measured(bell))[1], '');
   });
@@ -92,17 +99,26 @@ describe('a verdict on many goals', () => {
   const matchups = (chances) =>
     game((rng, trial) => rng.chance(trial.case), perCase(between(0.4, 0.6)), { cases: chances });
 
-  it("is 'missed' in at most 5% of checks where all 28 lie just inside", async () => {
+  study("is 'missed' in at most 5% of checks where all 28 lie just inside", { few: 20, many: 200 }, async (seeds) => {
     const close = matchups(new Array(28).fill(0.401));
-    const passed = await overSeeds(200, (seed) => passes(close, { seed, budget: 28 * 270, unsure: 'pass' }));
-    assert.ok(share(passed) >= 0.95, `${share(passed)}`);
+    const passed = await overSeeds(seeds, (seed) => passes(close, { seed, budget: 28 * 270, unsure: 'pass' }));
+    assertShare(passed, { least: 0.95 });
   });
 
-  it("keeps each row's own verdict, and is 'missed' where one is surely out", async () => {
-    const runs = await overSeeds(20, async (seed) => (await measured(matchups(new Array(28).fill(0.4)), { seed }))[0]);
-    assert.ok(runs.some(({ verdict, goals }) => verdict === 'unsure' && goals.some((row) => row.verdict === 'missed')));
-    assert.equal((await measured(matchups([0.33, ...new Array(27).fill(0.5)])))[0].verdict, 'missed');
-  });
+  study(
+    "keeps each row's own verdict, and is 'missed' where one is surely out",
+    { few: 5, many: 20 },
+    async (seeds) => {
+      const runs = await overSeeds(
+        seeds,
+        async (seed) => (await measured(matchups(new Array(28).fill(0.4)), { seed }))[0],
+      );
+      assert.ok(
+        runs.some(({ verdict, goals }) => verdict === 'unsure' && goals.some((row) => row.verdict === 'missed')),
+      );
+      assert.equal((await measured(matchups([0.33, ...new Array(27).fill(0.5)])))[0].verdict, 'missed');
+    },
+  );
 });
 
 describe('joined tallies', () => {

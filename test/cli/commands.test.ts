@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { notebook, project, ROOT } from '../support/project.ts';
+import { itIf, itInAll } from '../support/tiers.ts';
 
 const FILES = {
   'units.csv': 'edge\n0.9\n',
@@ -44,7 +45,7 @@ describe('the command', () => {
     assert.deepEqual(Object.keys(records()), ['notes.json', 'other.json']);
   });
 
-  it('exits 2 on wrong usage', async () => {
+  itInAll('exits 2 on wrong usage', async () => {
     const wrong = [
       'run',
       'run none.ga-run',
@@ -84,7 +85,7 @@ describe('the command', () => {
     ],
   };
   for (const [name, [spoil, finding]] of Object.entries(SPOILT)) {
-    it(`verifies, with ${name}`, async () => {
+    itIf(['an edited winner', 'edited code'].includes(name))(`verifies, with ${name}`, async () => {
       await spoil();
       const before = git('diff');
       const { code, stdout } = await run('verify', 'a.ga-run');
@@ -112,7 +113,7 @@ describe('the command', () => {
     assert.equal(read('roster/roster.ga-run'), 'mine');
   });
 
-  it('exits 1 on a check of a spoilt boss, and names the goal', async () => {
+  itInAll('exits 1 on a check of a spoilt boss, and names the goal', async () => {
     const boss = readFileSync(`${ROOT}/samples/boss/boss.ga-run`, 'utf8');
     write(
       'b.ga-run',

@@ -5,6 +5,7 @@ import { createPaceMeter } from '../../src/kernel/lead/pace.ts';
 import { progressOf } from '../../src/views/figures.ts';
 import { countedGame } from '../support/counted-game.ts';
 import { notebook, project, until } from '../support/project.ts';
+import { itIf, itInAll } from '../support/tiers.ts';
 
 /** Sends Ctrl+C once `isDue` holds of the output. */
 async function interrupted(home, isDue, { flags = [], env = {} } = {}) {
@@ -18,12 +19,12 @@ async function interrupted(home, isDue, { flags = [], env = {} } = {}) {
 const slowly = (ms) => ({ SLOW_FROM: '0', SLOW_MS: String(ms) });
 
 describe('Ctrl+C', () => {
-  it('shows the best genome so far as unconfirmed, writes no record, and changes no result', async () => {
+  itInAll('shows the best genome so far as unconfirmed, writes no record, and changes no result', async () => {
     const code = 'await evolve(fight, { budget: 1500 });';
     const [home, unbroken] = [countedGame(code), countedGame(code)];
     const { stdout, stderr } = await interrupted(home, () => home.games().length > 300, {
       flags: ['--json'],
-      env: slowly(10),
+      env: { ...slowly(10), HOLD_AFTER: '300' },
     });
     const { status, results, unfinished } = JSON.parse(stdout);
     assert.deepEqual([status, results, unfinished.id], ['stopped', [], 'run']);
@@ -55,7 +56,7 @@ await evolve(problem({ genome: gene.int(1, 1e6), deterministic: true, async fitn
     assert.match(stderr, /Running again goes on from/);
   });
 
-  it('shows nothing of a call that had finished', async () => {
+  itInAll('shows nothing of a call that had finished', async () => {
     const home = countedGame("await evolve(fight, { budget: 200 });\nconsole.log('after');\nfor (;;);");
     const { stderr } = await interrupted(home, ({ stdout }) => stdout.includes('after'));
     assert.doesNotMatch(stderr, /unconfirmed|unfinished/);
@@ -70,7 +71,7 @@ describe("a slow run's pace", () => {
     sweep: "await sweep(fight, { budget: 1000, over: { algorithm: ['ga', 'random'] } });",
   };
   for (const [name, code] of Object.entries(CALLS)) {
-    it(`shows with the time left before the first step of ${name} has ended`, async () => {
+    itIf(name === 'evolve')(`shows with the time left before the first step of ${name} has ended`, async () => {
       const { stderr } = await interrupted(countedGame(code), (output) => / left/.test(output.stderr), {
         env: slowly(1500),
       });

@@ -6,9 +6,11 @@ import { createServer } from 'node:tls';
 import { Queue, Worker } from 'bullmq';
 import { Redis } from 'ioredis';
 import { decode, encode } from '../../src/cluster/encoding.ts';
+import { closedGate, GATE } from '../support/gates.ts';
 import { needs } from '../support/programs.ts';
 import { notebook, project, until } from '../support/project.ts';
 import { freePort, startRedis } from '../support/redis.ts';
+import { itInAll } from '../support/tiers.ts';
 
 /** What a worker must have itself. */
 const CHECKOUT = {
@@ -18,7 +20,8 @@ const CHECKOUT = {
 for await (const line of createInterface(process.stdin)) console.log('ga-run:' + JSON.stringify({ power: JSON.parse(line).x * 0.9 }));`,
 };
 
-// Each trial logs the worker that plays it, and takes as long as that worker's environment says.
+// Each trial logs the worker that plays it. A worker's environment may name gates: one before its first trial, one before
+// its second, and one before the sweep's second point.
 const FILES = {
   ...CHECKOUT,
   'rules.ts': 'export const bonus = 0.01;',
@@ -28,9 +31,12 @@ const FILES = {
 import { bonus } from './rules.ts';
 const [{ edge }] = await readTable('units.csv', { edge: 'number' });
 const sim = simulator<{ power: number }>({ command: process.execPath, args: ['sim.mjs'], files: ['sim.mjs'] });
+${GATE}
+let played = 0;
 const game = problem({ genome: gene.real(0, 1), params: { shift: 0 }, goal: target(0.4, { within: 0.25 }), async fitness(x, { rng, params }) {
   if (process.env.NAME) console.log('played by', process.env.NAME);
-  await new Promise((done) => setTimeout(done, Number(process.env.PACE ?? 0)));
+  const gate = process.env[params.shift > 0 ? 'LATE_GATE' : played++ > 0 ? 'SECOND_GATE' : 'FIRST_GATE'];
+  while (gate && isClosed(gate)) await new Promise((done) => setTimeout(done, 20));
   return rng.chance(edge * (await sim({ x })).power + bonus / sides + params.shift);
 } });`,
     Run: "const run = await evolve(game, { algorithm: 'ga', population: 6, generations: 3, budget: 160 });",
@@ -67,7 +73,7 @@ describe('many machines', () => {
 
   async function hire(name, { files = CHECKOUT, url = redis.url, env = {} } = {}) {
     const worker = project(files).start(['worker', '--redis', url, '--workers', '1'], {
-      env: { NAME: name, PACE: '15', ...env },
+      env: { NAME: name, ...env },
     });
     started.push(worker);
     await until(() => worker.output.stderr.includes('Ready'));
@@ -97,9 +103,12 @@ describe('many machines', () => {
   it('wait for a worker, take those that join late, give the local records, and clear up', async () => {
     const run = submit();
     await run.says('Waiting for a worker');
-    await hire('one');
-    await run.says('played by one');
-    await Promise.all([hire('two'), hire('three')]);
+    const gate = closedGate();
+    for (const name of ['one', 'two', 'three']) {
+      await hire(name, { env: { SECOND_GATE: gate.id } });
+      await run.says(`played by ${name}`);
+    }
+    await gate.open();
     await assertLocalRecords(run);
     assert.equal(new Set(run.output.stdout.match(/played by \w+/g)).size, 3);
     const client = new Redis(redis.url);
@@ -111,33 +120,38 @@ describe('many machines', () => {
     );
   });
 
-  it('give the local records when a worker is killed in a job', async () => {
-    const doomed = await hire('stuck', { env: { PACE: '1000000' } });
+  itInAll('give the local records when a worker is killed in a job', async () => {
+    const gate = closedGate();
+    const doomed = await hire('stuck', { env: { FIRST_GATE: gate.id } });
     const run = submit();
     await until(() => doomed.output.stderr.includes('Serving'));
     doomed.child.kill('SIGKILL');
+    await doomed.ended.then(gate.open);
     await Promise.all([hire('one'), hire('two')]);
     await assertLocalRecords(run);
   });
 
-  it('give the local records when Redis restarts empty, and when the submitter is killed', async () => {
-    await Promise.all(['one', 'two', 'three'].map((name) => hire(name)));
+  itInAll('give the local records when Redis restarts empty, and when the submitter is killed', async () => {
+    const [early, late] = [closedGate(), closedGate()];
+    const env = { SECOND_GATE: early.id, LATE_GATE: late.id };
+    const workers = await Promise.all(['one', 'two', 'three'].map((name) => hire(name, { env })));
     const first = submit();
     await first.says('played by');
     await redis.stop();
     await first.says('is lost');
     await redis.start();
+    await early.open();
     await until(() => existsSync(first.path('a.runs/run.json')), 'the first record');
-    const played = first.output.stdout.length;
-    await until(() => first.output.stdout.length > played);
+    await until(() => workers.some(({ output }) => output.stderr.includes('Serving "sweep"')));
     first.child.kill('SIGKILL');
     await first.ended;
+    await late.open();
     assert.deepEqual(Object.keys(first.records()), ['run.json']);
     await assertLocalRecords(submit(FILES, project({}, first.folder)));
   });
 
-  it('serve two notebooks at once', async () => {
-    await Promise.all(['one', 'two'].map((name) => hire(name, { env: { PACE: '3' } })));
+  itInAll('serve two notebooks at once', async () => {
+    await Promise.all(['one', 'two'].map((name) => hire(name)));
     const otherFiles = { ...FILES, 'units.csv': 'edge\n0.5\n' };
     const [one, other] = [submit(), submit(otherFiles)];
     await assertLocalRecords(one);
@@ -165,7 +179,7 @@ describe('many machines', () => {
     await until(() => /it has engine \d+, and the run has engine 99/.test(worker.output.stderr));
   });
 
-  it('are sent JSON text, and the run ends when a job fails again and again', async () => {
+  itInAll('are sent JSON text, and the run ends when a job fails again and again', async () => {
     const connection = new Redis(redis.url, { maxRetriesPerRequest: null });
     const sent = [];
     async function broken({ data }) {
@@ -190,7 +204,7 @@ describe('many machines', () => {
     }
   });
 
-  it('work for a user whose ACL forbids CLIENT and INFO', async () => {
+  itInAll('work for a user whose ACL forbids CLIENT and INFO', async () => {
     const admin = new Redis(redis.url);
     await admin.acl('SETUSER', 'narrow', 'on', '>pw', '~ga-run:*', '~bull:ga-run:*', '+@all', '-@dangerous', '-client');
     await admin.del('ga-run:worker');
@@ -198,11 +212,11 @@ describe('many machines', () => {
     const url = redis.url.replace('//', '//narrow:pw@');
     const run = submit(FILES, project(FILES), url);
     await run.says('Waiting for a worker');
-    await hire('one', { url, env: { PACE: '0' } });
+    await hire('one', { url });
     await assertLocalRecords(run);
   });
 
-  it('work on a Redis Cluster, through any of its nodes', async function () {
+  itInAll('work on a Redis Cluster, through any of its nodes', async function () {
     const bus = [await freePort(), await freePort()].map(String);
     const nodes = await Promise.all(
       bus.map((own) =>
@@ -221,7 +235,7 @@ describe('many machines', () => {
       await Promise.all(admins.map((admin, i) => admin.cluster('ADDSLOTSRANGE', 8192 * i, 8192 * i + 8191)));
       await admins[0].cluster('MEET', '127.0.0.1', nodes[1].port, bus[1]);
       for (const admin of admins) await until(async () => (await admin.cluster('INFO')).includes('cluster_state:ok'));
-      const worker = await hire('one', { url: nodes[0].url, env: { PACE: '0' } });
+      const worker = await hire('one', { url: nodes[0].url });
       const run = submit(FILES, project(FILES), nodes[1].url);
       await assertLocalRecords(run);
       assert.match(run.output.stdout, /played by one/);
@@ -244,7 +258,7 @@ describe('many machines', () => {
     assert.deepEqual(names, ['localhost']);
   });
 
-  it("point at the line of a trial's error, and cut off a trial at its timeout", async () => {
+  itInAll("point at the line of a trial's error, and cut off a trial at its timeout", async () => {
     await hire('one');
     const game = (body, settings) => ({
       'a.ga-run': notebook({
@@ -261,7 +275,7 @@ await evolve(game, { algorithm: 'ga', population: 2, generations: 1, ${settings}
     assert.equal(code, 0);
   });
 
-  it('work over TLS with a password, which is never printed or stored', async function () {
+  itInAll('work over TLS with a password, which is never printed or stored', async function () {
     const secret = 'pa55 w@rd/#';
     const { path } = certificate(this);
     const secure = await startRedis(needs(this, 'redis-server'), (port) => [
@@ -271,7 +285,7 @@ await evolve(game, { algorithm: 'ga', population: 2, generations: 1, ${settings}
     const [env, address] = [{ NODE_EXTRA_CA_CERTS: path('cert') }, `127.0.0.1:${secure.port}`];
     const worker = await hire('one', {
       url: `rediss://${address}`,
-      env: { ...env, PACE: '0', GA_RUN_REDIS_PASSWORD: secret },
+      env: { ...env, GA_RUN_REDIS_PASSWORD: secret },
     });
     const { start, records } = project(FILES);
     const tries = [

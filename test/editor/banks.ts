@@ -4,10 +4,11 @@ import { join } from 'node:path';
 import { parsePage } from '../manual/pages.ts';
 import { useEditor } from '../support/editor.ts';
 import { ROOT, until } from '../support/project.ts';
+import { describeInAll } from '../support/tiers.ts';
 
 const notebookOf = (page) => parsePage(readFileSync(join(ROOT, 'docs', page), 'utf8')).notebook;
 
-describe('banks and hunts in the editor', () => {
+describeInAll('banks and hunts in the editor', () => {
   const editor = useEditor(({ write }) => {
     write('bank.ga-run', notebookOf('banks.md'));
     write('hunt.ga-run', notebookOf('exploits.md'));

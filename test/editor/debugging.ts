@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { appears, useEditor } from '../support/editor.ts';
+import { useEditor } from '../support/editor.ts';
 import { isRunning } from '../support/processes.ts';
 import { notebook, ROOT, until } from '../support/project.ts';
+import { itInAll } from '../support/tiers.ts';
 
 const ABOVE = `
 console.log('pid ' + process.pid + '.');
@@ -91,7 +92,7 @@ describe('debugging and errors', () => {
     assert.deepEqual(editor.records(), records);
   });
 
-  it('stops at the top level and at `debugger` in a cached call, and ends the run with the debugger', async () => {
+  itInAll('stops at the top level and at `debugger` in a cached call, and ends the run with the debugger', async () => {
     await editor.command('View: Close All Editors');
     await editor.open('top.ga-run');
     await breakAt(/process\.pid/);
@@ -110,7 +111,7 @@ describe('debugging and errors', () => {
     await editor.command('View: Close All Editors');
   });
 
-  it('attaches to `ga-run run --inspect` as the manual says, and stops in a cell', async () => {
+  itInAll('attaches to `ga-run run --inspect` as the manual says, and stops in a cell', async () => {
     await editor.open('top.ga-run');
     const { output, child, ended } = editor.start(['run', 'top.ga-run', '--inspect-port', '0']);
     try {
@@ -130,7 +131,7 @@ describe('debugging and errors', () => {
     await editor.command('View: Close All Editors');
   });
 
-  it("links an error's places, and keeps its underlines while another notebook runs", async () => {
+  itInAll("links an error's places, and keeps its underlines while another notebook runs", async () => {
     await editor.open('fails.ga-run');
     await editor.toolbar('Run All');
     await editor.shows('<b>no dice</b>');
@@ -155,7 +156,7 @@ describe('debugging and errors', () => {
     await editor.command('View: Toggle Panel Visibility');
   });
 
-  it('debugs the very trial that failed', async () => {
+  itInAll('debugs the very trial that failed', async () => {
     await editor.open('fails.ga-run');
     const message = await (await editor.shows('<b>no dice</b>')).textContent();
     const [, hp, seed] = /hp\D+(\d+)[^]*seed (\d+)/.exec(message);
@@ -163,12 +164,11 @@ describe('debugging and errors', () => {
     await topFrame(/fitness.*Fails/).waitFor();
     await variable(new RegExp(`genome.*hp:\\s${hp}`)).waitFor();
     await editor.shot('paused-in-a-trial');
-    await editor.command('Debug: Step Into');
-    await until(async () => {
-      if (await appears(topFrame(/fight.*game\.ts/), 3000)) return true;
+    const place = () => topFrame(/\d+:\d+/).textContent();
+    for (let at = await place(); !/fight.*game\.ts/.test(at);) {
       await editor.command('Debug: Step Into');
-      return false;
-    });
+      at = await until(() => place().then((now) => now !== at && now), 'the step is taken');
+    }
     await variable(new RegExp(`seed.*${seed}`)).waitFor();
     await editor.command('Debug: Continue');
     await hasEnded();

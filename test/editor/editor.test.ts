@@ -1,5 +1,6 @@
 // The editor's suites, in one process, so that they share one packaged extension, one server and one browser.
 import { closeEditors } from '../support/editor.ts';
+import './vsix.ts';
 import './running.ts';
 import './explaining.ts';
 import './sweeping.ts';

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { useEditor } from '../support/editor.ts';
 import { notebook, until } from '../support/project.ts';
+import { describeInAll } from '../support/tiers.ts';
 
 const BOSS = notebook({
   Tune: `const boss = problem({ genome: gene.object({ hp: gene.int(1000, 9000, { step: 50 }), speed: gene.real(0, 1) }),
@@ -8,7 +9,7 @@ const BOSS = notebook({
 const run = await evolve(boss, { budget: 8000 });`,
 });
 
-describe('explaining in the editor', () => {
+describeInAll('explaining in the editor', () => {
   const editor = useEditor(({ write }) => write('boss.ga-run', BOSS));
   async function saved(text) {
     await until(() => editor.isDirty());

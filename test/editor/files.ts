@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { useEditor } from '../support/editor.ts';
+import { closedGate, GATE } from '../support/gates.ts';
 import { notebook, until } from '../support/project.ts';
 
 const TUNED = notebook({
@@ -160,11 +161,13 @@ describe('notebooks and records in the editor', () => {
 
   it('does not take a first run for stale when a file appears while it lasts', async () => {
     await editor.command('View: Close All Editors');
+    const gate = closedGate();
     editor.write('rows.csv', 'n\n1\n');
     editor.write(
       'first.ga-run',
       notebook({
-        Slow: `await new Promise((resolve) => setTimeout(resolve, 4000));
+        Slow: `${GATE}
+while (isClosed(${gate.id})) await new Promise((resolve) => setTimeout(resolve, 20));
 await measure(problem({ genome: gene.int(1, 9), deterministic: true, fitness: (x) => x + 700 }), [1]);`,
         Say: "console.log('rows: ' + (await readTable('rows.csv', { n: 'number' })).length);",
       }),
@@ -175,7 +178,15 @@ await measure(problem({ genome: gene.int(1, 9), deterministic: true, fitness: (x
     await editor.page.locator('.codicon-notebook-state-success').first().waitFor();
     await editor.toolbar('Run All');
     await editor.page.locator('.codicon-notebook-state-executing').first().waitFor();
+    // A file's change makes the editor look at every notebook on screen, and the other one shows when it has.
+    await editor.command('View: New Editor Group to the Right');
+    await editor.open('a.ga-run');
+    await editor.shows('won is');
     editor.write('game.log', '');
+    editor.edit('game.ts', '0.9', '0.7');
+    await editor.shows('game.ts has changed');
+    await editor.command('View: Close All Editors in Group');
+    await gate.open();
     await editor.shows('rows: 1');
     // This mark comes after any false one, which would have put the record in the place of the run's own output.
     editor.write('rows.csv', 'n\n1\n2\n');

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { useEditor } from '../support/editor.ts';
 import { notebook, until } from '../support/project.ts';
+import { describeInAll } from '../support/tiers.ts';
 
 const TEAM = notebook({
   Game: `import { top } from './game.ts';
@@ -13,7 +14,7 @@ const game = problem({ genome: gene.int(1, top), deterministic: true, fitness: (
 });
 const withCell = (title) => `${TEAM}\n// %% ${title}\nawait measure(game, [1], { name: '${title}' });\n`;
 
-describe('an open notebook, with git turned on', () => {
+describeInAll('an open notebook, with git turned on', () => {
   const editor = useEditor(async ({ write, json, commit, git }) => {
     write('.vscode/settings.json', '{ "git.enabled": true }');
     write('a.ga-run', TEAM);

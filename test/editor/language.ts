@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { appears, useEditor } from '../support/editor.ts';
+import { appears, retried, useEditor } from '../support/editor.ts';
 import { notebook, until } from '../support/project.ts';
 
 const FILES = {
@@ -53,10 +53,14 @@ describe('typed cells', () => {
     await scratch('gene.al');
     await suggestions().filter({ hasText: 'allocation' }).waitFor();
     // The key opens the details only once the list has settled; before that it asks for the list again.
-    await until(async () => {
-      await editor.page.keyboard.press('Control+Space');
-      return appears(editor.page.locator('.suggest-details', { hasText: /adding up to/ }), 2000);
-    });
+    await retried(
+      async (ms) => {
+        await editor.page.keyboard.press('Control+Space');
+        return appears(editor.page.locator('.suggest-details', { hasText: /adding up to/ }), ms);
+      },
+      'the details open',
+      2000,
+    );
     await scratch('knight.');
     await suggestions().filter({ hasText: 'mutate' }).waitFor();
     await scratch('dice.');

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
-import { appears, useEditor } from '../support/editor.ts';
+import { appears, retried, useEditor } from '../support/editor.ts';
 import { until } from '../support/project.ts';
+import { describeInAll } from '../support/tiers.ts';
 
-describe('the manual in the editor', () => {
+describeInAll('the manual in the editor', () => {
   const editor = useEditor(() => {});
   const INDEX = 'h1#the-ga-run-manual';
   const closeAll = async () => {
@@ -11,9 +12,9 @@ describe('the manual in the editor', () => {
   };
   /** Clicks until it takes: a page that is still being set up, or is drawn anew, drops a click. */
   const clickUntil = (find, result) =>
-    until(async () => {
-      await (await find()).click({ timeout: 5000 }).catch(() => {});
-      return appears(result, 10_000);
+    retried(async (ms) => {
+      await (await find()).click({ timeout: ms }).catch(() => {});
+      return appears(result, 2 * ms);
     }, 'the click takes');
   const tab = (name) => editor.page.locator('.tab.active', { hasText: name });
 

@@ -3,8 +3,9 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { useEditor } from '../support/editor.ts';
 import { ROOT, until } from '../support/project.ts';
+import { describeInAll } from '../support/tiers.ts';
 
-describe('a roster in the editor', () => {
+describeInAll('a roster in the editor', () => {
   const editor = useEditor(({ folder }) =>
     cpSync(join(ROOT, 'samples/roster'), folder, { recursive: true, filter: (path) => !path.includes('.cache') }),
   );

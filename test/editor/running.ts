@@ -1,20 +1,22 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
 import { existsSync, rmSync } from 'node:fs';
 import { countedGame } from '../support/counted-game.ts';
 import { useEditor } from '../support/editor.ts';
+import { closedGate, GATE } from '../support/gates.ts';
 import { isRunning } from '../support/processes.ts';
 import { needs } from '../support/programs.ts';
 import { notebook, until } from '../support/project.ts';
 import { startRedis } from '../support/redis.ts';
+import { OTHER_NODES } from '../support/tiers.ts';
 
-// Its trials crawl while a process lives, so that a test can watch for as long as it needs. A file would be an input.
-const live = (pid) =>
+// Its trials crawl while the gate is closed, so that a test can watch for as long as it needs.
+const live = (gate) =>
   notebook({
     Live: `
 const pause = new Int32Array(new SharedArrayBuffer(4));
+${GATE}
 let isSlow = true;
-function crawl() { try { if (isSlow && process.kill(${pid}, 0)) Atomics.wait(pause, 0, 0, 10); } catch { isSlow = false; } }
+const crawl = () => (isSlow &&= isClosed(${gate.id})) && Atomics.wait(pause, 0, 0, 10);
 await evolve(problem({
   genome: gene.array(gene.real(0, 1), 100), deterministic: true,
   fitness: (x) => (crawl(), x.reduce((a, b) => a + b)),
@@ -53,7 +55,7 @@ describe('running in the editor', () => {
     assert.equal(editor.git('status', '--porcelain'), '');
   });
 
-  for (const node of ['node20', 'node22', 'node24', 'node26']) {
+  for (const node of OTHER_NODES) {
     it(`makes records that ${node} verifies with 1 and 8 workers`, async function () {
       for (const workers of ['1', '8']) {
         const args = ['verify', 'balance.ga-run', '--workers', workers];
@@ -83,8 +85,8 @@ describe('running in the editor', () => {
   });
 
   it('grows a chart while the run lasts, takes typing meanwhile, and resumes after Stop', async () => {
-    const brake = spawn('cat');
-    editor.write('live.ga-run', live(brake.pid));
+    const gate = closedGate();
+    editor.write('live.ga-run', live(gate));
     await editor.open('live.ga-run');
     await editor.toolbar('Run All');
     const frame = await editor.frameWith('svg.marks .mark-line path');
@@ -101,7 +103,7 @@ describe('running in the editor', () => {
     await editor.shows('Stopped.');
     await editor.shows('unfinished, at');
     assert.equal(existsSync(editor.path('live.runs/live.json')), false);
-    brake.kill();
+    await gate.open();
     await editor.toolbar('Run All');
     await editor.shows('5,000 generations');
   });
@@ -148,7 +150,7 @@ describe('running in the editor', () => {
     'an endless loop': ["writeFileSync('looping', ''); for (;;);", 'Stopped.'],
     // A trial is named only once it has lasted half a second.
     'an endless trial': [
-      "await evolve(problem({ genome: gene.int(7, 7), fitness() { for (const t = Date.now(); Date.now() < t + 900;); writeFileSync('looping', ''); for (;;); } }));",
+      "await evolve(problem({ genome: gene.int(7, 7), fitness() { Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 900); writeFileSync('looping', ''); for (;;); } }));",
       'Stopped in a trial',
     ],
   };
@@ -174,7 +176,10 @@ describe('running in the editor', () => {
 
   it('outlives a huge allocation, within the memory setting', async () => {
     await editor.setSettings({ 'ga-run.memoryMb': 300, 'ga-run.workers': 1 });
-    editor.write('huge.ga-run', stuck('const all = []; for (;;) all.push(new Float64Array(1e6).fill(1));'));
+    editor.write(
+      'huge.ga-run',
+      stuck('const all = []; while (all.length < 60) all.push(new Float64Array(1e6).fill(1)); for (;;) all[0][0]++;'),
+    );
     await editor.open('huge.ga-run');
     await editor.toolbar('Run All');
     await editor.shows('ran out of memory (the limit is 300 MB)');

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { existsSync, rmSync } from 'node:fs';
 import { useEditor } from '../support/editor.ts';
 import { notebook, until } from '../support/project.ts';
+import { describeInAll } from '../support/tiers.ts';
 
 const FRONT = notebook({
   Front: `const trade = problem({ genome: gene.real(0, 1), deterministic: true, fitness: (x) => ({ fun: x, cost: x * x }),
@@ -12,7 +13,7 @@ const run = await evolve(trade, { algorithm: 'nsga2', budget: 400 });`,
 console.log('printed ' + run.trials);`,
 });
 
-describe('sweeping and sharing in the editor', () => {
+describeInAll('sweeping and sharing in the editor', () => {
   const editor = useEditor(async ({ run, json, write, path, git }) => {
     await run('new');
     write('front.ga-run', FRONT);

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { atMost, between, duel, evolve, explain, gene, matchups, maximize, perCase, problem, target } from 'ga-run';
 import { chanceOf, noisy, warningsOf, watched } from '../support/problems.ts';
+import { assertShare, study } from '../support/tiers.ts';
 
 const unit = () => gene.real(0, 1);
 const DESIGN = { a: 0.53, b: 0.5 };
@@ -37,7 +38,7 @@ describe('the effects of explain', () => {
   });
 
   for (const [design, budget] of Object.entries({ 'many at a time': 240, 'one at a time': 1000 })) {
-    it(`hold the truth about 95 times in 100, moved ${design}`, async () => {
+    study(`hold the truth about 95 times in 100, moved ${design}`, { few: 15, many: 80 }, async (seeds) => {
       const chance = ({ a, b, c }) => chanceOf({ a, b }) * (0.5 + c);
       const genome = gene.object({ a: unit(), b: unit(), c: unit(), idle: unit() });
       // Each genome rolls its own dice, as in a game where one changed stat changes every later roll.
@@ -46,14 +47,17 @@ describe('the effects of explain', () => {
       });
       const [game, at] = [noisy({ genome, fitness }), { ...DESIGN, c: 0.5, idle: 0.5 }];
       const runs = [];
-      for (let seed = 1; seed <= 80; seed++) runs.push(await explain(game, at, { seed, budget }));
+      for (let seed = 1; seed <= seeds; seed++) runs.push(await explain(game, at, { seed, budget }));
       const all = runs.flatMap(({ effects }) => effects);
-      const covered = all.filter(({ trait, to, change: { low, high } }) => {
+      const covered = all.map(({ trait, to, change: { low, high } }) => {
         const truth = chance({ ...at, [trait]: to }) - chance(at);
         return low <= truth && truth <= high;
       });
-      near(covered.length / all.length, 0.95, 0.03);
-      assert.ok(all.filter(({ trait, clear }) => trait === 'idle' && clear).length <= 4);
+      assertShare(covered, { least: 0.92, most: 0.98 });
+      assertShare(
+        all.filter(({ trait }) => trait === 'idle').map(({ clear }) => clear),
+        { most: 0.025 },
+      );
       assert.ok(runs.every(({ trials, effects }) => trials <= budget && effects.length === 8));
     });
   }

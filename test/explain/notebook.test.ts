@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
 import { pathToFileURL } from 'node:url';
+import { killedAt, PACE, startPaced } from '../support/gates.ts';
 import { launchChromium } from '../support/programs.ts';
 import { notebook, project, until } from '../support/project.ts';
+import { itInAll } from '../support/tiers.ts';
 
-// Trials are slow only where the environment asks for it, which changes no result.
 const GAME = notebook({
   Game: `import { explain, perCase } from 'ga-run';
-const pause = new Int32Array(new SharedArrayBuffer(4));
-const pace = () => process.env.PACE && (console.log('.'), process.env.PACE > '0' && Atomics.wait(pause, 0, 0, 1));
+${PACE}
 const game = problem({
   genome: gene.object({ '<b>hp</b>': gene.int(0, 200, { step: 5 }), speed: gene.real(0, 1), style: gene.choice(['a', 'b']) }),
   cases: { new: 0, old: 0.1 },
@@ -34,12 +34,10 @@ describe('explain in a notebook', () => {
 
   it('goes on after a kill, on several workers, to the same records', async () => {
     const broken = project({ 'a.ga-run': GAME });
-    const { child, output, ended } = broken.start(['run', 'a.ga-run', '--workers', '3'], { env: { PACE: '1' } });
-    await until(() => output.stdout.length > 2 * 6000);
-    child.kill('SIGKILL');
+    assert.equal((await killedAt(broken, 6000, 3)).code, null);
+    const { ended, taken } = startPaced(broken, ['run', 'a.ga-run']);
     await ended;
-    const { stdout } = await broken.start(['run', 'a.ga-run'], { env: { PACE: '0' } }).ended;
-    assert.ok(stdout.split('.\n').length < 6000);
+    assert.ok(taken() < 6000);
     assert.deepEqual(broken.records(), whole.records());
   });
 
@@ -64,7 +62,7 @@ describe('explain in a notebook', () => {
     assert.deepEqual([code, /long: same/.test(stdout)], [1, false]);
   });
 
-  it('has sliders in its report that work by keyboard, copy a measure call and fit 390 px', async function () {
+  itInAll('has sliders in its report that work by keyboard, copy a measure call and fit 390 px', async function () {
     const browser = await launchChromium(this);
     try {
       await whole.run('report', 'a.ga-run', '-o', 'page.html');

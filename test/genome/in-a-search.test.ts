@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { atLeast, atMost, check, createRng, evolve, gene, measure, minimize, optimizer, problem } from 'ga-run';
 import { notebook, project } from '../support/project.ts';
+import { itInAll } from '../support/tiers.ts';
 
 const weapon = gene.oneOf({
   bow: gene.object({ range: gene.real(5, 30), style: gene.choice(['long', 'short']) }),
@@ -99,7 +100,7 @@ describe('atLeast and atMost', () => {
     assert.throws(() => atMost(1, { wieght: 2 }), /atMost has no option "wieght"/);
   });
 
-  it('are printed in words, and their records verify and report', async () => {
+  itInAll('are printed in words, and their records verify and report', async () => {
     const { json, run, records } = project({
       'a.ga-run': notebook({
         Tune: `import { atLeast, atMost } from 'ga-run';

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { atLeast, atMost, between, check, createRng, evolve, explain, explore, gene, maximize } from 'ga-run';
 import { measure, optimizer, patch, perCase, problem, replay, sweep, target } from 'ga-run';
 import { needleGame, talentGame } from '../support/builds.ts';
+import { assertMean, assertShare, itInAll, study } from '../support/tiers.ts';
 
 const digits = (length) => gene.array(gene.choice([0, 1, 2, 3, 4, 5, 6, 7, 8, 9]), length);
 const total = (values) => values.reduce((a, b) => a + b, 0);
@@ -96,13 +97,25 @@ describe('cases as a gene', () => {
       assert.equal((await check(needleGame(4, { planted: false }).game, 0, { budget: 30_000 })).verdict, 'met');
     });
 
-    it("gives intervals that hold the worst cases' true values, though luck chose those cases", async () => {
-      const { game } = needleGame(1, { planted: false });
-      const found = [];
-      for (let seed = 0; seed < 60; seed++) found.push(...(await measure(game, [0], { seed, trials: 1500 }))[0].worst);
-      assert.ok(Math.abs(total(found.map(({ value }) => value)) / found.length - 0.5) < 0.015);
-      assert.ok(found.filter(({ low, high }) => low <= 0.5 && high >= 0.5).length > 0.91 * found.length);
-    });
+    study(
+      "gives intervals that hold the worst cases' true values, though luck chose those cases",
+      { few: 15, many: 60 },
+      async (seeds) => {
+        const { game } = needleGame(1, { planted: false });
+        const found = [];
+        for (let seed = 0; seed < seeds; seed++)
+          found.push(...(await measure(game, [0], { seed, trials: 1500 }))[0].worst);
+        assertMean(
+          found.map(({ value }) => value),
+          0.5,
+          0.015,
+        );
+        assertShare(
+          found.map(({ low, high }) => low <= 0.5 && high >= 0.5),
+          { least: 0.91 },
+        );
+      },
+    );
 
     it('follows slopes to a build that chance would never draw, at both ends of a band', async () => {
       const game = problem({
@@ -179,7 +192,7 @@ describe('cases as a gene', () => {
       assert.ok(chance(shipped, again.baseline.worst[0].input) > 0.7);
     });
 
-    it('evolves from nothing, with a generation for each hunt', async () => {
+    itInAll('evolves from nothing, with a generation for each hunt', async () => {
       const { best, history, trials, finalists } = await evolve(cold);
       assert.ok(isBalanced(best) && finalists.length === 1);
       assert.deepEqual([history.at(-1).champion, history.at(-1).trials], [best.genome, trials]);

@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
+import { killedAt, PACE, startPaced } from '../support/gates.ts';
 import { needs } from '../support/programs.ts';
 import { notebook, project, until } from '../support/project.ts';
 import { startRedis } from '../support/redis.ts';
+import { itInAll } from '../support/tiers.ts';
 
-// Trials are slow only where the environment asks for it, which changes no result.
 const NOTEBOOK = notebook({
   Games: `import { atMost, explore, patch, perCase } from 'ga-run';
-const pause = new Int32Array(new SharedArrayBuffer(4));
-const pace = () => process.env.PACE && (console.log('.'), Atomics.wait(pause, 0, 0, Number(process.env.PACE)));
+${PACE}
 const genome = gene.object({ bonus: gene.real(0, 0.5), base: gene.real(0.1, 0.6) });
 const builds = problem({ genome, cases: gene.list(gene.choice([...'abcdef']), { min: 2, max: 2 }),
   fitness: ({ bonus, base }, { rng, case: deck }) => (pace(), { won: rng.chance(base + (deck.includes('a') ? bonus : 0)) }),
@@ -29,35 +29,32 @@ describe('banks and hunts in a notebook', () => {
   });
 
   it('verify on several workers', async () => {
-    const { code, stdout } = await unbroken.start(['verify', 'a.ga-run', '--workers', '3'], { env: { PACE: '0.1' } })
+    const { code, stdout } = await startPaced(unbroken, ['verify', 'a.ga-run', '--workers', '3'], { isShared: true })
       .ended;
     assert.deepEqual([code, stdout.match(/: same/g).length], [0, 5]);
   });
 
-  it('go on after kills, to the same records', async () => {
-    const { start, records } = project({ 'a.ga-run': NOTEBOOK });
+  itInAll('go on after kills, to the same records', async () => {
+    const home = project({ 'a.ga-run': NOTEBOOK });
     let kills = 0;
     for (; ; kills++) {
-      const { child, output, ended } = start(['run', 'a.ga-run', '--workers', '1'], { env: { PACE: '1' } });
       // Fewer trials than a call has, so each can end only by going on from a checkpoint.
-      child.stdout.on('data', () => output.stdout.length / 2 >= 1300 && child.kill('SIGKILL'));
-      const { code } = await ended;
+      const { code } = await killedAt(home, 1300);
       if (code === 0) break;
       assert.ok(code === null && kills < 60);
     }
     assert.ok(kills >= 6);
-    assert.deepEqual(records(), expected);
+    assert.deepEqual(home.records(), expected);
   });
 
-  it('give the same records on Redis', async function () {
+  itInAll('give the same records on Redis', async function () {
     const redis = await startRedis(needs(this, 'redis-server'));
-    const worker = project().start(['worker', '--redis', redis.url, '--workers', '1'], { env: { PACE: '0.1' } });
+    const worker = startPaced(project(), ['worker', '--redis', redis.url, '--workers', '1']);
     try {
       await until(() => worker.output.stderr.includes('Ready'));
       const { start, records } = project({ 'a.ga-run': NOTEBOOK });
-      const { code, stdout } = await start(['run', 'a.ga-run', '--redis', redis.url]).ended;
-      // Only the worker's trials log.
-      assert.ok(code === 0 && stdout.includes('.\n.\n'));
+      const { code } = await start(['run', 'a.ga-run', '--redis', redis.url]).ended;
+      assert.ok(code === 0 && worker.taken() > 1);
       assert.deepEqual(records(), expected);
     } finally {
       worker.child.kill('SIGKILL');

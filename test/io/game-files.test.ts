@@ -5,6 +5,7 @@ import { simulator } from 'ga-run';
 import { inputsNamed } from '../../src/host/selection.ts';
 import { fingerprintOf } from '../../src/records/fingerprint.ts';
 import { notebook, project } from '../support/project.ts';
+import { itInAll } from '../support/tiers.ts';
 
 describe("a simulator's files", () => {
   const FILES = [
@@ -54,7 +55,7 @@ describe('a game that writes logs into its own folder', () => {
     show(played.metrics.fitness.mean);`;
   const start = () => project({ 'a.ga-run': notebook({ Run }), 'game/game.sh': GAME, 'game/one.txt': '\n' });
 
-  it('is cached and verified, until one of its own files or variables changes', async () => {
+  itInAll('is cached and verified, until one of its own files or variables changes', async () => {
     const { json, run, write, edit } = start();
     const first = await json('a.ga-run');
     assert.doesNotMatch(first.stderr, /Warning/);

@@ -185,7 +185,8 @@ describe('the options of a sheet', () => {
 
   it('warn once in a notebook, however many threads read the sheet', async () => {
     const Run = `await readTable('units.csv', { name: 'string', hp: 'number' });
-      await measure(problem({ genome: gene.bool(), fitness: () => new Promise((done) => setTimeout(done, 20, 1)) }), [true], { trials: 100 });`;
+      // With a timeout, only workers play.
+      await evolve(problem({ genome: gene.bool(), deterministic: true, fitness: (x) => x }), { timeout: 600 });`;
     const home = project({ 'a.ga-run': notebook({ Run }), 'units.csv': 'name,hp\norc,1\nTotal,1\n' });
     const { stderr } = await home.run('run', 'a.ga-run', '--workers', '2');
     assert.equal(stderr.match(/Warning: units.csv, row 3 looks like a row of totals/g).length, 1);

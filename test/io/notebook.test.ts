@@ -4,8 +4,9 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isRunning } from '../support/processes.ts';
-import { until } from '../support/project.ts';
+import { until, WAIT_MS } from '../support/project.ts';
 import { FAKE_GAME, folder, pidsIn, PLACES, root, textOf } from './support.ts';
+import { itIf } from '../support/tiers.ts';
 
 /** Starts the command on a notebook in a new folder, from elsewhere and with a temporary folder of its own. */
 function start(code, files = {}) {
@@ -16,7 +17,7 @@ function start(code, files = {}) {
   const child = spawn(process.execPath, [join(root, 'dist/cli.js'), 'run', join(home, 'a.ga-run'), '--workers', '2'], {
     cwd: folder(),
     env: { ...process.env, TMPDIR: temporary },
-    timeout: 50_000,
+    timeout: WAIT_MS,
   });
   let output = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
@@ -47,7 +48,7 @@ describe('a simulator in a notebook', () => {
     ['socket', 'SIGINT', 130],
     ['files', 'SIGKILL', null],
   ]) {
-    it(`leaves nothing behind after ${signal}, by '${protocol}'`, async () => {
+    itIf(protocol === 'files')(`leaves nothing behind after ${signal}, by '${protocol}'`, async () => {
       const run = start(game(protocol) + trials(`() => ${STUCK}`));
       await until(() => run.pids().length > 0, 'the simulator runs');
       assert.ok(!run.isClean());

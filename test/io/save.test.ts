@@ -86,7 +86,6 @@ describe('a saved curve in Godot', () => {
     const output = execFileSync(godot, ['--path', project, '-s', 'read.gd'], {
       encoding: 'utf8',
       stdio: 'pipe',
-      timeout: 30_000,
       env: { ...process.env, HOME: project },
     });
     const heights = output.match(/(?<=^y ).*/gm).map(Number);

@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { mock } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { simulator } from 'ga-run';
 import { isRunning } from '../support/processes.ts';
 import { until } from '../support/project.ts';
@@ -15,6 +17,22 @@ const fake = (protocol, options = {}) =>
     ...options,
   });
 const allEnd = (pids) => until(() => !pidsIn(pids).some(isRunning), 'every process has ended');
+
+/** The game's timeout, which must be 600 s, runs out once `isReady` holds, and no sooner. */
+async function timedOut(play, isReady) {
+  const { setTimeout: usual } = globalThis;
+  let expire;
+  const timers = mock.method(globalThis, 'setTimeout', (act, ms, ...rest) =>
+    ms === 600_000 ? void (expire = act) : usual(act, ms, ...rest),
+  );
+  const playing = play();
+  await until(() => expire).finally(() => timers.mock.restore());
+  await until(isReady);
+  // What it has printed by now is read before this.
+  await sleep(0).then(() => new Promise(setImmediate));
+  expire();
+  return playing;
+}
 
 for (const protocol of Object.keys(PLACES)) {
   describe(`a simulator by '${protocol}'`, () => {
@@ -69,9 +87,15 @@ for (const protocol of Object.keys(PLACES)) {
 
     it('is ended when it is late, and not tried again', async () => {
       const pids = file('pids', '');
-      const script = `echo $$ >> "${pids}"; sleep 100 & echo $! >> "${pids}"; echo loading; wait`;
-      const game = fake(protocol, { command: 'sh', args: ['-c', script, ...PLACES[protocol]], timeout: 1 });
-      await assert.rejects(game({}), /no answer within its timeout of 1 s[^]*Last output: loading/);
+      const script = `echo loading; echo $$ >> "${pids}"; sleep 100 & echo $! >> "${pids}"; wait`;
+      const game = fake(protocol, { command: 'sh', args: ['-c', script, ...PLACES[protocol]], timeout: 600 });
+      await assert.rejects(
+        timedOut(
+          () => game({}),
+          () => pidsIn(pids).length === 2,
+        ),
+        /no answer within its timeout of 600 s[^]*Last output: loading/,
+      );
       assert.equal(pidsIn(pids).length, 2);
       await allEnd(pids);
     });
@@ -128,9 +152,16 @@ describe("a simulator by 'lines' alone", () => {
 
   it("never has a late answer taken for the next trial's", async () => {
     // It answers the input 1 only once the next one arrives.
-    const script = 'while read n; do [ $n = 1 ] && read next; echo "ga-run:$n"; done';
-    const game = fake('lines', { command: 'sh', args: ['-c', script], timeout: 1 });
-    await assert.rejects(game(1), /must be flushed/);
+    const asked = file('asked');
+    const script = `while read n; do [ $n = 1 ] && : > "${asked}" && read next; echo "ga-run:$n"; done`;
+    const game = fake('lines', { command: 'sh', args: ['-c', script], timeout: 600 });
+    await assert.rejects(
+      timedOut(
+        () => game(1),
+        () => existsSync(asked),
+      ),
+      /must be flushed/,
+    );
     assert.equal(await game(2), 2);
   });
 });

@@ -5,6 +5,7 @@ import { openAnswerFiles } from '../../src/kernel/answers/answer-files.ts';
 import { openCache } from '../../src/kernel/cache.ts';
 import { countedGame } from '../support/counted-game.ts';
 import { project, until } from '../support/project.ts';
+import { itIf, itInAll } from '../support/tiers.ts';
 
 const measuring = (trials, x = 0.5) => `await measure(fight, [${x}], { trials: ${trials} });`;
 const answerFiles = ({ path }) =>
@@ -21,26 +22,29 @@ describe("a simulator's cached answers", () => {
     ['lines', 400],
     ['files', 12],
   ]) {
-    it(`spare every game after an edit, on any number of threads, by '${protocol}'`, async () => {
-      const home = countedGame(protocol === 'lines' ? 'await evolve(fight, { budget: 400 });' : measuring(trials), {
-        protocol,
-      });
-      const first = await home.play();
-      assert.ok(first.played.length > trials / 2);
-      for (const workers of ['1', '3']) {
-        home.touch();
-        const { played, digests, results, stderr } = await home.play(['--workers', workers]);
-        assert.equal(played.length, REPEAT);
-        assert.deepEqual(digests, first.digests);
-        assert.deepEqual([results[0].cached, results[0].reused], [false, first.results[0].result.trials]);
-        assert.match(stderr, /\d+ trials from the cache/);
-      }
-      assert.ok(answerFiles(home).length <= 64);
-      assert.doesNotMatch(home.records()['run.json'], /reused|unconfirmed/);
-    });
+    itIf(protocol === 'lines')(
+      `spare every game after an edit, on any number of threads, by '${protocol}'`,
+      async () => {
+        const home = countedGame(protocol === 'lines' ? 'await evolve(fight, { budget: 400 });' : measuring(trials), {
+          protocol,
+        });
+        const first = await home.play();
+        assert.ok(first.played.length > trials / 2);
+        for (const workers of ['1', '3']) {
+          home.touch();
+          const { played, digests, results, stderr } = await home.play(['--workers', workers]);
+          assert.equal(played.length, REPEAT);
+          assert.deepEqual(digests, first.digests);
+          assert.deepEqual([results[0].cached, results[0].reused], [false, first.results[0].result.trials]);
+          assert.match(stderr, /\d+ trials from the cache/);
+        }
+        assert.ok(answerFiles(home).length <= 64);
+        assert.doesNotMatch(home.records()['run.json'], /reused|unconfirmed/);
+      },
+    );
   }
 
-  it('leave only the new games to play, and give the records of a run without them', async () => {
+  itInAll('leave only the new games to play, and give the records of a run without them', async () => {
     const [home, cold] = [countedGame(measuring(40)), countedGame(measuring(60))];
     await home.play();
     home.edit('a.ga-run', 'trials: 40', 'trials: 60');
@@ -49,7 +53,7 @@ describe("a simulator's cached answers", () => {
     assert.deepEqual(home.records(), cold.records());
   });
 
-  it("spare a sweep's games", async () => {
+  itInAll("spare a sweep's games", async () => {
     const home = countedGame("await sweep(fight, { budget: 100, seeds: 2, over: { algorithm: ['ga', 'random'] } });");
     const first = await home.play();
     home.touch();
@@ -59,7 +63,7 @@ describe("a simulator's cached answers", () => {
     assert.equal(results[0].reused, results[0].result.trials);
   });
 
-  it("are not used for another game's files or options, but outlast a new timeout", async () => {
+  itInAll("are not used for another game's files or options, but outlast a new timeout", async () => {
     const home = countedGame(measuring(20));
     const first = await home.play();
     const game = home.read('game.mjs');
@@ -74,14 +78,14 @@ describe("a simulator's cached answers", () => {
     assert.equal((await home.play()).results[0].reused, 0);
   });
 
-  it("tell apart equal inputs by the trial's seed and the call's number", async () => {
+  itInAll("tell apart equal inputs by the trial's seed and the call's number", async () => {
     const fitness = 'async () => ({ won: true, score: (await game({ x: 1 })).score + (await game({ x: 1 })).score })';
     const { played, results } = await countedGame(measuring(4), { protocol: 'files', fitness }).play();
     assert.equal(results[0].reused, 0);
     assert.ok(played.length >= 8);
   });
 
-  it('are gone round by --fresh, verify and replay', async () => {
+  itInAll('are gone round by --fresh, verify and replay', async () => {
     const home = countedGame(`const [{ samples }] = await measure(fight, [0.5], { trials: 20 });
 show(await replay(fight, 0.5, samples[3]));`);
     await home.play();
@@ -108,7 +112,7 @@ show(await replay(fight, 0.5, samples[3]));`);
     assert.ok(meanOf(again) > 7);
   });
 
-  it('are all dropped when --fresh finds one of them out of date', async () => {
+  itInAll('are all dropped when --fresh finds one of them out of date', async () => {
     const home = countedGame(measuring(30));
     await home.play();
     home.edit('a.ga-run', 'trials: 30', 'trials: 10');
@@ -119,21 +123,21 @@ show(await replay(fight, 0.5, samples[3]));`);
   });
 
   for (const trouble of ['dies', 'hangs', 'babbles', 'complains']) {
-    it(`hold nothing of a game that ${trouble}`, async () => {
+    itIf(trouble === 'dies')(`hold nothing of a game that ${trouble}`, async () => {
       const fitness = `async (x, { seed }) => { const answer = await game({ x, seed });
   if (answer.error) throw new Error(answer.error);
   return answer; }`;
-      const options = { fitness, timeout: trouble === 'hangs' ? 2 : 60 };
+      const options = { fitness, timeout: trouble === 'hangs' ? 0.5 : 60 };
       const [home, cold] = [countedGame(measuring(20), options), countedGame(measuring(20), { fitness })];
       await assert.rejects(home.play([], { TROUBLE: trouble }), /fitness failed: (The simulator|no licence)/);
-      if (trouble === 'hangs') home.edit('a.ga-run', '"timeout":2', '"timeout":60');
+      if (trouble === 'hangs') home.edit('a.ga-run', '"timeout":0.5', '"timeout":60');
       assert.deepEqual((await home.play()).digests, (await cold.play()).digests);
     });
   }
 
-  it('outlast a kill and an edit, less only the games that were under way', async () => {
+  itInAll('outlast a kill and an edit, less only the games that were under way', async () => {
     const [home, cold] = [countedGame(measuring(200)), countedGame(measuring(200))];
-    const env = { SLOW_FROM: '0', SLOW_MS: '100' };
+    const env = { HOLD_AFTER: '11' };
     const { child, ended } = home.start(['run', 'a.ga-run', '--workers', '2'], { env });
     await until(() => home.games().length >= 12);
     child.kill('SIGKILL');
@@ -144,13 +148,14 @@ show(await replay(fight, 0.5, samples[3]));`);
     assert.deepEqual(digests, (await cold.play()).digests);
   });
 
-  it('hold nothing of a game that was edited during the run, even if it is put back', async () => {
+  itInAll('hold nothing of a game that was edited during the run, even if it is put back', async () => {
     const [home, cold] = [0, 1].map(() => countedGame(measuring(20), { protocol: 'files' }));
     const game = home.read('game.mjs');
-    const edited = home.play([], { SLOW_FROM: '0', SLOW_MS: '150' });
+    const edited = home.play([], { HOLD_AFTER: '2' });
     await until(() => home.games().length >= 3);
     home.write('next.mjs', game.replace('total = 0', 'total = 5'));
     renameSync(home.path('next.mjs'), home.path('game.mjs'));
+    home.write('go', '');
     assert.match((await edited).stderr, /game.mjs changed during the run/);
     home.write('game.mjs', game);
     const { results, digests } = await home.play();
@@ -158,18 +163,18 @@ show(await replay(fight, 0.5, samples[3]));`);
     assert.deepEqual(digests, (await cold.play()).digests);
   });
 
-  it('do not keep workers out of the slow games that follow them', async () => {
+  itInAll('do not keep workers out of the slow games that follow them', async () => {
     const home = countedGame(measuring(300));
     await home.play();
     home.edit('a.ga-run', '[0.5]', '[0.5, 0.9]');
-    const { played } = await home.play([], { SLOW_FROM: '0.9', SLOW_MS: '20' });
+    const { played } = await home.play([], { SHARED_FROM: '0.9' });
     const players = played.filter((line) => line.includes('"x":0.9')).map((line) => line.split(' ')[0]);
     const counts = [...new Set(players)].map((one) => players.filter((other) => other === one).length);
     assert.equal(counts.length, 2);
     assert.ok(Math.min(...counts) > 10, `${counts}`);
   });
 
-  it('leave a process that remembers as it would have been', async () => {
+  itInAll('leave a process that remembers as it would have been', async () => {
     const fitness = `async (x, { seed }) => { await game({ add: 3 }); const answer = await game({ x, seed });
   return (await game({ add: -3 }), answer); }`;
     const home = countedGame(`await game({ add: 10 });\n${measuring(10)}`, { fitness });
@@ -189,7 +194,7 @@ show(await replay(fight, 0.5, samples[3]));`);
     'a file that the trial writes': ['globalThis.now = bonus;', 'fs.writeFileSync("bonus.txt", globalThis.now);'],
   };
   for (const [name, [above, inTrial]] of Object.entries(SIDE_INPUTS)) {
-    it(`follow ${name}`, async () => {
+    itIf(name.includes('variable'))(`follow ${name}`, async () => {
       const code = `for (const bonus of ['0', '4']) { ${above} ${measuring(3)} }`;
       const fitness = `(x, { seed }) => { ${inTrial} return game({ x, seed, reads: 'bonus.txt' }); }`;
       const { results } = await countedGame(code, { protocol: 'files', fitness }).play(['--workers', '1']);
@@ -198,7 +203,7 @@ show(await replay(fight, 0.5, samples[3]));`);
     });
   }
 
-  it('are not kept for a game that leaves a file for the trial to read', async () => {
+  itInAll('are not kept for a game that leaves a file for the trial to read', async () => {
     const fitness = `async (x, { seed }) => { const writes = seed + '.txt', { won } = await game({ x, seed, writes });
   const score = Number(fs.readFileSync(writes, 'utf8'));
   return (fs.rmSync(writes), { won, score }); }`;

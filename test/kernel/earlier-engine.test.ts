@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { cpSync, rmSync } from 'node:fs';
 import { notebook, project, ROOT } from '../support/project.ts';
+import { itIf, itInAll } from '../support/tiers.ts';
 
 function copyOf(fixture) {
   const copy = project();
@@ -62,7 +63,7 @@ await evolve(problem({ genome: gene.real(0, 1), fitness, goal: target(0.4, { wit
     'an edited simulator': ['game/main.mjs', 'import', ' import', 'after-the-history', 'stale'],
   };
   for (const [name, [file, from, to, id, status]] of Object.entries(SPOILT)) {
-    it(`fails with ${name}`, async () => {
+    itIf(['an edited winner', 'an edited sheet'].includes(name))(`fails with ${name}`, async () => {
       const copy = copyOf('format-1-inputs');
       copy.edit(file, from, to);
       const { code, statuses } = await verified(copy, 'inputs');
@@ -79,7 +80,7 @@ await evolve(problem({ genome: gene.real(0, 1), fitness, goal: target(0.4, { wit
     assert.deepEqual([code, statuses['best.json']], [0, 'not checked']);
   });
 
-  it('keeps such a record when a run replaces it', async () => {
+  itInAll('keeps such a record when a run replaces it', async () => {
     const copy = copyOf('format-1-inputs');
     const old = copy.read('inputs.runs/tune.json');
     assert.match((await copy.json('inputs.ga-run')).stderr, /kept as inputs.runs\/.removed\/tune.json/);

@@ -5,6 +5,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSyn
 import { createServer } from 'node:net';
 import { needs } from '../support/programs.ts';
 import { notebook, project } from '../support/project.ts';
+import { itIf, itInAll, OTHER_NODES } from '../support/tiers.ts';
 
 /** A notebook that shows what one trial gives. */
 const showing = (expression, top = '', below = {}) =>
@@ -43,6 +44,7 @@ function link({ path }, from, to) {
 // Each gives 1, and 2 after its `change`. Unless `isLocal`, its record is then known to be stale.
 const CHANGES = {
   'a file read by fs.open': {
+    isQuick: true,
     source: showing("fs.readFileSync(fs.openSync('n', 'r'), 'utf8')"),
     files: { 'game/n': '1' },
     change: { 'game/n': '2' },
@@ -91,6 +93,7 @@ const CHANGES = {
     },
   },
   'an installed file, under the same version': {
+    isQuick: true,
     source: showing('n', "import { n } from 'dice';"),
     files: PACKAGES,
     change: { 'game/node_modules/pips/i.js': TWO },
@@ -143,8 +146,10 @@ const CHANGES = {
 };
 
 describe('the cache, after a change to', () => {
-  for (const [name, { source, files, prepare, file = 'game/a.ga-run', change, isLocal }] of Object.entries(CHANGES)) {
-    it(name, async () => {
+  for (const [name, { source, files, prepare, file = 'game/a.ga-run', change, isLocal, isQuick }] of Object.entries(
+    CHANGES,
+  )) {
+    itIf(isQuick)(name, async () => {
       const given = project({ ...files, 'game/a.ga-run': source });
       prepare?.(given);
       assert.equal((await resultOf(given, file)).value, 1);
@@ -155,8 +160,8 @@ describe('the cache, after a change to', () => {
     });
   }
 
-  for (const name of ['node20', 'node22', 'node24', 'node26']) {
-    it(`a module that ${name} loads`, async function () {
+  for (const name of OTHER_NODES) {
+    itInAll(`a module that ${name} loads`, async function () {
       const node = needs(this, name);
       // A package that is linked from outside the repository is not bundled.
       const given = project({
@@ -175,7 +180,7 @@ describe('the cache, after a change to', () => {
     });
   }
 
-  it('the code below a call that nobody awaits', async () => {
+  itInAll('the code below a call that nobody awaits', async () => {
     const given = project({
       'game/a.ga-run': notebook({
         Run: 'let n = 0; const running = measure(problem({ genome: gene.bool(), fitness: () => n }), [true]);',
@@ -187,7 +192,7 @@ describe('the cache, after a change to', () => {
     assert.equal((await resultOf(given)).value, 2);
   });
 
-  it("a simulator's file that is edited during a run and put back", async () => {
+  itInAll("a simulator's file that is edited during a run and put back", async () => {
     const wait = "process.env.HOLD && await once(createConnection(process.env.HOLD).resume(), 'close')";
     const imports = "import { once } from 'node:events'; import { createConnection } from 'node:net';";
     const given = project({
@@ -251,14 +256,14 @@ describe('the cache still serves', () => {
     assert.equal((await resultOf(given)).cached, true);
   });
 
-  it('after its packages were installed again', async () => {
+  itInAll('after its packages were installed again', async () => {
     const given = project({ ...PACKAGES, 'game/a.ga-run': showing('n', "import { n } from 'dice';") });
     await resultOf(given);
     rmSync(given.path('game/node_modules'), { recursive: true });
     assert.equal((await resultOf(project(PACKAGES, given.folder))).cached, true);
   });
 
-  it('a game that keeps scratch files and a log, none of which its record lists', async () => {
+  itInAll('a game that keeps scratch files and a log, none of which its record lists', async () => {
     const scratch = `function roundTrip() {
   if (!fs.existsSync('logs')) fs.mkdirSync('logs', { recursive: true });
   fs.appendFileSync('logs/all', '.');
@@ -299,7 +304,7 @@ describe('what cannot be tracked is named, and not cached:', () => {
     'starts a thread': ["!!new Worker('', { eval: true })", "import { Worker } from 'node:worker_threads';"],
   };
   for (const [what, code] of Object.entries(UNTRACKED)) {
-    it(`a notebook that ${what}`, async () => {
+    itIf(what === 'starts a program')(`a notebook that ${what}`, async () => {
       const given = project({ 'game/a.ga-run': showing(...code) });
       await resultOf(given);
       const { value, cached, stderr } = await resultOf(given);

@@ -4,6 +4,7 @@ import { chmodSync, existsSync, readdirSync, renameSync, statSync } from 'node:f
 import { win32 } from 'node:path';
 import { pathInOut } from '../../src/kernel/lead/out-path.ts';
 import { notebook, project } from '../support/project.ts';
+import { itIf, itInAll } from '../support/tiers.ts';
 
 const GAME = 'const game = problem({ genome: gene.int(1, 3), deterministic: true, fitness: (x) => x });';
 const CALL = 'await measure(game, [1]);';
@@ -56,7 +57,7 @@ describe("a notebook's records", () => {
     }
   });
 
-  it('follow a call that changes its letter case, also where git does not', async () => {
+  itInAll('follow a call that changes its letter case, also where git does not', async () => {
     const { json, run, edit, records, path } = project({
       'a.ga-run': notebook({ Tune: `${GAME} await measure(game, [1], { name: 'Boss' });` }),
     });
@@ -69,7 +70,7 @@ describe("a notebook's records", () => {
     assert.equal((await run('verify', 'a.ga-run')).code, 0);
   });
 
-  it("keep a user's copy that has the name of a new call's record", async () => {
+  itInAll("keep a user's copy that has the name of a new call's record", async () => {
     const { json, read, write, edit } = project({ 'a.ga-run': notebook({ Tune: GAME + CALL }) });
     await json('a.ga-run');
     const copy = read('a.runs/tune.json');
@@ -84,7 +85,7 @@ describe("a notebook's records", () => {
     assert.equal((await run('new')).stdout, 'Wrote balance-2.ga-run\n');
   });
 
-  it('are written for a sweep over nothing, and open', async () => {
+  itInAll('are written for a sweep over nothing, and open', async () => {
     const { json, run, read } = project({
       'a.ga-run': notebook({ Seeds: `${GAME} await sweep(game, { over: {}, seeds: 2 });` }),
     });
@@ -105,7 +106,7 @@ await evolve(problem({ genome: gene.bool(), deterministic: true, fitness: () => 
   const SAVE = "await save('units.csv', [{ hp: 1 }]);";
 
   for (const [how, readOf] of Object.entries(READS)) {
-    it(`by ${how} is as it was after a save that came before the read`, async () => {
+    itIf(how === 'readTable')(`by ${how} is as it was after a save that came before the read`, async () => {
       const given = project({ 'a.ga-run': notebook({ Save: SAVE, Read: readOf('units.csv') }), 'units.csv': SHEET });
       await fails(given, /Cannot write units.csv: the run also reads it/);
       assert.equal(given.read('units.csv'), SHEET);
@@ -118,7 +119,7 @@ await evolve(problem({ genome: gene.bool(), deterministic: true, fitness: () => 
     assert.equal(read('units.csv'), SHEET);
   });
 
-  it('is safe from --out, by a save or by a record, read before or after', async () => {
+  itInAll('is safe from --out, by a save or by a record, read before or after', async () => {
     const record = '{ "format": 1, "engine": 1, "kind": "measure" }';
     const clashes = [
       ['data/units.csv', SHEET, SAVE, READS.readTable],
@@ -144,7 +145,7 @@ describe('a saved file', () => {
     ]);
   });
 
-  it('never takes the place of another output under --out', async () => {
+  itInAll('never takes the place of another output under --out', async () => {
     for (const code of [
       "await save('../b.json', 1); await save('b.json', 2);",
       `${GAME} ${CALL} await save('tune.json', 1);`,
@@ -152,7 +153,7 @@ describe('a saved file', () => {
       await fails(project({ 'a.ga-run': notebook({ Tune: code }) }), /both .* would go there/, '--out', 'other');
   });
 
-  it('keeps its mode and its line ends, so that git stays clean under autocrlf', async () => {
+  itInAll('keeps its mode and its line ends, so that git stays clean under autocrlf', async () => {
     const { json, git, commit, path, read, edit, run } = project({
       'a.ga-run': notebook({ Tune: `${GAME} ${CALL} await save('b.json', { hp: 1 });` }),
     });
@@ -184,7 +185,7 @@ describe('a saved file', () => {
     assert.deepEqual(readdirSync(path('a.runs/.removed')), ['.gitignore', 'b.json']);
   });
 
-  it('may be copied by the notebook, also when its calls come from the cache', async () => {
+  itInAll('may be copied by the notebook, also when its calls come from the cache', async () => {
     const code = `${GAME} await save('b.json', 1); (await import('node:fs')).copyFileSync('b.json', 'c.json'); ${CALL}`;
     const { json, read } = project({ 'a.ga-run': notebook({ Tune: code }) });
     await json('a.ga-run');

@@ -4,6 +4,7 @@ import { copyFileSync, cpSync, mkdirSync, readdirSync, rmSync, symlinkSync } fro
 import { join } from 'node:path';
 import { needs } from '../support/programs.ts';
 import { notebook, project } from '../support/project.ts';
+import { itIf, itInAll } from '../support/tiers.ts';
 
 const FILE = 'tuning/a.ga-run';
 const json = JSON.stringify;
@@ -76,7 +77,7 @@ describe("a project's tsconfig.json", () => {
     assert.equal((await given.result()).value, 200);
   });
 
-  it('says how decorators and fields work, as it comes, changes and is hidden by a nearer one', async () => {
+  itInAll('says how decorators and fields work, as it comes, changes and is hidden by a nearer one', async () => {
     const given = repository("import { unit } from '../src/orc.ts';\nconst value = unit;", { 'src/orc.ts': DECORATED });
     assert.deepEqual((await given.result()).value, ['object', null]);
     given.write('tsconfig.json', tsconfig({ experimentalDecorators: true, target: 'ES2020' }));
@@ -87,7 +88,7 @@ describe("a project's tsconfig.json", () => {
     assert.deepEqual((await given.result()).value, ['object', null]);
   });
 
-  it('is warned of and passed over until what it extends is there', async () => {
+  itInAll('is warned of and passed over until what it extends is there', async () => {
     const given = repository("import { unit } from '../src/orc.ts';\nconst value = unit;", {
       'src/orc.ts': DECORATED,
       'tsconfig.json': json({ extends: './temp/engine' }),
@@ -99,7 +100,7 @@ describe("a project's tsconfig.json", () => {
     assert.deepEqual((await given.result()).value, ['string', 5]);
   });
 
-  it("applies to a cell's classes, from a package that it extends, and names what it cannot give", async () => {
+  itInAll("applies to a cell's classes, from a package that it extends, and names what it cannot give", async () => {
     const cell = `${DECORATED.replace('export ', '').replace('hit()', 'hit(@note by: string)')}\nconst value = [seen, unit[1]];`;
     const given = repository(cell, {
       'tsconfig.json': json({ extends: 'house-style' }),
@@ -114,7 +115,7 @@ describe("a project's tsconfig.json", () => {
     assert.deepEqual([again.value[1], again.cached], [5, false]);
   });
 
-  it('keeps an import that is there for its effect, and compiles JSX', async () => {
+  itInAll('keeps an import that is there for its effect, and compiles JSX', async () => {
     const given = repository("import { card } from '../src/card';\nconst value = card;", {
       'tsconfig.json': tsconfig({ verbatimModuleSyntax: true, jsx: 'react', jsxFactory: 'make' }),
       'src/card.tsx':
@@ -124,7 +125,7 @@ describe("a project's tsconfig.json", () => {
     assert.deepEqual((await given.result()).value, ['ace', 4]);
   });
 
-  it('is no input where it changes nothing', async () => {
+  itInAll('is no input where it changes nothing', async () => {
     const given = repository("import { n } from '../src/rules.ts';\nconst value = n;", {
       'tsconfig.json': tsconfig({ experimentalDecorators: true, verbatimModuleSyntax: true, target: 'ES2023' }),
       'src/rules.ts': "import { type Rng } from 'ga-run'; class Die { sides = 6; } export const n = new Die().sides;",
@@ -136,7 +137,7 @@ describe("a project's tsconfig.json", () => {
 });
 
 describe('a module', () => {
-  it('finds its own place in each of the usual ways', async () => {
+  itInAll('finds its own place in each of the usual ways', async () => {
     const given = repository(
       `import { found } from '../game/rules.mjs';
 import old from '../game/old/rules.cjs';
@@ -180,7 +181,7 @@ module.exports = [
     );
   });
 
-  it('imports by a computed path, shares its state with what that loads, and sees a new file', async () => {
+  itInAll('imports by a computed path, shares its state with what that loads, and sees a new file', async () => {
     const given = repository(
       `import { level, old } from '../game/levels.ts';
 import { loaded } from '../game/log.ts';
@@ -203,7 +204,7 @@ export const old = (name: string) => require(\`./old/\${name}\`);`,
     assert.equal((await given.result()).value[1], 20);
   });
 
-  it('imports a package by a computed name, and does without one that is missing', async () => {
+  itInAll('imports a package by a computed name, and does without one that is missing', async () => {
     const given = repository(
       "const name = 'dice';\nconst value = [(await import(name)).default, await import('nowhere').catch(() => 0)];",
       {
@@ -214,7 +215,7 @@ export const old = (name: string) => require(\`./old/\${name}\`);`,
     assert.deepEqual((await given.result()).value, [6, 0]);
   });
 
-  it('imports JSON with its attribute, by any path', async () => {
+  itInAll('imports JSON with its attribute, by any path', async () => {
     const given = repository(
       `import one from './1.json' with { type: 'json' };
 const all = [await import(\`./\${one}.json\`, { with: { type: 'json' } }), await import(import.meta.resolve('./1.json'), { with: { type: 'json' } })];
@@ -224,7 +225,7 @@ const value = [one, ...all.map((each) => each.default)];`,
     assert.deepEqual((await given.result()).value, [1, 1, 1]);
   });
 
-  it('may pass a type on without saying that it is one', async () => {
+  itInAll('may pass a type on without saying that it is one', async () => {
     const given = repository("import { value } from './index.ts';", {
       'tuning/index.ts': "export { Unit } from './unit.ts'; export const value = typeof import.meta.url;",
       'tuning/unit.ts': 'export interface Unit {}',
@@ -242,7 +243,7 @@ describe("a monorepo's package", () => {
   const manifest = (more) => json({ name: '@studio/rules', version: '1.0.0', ...more });
   const LINKS = { 'node_modules/@studio/rules': '../../packages/rules' };
 
-  it('is compiled from its source, by its own maps and tsconfig.json, and loaded once', async () => {
+  itInAll('is compiled from its source, by its own maps and tsconfig.json, and loaded once', async () => {
     const given = repository(
       `import { unit, state } from '@studio/rules';
 import { state as same } from '../packages/rules/src/state.ts';
@@ -299,7 +300,7 @@ describe('what cannot work is named with a way out:', () => {
     ],
   };
   for (const [name, [code, files, message]] of Object.entries(CASES))
-    it(name, async () => assert.match(await repository(code, files).error(), message));
+    itIf(name === 'a browser')(name, async () => assert.match(await repository(code, files).error(), message));
 
   it('an addon that threads cannot load', async function () {
     // To a thread, such an addon is a shared library that does not register itself.
@@ -324,8 +325,9 @@ describe('a file that is compiled by itself keeps its lines', () => {
     'a syntax error': [`${start}const b = ;`, /at ..\/game\/rules.ts:6:11/],
   };
   for (const [name, [code, place]] of Object.entries(CASES))
-    it(`for ${name}`, async () =>
-      assert.match(await repository("import '../game/rules.ts';", { 'game/rules.ts': code }).error(), place));
+    itIf(name === 'an error')(`for ${name}`, async () =>
+      assert.match(await repository("import '../game/rules.ts';", { 'game/rules.ts': code }).error(), place),
+    );
 
   it('and so does a notebook', async () =>
     assert.match(await repository(`${start}throw new Error(here);`, {}).error(), /at cell 2 "Run", line 6/));

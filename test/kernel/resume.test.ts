@@ -2,34 +2,28 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { createRng } from 'ga-run';
-import { CLI, notebook, project, until } from '../support/project.ts';
-
-// Trials are slow only where the environment asks for it, which changes no result.
-const PACE = `const pause = new Int32Array(new SharedArrayBuffer(4));
-const pace = () => process.env.PACE && (console.log('.'), Atomics.wait(pause, 0, 0, Number(process.env.PACE)));`;
+import { killedAt, PACE } from '../support/gates.ts';
+import { CLI, notebook, project } from '../support/project.ts';
+import { isAll, itInAll } from '../support/tiers.ts';
 
 describe('a broken run', () => {
   const WAVES = notebook({
     Run: `import { wave } from 'ga-run';\n${PACE}
 await evolve(wave({ genome: gene.real(0, 1), play(all, { rng, generation }) {
   console.log('generation', generation);
-  return (pace(), all.map((x) => x + rng.float()));
+  return (pace(120), all.map((x) => x + rng.float()));
 } }), { generations: 40 });`,
   });
 
   it('goes on where it was killed, twice over, and anew after an edit', async () => {
     const [unbroken, broken] = [project({ 'a.ga-run': WAVES }), project({ 'a.ga-run': WAVES })];
     await unbroken.json('a.ga-run');
-    async function killAt(generation) {
-      const { child, output, ended } = broken.start(['run', 'a.ga-run'], { env: { PACE: '120' } });
-      await until(() => output.stdout.includes(`generation ${generation}\n`));
-      child.kill('SIGKILL');
-      return Number(/\d+/.exec((await ended).stdout));
-    }
-    assert.equal(await killAt(15), 0);
-    assert.ok((await killAt(25)) > 0);
+    /** Gives the generation that it began with. */
+    const killAfter = async (generations) => Number(/\d+/.exec((await killedAt(broken, 120 * generations)).stdout)[0]);
+    assert.equal(await killAfter(15), 0);
+    assert.ok((await killAfter(10)) > 0);
     broken.edit('a.ga-run', 'x + rng', 'x - rng');
-    assert.equal(await killAt(1), 0);
+    assert.equal(await killAfter(2), 0);
     broken.write('a.ga-run', WAVES);
     assert.doesNotMatch((await broken.json('a.ga-run')).stderr, /generation 0\n/);
     assert.deepEqual(broken.records(), unbroken.records());
@@ -59,15 +53,12 @@ const exact = problem({ genome, deterministic: true, goal: { a: maximize(), b: m
   });
 
   it("ends, after kills in the middle of its calls, with an unbroken run's records and never half of one", async () => {
-    const [{ start, records, path }, rng] = [project({ 'a.ga-run': MANY }), createRng('kills')];
-    const trialsIn = ({ stdout }) => stdout.split('.').length - 1;
+    const [home, rng] = [project({ 'a.ga-run': MANY }), createRng('kills')];
+    const { records, path } = home;
     /** For each kill, how many calls had finished. */
     const finished = [];
     for (;;) {
-      const { child, output, ended } = start(['run', 'a.ga-run', '--workers', '1'], { env: { PACE: '1' } });
-      const trials = rng.int(200, 700);
-      child.stdout.on('data', () => trialsIn(output) >= trials && child.kill('SIGKILL'));
-      const { code } = await ended;
+      const { code } = await killedAt(home, isAll ? rng.int(200, 700) : rng.int(750, 950));
       const written = Object.entries(existsSync(path('a.runs')) ? records() : {});
       for (const [name, text] of written) assert.equal(text, expected[name]);
       if (code === 0) break;
@@ -79,7 +70,7 @@ const exact = problem({ genome, deterministic: true, goal: { a: maximize(), b: m
     assert.ok(finished.filter((calls) => calls === 0).length >= 2 && finished.includes(6), `${finished}`);
   });
 
-  it('damages nothing beside another run of the same notebook', async () => {
+  itInAll('damages nothing beside another run of the same notebook', async () => {
     const { json, records } = project({ 'a.ga-run': MANY });
     await Promise.all([json('a.ga-run'), json('a.ga-run'), json('a.ga-run', '--fresh')]);
     assert.deepEqual(records(), expected);

@@ -1,6 +1,7 @@
 // What the cache may serve after an edit that changes no result, and what it may not.
 import assert from 'node:assert/strict';
 import { notebook, project } from '../support/project.ts';
+import { itIf, itInAll } from '../support/tiers.ts';
 
 describe("a cell's new title", () => {
   const GAME = 'const game = problem({ genome: gene.real(0, 1), fitness: (x, { rng }) => rng.normal(x, 1) });';
@@ -31,7 +32,7 @@ describe("a cell's new title", () => {
     'only the trials of a sweep, on any thread,': 'const read = () => run.name.length;',
   };
   for (const [who, code] of Object.entries(readers)) {
-    it(`recomputes what follows, if ${who} can see it`, async () => {
+    itIf(who === 'a cell')(`recomputes what follows, if ${who} can see it`, async () => {
       const { json, edit } = project({
         'a.ga-run': notebook({
           One: `${GAME} const run = await evolve(game, { budget: 100 });`,
@@ -64,7 +65,7 @@ describe("a sweep's finished runs", () => {
   fitness: (x, { params }) => (console.log('trial', params.n), ${fitness}) });`;
   const played = ({ stderr }) => [...new Set(stderr.match(/(?<=^trial )\d/gm))].sort().join('');
 
-  it('are used again when a fixed value becomes an axis, and not when a setting changes', async () => {
+  itInAll('are used again when a fixed value becomes an axis, and not when a setting changes', async () => {
     const { json, edit, records } = project({
       'a.ga-run': notebook({
         Sweep: `${game('x')} await sweep(game, { generations: 1, population: 4, params: { n: 1 }, over: {}, seeds: 2 });`,
@@ -84,7 +85,7 @@ describe("a sweep's finished runs", () => {
     assert.equal(played(await json('a.ga-run')), '12');
   });
 
-  it("are not used again where a function of the notebook's own is called sweep", async () => {
+  itInAll("are not used again where a function of the notebook's own is called sweep", async () => {
     const { json, edit } = project({
       'a.ga-run': `import { gene, problem, show, sweep as real } from 'ga-run';
 let bonus = 0;

@@ -1,25 +1,28 @@
 import assert from 'node:assert/strict';
+import { PACE, startPaced } from '../support/gates.ts';
 import { needs } from '../support/programs.ts';
 import { notebook, project } from '../support/project.ts';
+import { isAll, itInAll, OTHER_NODES } from '../support/tiers.ts';
 
 const WAIT = 'const wait = (ms: number) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);';
+const WORKERS = isAll ? ['1', '2', '8'] : ['1', '3'];
 const digests = ({ results }) => results.map(({ result }) => result.digest);
 
 describe('threads', () => {
-  it('give one record on 1, 2 and 8 workers, with a class, a file and a package, and uneven trials', async () => {
-    const { json, records } = project({
+  it(`give one record on ${WORKERS.join(', ')} workers, with a class, a file and a package, and uneven trials`, async () => {
+    const home = project({
       'rules.ts': 'export const luck = () => Math.random();',
       'node_modules/dice/package.json': '{ "name": "dice", "version": "1.2.3", "type": "module", "main": "i.js" }',
       'node_modules/dice/i.js': 'export const double = (x) => 2 * x;',
       'a.ga-run': notebook({
         Game: `
-import { threadId } from 'node:worker_threads';
 import { double } from 'dice';
 import { luck } from './rules.ts';
-${WAIT}
+${PACE}
 class Boss { constructor(readonly x: number) {} wins() { return luck() < double(this.x); } }
 const game = problem({ genome: gene.real(0, 0.5), goal: target(0.4, { within: 0.1 }), fitness(x, { seed }) {
-  if (seed % 5 === 0) wait(seed % 13);
+  pace();
+  if (seed % 50 === 0) wait(seed % 13);
   if (seed % 10 === 0) console.log('thread', threadId);
   return new Boss(x).wins();
 } });`,
@@ -29,36 +32,41 @@ const game = problem({ genome: gene.real(0, 0.5), goal: target(0.4, { within: 0.
       }),
     });
     const made = [];
-    for (const workers of ['1', '2', '8']) {
-      const { stderr } = await json('a.ga-run', '--fresh', '--workers', workers);
-      made.push(records());
+    for (const workers of WORKERS) {
+      const args = ['run', 'a.ga-run', '--json', '--fresh', '--workers', workers];
+      const { code, stderr } = await startPaced(home, args, { isShared: workers !== '1' }).ended;
+      assert.equal(code, 0, stderr);
+      made.push(home.records());
       assert.equal(stderr.match(/^once$/gm).length, 1);
       assert.doesNotMatch(stderr, /cannot be reproduced/);
       if (workers !== '1') assert.ok(new Set(stderr.match(/thread \d+/g)).size > 1);
     }
-    assert.deepEqual(made, [made[0], made[0], made[0]]);
+    assert.deepEqual(
+      made,
+      made.map(() => made[0]),
+    );
     assert.deepEqual(JSON.parse(made[0]['search.json']).packages, { dice: '1.2.3' });
   });
 
   it('freeze every part of a genome, on whichever thread plays it', async () => {
-    const { json } = project({
+    const home = project({
       'a.ga-run': notebook({
         Game: `
-import { threadId } from 'node:worker_threads';
-${WAIT}
+${PACE}
 const genome = gene.object({ stats: gene.array(gene.real(0, 1), 2) });
 const game = problem({ genome, goal: { frozen: maximize() }, fitness(unit) {
-  wait(5);
+  pace(5);
   return { frozen: Object.isFrozen(unit) && Object.isFrozen(unit.stats), threadId };
 } });
-const [{ metrics, samples }] = await measure(game, [{ stats: [0, 1] }], { trials: 400 });
+const [{ metrics, samples }] = await measure(game, [{ stats: [0, 1] }], { trials: 1000 });
 console.log('frozen', metrics.frozen.mean, 'on', new Set(samples.map(({ outcome }) => outcome.threadId)).size);`,
       }),
     });
-    assert.match((await json('a.ga-run', '--workers', '2')).stderr, /^frozen 1 on 2$/m);
+    const { stdout } = await startPaced(home, ['run', 'a.ga-run', '--workers', '2'], { isShared: true }).ended;
+    assert.match(stdout, /^frozen 1 on 2$/m);
   });
 
-  it('give a maths-heavy notebook one digest on Node 20, 22, 24 and 26', async function () {
+  it(`give a maths-heavy notebook one digest on this Node and ${OTHER_NODES.join(', ')}`, async function () {
     const names = 'acos asin atan atanh asinh cbrt cos cosh exp expm1 log log10 log1p log2 sin sinh tan tanh'.split(
       ' ',
     );
@@ -80,17 +88,16 @@ await measure(heavy, Array.from({ length: 300 }, () => [Math.random(), Math.rand
       }),
     });
     const all = [];
-    for (const name of ['node20', 'node22', 'node24', 'node26'])
-      all.push(
-        digests(
-          JSON.parse((await start(['run', 'a.ga-run', '--fresh', '--json'], { node: needs(this, name) }).ended).stdout),
-        ),
-      );
+    for (const node of [process.execPath, ...OTHER_NODES.map((name) => needs(this, name))])
+      all.push(digests(JSON.parse((await start(['run', 'a.ga-run', '--fresh', '--json'], { node }).ended).stdout)));
     assert.equal(all[0].length, 2);
-    assert.deepEqual(all, [all[0], all[0], all[0], all[0]]);
+    assert.deepEqual(
+      all,
+      all.map(() => all[0]),
+    );
   });
 
-  it('give a result for each call of a loop, awaited or not, fresh or cached', async () => {
+  itInAll('give a result for each call of a loop, awaited or not, fresh or cached', async () => {
     const { json } = project({
       'a.ga-run': notebook({
         Loop: `${WAIT}
@@ -131,7 +138,7 @@ await evolve(problem({ genome: gene.bool(), fitness: (x) => x }), { seed: thread
     );
   });
 
-  it("print every line of every thread, each between the lead's lines before and after it", async () => {
+  itInAll("print every line of every thread, each between the lead's lines before and after it", async () => {
     const { json } = project({
       'a.ga-run': notebook({
         Run: `const game = problem({ genome: gene.bool(), deterministic: true, params: { n: 0 }, fitness(x, { params }) {

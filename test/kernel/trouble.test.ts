@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
+import { totalmem } from 'node:os';
+import { mock } from 'node:test';
 import { outOfMemory, usualMemoryMb } from '../../src/kernel/process/memory.ts';
 import { isRunning } from '../support/processes.ts';
 import { notebook, project, until } from '../support/project.ts';
+import { itIf } from '../support/tiers.ts';
 
 const PLACES = {
   'at top level': (code) => code,
@@ -11,14 +14,19 @@ const TROUBLES = {
   'an endless loop': ["console.log('looping'); for (;;);", /Stopped/, 130],
   'process.exit': ['process.exit(0);', /called process.exit\(0\)/, 1],
   'many objects': ['const all = []; for (;;) all.push({ n: all.length });', /out of memory/, 1],
-  'typed arrays': ['const all = []; for (;;) all.push(new Float64Array(1e6).fill(1));', /out of memory/, 1],
+  // Only the watchdog's look limits these, so they stop at 480 MB by themselves, however late that is.
+  'typed arrays': [
+    'const all = []; while (all.length < 60) all.push(new Float64Array(1e6).fill(1)); for (;;) all[0][0]++;',
+    /out of memory/,
+    1,
+  ],
   'one huge array': ['new Array(2e8).fill(0.5);', /out of memory/, 1],
 };
 
 describe('a notebook in trouble', () => {
   for (const [name, [code, cause, exit]] of Object.entries(TROUBLES)) {
     for (const [where, place] of Object.entries(PLACES)) {
-      it(`by ${name} ${where} ends with the cause, and leaves no process`, async () => {
+      itIf(where === 'in a trial')(`by ${name} ${where} ends with the cause, and leaves no process`, async () => {
         const { start } = project({ 'a.ga-run': notebook({ Bad: `console.log(process.pid);\n${place(code)}` }) });
         const { child, output, ended } = start(['run', 'a.ga-run', '--memory', '300']);
         const pid = parseInt(await until(() => output.stdout));
@@ -93,16 +101,19 @@ describe('a notebook in trouble', () => {
     'showing too much': [{ One: "show('x'.repeat(21e6));" }, /limit of 20 MB/],
   };
   for (const [name, [cells, message]] of Object.entries(MISTAKES)) {
-    it(`is told of ${name}`, async () => {
-      const files = {
-        'a.ga-run': notebook(cells),
-        'game.ts':
-          "export function fail(): number {\n  throw new Error('no dice');\n}\nexport const lose = () => ({ won: NaN });",
-      };
-      const { code, stderr } = await project(files).run('run', 'a.ga-run');
-      assert.match(stderr, message);
-      assert.equal(code, 1);
-    });
+    itIf(['a syntax error', 'an error in a local file', 'a call that nobody awaited'].includes(name))(
+      `is told of ${name}`,
+      async () => {
+        const files = {
+          'a.ga-run': notebook(cells),
+          'game.ts':
+            "export function fail(): number {\n  throw new Error('no dice');\n}\nexport const lose = () => ({ won: NaN });",
+        };
+        const { code, stderr } = await project(files).run('run', 'a.ga-run');
+        assert.match(stderr, message);
+        assert.equal(code, 1);
+      },
+    );
   }
 
   it("is not blamed for more memory than VS Code's own Node allows", () => {
@@ -115,6 +126,16 @@ describe('a notebook in trouble', () => {
     } finally {
       delete process.versions.electron;
     }
+  });
+
+  it("has half of a container's memory, where that is less than the machine's", () => {
+    const usualIn = (bytes) => {
+      const limit = mock.method(process, 'constrainedMemory', () => bytes);
+      return [usualMemoryMb(), limit.mock.restore()][0];
+    };
+    assert.deepEqual([usualIn(2 ** 30), usualIn(300 * 2 ** 20)], [512, 256]);
+    for (const none of [undefined, 0, 2 ** 64])
+      assert.equal(usualIn(none), Math.min(8192, Math.round(totalmem() / 2 ** 21)));
   });
 
   it('has its log cut off at the limit', async () => {

@@ -1,15 +1,14 @@
 // The package as a stranger gets it, outside the checkout.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { strFromU8, unzipSync } from 'fflate';
 import ts from 'typescript';
-import { deadLinks, PAGES, parsePage } from '../manual/pages.ts';
-import { packaged } from '../support/editor.ts';
-import { needs, onlyInFullRun } from '../support/programs.ts';
-import { CERTIFICATES, newFolder, project, ROOT } from '../support/project.ts';
+import { PAGES, parsePage } from '../manual/pages.ts';
+import { needs } from '../support/programs.ts';
+import { CERTIFICATES, newFolder, project, ROOT, sampleFiles } from '../support/project.ts';
+import { itIf, itInAll } from '../support/tiers.ts';
 
 const RUNTIME = `atLeast atMost between createRng curveAt duel gene ladder maximize minimize optimizer perCase problem
   target wave`;
@@ -18,8 +17,6 @@ const NODE_ONLY =
 const TYPES = `Advice Bank Explanation MatchupGoals Metagame
   Candidate Curve Estimate Gene Generation Goal GoalOptions Goals Infer Keyframe Ladder MeasureOptions MetricName
   Operators Optimizer Outcome Problem Rng Run Sample Settings Space Statistic Sweep Trial Verdict`;
-/** Every file of every sample, its records and what it has shown included. */
-const sampleFiles = () => call(ROOT, 'git', 'ls-files', 'samples').stdout.trim().split('\n');
 const words = (...lists) => lists.flatMap((list) => list.split(/\s+/)).sort();
 
 /** `bins` go before the PATH. */
@@ -82,7 +79,10 @@ const programOf = (paths) =>
   });
 
 function assertTyped(paths) {
-  const faults = ts.getPreEmitDiagnostics(programOf(paths));
+  const program = programOf(paths);
+  // TypeScript's own declarations and Node's would take most of the time.
+  const ours = program.getSourceFiles().filter(({ fileName }) => !fileName.startsWith(join(ROOT, 'node_modules')));
+  const faults = ours.flatMap((file) => ts.getPreEmitDiagnostics(program, file));
   assert.equal(ts.formatDiagnostics(faults, ts.createCompilerHost({})), '');
 }
 
@@ -96,7 +96,9 @@ describe('the npm package', function () {
     user = install(tarballLine);
   });
 
-  it('makes and runs a notebook', () => assertStarts(user));
+  itInAll('makes and runs a notebook', () => assertStarts(user));
+
+  it('makes a notebook', () => assert.match(user.gaRun('new', 'starter', 'mine').stdout, /^Wrote mine.balance.ga-run/));
 
   it('holds the samples whole', () =>
     assert.deepEqual(
@@ -111,7 +113,7 @@ describe('the npm package', function () {
     ));
 
   for (const version of Object.keys(NPMS))
-    it(`is installed by the README's lines on npm ${version}`, function () {
+    itInAll(`is installed by the README's lines on npm ${version}`, function () {
       const bins = npmOf(this, version);
       // With no script, npm has nothing to build. The next test builds.
       const built = project();
@@ -122,8 +124,7 @@ describe('the npm package', function () {
         assert.match(install(line, bins).gaRun('new').stdout, /Wrote balance.ga-run/);
     });
 
-  it('is built from a git URL by npm 12, which blocks the scripts of other packages', function () {
-    onlyInFullRun(this, 'downloads and builds everything again');
+  itInAll('is built from a git URL by npm 12, which blocks the scripts of other packages', function () {
     const copy = project();
     const files = call(ROOT, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard').stdout.split('\0');
     for (const file of files) if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), copy.path(file));
@@ -159,7 +160,7 @@ describe('the npm package', function () {
     assert.deepEqual(names.map(({ name }) => name).sort(), words(RUNTIME, NODE_ONLY, TYPES));
   });
 
-  it('holds samples whose notebooks type-check', () => {
+  itInAll('holds samples whose notebooks type-check', () => {
     const paths = readdirSync(join(ROOT, 'samples')).map((name) => {
       cpSync(user.path(`node_modules/ga-run/samples/${name}`), user.path(name), { recursive: true });
       user.write(`${name}/notebook.ts`, user.read(`${name}/${name}.ga-run`));
@@ -182,7 +183,7 @@ describe('the npm package', function () {
     });
 
     for (const { page, text, notebook } of pages.filter((one) => one.notebook)) {
-      it(`runs the notebook of ${page}`, function () {
+      itIf(page === 'README.md')(`runs the notebook of ${page}`, async function () {
         for (const [, name, csv] of text.matchAll(/^```csv (\S+)\n([^]*?)^```/gm)) user.write(`docs/${name}`, csv);
         if (page.endsWith('engines.md')) {
           needs(this, 'python3');
@@ -196,42 +197,12 @@ describe('the npm package', function () {
             'docs/rosters.md': /Warning/,
             'docs/exploits.md': /Warning|: unsure|guard: missed/,
           }[page] ?? /Warning|: (missed|unsure)/;
-        assert.doesNotMatch(user.gaRun('run', `${page}.ga-run`).stderr, faults);
+        const { code, stderr } = await user.start(['run', `${page}.ga-run`], {
+          cli: user.path('node_modules/ga-run/dist/cli.js'),
+        }).ended;
+        assert.equal(code, 0, stderr);
+        assert.doesNotMatch(stderr, faults);
       });
     }
-  });
-});
-
-describe('the .vsix', () => {
-  it("holds the bundled libraries' licences and notices whole", () => {
-    const shipped = strFromU8(unzipSync(readFileSync(packaged()))['extension/dist/licences.txt']);
-    const TEXTS = ['vega/LICENSE', '@stdlib/math-base-special-exp/NOTICE', 'typescript/ThirdPartyNoticeText.txt'];
-    for (const path of TEXTS) assert.ok(shipped.includes(readFileSync(join(ROOT, 'node_modules', path), 'utf8')), path);
-    for (const entry of shipped.split('\n\n----\n\n')) assert.match(entry, /copyright|licen[cs]e/i);
-  });
-
-  it('holds the whole manual, and no link or picture that leads out of it', () => {
-    const files = unzipSync(readFileSync(packaged()));
-    const read = (path) => files[`extension/${path}`] && strFromU8(files[`extension/${path}`]);
-    assert.deepEqual(deadLinks(['readme.md', ...PAGES], read), []);
-  });
-
-  it('holds the samples whole', () => {
-    const files = unzipSync(readFileSync(packaged()));
-    assert.deepEqual(
-      sampleFiles().filter((path) => !files[`extension/${path}`]),
-      [],
-    );
-  });
-
-  it('is under 10 MB, and holds only what it needs', () => {
-    assert.ok(statSync(packaged()).size < 10e6);
-    const names = Object.keys(unzipSync(readFileSync(packaged()))).filter((name) => name.startsWith('extension/'));
-    const needed =
-      /^extension\/(package\.json|readme\.md|license\.txt|(dist|docs|media|samples|node_modules\/ga-run-types)\/.*)$/i;
-    assert.deepEqual(
-      names.filter((name) => !needed.test(name) || /\.cache\/|\.map$|\.report\.html$/.test(name)),
-      [],
-    );
   });
 });

@@ -8,6 +8,7 @@ import { parseRecord, readRecords } from '../../src/records/read.ts';
 import { createNamer } from '../../src/records/record.ts';
 import { viewText } from '../../src/views/text.ts';
 import { notebook, project, ROOT } from '../support/project.ts';
+import { itInAll } from '../support/tiers.ts';
 
 const KEPT = `${ROOT}/test/fixtures/format-1`;
 const stored = readRecords(`${KEPT}/kept.runs`);
@@ -108,7 +109,7 @@ describe('a record', () => {
     ]);
   });
 
-  it('is small: 100 KB for a run, 500 KB for 27 points of 5 seeds and 100 generations', async () => {
+  itInAll('is small: 100 KB for a run, 500 KB for 27 points of 5 seeds and 100 generations', async () => {
     const { json, records } = project({
       'a.ga-run': notebook({
         Run: `const game = problem({ genome: gene.array(gene.real(0, 1), 100), deterministic: true, fitness: (x) => x.reduce((a, b) => a + b) });

@@ -11,6 +11,7 @@ import { curveChart } from '../../src/views/explain/charts.ts';
 import { reportView } from '../../src/views/report-view.ts';
 import { shownView } from '../../src/views/shown-view.ts';
 import { ROOT } from '../support/project.ts';
+import { itIf } from '../support/tiers.ts';
 
 function chartsIn(block) {
   if (block.type === 'traits') return block.traits.map((trait) => ({ ...traitChart(trait), trait }));
@@ -102,7 +103,7 @@ const CHARTLESS = ['builds', 'godot4', 'unity'];
 
 describe("the samples' charts save what they show", () => {
   for (const sample of readdirSync(`${ROOT}/samples`).filter((name) => !CHARTLESS.includes(name))) {
-    it(sample, () => {
+    itIf(!['arena', 'fighter', 'threat'].includes(sample))(sample, () => {
       let checked = 0;
       for (const { id, record } of readRecords(`${ROOT}/samples/${sample}/${sample}.runs`)) {
         for (const chart of chartsIn(reportView(record, { name: id }))) {

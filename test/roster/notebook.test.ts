@@ -3,9 +3,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readTable } from 'ga-run';
 import writeWorkbook from 'write-excel-file/node';
+import { killedAt, PACE, startPaced } from '../support/gates.ts';
 import { notebook, project, ROOT } from '../support/project.ts';
+import { describeInAll, itInAll } from '../support/tiers.ts';
 
-describe('the notebook of docs/rosters.md', () => {
+describeInAll('the notebook of docs/rosters.md', () => {
   const page = readFileSync(join(ROOT, 'docs/rosters.md'), 'utf8');
   const cellsOf = (language) => new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``).exec(page)[1].split(/^(?=\/\/ %%)/m);
   const [[, roster, ...calls], [units, saving]] = [cellsOf('ts'), cellsOf('typescript')];
@@ -61,11 +63,9 @@ describe('the notebook of docs/rosters.md', () => {
 });
 
 describe('a patch in a notebook', () => {
-  // Trials are slow only where the environment asks for it, which changes no result.
   const PATCHES = notebook({
     Games: `import { matchups, patch } from 'ga-run';
-const pause = new Int32Array(new SharedArrayBuffer(4));
-const pace = () => process.env.PACE && (console.log('.'), Atomics.wait(pause, 0, 0, Number(process.env.PACE)));
+${PACE}
 const roster = matchups({
   units: [{ name: 'Orc', hp: 180, arm: 'axe' }, { name: '__proto__', hp: 100, arm: 'axe' }, { name: '7', hp: 100, arm: 'bow' }],
   tune: { hp: gene.int(50, 200), arm: gene.choice(['axe', 'bow']) },
@@ -75,7 +75,7 @@ const roster = matchups({
     First: 'const first = await patch(roster, { budget: 3000 });',
     Second: 'await patch(roster, { budget: 1500, after: first });',
     Exact: `await patch(problem({ genome: gene.array(gene.real(1, 9), 4), baseline: [1, 2, 3, 4], deterministic: true,
-  fitness: ([a, b, c]) => (pace(), pace(), pace(), pace(), pace(), pace(), pace(), pace(), a * b * c), goal: between(200, 201) }));`,
+  fitness: ([a, b, c]) => (pace(8), a * b * c), goal: between(200, 201) }));`,
   });
   let expected;
   before(async () => {
@@ -85,23 +85,21 @@ const roster = matchups({
   });
 
   it('gives the same records on several workers', async () => {
-    const { start, records } = project({ 'a.ga-run': PATCHES });
-    assert.equal((await start(['run', 'a.ga-run', '--workers', '4'], { env: { PACE: '0.1' } }).ended).code, 0);
-    assert.deepEqual(records(), expected);
+    const home = project({ 'a.ga-run': PATCHES });
+    assert.equal((await startPaced(home, ['run', 'a.ga-run', '--workers', '4'], { isShared: true }).ended).code, 0);
+    assert.deepEqual(home.records(), expected);
   });
 
-  it('goes on after kills, to the same records', async () => {
-    const { start, records } = project({ 'a.ga-run': PATCHES });
+  itInAll('goes on after kills, to the same records', async () => {
+    const home = project({ 'a.ga-run': PATCHES });
     let kills = 0;
     for (; ; kills++) {
-      const { child, output, ended } = start(['run', 'a.ga-run', '--workers', '1'], { env: { PACE: '1.5' } });
       // Fewer trials than the first call has, so it can end only by going on from a checkpoint.
-      child.stdout.on('data', () => output.stdout.length / 2 >= 1300 && child.kill('SIGKILL'));
-      const { code } = await ended;
+      const { code } = await killedAt(home, 1300);
       if (code === 0) break;
       assert.ok(code === null && kills < 30);
     }
     assert.ok(kills >= 3);
-    assert.deepEqual(records(), expected);
+    assert.deepEqual(home.records(), expected);
   });
 });

@@ -15,6 +15,7 @@ import {
 } from 'ga-run';
 import MarkdownIt from 'markdown-it';
 import { crowd, loneChance, loneUnits } from '../support/rosters.ts';
+import { itInAll } from '../support/tiers.ts';
 
 const traitsOf = ({ edits }) => edits.map(({ trait }) => trait);
 const exact = (spec, options) => patch(problem({ deterministic: true, ...spec }), options);
@@ -99,7 +100,7 @@ describe('patch', () => {
     assert.ok(edits[0].now <= 160);
   });
 
-  it('balances a larger roster by its overall rates', async () => {
+  itInAll('balances a larger roster by its overall rates', async () => {
     const run = await patch(crowd(14, { overall: between(0.45, 0.55) }).roster, { budget: 120_000 });
     assert.deepEqual(
       traitsOf(run).map((trait) => trait.split('.')[0]),
@@ -268,7 +269,7 @@ describe('patch', () => {
     assert.match(run.warnings[0], /trials failed and were skipped/);
   });
 
-  it('builds on earlier results, on other seeds, and lets evolve build on it', async () => {
+  itInAll('builds on earlier results, on other seeds, and lets evolve build on it', async () => {
     const first = await patch(squad(), { budget: 20_000 });
     const second = await patch(squad(), { budget: 20_000, after: first });
     assert.notEqual(second.digest, first.digest);

@@ -4,6 +4,7 @@ import { duel, gene, measure } from 'ga-run';
 import { traitsTable } from '../../src/views/candidates.ts';
 import { launchChromium } from '../support/programs.ts';
 import { notebook, project, until } from '../support/project.ts';
+import { describeInAll } from '../support/tiers.ts';
 
 const NAMES = ['=1+1', '<b>x</b>', '__proto__', `a"b'.c[0]`];
 
@@ -21,7 +22,7 @@ await measure(roster, [roster.baseline]);`,
   Duel: "await measure(duel({ genome: gene.real(0, 1), match: (a, b) => Number(a > b) }), [0.5, 0.9, 0.1], { labels: ['Fair', 'Good', 'Poor'] });",
 });
 
-describe("a roster's report", () => {
+describeInAll("a roster's report", () => {
   let browser, page;
   const errors = [];
   const figure = (title) => page.locator('figure', { has: page.locator('figcaption', { hasText: title }) });

@@ -4,6 +4,7 @@ import { buildSync } from 'esbuild';
 import { evolve } from 'ga-run';
 import { between, createRng, gene, ladder, maximize, minimize, optimizer, target, wave } from 'ga-run/runtime';
 import { ROOT } from '../support/project.ts';
+import { assertMean, study } from '../support/tiers.ts';
 
 const genome = gene.object({ speed: gene.real(0, 1), points: gene.allocation(['a', 'b', 'c'], 12) });
 const scoreOf = ({ speed, points }) => speed + points.a;
@@ -126,11 +127,15 @@ describe('ladder', () => {
 
   const PLAYERS = { weak: () => 750, usual: () => 1000, strong: () => 1250, improving: (game) => 850 + 2 * game };
   for (const [name, skillAt] of Object.entries(PLAYERS)) {
-    it(`holds ${name} players within 5 points after 50 games`, () => {
-      const later = Array.from({ length: 100 }, (_, seed) =>
+    study(`holds ${name} players within 5 points after 50 games`, { few: 20, many: 100 }, (seeds) => {
+      const later = Array.from({ length: seeds }, (_, seed) =>
         season(ladder(bank, { winRatio: 0.6, seed }), skillAt, 100, createRng(seed)).slice(50),
-      ).flat();
-      assert.ok(Math.abs(later.reduce((a, b) => a + b) / later.length - 0.6) < 0.05);
+      );
+      assertMean(
+        later.map((chances) => chances.reduce((a, b) => a + b) / chances.length),
+        0.6,
+        0.05,
+      );
     });
   }
 

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { createRng } from 'ga-run';
 import { fight, shipped, talents } from '../../samples/builds/game.ts';
+import { describeInAll } from '../support/tiers.ts';
 
 const LOOP = ['leech', 'ward', 'riposte'];
 const recordOf = (name) =>
@@ -17,7 +18,7 @@ function over(cap, numbers) {
   return picks(4).filter((build) => rate(build, 300) > cap - 0.06 && rate(build, 5000) > cap);
 }
 
-describe('the builds sample', () => {
+describeInAll('the builds sample', () => {
   it('ships with the loop as its only broken combination, which its hunt has found', () => {
     assert.equal(picks(4).length, 1365);
     assert.deepEqual(

@@ -7,6 +7,7 @@ import { simulator } from 'ga-run';
 import { isRunning } from '../support/processes.ts';
 import { needs } from '../support/programs.ts';
 import { newFolder, project, until } from '../support/project.ts';
+import { describeInAll } from '../support/tiers.ts';
 
 const BRIEFLY = ['--set', 'budget=200', '--set', 'confirm=40', '--workers', '1', '--json'];
 
@@ -121,7 +122,7 @@ for (const [engine, commandOf] of Object.entries(ECHOES)) {
   });
 }
 
-describe("an engine's notebook", () => {
+describeInAll("an engine's notebook", () => {
   it('runs Python', async function () {
     needs(this, 'python3');
     await winnerOf(await copyOf('python'), 'python');

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { createRng, readTable } from 'ga-run';
 import { columns, fight, TIME_LIMIT, type Unit } from '../../samples/roster/game.ts';
+import { itInAll } from '../support/tiers.ts';
 
 function winRatio(a: Unit, b: Unit, fights = 3000): number {
   const rng = createRng(1);
@@ -68,7 +69,7 @@ describe('the roster sample', () => {
       return all.map((a) => all.reduce((sum, b) => sum + (a === b ? 0 : winRatio(a, b, 600)), 0) / (all.length - 1));
     };
 
-    it('balances the roster in fights of another seed', () => {
+    itInAll('balances the roster in fights of another seed', () => {
       assert.ok(overall(sheet).filter((rate) => Math.abs(rate - 0.5) > 0.05).length >= 5);
       for (const rate of overall(balanced)) assert.ok(Math.abs(rate - 0.5) < 0.05, String(rate));
       assert.ok(winRatio(sheet.Pikeman, sheet.Knight) < 0.65 && winRatio(balanced.Pikeman, balanced.Knight) > 0.65);

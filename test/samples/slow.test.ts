@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { cpSync } from 'node:fs';
 import { simulator } from 'ga-run';
-import { overSeeds, share } from '../bench/support.ts';
+import { overSeeds } from '../bench/support.ts';
 import { project, ROOT } from '../support/project.ts';
+import { assertShare, itInAll, study } from '../support/tiers.ts';
 
 const folder = `${ROOT}/samples/slow`;
 // The second argument is the game's speed.
@@ -11,19 +12,21 @@ const args = [`${folder}/ambush.mjs`, '1e9'];
 describe('the slow sample', () => {
   const game = simulator({ command: process.execPath, args, files: [args[0]] });
 
-  it('has recorded winners that lie near their targets on other games', async () => {
+  study('has recorded winners that lie near their targets on other games', { few: 200, many: 1500 }, async (seeds) => {
     for (const [name, wanted] of [
       ['tune-the-ambush', 0.6],
       ['make-it-easier', 0.7],
     ]) {
       const [{ genome }] = JSON.parse(project({}, folder).read(`slow.runs/${name}.json`)).result.finalists;
-      const games = await overSeeds(1500, (seed) => game({ wolves: genome, seed: Math.imul(seed, 2654435761) >>> 0 }));
-      const won = share(games.map((one) => one.won));
-      assert.ok(Math.abs(won - wanted) < 0.07, `${name}: ${won}`);
+      const games = await overSeeds(seeds, (seed) => game({ wolves: genome, seed: Math.imul(seed, 2654435761) >>> 0 }));
+      assertShare(
+        games.map((one) => one.won),
+        { least: wanted - 0.07, most: wanted + 0.07 },
+      );
     }
   });
 
-  it('plays only the new games after its second budget is raised', async () => {
+  itInAll('plays only the new games after its second budget is raised', async () => {
     const home = project();
     for (const name of ['slow.ga-run', 'ambush.mjs']) cpSync(`${folder}/${name}`, home.path(name));
     home.edit('slow.ga-run', "args: ['ambush.mjs']", "args: ['ambush.mjs', '1e9']");

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { createRng, evolve, gene, problem, target } from 'ga-run';
 import { algorithm1 } from '../../samples/threat/algorithm1.ts';
 import { difficultyOf, threatOf } from '../../samples/threat/platform.ts';
+import { itInAll } from '../support/tiers.ts';
 
 // The notebook's genome and problem.
 const caps = { damage: 20, frequency: 2, health: 200, speed: 8 };
@@ -86,7 +87,7 @@ describe('samples/threat', () => {
   });
 
   describe('the default search', () => {
-    it('gives Table 1 with a mean error under 0.1% and none over 0.5%, within the caps', async () => {
+    itInAll('gives Table 1 with a mean error under 0.1% and none over 0.5%, within the caps', async () => {
       const errors = [];
       for (const wanted of [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]) {
         const { genome } = (await evolve(platform, { params: { wanted }, budget: 100 * 100 })).best;

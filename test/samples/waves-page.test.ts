@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import { players, statsOf } from '../../samples/waves/build.ts';
 import { launchChromium } from '../support/programs.ts';
+import { itInAll } from '../support/tiers.ts';
 
 const folder = join(import.meta.dirname, '../../samples/waves/page');
 
@@ -85,7 +86,7 @@ describe('samples/waves/page', () => {
     assert.ok(end.x > start.x + 20 && end.y < start.y - 20, JSON.stringify({ start, end }));
   });
 
-  it('plays the build that was chosen by keyboard', async () => {
+  itInAll('plays the build that was chosen by keyboard', async () => {
     for (const key of ['Tab', 'End', 'Enter']) await page.keyboard.press(key);
     await pass(0.25);
     const health = 9 * statsOf(players.brawler).health;
@@ -129,7 +130,7 @@ describe('samples/waves/page', () => {
     assert.equal(await status(), 'Wave 2 is over. Press Enter for the next.');
   });
 
-  it('says what a fall is, and is lost at the twelfth', async () => {
+  itInAll('says what a fall is, and is lost at the twelfth', async () => {
     assert.match(
       await page.innerText('header'),
       /health runs out, you fall and get up .* After 12 falls you have lost/,
@@ -145,7 +146,7 @@ describe('samples/waves/page', () => {
     assert.equal(await score(), last);
   });
 
-  it('pauses by key, by button and when the window loses the focus', async () => {
+  itInAll('pauses by key, by button and when the window loses the focus', async () => {
     await click('Start wave 1');
     await hold('Space', 3);
     const press = (key) => () => page.keyboard.press(key);
@@ -166,7 +167,7 @@ describe('samples/waves/page', () => {
     }
   });
 
-  it('restarts in mid-wave, with nothing left of the game before', async () => {
+  itInAll('restarts in mid-wave, with nothing left of the game before', async () => {
     const fresh = await page.innerText('body');
     await playWave();
     const first = await page.innerText('body');
@@ -178,7 +179,7 @@ describe('samples/waves/page', () => {
     assert.equal(await page.innerText('body'), first);
   });
 
-  it('shows every wave beside the others, and is won after the tenth', async () => {
+  itInAll('shows every wave beside the others, and is won after the tenth', async () => {
     const expected = [];
     for (let wave = 1; wave <= 10; wave++) {
       await playWave();
@@ -204,7 +205,7 @@ describe('samples/waves/page', () => {
     assert.equal(await status(), 'Press Enter to start.');
   });
 
-  it('fits narrow and low windows', async () => {
+  itInAll('fits narrow and low windows', async () => {
     await playWave();
     for (const [width, height] of [
       [1024, 600],

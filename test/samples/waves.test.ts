@@ -15,6 +15,7 @@ import {
   step,
 } from '../../samples/waves/game.ts';
 import { report } from '../../samples/waves/threat.ts';
+import { itInAll } from '../support/tiers.ts';
 
 const none: Points = { health: 0, damage: 0, attackSpeed: 0, range: 0, movement: 0 };
 const even: Points = { health: 2, damage: 2, attackSpeed: 2, range: 2, movement: 2 };
@@ -166,7 +167,7 @@ describe('samples/waves', () => {
     const turret: Build = { ...players.brawler, attack: 'ranged' };
     const leaning = (name: keyof Points): Points => ({ ...even, [name]: 4 });
 
-    it('has a use for every attribute', () => {
+    itInAll('has a use for every attribute', () => {
       for (const name of attributes) {
         const spread = Object.fromEntries(attributes.map((other) => [other, other === name ? 0 : 3])) as Points;
         const helps = [archer, swordsman].some((enemy) =>

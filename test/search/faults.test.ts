@@ -6,6 +6,7 @@ import { kindOf } from '../../src/genome/define.ts';
 import { rouletteWeights, selectors } from '../../src/search/methods/selection.ts';
 import { bestFirst, FAILED } from '../../src/search/score.ts';
 import { exact, noisy, total, warningsOf, watched } from '../support/problems.ts';
+import { isAll, itInAll, study } from '../support/tiers.ts';
 
 describe('a fitness that gives no number', () => {
   for (const bad of [NaN, Infinity, 'seven', undefined]) {
@@ -54,9 +55,9 @@ describe('a game whose trials fail, with those skipped', () => {
     });
   }
 
-  it('is searched to the end where few fail, or only those of some genomes', async () => {
+  study('is searched to the end where few fail, or only those of some genomes', { few: 1, many: 5 }, async (seeds) => {
     for (const chanceFor of [() => 0.06, ({ a }) => Number(a < 0.6), ({ a }) => 0.7 * (1 - a) ** 2]) {
-      for (let seed = 1; seed <= 5; seed++) {
+      for (let seed = 1; seed <= seeds; seed++) {
         const [run] = await warningsOf(() => evolve(failing(chanceFor)[0], { seed, onError: 'skip' }));
         assert.ok(run.trials > 19_000);
       }
@@ -98,7 +99,7 @@ describe('metrics so large that arithmetic on them overflows', () => {
   const GOALS = [maximize(), target(0.5, { within: 0.1 }), between(1e199, Infinity), minimize({ of: 'sd' })];
 
   it('never lead to a genome that its gene cannot hold', async () => {
-    for (const size of [1e160, 1e200, 1.7e308]) {
+    for (const size of isAll ? [1e160, 1e200, 1.7e308] : [1.7e308]) {
       for (const goal of GOALS) {
         const fitness = ({ level }, { rng }) => size * rng.float() * ((1 + level) / 6);
         const [subject, tried] = watched(noisy({ genome, goal, fitness }));
@@ -203,7 +204,7 @@ describe('the GA', () => {
     }
   });
 
-  it('keeps only summaries of 5,000 generations of 200', async () => {
+  itInAll('keeps only summaries of 5,000 generations of 200', async () => {
     const run = await evolve(exact(), { algorithm: 'ga', population: 200, generations: 5000 });
     assert.ok(JSON.stringify(run).length / 5000 < 300);
   });

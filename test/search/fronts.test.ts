@@ -8,17 +8,18 @@ import { addValue } from '../../src/trials/tally.ts';
 import { FRONTS, judgeFront } from '../bench/fronts.ts';
 import { median, overSeeds, share } from '../bench/support.ts';
 import { total, warningsOf, watched } from '../support/problems.ts';
+import { assertShare, study } from '../support/tiers.ts';
 
 const two = FRONTS['two noisy numbers'];
 
 describe("the front of 'nsga2' under noise", () => {
-  it('lies near the true one, with few dominated points and true intervals', async () => {
-    const runs = await overSeeds(40, (seed) => judgeFront(two, { seed, budget: 10_000 }));
+  study('lies near the true one, with few dominated points and true intervals', { few: 6, many: 40 }, async (seeds) => {
+    const runs = await overSeeds(seeds, (seed) => judgeFront(two, { seed, budget: 10_000 }));
     const all = (field) => runs.flatMap((run) => run[field]);
     assert.equal(total(all('seemBeaten')), 0);
     assert.ok(total(all('beaten')) < 0.05 * total(all('points')));
     assert.ok(median(all('points')) >= 6 && median(all('toFront')) < 0.04);
-    assert.ok(share(all('covered')) >= 0.92 && share(all('covered')) <= 0.98, `${share(all('covered'))}`);
+    assertShare(all('covered'), { least: 0.92, most: 0.98 });
   });
 
   it('is still a front beside a target', async () => {

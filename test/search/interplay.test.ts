@@ -9,6 +9,7 @@ import { rotation } from '../bench/exact.ts';
 import { lowest, rastrigin, shiftOf } from '../bench/problems.ts';
 import { median, overSeeds } from '../bench/support.ts';
 import { total, watched } from '../support/problems.ts';
+import { study } from '../support/tiers.ts';
 
 const shift = shiftOf(10, 7);
 const turn = rotation(shift, 'another');
@@ -37,8 +38,8 @@ describe('the test of interplay', () => {
 });
 
 describe('the search without noise, where traits interact', () => {
-  it('passes over the local optima of a rotated Rastrigin', async () => {
-    const bests = await overSeeds(7, async (seed) => (await evolve(rotated, { seed, budget: 20_000 })).best);
+  study('passes over the local optima of a rotated Rastrigin', { few: 3, many: 7 }, async (seeds) => {
+    const bests = await overSeeds(seeds, async (seed) => (await evolve(rotated, { seed, budget: 20_000 })).best);
     assert.ok(median(bests.map(({ metrics }) => metrics.fitness.mean)) <= 3);
   });
 

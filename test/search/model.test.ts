@@ -9,8 +9,9 @@ import { trialServer } from '../../src/trials/play.ts';
 import { attempt, errorsOf, quietEvolve } from '../bench/attempts.ts';
 import { boss } from '../bench/fights.ts';
 import { NOISY, OFFSETS, UNREACHABLE } from '../bench/problems.ts';
-import { median, overSeeds, share } from '../bench/support.ts';
+import { median, overSeeds } from '../bench/support.ts';
 import { chanceOf, noisy, watched } from '../support/problems.ts';
+import { assertShare, study } from '../support/tiers.ts';
 
 const logistic = (z) => 1 / (1 + Math.exp(-z));
 const pair = gene.object({ a: gene.real(0, 1), b: gene.real(0, 1) });
@@ -22,7 +23,7 @@ function methodsFor(subject, settings) {
   return method.names(method.start()).join();
 }
 
-const winners = (subject, budget, seeds = 9, more = {}) =>
+const winners = (subject, budget, seeds, more = {}) =>
   overSeeds(seeds, async (seed) => (await quietEvolve(subject, { seed, budget, ...more })).best.genome);
 
 function assertNear(values, wanted, within) {
@@ -42,12 +43,16 @@ describe('the search with a model', () => {
       assert.equal(methodsFor(noisy(), settings), 'ga');
   });
 
-  it('lands within a few points in 300 trials, on a smooth game and on a fight', async () => {
-    for (const game of [NOISY.reals.make(OFFSETS.hard), boss()]) {
-      const [middle, high] = errorsOf(await overSeeds(15, (seed) => attempt(game, seed, 300)));
-      assert.ok(middle < 0.04 && high < 0.1, `${middle}, ${high}`);
-    }
-  });
+  study(
+    'lands within a few points in 300 trials, on a smooth game and on a fight',
+    { few: 5, many: 15 },
+    async (seeds) => {
+      for (const game of [NOISY.reals.make(OFFSETS.hard), boss()]) {
+        const [middle, high] = errorsOf(await overSeeds(seeds, (seed) => attempt(game, seed, 300)));
+        assert.ok(middle < 0.04 && high < 0.1, `${middle}, ${high}`);
+      }
+    },
+  );
 
   it('asks for at least eight trials at a time', async () => {
     const subjects = [
@@ -64,9 +69,9 @@ describe('the search with a model', () => {
       }
   });
 
-  it('meets a mean, a percentile and a spread', async () => {
+  study('meets a mean, a percentile and a spread', { few: 3, many: 9 }, async (seeds) => {
     const fitness = ({ a, b }, { rng }) => ({ seconds: 20 + 80 * a + rng.normal(0, 1 + 9 * b) });
-    const tuned = (goal) => winners(problem({ genome: pair, fitness, goal: { seconds: goal } }), 500);
+    const tuned = (goal) => winners(problem({ genome: pair, fitness, goal: { seconds: goal } }), 500, seeds);
     assertNear(
       (await tuned(target(60, { within: 2 }))).map(({ a }) => 20 + 80 * a),
       60,
@@ -81,7 +86,7 @@ describe('the search with a model', () => {
     );
   });
 
-  it('meets a goal in each case', async () => {
+  study('meets a goal in each case', { few: 3, many: 9 }, async (seeds) => {
     const chance = ({ a, b }, skill) => logistic(8 * (a - 0.5) + 3 * b * skill);
     const subject = problem({
       genome: pair,
@@ -89,7 +94,7 @@ describe('the search with a model', () => {
       fitness: (genome, trial) => trial.rng.chance(chance(genome, trial.case)),
       goal: perCase({ novice: target(0.3, { within: 0.05 }), expert: target(0.8, { within: 0.05 }) }),
     });
-    const found = await winners(subject, 800);
+    const found = await winners(subject, 800, seeds);
     assertNear(
       found.map((genome) => chance(genome, -1)),
       0.3,
@@ -102,29 +107,35 @@ describe('the search with a model', () => {
     );
   });
 
-  it('finds the one choice or variant that can reach the target, and never breaks a constraint', async () => {
-    const genome = gene.object({
-      armour: gene.choice(['cloth', 'mail', 'plate']),
-      weapon: gene.oneOf({
-        bow: gene.object({ range: gene.int(1, 40) }),
-        axe: gene.object({ weight: gene.int(1, 40) }),
-      }),
-    });
-    const chance = ({ armour, weapon }) =>
-      logistic((armour === 'mail' ? 0 : -4) + (weapon.kind === 'bow' ? weapon.range / 10 - 2 : weapon.weight / 40 - 3));
-    const [subject, tried] = watched(
-      problem({
-        genome,
-        constraints: { 'bows are short': ({ weapon }) => !(weapon.range > 35) },
-        fitness: (unit, { rng }) => rng.chance(chance(unit)),
-        goal: target(0.7, { within: 0.05 }),
-      }),
-    );
-    assertNear((await winners(subject, 500)).map(chance), 0.7, 0.04);
-    assert.ok(tried.every(({ weapon }) => !(weapon.range > 35)));
-  });
+  study(
+    'finds the one choice or variant that can reach the target, and never breaks a constraint',
+    { few: 3, many: 9 },
+    async (seeds) => {
+      const genome = gene.object({
+        armour: gene.choice(['cloth', 'mail', 'plate']),
+        weapon: gene.oneOf({
+          bow: gene.object({ range: gene.int(1, 40) }),
+          axe: gene.object({ weight: gene.int(1, 40) }),
+        }),
+      });
+      const chance = ({ armour, weapon }) =>
+        logistic(
+          (armour === 'mail' ? 0 : -4) + (weapon.kind === 'bow' ? weapon.range / 10 - 2 : weapon.weight / 40 - 3),
+        );
+      const [subject, tried] = watched(
+        problem({
+          genome,
+          constraints: { 'bows are short': ({ weapon }) => !(weapon.range > 35) },
+          fitness: (unit, { rng }) => rng.chance(chance(unit)),
+          goal: target(0.7, { within: 0.05 }),
+        }),
+      );
+      assertNear((await winners(subject, 500, seeds)).map(chance), 0.7, 0.04);
+      assert.ok(tried.every(({ weapon }) => !(weapon.range > 35)));
+    },
+  );
 
-  it('tunes a list', async () => {
+  study('tunes a list', { few: 3, many: 9 }, async (seeds) => {
     const chance = (army) => logistic(4 - army.reduce((all, hp) => all + hp, 0) / 50);
     const genome = gene.list(gene.int(10, 100), { min: 1, max: 8 });
     const subject = problem({
@@ -132,22 +143,22 @@ describe('the search with a model', () => {
       fitness: (army, { rng }) => rng.chance(chance(army)),
       goal: target(0.5, { within: 0.05 }),
     });
-    assertNear((await winners(subject, 500)).map(chance), 0.5, 0.04);
+    assertNear((await winners(subject, 500, seeds)).map(chance), 0.5, 0.04);
   });
 
-  it('maximizes under noise, and minimizes within a band', async () => {
+  study('maximizes under noise, and minimizes within a band', { few: 3, many: 9 }, async (seeds) => {
     const height = ({ a, b }) => 10 - 20 * ((a - 0.3) ** 2 + (b - 0.8) ** 2);
     const peak = problem({
       genome: pair,
       fitness: (genome, { rng }) => rng.normal(height(genome), 2),
       goal: maximize(),
     });
-    assertNear((await winners(peak, 500)).map(height), 10, 0.1);
+    assertNear((await winners(peak, 500, seeds)).map(height), 10, 0.1);
     const cheapest = noisy({
       fitness: (genome, { rng }) => ({ won: rng.chance(chanceOf(genome)), cost: genome.a + 3 * genome.b }),
       goal: { won: atLeast(0.4), cost: minimize() },
     });
-    const found = await winners(cheapest, 2000);
+    const found = await winners(cheapest, 2000, seeds);
     assertNear(
       found.map(({ b }) => b),
       0,
@@ -156,9 +167,9 @@ describe('the search with a model', () => {
     assertNear(found.map(chanceOf), 0.5, 0.06);
   });
 
-  it('comes as near as it can to a target that is out of reach', async () => {
+  study('comes as near as it can to a target that is out of reach', { few: 1, many: 5 }, async (seeds) => {
     for (const game of Object.values(UNREACHABLE))
-      assert.ok(errorsOf(await overSeeds(5, (seed) => attempt(game, seed)))[0] < 0.025);
+      assert.ok(errorsOf(await overSeeds(seeds, (seed) => attempt(game, seed)))[0] < 0.025);
   });
 
   it('keeps finalists that differ and all lie near the target', async () => {
@@ -171,21 +182,27 @@ describe('the search with a model', () => {
     }
   });
 
-  it('stops early when asked to, once it is sure', async () => {
-    const runs = await overSeeds(9, (seed) => quietEvolve(noisy(), { seed, stopWhenMet: true }));
+  study('stops early when asked to, once it is sure', { few: 3, many: 9 }, async (seeds) => {
+    const runs = await overSeeds(seeds, (seed) => quietEvolve(noisy(), { seed, stopWhenMet: true }));
     assert.ok(runs.every(({ stopped, trials }) => stopped === 'goal' && trials < 12_000));
-    assert.ok(share(runs.map(({ best }) => Math.abs(chanceOf(best.genome) - 0.35) < 0.05)) > 0.85);
+    assertShare(
+      runs.map(({ best }) => Math.abs(chanceOf(best.genome) - 0.35) < 0.05),
+      { least: 0.85 },
+    );
   });
 
-  it('keeps away from genomes whose trials fail', async () => {
+  study('keeps away from genomes whose trials fail', { few: 3, many: 9 }, async (seeds) => {
     const subject = noisy({
       fitness(genome, { rng }) {
         if (genome.b < 0.5 && rng.chance(0.5)) throw new Error('the game crashed');
         return { won: rng.chance(chanceOf(genome)) };
       },
     });
-    const found = await winners(subject, 600, 9, { onError: 'skip' });
-    assert.ok(share(found.map(({ b }) => b >= 0.5)) > 0.85);
+    const found = await winners(subject, 600, seeds, { onError: 'skip' });
+    assertShare(
+      found.map(({ b }) => b >= 0.5),
+      { least: 0.85 },
+    );
     assertNear(found.map(chanceOf), 0.35, 0.04);
   });
 

@@ -14,28 +14,32 @@ import {
   tour,
   zdt1,
 } from '../bench/problems.ts';
-import { median, overSeeds, share } from '../bench/support.ts';
+import { median, overSeeds } from '../bench/support.ts';
 import { chanceOf, noisy, total, warningsOf, watched } from '../support/problems.ts';
+import { assertShare, study } from '../support/tiers.ts';
 
 describe('the default search under noise', () => {
   for (const [name, { make, required }] of Object.entries(NOISY)) {
-    it(`hits the win ratio of "${name}"`, async () => {
-      const runs = await overSeeds(16, async (seed) => {
+    study(`hits the win ratio of "${name}"`, { few: 3, many: 16 }, async (seeds) => {
+      const runs = await overSeeds(seeds, async (seed) => {
         const { problem: subject, budget, truths, targets } = make(seed % 2 ? OFFSETS.easy : OFFSETS.hard);
         const { best } = await evolve(subject, { seed, budget });
         return [Math.max(...truths(best.genome).map((truth, i) => Math.abs(truth - targets[i]))), best.verdict];
       });
       assert.ok(median(runs.map(([error]) => error)) <= 1.4 * required[0]);
-      assert.ok(share(runs.map(([, verdict]) => verdict === 'met')) >= required[2] - 0.07);
+      assertShare(
+        runs.map(([, verdict]) => verdict === 'met'),
+        { least: required[2] - 0.07 },
+      );
     });
   }
 
-  it('prints intervals that hold the truth', async () => {
-    const held = await overSeeds(300, async (seed) => {
+  study('prints intervals that hold the truth', { few: 40, many: 300 }, async (seeds) => {
+    const held = await overSeeds(seeds, async (seed) => {
       const { best } = await evolve(noisy(), { seed, budget: 1500, algorithm: 'ga' });
       return best.goals[0].low <= chanceOf(best.genome) && chanceOf(best.genome) <= best.goals[0].high;
     });
-    assert.ok(share(held) >= 0.92 && share(held) <= 0.98, `${share(held)}`);
+    assertShare(held, { least: 0.92, most: 0.98 });
   });
 
   it('counts every trial, and keeps to every budget', async () => {
@@ -62,36 +66,40 @@ describe('the default search under noise', () => {
     assert.equal(seeds.slice(-1000).filter((seed) => earlier.has(seed)).length, 0);
   });
 
-  it("ends an unreachable target as 'missed', with the nearest genome", async () => {
+  study("ends an unreachable target as 'missed', with the nearest genome", { few: 3, many: 20 }, async (seeds) => {
     const genome = gene.object({ a: gene.real(0, 0.4), b: gene.real(0, 0.4) });
-    const gaps = await overSeeds(20, async (seed) => {
+    const gaps = await overSeeds(seeds, async (seed) => {
       const { best } = await evolve(noisy({ genome }), { seed });
       assert.equal(best.verdict, 'missed');
       return chanceOf({ a: 0.4, b: 0.4 }) - chanceOf(best.genome);
     });
-    assert.ok(median(gaps) < 0.005 && share(gaps.map((gap) => gap < 0.025)) >= 0.9, `${gaps}`);
+    assert.ok(median(gaps) < 0.005, `${gaps}`);
+    assertShare(
+      gaps.map((gap) => gap < 0.025),
+      { least: 0.9 },
+    );
   });
 
-  it('gets off a plateau on which the player always wins', async () => {
+  study('gets off a plateau on which the player always wins', { few: 3, many: 20 }, async (seeds) => {
     const chance = (x) => Math.min(1, 0.2 + 0.8 * (Math.hypot(...x.map((value) => value - 0.7)) / 0.22) ** 2);
     const subject = problem({
       genome: gene.array(gene.real(0, 1), 4),
       fitness: (x, { rng }) => rng.chance(chance(x)),
       goal: target(0.6, { within: 0.05 }),
     });
-    const chances = await overSeeds(20, async (seed) => chance((await evolve(subject, { seed })).best.genome));
+    const chances = await overSeeds(seeds, async (seed) => chance((await evolve(subject, { seed })).best.genome));
     assert.deepEqual(
       chances.filter((one) => Math.abs(one - 0.6) > 0.1),
       [],
     );
   });
 
-  it('ends inside the band where only whole blows count', async () => {
-    const inside = await overSeeds(30, async (seed) => {
+  study('ends inside the band where only whole blows count', { few: 4, many: 30 }, async (seeds) => {
+    const inside = await overSeeds(seeds, async (seed) => {
       const { best } = await evolve(stairs.problem, { seed, budget: stairs.budget });
       return Math.abs(stairs.truths(best.genome)[0] - 0.6) < 0.03;
     });
-    assert.ok(share(inside) >= 0.9, `${share(inside)}`);
+    assertShare(inside, { least: 0.9 });
   });
 
   it('meets three skill bands and a 90th-percentile fight length', async () => {
@@ -142,15 +150,18 @@ describe('the default search under noise', () => {
     assert.ok(Math.abs(best.metrics.loot.trials - 2500) < 150);
   });
 
-  it('maximizes without flattering its winner', async () => {
+  study('maximizes without flattering its winner', { few: 3, many: 9 }, async (seeds) => {
     const truth = (x) => -total(x.map((value) => (value - 0.3) ** 2));
     const subject = problem({
       genome: gene.array(gene.real(0, 1), 4),
       fitness: (x, { rng }) => rng.normal(truth(x), 0.5),
     });
-    const runs = await overSeeds(9, async (seed) => (await evolve(subject, { seed })).best);
+    const runs = await overSeeds(seeds, async (seed) => (await evolve(subject, { seed })).best);
     assert.ok(median(runs.map(({ genome }) => truth(genome))) > -0.02);
-    assert.ok(Math.abs(median(runs.map(({ genome, metrics }) => metrics.fitness.mean - truth(genome)))) < 0.008);
+    assert.ok(
+      Math.abs(median(runs.map(({ genome, metrics }) => metrics.fitness.mean - truth(genome)))) <
+        0.024 / Math.sqrt(seeds),
+    );
   });
 
   it('warns of a band that the budget cannot confirm, and of a game that never varies', async () => {
@@ -169,8 +180,8 @@ describe('the search without noise', () => {
     Sphere: [lowest((x) => sphere(x, shift), 10, -5.12, 5.12), 5000, 1e-8],
   };
   for (const [name, [subject, budget, required]] of Object.entries(FUNCTIONS)) {
-    it(`solves ${name}`, async () => {
-      const bests = await overSeeds(5, async (seed) => (await evolve(subject, { seed, budget })).best);
+    study(`solves ${name}`, { few: 3, many: 5 }, async (seeds) => {
+      const bests = await overSeeds(seeds, async (seed) => (await evolve(subject, { seed, budget })).best);
       assert.ok(median(bests.map(({ metrics }) => metrics.fitness.mean)) <= required);
     });
   }

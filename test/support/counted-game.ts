@@ -2,19 +2,33 @@
 import { existsSync } from 'node:fs';
 import { notebook, project } from './project.ts';
 
-/** It adds up the `add` of all its inputs so far. The environment can change it in ways that no file shows. */
+/**
+ * It adds up the `add` of all its inputs so far. The environment can change it in ways that no file shows. After
+ * HOLD_AFTER games, it waits for a file named `go`.
+ */
 const GAME = `
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const { BONUS = 0, SLOW_FROM, SLOW_MS, TROUBLE, TROUBLE_AT = 0.5 } = process.env;
+const { BONUS = 0, HOLD_AFTER, SHARED_FROM, SLOW_FROM, SLOW_MS, TROUBLE, TROUBLE_AT = 0.5 } = process.env;
 const [input, output] = process.argv.slice(2);
 let total = 0;
+
+const games = () => readFileSync('games.log', 'utf8').split('\\n').slice(0, -1);
+
+/** It has played over ten such games, and no other process has. */
+function isAlone() {
+  const shared = games().filter((line) => Number(/"x":([^,]+)/.exec(line)?.[1]) >= SHARED_FROM);
+  const own = shared.filter((line) => line.startsWith(process.pid + ' ')).length;
+  return own > 10 && shared.length - own <= 10;
+}
 
 async function play(text) {
   const { x = 0, seed = 0, add = 0, reads, writes } = JSON.parse(text);
   appendFileSync('games.log', process.pid + ' ' + text + '\\n');
+  if (HOLD_AFTER && games().length > HOLD_AFTER) while (!existsSync('go')) await sleep(10);
+  if (x >= SHARED_FROM && isAlone()) await sleep(300);
   if (x >= SLOW_FROM) await sleep(Number(SLOW_MS));
   const luck = ((Math.imul(seed, 2654435761) >>> 0) % 1000) / 1000;
   const trouble = luck < TROUBLE_AT && TROUBLE;

@@ -4,6 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { ownProgram, release } from '../../src/host/owned.ts';
 import { launchChromium, needs } from './programs.ts';
 import { newFolder, project, ROOT, until, WAIT_MS } from './project.ts';
 
@@ -27,6 +28,9 @@ const SETTINGS = {
   'workbench.welcomePage.walkthroughs.openOnInstall': false,
   // An editor that is still opening takes the focus, which would close a picker.
   'workbench.quickOpen.closeOnFocusLost': false,
+  // Without a graphics card, every frame of an animation costs a core.
+  'workbench.reduceMotion': 'on',
+  'editor.cursorBlinking': 'solid',
   'chat.disableAIFeatures': true,
   'files.autoSave': 'off',
   'files.hotExit': 'off',
@@ -65,15 +69,25 @@ async function startServer(context, isTrusted) {
   let log = '';
   server.stdout.on('data', (text) => (log += text));
   server.stderr.resume();
-  const stop = () => process.kill(-server.pid, 'SIGKILL');
+  const owned = ownProgram(server);
+  const stop = () => release([owned]);
   process.once('exit', stop);
   const [url] = await until(() => /http:\/\/127\.0\.0\.1:\d+/.exec(log), 'code-server listens');
   const writeSettings = (values) => data.write('Machine/settings.json', JSON.stringify(values));
   return { url, writeSettings, close: () => (process.off('exit', stop), stop(), once(server, 'exit')) };
 }
 
-/** Whether it is on screen within a few seconds. */
-export const appears = (locator, timeout = 5000) =>
+/**
+ * For an act that the editor may drop without a sign. Each attempt is given twice as long as the last to show that it
+ * took, so that on a slow machine one is given long enough.
+ */
+export function retried(attempt, what, firstMs = 5000) {
+  let attempts = 0;
+  return until(() => attempt(firstMs * 2 ** attempts++), what);
+}
+
+/** Whether it is on screen in that time. */
+export const appears = (locator, timeout) =>
   locator.waitFor({ timeout }).then(
     () => true,
     () => false,
@@ -88,19 +102,19 @@ function controlsOf(page, folder) {
   async function pick(typed, label = typed) {
     // Rows without a highlight are from before the typing, and about to give their place to others.
     const row = picker.locator('.monaco-list-row:has(.highlight)', { hasText: label }).first();
-    await until(async () => {
+    await retried(async (ms) => {
       await input.fill('');
       await input.fill(typed);
-      return appears(row);
+      return appears(row, ms);
     }, `the picker offers ${label}`);
     await row.click();
   }
   async function palette(typed, label) {
-    await until(async () => {
+    await retried(async (ms) => {
       // Keys that go to a webview may never reach the editor.
       await page.locator('.part.statusbar').click();
       await page.keyboard.press('F1');
-      return appears(input);
+      return appears(input, ms);
     }, 'the palette opens');
 
     await pick(typed, label);
@@ -139,10 +153,10 @@ function controlsOf(page, folder) {
     },
     /** Renames a file in the explorer, which drops its input whenever it hears that some file has changed. */
     rename: (from, to) =>
-      until(async () => {
+      retried(async (ms) => {
         if (existsSync(join(folder, to))) return true;
         await command('View: Show Explorer');
-        const [explorer, briefly] = [page.locator('.explorer-folders-view'), { timeout: 5000 }];
+        const [explorer, briefly] = [page.locator('.explorer-folders-view'), { timeout: ms }];
         const attempt = async () => {
           await explorer.getByText(from, { exact: true }).click(briefly);
           await page.keyboard.press('F2');
@@ -208,14 +222,18 @@ export function useEditor(prepare, { isTrusted = true } = {}) {
     await page.goto(`${server.url}/?folder=${editor.folder}`);
     await page.locator('.part.statusbar').waitFor();
     // A notebook that is opened before the extension is registered opens as text.
-    await until(async () => {
-      await page.keyboard.press('F1');
-      await page.keyboard.insertText('ga-run: New Notebook');
-      const row = page.locator('.quick-input-widget .monaco-list-row', { hasText: 'ga-run: New Notebook' });
-      const isListed = await appears(row.first(), 1000);
-      await page.keyboard.press('Escape');
-      return isListed;
-    }, 'the extension is registered');
+    await retried(
+      async (ms) => {
+        await page.keyboard.press('F1');
+        await page.keyboard.insertText('ga-run: New Notebook');
+        const row = page.locator('.quick-input-widget .monaco-list-row', { hasText: 'ga-run: New Notebook' });
+        const isListed = await appears(row.first(), ms);
+        await page.keyboard.press('Escape');
+        return isListed;
+      },
+      'the extension is registered',
+      1000,
+    );
   });
   afterEach(async function () {
     const name = this.currentTest.title.replace(/\W+/g, '-').slice(0, 50);

@@ -50,13 +50,6 @@ export function needs(context, name) {
   return context.skip();
 }
 
-/** For a test that is too slow for everyday use. CI runs it. */
-export function onlyInFullRun(context, why) {
-  if (process.env.GA_RUN_REQUIRE_ALL) return;
-  skipped.add(`Skipped "${context.test.fullTitle()}", which ${why}. Run it with: GA_RUN_REQUIRE_ALL=1 npm test`);
-  context.skip();
-}
-
 process.on('exit', () => skipped.forEach((line) => console.log(line)));
 
 /** A browser that can reach nothing but this machine. */
@@ -66,6 +59,7 @@ export const launchChromium = (context) =>
     args: [
       '--disable-background-networking',
       '--disable-component-update',
+      '--disable-gpu',
       '--disable-sync',
       '--disable-quic',
       '--no-first-run',

@@ -5,6 +5,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { shareCompiler } from './shared-compiler.ts';
 
 export const ROOT = join(import.meta.dirname, '../..');
 export const CLI = join(ROOT, 'dist/cli.js');
@@ -17,6 +18,13 @@ export const CERTIFICATES = { NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CER
 delete process.env.NODE_EXTRA_CA_CERTS;
 
 export const newFolder = () => mkdtempSync(join(home, 'p'));
+
+const ALONE = { flags: [], env: {} };
+const compiler = process.env.GA_RUN_TIER ? ALONE : shareCompiler(join(home, 'compiler'));
+
+/** Every file of every sample, its records and what it has shown included. */
+export const sampleFiles = () =>
+  execFileSync('git', ['ls-files', 'samples'], { cwd: ROOT, encoding: 'utf8' }).trim().split('\n');
 
 /** Cells by title, after one that imports the whole library. */
 export const notebook = (cells) =>
@@ -50,8 +58,12 @@ export function project(files = {}, folder = newFolder()) {
   for (const [name, text] of Object.entries(files)) write(name, text);
 
   /** `output` fills as the command goes, and `ended` gives it with the exit code. */
-  function start(args, { node = process.execPath, env = {} } = {}) {
-    const child = spawn(node, [CLI, ...args], { cwd: folder, env: { ...process.env, ...env } });
+  function start(args, { node = process.execPath, cli = CLI, env = {} } = {}) {
+    const own = node === process.execPath ? compiler : ALONE;
+    const child = spawn(node, [...own.flags, cli, ...args], {
+      cwd: folder,
+      env: { ...process.env, ...own.env, ...env },
+    });
     const output = { stdout: '', stderr: '' };
     for (const name of ['stdout', 'stderr'])
       child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));

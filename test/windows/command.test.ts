@@ -7,6 +7,7 @@ import { pathToFileURL } from 'node:url';
 import { FAKE_GAME, workbook } from '../io/support.ts';
 import { CLI, newFolder, notebook, project, ROOT, until } from '../support/project.ts';
 import { openWine, windowsPath } from '../support/wine.ts';
+import { itInAll } from '../support/tiers.ts';
 
 const GAME = `import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
@@ -91,7 +92,7 @@ describe('the command on Windows', () => {
     for (const name of ['tune', 'sweep', 'lines', 'files', 'socket']) assert.match(stdout, new RegExp(`${name}: same`));
   });
 
-  it("writes Linux's records and files to the byte, and then takes them from its cache", async () => {
+  itInAll("writes Linux's records and files to the byte, and then takes them from its cache", async () => {
     windows.git('rm', '-rq', 'a.runs', 'out');
     await succeeds('run', '.\\a.ga-run', '--workers', '2');
     assert.deepEqual(windows.records(), linux.records());
@@ -105,7 +106,7 @@ describe('the command on Windows', () => {
     );
   });
 
-  it("writes Linux's report", async () => {
+  itInAll("writes Linux's report", async () => {
     await Promise.all([
       linux.run('report', 'a.ga-run', '-o', 'a b.html'),
       succeeds('report', 'a.ga-run', '-o', 'a b.html'),
@@ -117,7 +118,7 @@ describe('the command on Windows', () => {
     ['Ctrl+C', 'SIGINT'],
     ['being killed', 'SIGKILL'],
   ])
-    it(`leaves no hung game after ${how}`, async () => {
+    itInAll(`leaves no hung game after ${how}`, async () => {
       const home = project({ 'game.mjs': readFileSync(FAKE_GAME), pids: '' });
       const mark = `game-${home.folder.slice(-6)}`;
       const Run = `const game = simulator({ command: 'node', args: ['game.mjs', '{port}', '{token}', '${mark}'], protocol: 'socket', files: [] });
@@ -134,7 +135,7 @@ describe('the command on Windows', () => {
       await until(() => !isThere(), 'the game has ended');
     });
 
-  it('waits for a file that another program holds, and then names that as the cause', async () => {
+  itInAll('waits for a file that another program holds, and then names that as the cause', async () => {
     // Windows refuses the rename for as long as the file is open. The first is closed after two refusals.
     const script = `import fs from 'node:fs';
       import { syncBuiltinESMExports } from 'node:module';
