@@ -1,6 +1,7 @@
 // The samples' committed records are what their notebooks give.
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
+import { readRecords } from '../../src/records/read.ts';
 import { needs } from '../support/programs.ts';
 import { project, ROOT } from '../support/project.ts';
 import { itIf } from '../support/tiers.ts';
@@ -15,7 +16,8 @@ describe('the records of the sample', function () {
     itIf(name === 'boss')(`${name} verify`, async function () {
       if (PROGRAMS[name]) needs(this, PROGRAMS[name]);
       const { code, stdout, stderr } = await project().run('verify', `${ROOT}/samples/${name}/${name}.ga-run`);
-      assert.match(stdout, /: same$/m);
+      for (const { id } of readRecords(`${ROOT}/samples/${name}/${name}.runs`))
+        assert.ok(stdout.includes(`  ${id}: same\n`), stdout + stderr);
       assert.equal(code, 0, stdout + stderr);
     });
   }
