@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, rmSync } from 'node:fs';
 import { countedGame } from '../support/counted-game.ts';
 import { useEditor } from '../support/editor.ts';
-import { closedGate, GATE } from '../support/gates.ts';
+import { closedGate, GATE, WAIT } from '../support/gates.ts';
 import { isRunning } from '../support/processes.ts';
 import { needs } from '../support/programs.ts';
 import { notebook, until } from '../support/project.ts';
@@ -13,10 +13,10 @@ import { OTHER_NODES } from '../support/tiers.ts';
 const live = (gate) =>
   notebook({
     Live: `
-const pause = new Int32Array(new SharedArrayBuffer(4));
+${WAIT}
 ${GATE}
 let isSlow = true;
-const crawl = () => (isSlow &&= isClosed(${gate.id})) && Atomics.wait(pause, 0, 0, 10);
+const crawl = () => (isSlow &&= isClosed(${gate.id})) && wait(10);
 await evolve(problem({
   genome: gene.array(gene.real(0, 1), 100), deterministic: true,
   fitness: (x) => (crawl(), x.reduce((a, b) => a + b)),

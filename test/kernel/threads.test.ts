@@ -1,10 +1,9 @@
 import assert from 'node:assert/strict';
-import { PACE, startPaced } from '../support/gates.ts';
+import { PACE, startPaced, WAIT } from '../support/gates.ts';
 import { needs } from '../support/programs.ts';
 import { notebook, project } from '../support/project.ts';
 import { isAll, itInAll, OTHER_NODES } from '../support/tiers.ts';
 
-const WAIT = 'const wait = (ms: number) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);';
 const WORKERS = isAll ? ['1', '2', '8'] : ['1', '3'];
 const digests = ({ results }) => results.map(({ result }) => result.digest);
 

@@ -28,7 +28,7 @@ const SETTINGS = {
   'workbench.welcomePage.walkthroughs.openOnInstall': false,
   // An editor that is still opening takes the focus, which would close a picker.
   'workbench.quickOpen.closeOnFocusLost': false,
-  // Without a graphics card, every frame of an animation costs a core.
+  // Without a graphics card, the processor draws every frame of an animation.
   'workbench.reduceMotion': 'on',
   'editor.cursorBlinking': 'solid',
   'chat.disableAIFeatures': true,

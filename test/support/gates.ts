@@ -5,6 +5,9 @@ import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { newFolder, until } from './project.ts';
 
+/** Gives a notebook `wait(ms)`, which blocks its thread; without `ms`, for good. */
+export const WAIT = 'const wait = (ms?: number) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);';
+
 /** Gives a notebook `isClosed(id)`. */
 export const GATE = 'function isClosed(id) { try { return process.kill(Number(id), 0); } catch { return false; } }';
 
@@ -23,7 +26,7 @@ export function closedGate() {
  */
 export const PACE = `import { fstatSync, openSync, writeSync } from 'node:fs';
 import { receiveMessageOnPort, threadId } from 'node:worker_threads';
-const wait = (ms?: number) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+${WAIT}
 const [paced, news] = [JSON.parse(process.env.PACED ?? 'null'), new BroadcastChannel('played').unref()];
 let [clock, isShared] = [0, !paced?.isShared];
 // All threads count in one file, through a descriptor, by which it is no input.

@@ -20,7 +20,7 @@ delete process.env.NODE_EXTRA_CA_CERTS;
 export const newFolder = () => mkdtempSync(join(home, 'p'));
 
 const ALONE = { flags: [], env: {} };
-const compiler = process.env.GA_RUN_TIER ? ALONE : shareCompiler(join(home, 'compiler'));
+let shared;
 
 /** Every file of every sample, its records and what it has shown included. */
 export const sampleFiles = () =>
@@ -59,7 +59,8 @@ export function project(files = {}, folder = newFolder()) {
 
   /** `output` fills as the command goes, and `ended` gives it with the exit code. */
   function start(args, { node = process.execPath, cli = CLI, env = {} } = {}) {
-    const own = node === process.execPath ? compiler : ALONE;
+    const isAlone = node !== process.execPath || process.env.GA_RUN_TIER;
+    const own = isAlone ? ALONE : (shared ??= shareCompiler(join(home, 'compiler')));
     const child = spawn(node, [...own.flags, cli, ...args], {
       cwd: folder,
       env: { ...process.env, ...own.env, ...env },

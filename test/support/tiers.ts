@@ -2,6 +2,7 @@
 // the studies on all their seeds.
 import assert from 'node:assert/strict';
 import binomialCdf from '@stdlib/stats-base-dists-binomial-cdf';
+import { sum } from '../../src/numeric/math.ts';
 
 export const isAll = process.env.GA_RUN_TIER === 'all';
 const isBench = process.env.GA_RUN_TIER === 'bench';
@@ -21,8 +22,6 @@ export const STUDY = '(a study)';
 /** A test over `few` seeds, which the benchmark runs over `many`. `body` is given the number. */
 export const study = (title, { few, many }, body) => it(`${title} ${STUDY}`, () => body(isBench ? many : few));
 
-const total = (values) => values.reduce((a, b) => a + b, 0);
-
 const LUCK = 0.025;
 
 /**
@@ -39,7 +38,7 @@ export function assertShare(values, { least = 0, most = 1 }) {
 
 /** That the mean of independent values lies near what is wanted. A test allows two standard errors more than the benchmark. */
 export function assertMean(values, wanted, within) {
-  const mean = total(values) / values.length;
-  const error = Math.sqrt(total(values.map((value) => (value - mean) ** 2)) / (values.length - 1) / values.length);
+  const mean = sum(values) / values.length;
+  const error = Math.sqrt(sum(values.map((value) => (value - mean) ** 2)) / (values.length - 1) / values.length);
   assert.ok(Math.abs(mean - wanted) < within + (isBench ? 0 : 2 * error), `${mean}, wanted ${wanted} ± ${within}`);
 }
