@@ -151,9 +151,10 @@ describe('many machines', () => {
   });
 
   itInAll('serve two notebooks at once', async () => {
-    await Promise.all(['one', 'two'].map((name) => hire(name)));
     const otherFiles = { ...FILES, 'units.csv': 'edge\n0.5\n' };
     const [one, other] = [submit(), submit(otherFiles)];
+    await Promise.all([one, other].map((run) => run.says('Waiting for a worker')));
+    await Promise.all(['one', 'two'].map((name) => hire(name)));
     await assertLocalRecords(one);
     await other.ended;
     assert.notEqual(other.records()['run.json'], expected['run.json']);

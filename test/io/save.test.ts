@@ -4,6 +4,7 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createRng, curveAt, gene, readTable, save } from 'ga-run';
 import { needs } from '../support/programs.ts';
+import { WAIT_MS } from '../support/project.ts';
 import { file, textOf } from './support.ts';
 
 async function saved(name, value) {
@@ -86,6 +87,7 @@ describe('a saved curve in Godot', () => {
     const output = execFileSync(godot, ['--path', project, '-s', 'read.gd'], {
       encoding: 'utf8',
       stdio: 'pipe',
+      timeout: WAIT_MS,
       env: { ...process.env, HOME: project },
     });
     const heights = output.match(/(?<=^y ).*/gm).map(Number);

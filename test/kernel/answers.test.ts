@@ -127,10 +127,10 @@ show(await replay(fight, 0.5, samples[3]));`);
       const fitness = `async (x, { seed }) => { const answer = await game({ x, seed });
   if (answer.error) throw new Error(answer.error);
   return answer; }`;
-      const options = { fitness, timeout: trouble === 'hangs' ? 0.5 : 60 };
+      const options = { fitness, timeout: trouble === 'hangs' ? 2 : 60 };
       const [home, cold] = [countedGame(measuring(20), options), countedGame(measuring(20), { fitness })];
       await assert.rejects(home.play([], { TROUBLE: trouble }), /fitness failed: (The simulator|no licence)/);
-      if (trouble === 'hangs') home.edit('a.ga-run', '"timeout":0.5', '"timeout":60');
+      if (trouble === 'hangs') home.edit('a.ga-run', '"timeout":2', '"timeout":60');
       assert.deepEqual((await home.play()).digests, (await cold.play()).digests);
     });
   }

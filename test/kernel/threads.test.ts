@@ -21,7 +21,7 @@ ${PACE}
 class Boss { constructor(readonly x: number) {} wins() { return luck() < double(this.x); } }
 const game = problem({ genome: gene.real(0, 0.5), goal: target(0.4, { within: 0.1 }), fitness(x, { seed }) {
   pace();
-  if (seed % 50 === 0) wait(seed % 13);
+  if (seed % ${isAll ? 5 : 50} === 0) wait(seed % 13);
   if (seed % 10 === 0) console.log('thread', threadId);
   return new Boss(x).wins();
 } });`,
@@ -61,7 +61,8 @@ const [{ metrics, samples }] = await measure(game, [{ stats: [0, 1] }], { trials
 console.log('frozen', metrics.frozen.mean, 'on', new Set(samples.map(({ outcome }) => outcome.threadId)).size);`,
       }),
     });
-    const { stdout } = await startPaced(home, ['run', 'a.ga-run', '--workers', '2'], { isShared: true }).ended;
+    const { code, stdout } = await startPaced(home, ['run', 'a.ga-run', '--workers', '2'], { isShared: true }).ended;
+    assert.equal(code, 0);
     assert.match(stdout, /^frozen 1 on 2$/m);
   });
 
