@@ -14,7 +14,7 @@ const layers = {
   genome: { uses: ['numeric', 'input'], portable: true },
   problem: { uses: ['numeric', 'input', 'genome'], portable: true },
   trials: { uses: base, portable: true },
-  model: { uses: ['numeric'], types: ['genome'], portable: true },
+  model: { uses: ['numeric', 'genome'], portable: true },
   search: { uses: core, portable: true },
   runtime: { uses: core, portable: true },
   host: { uses: base },

@@ -1,16 +1,15 @@
 // Lets a gene hold the numbers and choices of a baseline beside its own: 58 may stay, though the step is 5.
 import { ifValid, sameJson } from '../input/json.ts';
-import { createRng } from '../numeric/rng.ts';
 import { givenGenome } from './given-genome.ts';
-import type { Kind } from './kind.ts';
-import { pathOfPart } from './observe.ts';
-import { eachTrait } from './trait-paths.ts';
+import { eachTrait, type Kind } from './kind.ts';
+import { pathOfPart } from './space.ts';
 
 /** The gene's own value that is nearest to a number or a choice. Undefined where there is none. */
 function nearest<T>(kind: Kind<T>, value: T): T | undefined {
-  if (kind.options) return kind.options.find((option) => typeof option === typeof value);
-  if (typeof value !== 'number' || !kind.shape.startsWith('number ')) return undefined;
-  if (!kind.coordinates) return kind.sample(createRng(0));
+  const { space } = kind;
+  if (space.type === 'choice') return space.options.find((option) => typeof option === typeof value) as T | undefined;
+  if (typeof value !== 'number' || space.type !== 'number') return undefined;
+  if (!kind.coordinates) return space.range.min as T;
   const [{ at }] = kind.coordinates.read(value);
   // A number on a log scale has no place at zero or below.
   return Number.isFinite(at) ? kind.coordinates.write(NaN as T, [at]) : undefined;

@@ -2,7 +2,7 @@
 import { sameJson } from '../input/json.ts';
 import type { Rng } from '../numeric/rng.ts';
 import type { Kind } from './kind.ts';
-import { pathOfPart } from './observe.ts';
+import { optionsOf, pathOfPart } from './space.ts';
 
 /** Keeps track of the values of each choice that no genome has held yet. */
 export interface Coverage<T> {
@@ -21,8 +21,9 @@ export function createCoverage<T>(root: Kind<T>): Coverage<T> {
   function mapChoices<U>(kind: Kind<U>, value: U, path: string, visit: (path: string, held: unknown) => unknown): U {
     if (kind.map)
       return kind.map(value, (partKind, part, key) => mapChoices(partKind, part, pathOfPart(path, key), visit));
-    if (!kind.options) return value;
-    if (!missing.has(path)) missing.set(path, kind.options);
+    const options = optionsOf(kind);
+    if (!options) return value;
+    if (!missing.has(path)) missing.set(path, options);
     return visit(path, value) as U;
   }
   const isMissing = (path: string, held: unknown): boolean => missing.get(path)!.some((value) => sameJson(value, held));

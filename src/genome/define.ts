@@ -50,7 +50,7 @@ export function withOperators<T>(base: Kind<T>, operators: Partial<Operators<T>>
       insist('mutate', () => mutant(kind.sample(rng), rng));
       return value;
     };
-    Object.assign(kind, oneTrait(guarded), { sealed: true });
+    Object.assign(kind, oneTrait(guarded), { space: { ...base.space, isSealed: true } });
   }
   if (cross) {
     const children = (a: T, b: T, rng: Rng): [T, T] => {

@@ -1,34 +1,47 @@
 // Checks a genome that is given to `measure`, `check` or `replay`. It needs its gene's traits, but may lie outside
 // their ranges.
 import { frozenCopy, InvalidValue, pathTo } from '../input/json.ts';
-import { isPlainObject, quote } from '../input/messages.ts';
-import { createRng } from '../numeric/rng.ts';
+import { quote } from '../input/messages.ts';
 import type { Kind } from './kind.ts';
 import { requireFields } from './kinds/object.ts';
+import { variantIn } from './kinds/one-of.ts';
+import type { SearchSpace } from './space.ts';
 
 /**
  * A frozen copy of a genome that may lie outside its gene's ranges, but must have its traits. Throws an `InvalidValue`.
  */
 export function givenGenome<T>(kind: Kind<T>, value: unknown, path: string): T {
   const copy = frozenCopy(value, path);
-  compare(kind, kind.sample(createRng(0)), copy, path);
+  requireForm(kind.space, copy, path);
   return copy as T;
 }
 
-function compare<T>(kind: Kind<T>, example: T, value: unknown, path: string): void {
-  if (kind.variantOf) {
-    const [variant, fields] = kind.variantOf(value, path);
-    return compare(variant, variant.sample(createRng(0)), fields, path);
+function itemsIn(value: unknown, path: string): unknown[] {
+  if (!Array.isArray(value)) throw new InvalidValue(path, `is ${quote(value)}, not an array`);
+  return value;
+}
+
+function requireForm(space: SearchSpace, value: unknown, path: string): void {
+  if (space.type === 'number') {
+    if (typeof value !== 'number') throw new InvalidValue(path, `is ${quote(value)}, not a number`);
+  } else if (space.type === 'allocation') {
+    requireFields(value, space.keys, path);
+  } else if (space.type === 'curve') {
+    itemsIn(value, path);
+  } else if (space.type === 'object') {
+    const fields = requireFields(
+      value,
+      space.fields.map(([key]) => key),
+      path,
+    );
+    for (const [key, field] of space.fields) requireForm(field, fields[key], pathTo(path, key));
+  } else if (space.type === 'array' || space.type === 'list') {
+    const items = itemsIn(value, path);
+    const { length } = space.type === 'array' ? space : items;
+    for (let i = 0; i < length; i++) requireForm(space.item, items[i], pathTo(path, i));
+  } else if (space.type === 'variants') {
+    const variants = new Map(space.variants);
+    const [name, fields] = variantIn(value, [...variants.keys()], path);
+    requireForm(variants.get(name)!, fields, path);
   }
-  if (!kind.map && !kind.coordinates) return;
-  if (typeof example === 'number' && typeof value !== 'number')
-    throw new InvalidValue(path, `is ${quote(value)}, not a number`);
-  if (Array.isArray(example) && !Array.isArray(value)) throw new InvalidValue(path, `is ${quote(value)}, not an array`);
-  if (isPlainObject(example)) requireFields(value, Object.keys(example), path);
-  const parts = value as Record<string | number, unknown>;
-  kind.map?.(example, (partKind, part, key) => {
-    for (const at of key === null ? (value as unknown[]).keys() : [key])
-      compare(partKind, part, parts[at], pathTo(path, at));
-    return part;
-  });
 }

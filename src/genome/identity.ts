@@ -5,6 +5,6 @@ export function identityOf<T>(kind: Kind<T>, value: T): string {
   if (!kind.map) return JSON.stringify(value);
   const [placed, unplaced]: string[][] = [[], []];
   kind.map(value, (partKind, part, key) => ((key === null ? unplaced : placed).push(identityOf(partKind, part)), part));
-  const variant = kind.variantOf ? (value as { kind: string }).kind : '';
+  const variant = kind.space.type === 'variants' ? (value as { kind: string }).kind : '';
   return `${variant}(${placed.join()}${unplaced.sort().join()})`;
 }

@@ -1,5 +1,6 @@
 // The interface that every kind of gene implements, and small parts that several kinds share.
 import type { Rng } from '../numeric/rng.ts';
+import { pathOfPart, type SearchSpace } from './space.ts';
 
 /** How the search makes and changes the values of a gene. */
 export interface Operators<T> {
@@ -40,7 +41,8 @@ export interface Sites {
 
 /** What the engine knows of a gene. Every value that these methods return is valid and frozen. */
 export interface Kind<T> {
-  /** Describes the values, so that a snapshot of another genome can be told apart. */
+  space: SearchSpace;
+  /** Only ever compared, to tell a snapshot or a cached call of another genome apart. Snapshots fix its wording. */
   shape: string;
   /** Describes the `uniqueBy` of the lists in it, which saved shapes do not cover. */
   uniqueness?: string;
@@ -63,16 +65,8 @@ export interface Kind<T> {
   distance(a: T, b: T): number;
   /** Containers: the value with each part replaced. The key of a list's item is null. */
   map?(value: T, replace: <U>(kind: Kind<U>, part: U, key: string | number | null) => U): T;
-  /** Set on a container whose parts have no places of their own, so that any change to it is one edit of a patch. */
-  isWhole?: true;
-  /** `oneOf`: the variant that a value from outside names, and its other fields. Throws an `InvalidValue`. */
-  variantOf?(value: unknown, path: string): [Kind<Readonly<Record<string, unknown>>>, unknown];
-  /** Choices: every value. */
-  options?: readonly T[];
   /** Numeric leaves: their numbers, and the nearest valid value with other numbers. */
   coordinates?: { read(value: T): Coordinate[]; write(value: T, to: readonly number[]): T };
-  /** Set where the user's own `mutate` decides how values may change, so that nothing else changes them. */
-  sealed?: true;
   /** Reports to the trait charts. Without it, a leaf is read as plain JSON. */
   observe?(value: T, path: string, report: (path: string, seen: Observation) => void): void;
 }
@@ -108,4 +102,15 @@ export function swapOrBlend<T>(blend?: Blend<T>): Pick<Kind<T>, 'cross' | 'swaps
       return [blend(a, b, share), blend(b, a, share)];
     },
   };
+}
+
+/** Visits the traits of a value: its parts that have no parts of their own. */
+export function eachTrait<T>(
+  kind: Kind<T>,
+  value: T,
+  visit: <U>(kind: Kind<U>, value: U, path: string) => void,
+  path = '',
+): void {
+  if (!kind.map) return visit(kind, value, path);
+  kind.map(value, (partKind, part, key) => (eachTrait(partKind, part, visit, pathOfPart(path, key)), part));
 }

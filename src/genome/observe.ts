@@ -2,12 +2,9 @@
 import { pathTo } from '../input/json.ts';
 import type { Kind, Observation } from './kind.ts';
 import { labelOf } from './kinds/choice.ts';
+import { pathOfPart } from './space.ts';
 
 type Report = (path: string, seen: Observation) => void;
-
-/** The items of a list have no places, so they share one path. */
-export const pathOfPart = (path: string, key: string | number | null): string =>
-  key === null ? `${path}[]` : pathTo(path, key);
 
 /** Reports each trait of a genome under its path. */
 export function observe<T>(kind: Kind<T>, value: T, path: string, report: Report): void {

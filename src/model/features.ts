@@ -1,6 +1,7 @@
 // A genome as a row of numbers of fixed length, for a model of the whole space. Each runs from about -0.5 to 0.5, and
 // is 0 for a part that the genome lacks, such as another variant's field.
 import type { Kind } from '../genome/kind.ts';
+import { optionsOf, rangeOf, type SearchSpace } from '../genome/space.ts';
 import { withAmbient } from '../numeric/ambient.ts';
 import { ln } from '../numeric/math.ts';
 import { createRng } from '../numeric/rng.ts';
@@ -27,11 +28,9 @@ const LARGEST_RATIO = 16;
 const ITEM = 0.5;
 
 /** Stats mostly act by ratios: 10 more hp matter more at 20 than at 200. */
-function ratioOf<T>({ coordinates }: Kind<T>, value: T): number | undefined {
-  if (typeof value !== 'number') return undefined;
-  const [least, most] = [0, 1].map((at) => coordinates!.write(value, [at]) as number);
-  const isLogAlready = coordinates!.read(((least + most) / 2) as T)[0].at > 0.501;
-  return least > 0 && !isLogAlready ? Math.min(most / least, LARGEST_RATIO) : undefined;
+function ratioOf(space: SearchSpace): number | undefined {
+  const range = rangeOf(space);
+  return range && range.min > 0 && !range.isLog ? Math.min(range.max / range.min, LARGEST_RATIO) : undefined;
 }
 
 /** Undefined where a trait is neither numbers nor a choice, or where there would be more than `most` features. */
@@ -51,9 +50,10 @@ export function featuresOf<G>(kind: Kind<G>, most: number): Features<G> | undefi
       });
     } else if (place.first === undefined) {
       place.first = size;
-      if (own.coordinates) place.ratio = ratioOf(own, value);
+      place.ratio = ratioOf(own.space);
+      const options = optionsOf(own);
       own.coordinates?.read(value).forEach(({ spacing }, i) => (spacings[size + i] = spacing));
-      size += own.coordinates?.read(value).length ?? (own.options?.length === 2 ? 1 : own.options?.length) ?? Infinity;
+      size += own.coordinates?.read(value).length ?? (options?.length === 2 ? 1 : options?.length) ?? Infinity;
     }
   }
 
@@ -72,8 +72,9 @@ export function featuresOf<G>(kind: Kind<G>, most: number): Features<G> | undefi
         row[first + i] += weight * ((ratio ? ln(Math.max(0.01, 1 + at * (ratio - 1))) / ln(ratio) : at) - 0.5);
       });
     } else {
-      const index = own.options!.findIndex((option) => own.distance(option, value) === 0);
-      if (own.options!.length === 2) row[first] += index < 0 ? 0 : (weight * (index - 0.5)) / 2;
+      const options = optionsOf<T>(own)!;
+      const index = options.findIndex((option) => own.distance(option, value) === 0);
+      if (options.length === 2) row[first] += index < 0 ? 0 : (weight * (index - 0.5)) / 2;
       else if (index >= 0) row[first + index] += weight * 0.35;
     }
   }

@@ -1,7 +1,7 @@
 // Reads the trials of earlier calls in the terms of this call's problem, and refuses those of another game.
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
-import type { Kind } from '../genome/kind.ts';
-import { eachTrait, traitPathsOf } from '../genome/trait-paths.ts';
+import { eachTrait, type Kind } from '../genome/kind.ts';
+import { rangeOf, traitPathsOf } from '../genome/space.ts';
 import { InvalidValue, sameJson } from '../input/json.ts';
 import { listed } from '../input/messages.ts';
 import { clamp } from '../numeric/math.ts';
@@ -54,9 +54,9 @@ export function requireSameMetrics<G>({ metrics }: Earlier<G>, ledger: Ledger, f
 function isReadable<G>(kind: Kind<G>, genome: G): boolean {
   try {
     eachTrait(kind, genome, (own, value, path) => {
-      const isNumber = typeof value === 'number' && own.coordinates;
-      if (!isNumber) own.adopt(value, path);
-      else if (!Number.isFinite(own.coordinates!.read(value)[0].at)) throw new InvalidValue(path, 'is off the scale');
+      const range = rangeOf(own.space);
+      if (!range || typeof value !== 'number') own.adopt(value, path);
+      else if (range.isLog && value <= 0) throw new InvalidValue(path, 'is off the scale');
     });
     return true;
   } catch (error) {
@@ -110,7 +110,7 @@ export function earlierOf<G>(
       `after cannot be used with a ${together.mode}, whose results hold only against the others that were in it.`,
     );
   }
-  const traits = traitPathsOf(kind);
+  const traits = traitPathsOf(kind.space);
   for (const past of pasts) {
     refuseOthers('traits', notIn(traits, past.traits), notIn(past.traits, traits));
     refuseOthers('cases', notIn(cases, past.cases), notIn(past.cases, cases));

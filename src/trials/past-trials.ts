@@ -1,7 +1,7 @@
 // What a call keeps of its trials, so that later calls can build on them with `after`: each genome's tally, up to a
 // limit. The host stores this beside the call's result.
 import { sizeOf } from '../genome/kind.ts';
-import { traitPathsOf } from '../genome/trait-paths.ts';
+import { traitPathsOf } from '../genome/space.ts';
 import { clamp } from '../numeric/math.ts';
 import { quantileOfRuns } from '../numeric/sorted-runs.ts';
 import type { Mode } from '../problem/problem.ts';
@@ -30,7 +30,7 @@ export interface PastTrials {
 
 /** By which two problems are known to have the same cases. */
 export const casesKnownAs = <G>({ caseKind, caseNames }: ResolvedProblem<G>): string[] =>
-  caseKind ? [`a gene of ${traitPathsOf(caseKind).join(', ') || 'one trait'}`] : [...caseNames];
+  caseKind ? [`a gene of ${traitPathsOf(caseKind.space).join(', ') || 'one trait'}`] : [...caseNames];
 
 const MOST_TRIED = 600;
 /** In all that is kept: traits, and metrics times cases. */
@@ -72,7 +72,7 @@ export function pastTrialsOf<G>(
   return {
     digest,
     mode,
-    traits: traitPathsOf(kind, tried[0]?.genome),
+    traits: traitPathsOf(kind.space),
     cases: casesKnownAs(resolved),
     metrics: metrics.map(({ name }) => name),
     params,

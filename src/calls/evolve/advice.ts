@@ -1,5 +1,6 @@
 // Why a search's winner is not 'met', or what to beware of, and what to do next.
-import { eachTrait } from '../../genome/trait-paths.ts';
+import { eachTrait } from '../../genome/kind.ts';
+import { rangeOf } from '../../genome/space.ts';
 import { sameJson } from '../../input/json.ts';
 import { count, listed, quote } from '../../input/messages.ts';
 import { isBand, type Aim } from '../../problem/aims.ts';
@@ -41,15 +42,14 @@ function missesOf<G>({ aims, deterministic }: Setup<G>, { engine }: RunState<G>,
 
 export function boundAdvice<G>({ kind }: Pick<Setup<G>, 'kind'>, genome: G, isMissed: boolean): Advice[] {
   const ends = new Map<string, string>();
-  eachTrait(kind, genome, ({ coordinates }, value, path) => {
-    if (typeof value !== 'number' || !coordinates) return;
-    const [{ at }] = coordinates.read(value);
-    const [least, most] = [0, 1].map((end) => coordinates.write(value, [end]));
+  eachTrait(kind, genome, ({ space, coordinates }, value, path) => {
+    const range = rangeOf(space);
     // A trait with two values is always at an end.
-    if ([least, most].includes(coordinates.write(value, [0.5]))) return;
+    if (!range || range.max - range.min < 1.5 * range.step) return;
+    const [{ at }] = coordinates!.read(value);
     const name = path || 'genome';
-    if (at <= AT_BOUND) ends.set(name, `${name} is at its lower bound of ${quote(least)}`);
-    if (at >= 1 - AT_BOUND) ends.set(name, `${name} is at its upper bound of ${quote(most)}`);
+    if (at <= AT_BOUND) ends.set(name, `${name} is at its lower bound of ${quote(range.min)}`);
+    if (at >= 1 - AT_BOUND) ends.set(name, `${name} is at its upper bound of ${quote(range.max)}`);
   });
   if (ends.size === 0) return [];
   const ranges = ends.size > 1 ? 'those ranges' : 'its range';

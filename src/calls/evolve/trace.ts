@@ -8,7 +8,7 @@ import type { Setup } from '../../search/setup.ts';
 import { estimateOf } from '../estimate.ts';
 import { rounded } from '../report.ts';
 import type { HistoryRow, Trait } from './report.ts';
-import { frameOf, logTraits, traitsOf, type TraitLog } from './traits.ts';
+import { frameOf, logTraits, traitHistoriesOf, type TraitLog } from './traits.ts';
 
 export interface Trace extends TraitLog {
   /** By generation. */
@@ -56,7 +56,7 @@ export function traitsSoFar<G>(
   const earlier = trace.frames.filter((frame) => frame.generation < generation);
   return generation < 0
     ? []
-    : traitsOf([
+    : traitHistoriesOf([
         ...earlier,
         frameOf(
           kind,

@@ -74,7 +74,7 @@ function rounderFor(values: readonly number[], digits: number): (value: number) 
   return (value) => rounded(value, Math.min(15, Math.max(digits, needed || 0)));
 }
 
-export function traitsOf(frames: readonly Frame[]): Trait[] {
+export function traitHistoriesOf(frames: readonly Frame[]): Trait[] {
   const byName = new Map<string, [number, Summary][]>();
   for (const { generation, traits } of frames) {
     for (const [name, summary] of traits) byName.set(name, [...(byName.get(name) ?? []), [generation, summary]]);

@@ -1,25 +1,19 @@
 // The traits of a genome that `explain` can move, each as a dial: a number in a range, or a choice.
+import type { Curve } from '../../genome/curve-at.ts';
 import type { Kind } from '../../genome/kind.ts';
+import { hasMovingParts, type Range } from '../../genome/space.ts';
 import { pathTo, sameJson } from '../../input/json.ts';
 import { quote, suggest } from '../../input/messages.ts';
 import { apportion, clamp, exp, ln, sum } from '../../numeric/math.ts';
 
 export type Keys = (string | number)[];
 
-/** A gene's range. `step` is 0 for any value. */
-export interface Axis {
-  min: number;
-  max: number;
-  step: number;
-  isLog: boolean;
-}
-
 export interface Dial {
   trait: string;
   keys: Keys;
   value: unknown;
-  /** A number has an axis, and a choice has options. */
-  axis?: Axis;
+  /** A number has a range, and a choice has options. */
+  range?: Range;
   options?: readonly unknown[];
   /** One key of an allocation. The others make up for its moves, in proportion. */
   isShared?: boolean;
@@ -69,14 +63,14 @@ export function changed<G>(genome: G, dials: readonly Dial[], change: Change): G
 }
 
 /** A genome's own value may lie outside its gene's range, as a baseline's can. */
-export const endsOf = ({ axis, value }: Dial): [number, number] => [
-  Math.min(axis!.min, value as number),
-  Math.max(axis!.max, value as number),
+export const endsOf = ({ range, value }: Dial): [number, number] => [
+  Math.min(range!.min, value as number),
+  Math.max(range!.max, value as number),
 ];
 
 /** How far `to` lies from the dial's own value, as a share of its range. */
-export function offsetOf({ axis, value }: Dial, to: number): number {
-  const { min, max, isLog } = axis!;
+export function offsetOf({ range, value }: Dial, to: number): number {
+  const { min, max, isLog } = range!;
   return isLog ? ln(to / (value as number)) / ln(max / min) : (to - (value as number)) / (max - min);
 }
 
@@ -85,14 +79,14 @@ const tidy = (value: number): number => (Number.isInteger(value) ? value : Numbe
 
 /** The nearest value on the dial's steps, or with `round` the one below or above. */
 export function snapped(dial: Dial, to: number, round = Math.round): number {
-  const { min, step } = dial.axis!;
+  const { min, step } = dial.range!;
   return clamp(tidy(step ? min + round(tidy((to - min) / step)) * step : to), ...endsOf(dial));
 }
 
 export function valueAt(dial: Dial, offset: number): number {
   // Halves round outwards, so that a move down is as long as one up.
   const round = offset < 0 ? (steps: number): number => -Math.round(-steps) : Math.round;
-  const [{ min, max, isLog }, value] = [dial.axis!, dial.value as number];
+  const [{ min, max, isLog }, value] = [dial.range!, dial.value as number];
   return snapped(dial, isLog ? value * exp(offset * ln(max / min)) : value + offset * (max - min), round);
 }
 
@@ -100,56 +94,44 @@ const MOVE = 1 / 20;
 
 /** The values that a dial's effects are about. */
 export function movesOf(dial: Dial): unknown[] {
-  if (!dial.axis) return dial.options!.filter((option) => !sameJson(option, dial.value));
+  if (!dial.range) return dial.options!.filter((option) => !sameJson(option, dial.value));
   const value = dial.value as number;
-  const [down, up] = [-1, 1].map((side) => snapped(dial, value + side * dial.axis!.step));
+  const [down, up] = [-1, 1].map((side) => snapped(dial, value + side * dial.range!.step));
   return [Math.min(down, valueAt(dial, -MOVE)), Math.max(up, valueAt(dial, MOVE))].filter((to) => to !== value);
-}
-
-function axisOf(kind: Kind<unknown>, value: number): Axis {
-  const { read, write } = kind.coordinates!;
-  // Writing gives the old value back where that is at the place already, so it starts from the far end.
-  const min = write(write(value, [1]), [0]) as number;
-  const max = write(min, [1]) as number;
-  const isLog = value > 0 && read((min + max) / 2)[0].at > 0.501;
-  return { min, max, step: Number(kind.shape.split(' ')[3]), isLog };
 }
 
 /** `unmoved` are the traits that have no neighbouring values: orders, variants, and genes with their own `mutate`. */
 function dialsOf<G>(root: Kind<G>, genome: G): { dials: Dial[]; unmoved: string[] } {
   const [dials, unmoved]: [Dial[], string[]] = [[], []];
-
   function visit(kind: Kind<unknown>, value: unknown, path: string, keys: Keys, around?: Dial['holder']): void {
-    const trait = path || 'genome';
+    const [{ space }, trait] = [kind, path || 'genome'];
     if (kind.size === 0) return;
-    const isStrict = /^(rising|falling|curve|\d+ to) /.test(kind.shape);
-    const holder = around ?? (isStrict ? { kind, keys } : undefined);
-    if (kind.sealed) unmoved.push(trait);
-    else if (kind.variantOf) {
-      const [variant, fields] = kind.variantOf(value, path);
-      unmoved.push(pathTo(path, 'kind'));
-      visit(variant as Kind<unknown>, fields, pathTo(path, (value as Fields).kind as string), keys, holder);
-    } else if (kind.map) {
+    const holder = around ?? (hasMovingParts(space) || space.type === 'curve' ? { kind, keys } : undefined);
+    if (space.isSealed || space.type === 'opaque') unmoved.push(trait);
+    else if (space.type === 'choice') dials.push({ trait, keys, value, options: space.options, holder });
+    else if (space.type === 'number') {
+      // A given genome may lie at zero or below, where there are no ratios.
+      const range = { ...space.range, isLog: space.range.isLog && (value as number) > 0 };
+      dials.push({ trait, keys, value, range, holder });
+    } else if (space.type === 'curve') {
+      (value as Curve).forEach(({ y }, i) =>
+        dials.push({ trait: `${path}[${i}].y`, keys: [...keys, i, 'y'], value: y, range: space.heights, holder }),
+      );
+    } else if (space.type === 'allocation') {
+      const points = value as Record<string, number>;
+      // A given genome may have another total than its gene.
+      const range = { min: 0, max: sum(Object.values(points)), step: 1, isLog: false };
+      for (const [key, own] of Object.entries(points))
+        dials.push({ trait: pathTo(path, key), keys: [...keys, key], value: own, range, isShared: true, holder });
+    } else {
       let item = 0;
-      kind.map(value, (own, part, key) => {
-        const at = key ?? item++;
-        visit(own as Kind<unknown>, part, pathTo(path, at), [...keys, at], holder);
+      kind.map!(value, (own, part, key) => {
+        const [at, isVariant] = [key ?? item, space.type === 'variants'];
+        // A variant's name comes first. Its fields stand beside that in the genome, and under it in a path.
+        if (item++ === 0 && isVariant) unmoved.push(pathTo(path, at));
+        else visit(own as Kind<unknown>, part, pathTo(path, at), isVariant ? keys : [...keys, at], holder);
         return part;
       });
-    } else if (kind.options) dials.push({ trait, keys, value, options: kind.options, holder });
-    else if (!kind.coordinates) unmoved.push(trait);
-    else if (typeof value === 'number') dials.push({ trait, keys, value, axis: axisOf(kind, value), holder });
-    else if (Array.isArray(value)) {
-      const [min, max] = kind.shape.split(' ').slice(4).map(Number);
-      const axis = { min, max, step: 0, isLog: false };
-      value.forEach(({ y }, i) =>
-        dials.push({ trait: `${path}[${i}].y`, keys: [...keys, i, 'y'], value: y, axis, holder }),
-      );
-    } else {
-      const points = value as Record<string, number>;
-      const axis = { min: 0, max: sum(Object.values(points)), step: 1, isLog: false };
-      for (const [key, own] of Object.entries(points))
-        dials.push({ trait: pathTo(path, key), keys: [...keys, key], value: own, axis, isShared: true, holder });
     }
   }
   visit(root as Kind<unknown>, genome, '', []);

@@ -29,19 +29,19 @@ const NARROW = 0.02;
 
 function sliderOf<G>({ genome, dials }: Study<G>, { dial, stops, courses }: Profile, box: Box | undefined): Slider {
   const own = dials[dial];
-  const { trait, isShared, axis } = own;
+  const { trait, isShared, range } = own;
   const keys = isShared ? own.keys.slice(0, -1) : own.keys;
   const [min, max] = endsOf(own);
   const short = (values: number[], digits: number): number[] => values.map((value) => rounded(value, digits));
   const isNarrow = (from: number, to: number): boolean =>
-    offsetOf(own, to) - offsetOf(own, from) <= NARROW || snapped(own, from + axis!.step) >= to;
+    offsetOf(own, to) - offsetOf(own, from) <= NARROW || snapped(own, from + range!.step) >= to;
   return {
     trait,
     keys,
     value: own.value as number,
     min,
     max,
-    step: axis!.step,
+    step: range!.step,
     stops,
     ...(isShared && { parts: stops.map((to) => partAt(changed(genome, dials, [[dial, to]]), keys)) }),
     ...(box && { box }),

@@ -1,5 +1,5 @@
 // All that is fixed about an explanation before its first trial: what is moved, and how the budget is shared out.
-import { requireDistinctPaths } from '../../genome/trait-paths.ts';
+import { requireDistinctPaths } from '../../genome/space.ts';
 import { count } from '../../input/messages.ts';
 import { clamp, sum } from '../../numeric/math.ts';
 import type { ResolvedProblem } from '../../problem/resolved-problem.ts';
@@ -110,7 +110,7 @@ export const shareOfCases = <G>({ resolved, dials }: Pick<Study<G>, 'resolved' |
   (casesOf(dials, change) ?? resolved.cases).length / resolved.cases.length;
 
 /** Whether a move changes too much to share a trial with others. */
-export const movesAlone = ({ axis, isShared }: Dial): boolean => !axis || isShared === true;
+export const movesAlone = ({ range, isShared }: Dial): boolean => !range || isShared === true;
 
 function planOf<G>(study: Omit<Study<G>, 'plan' | 'settings'>, given: number | undefined): [Plan, budget: number] {
   const { resolved, dials, moves, numbers } = study;
@@ -144,7 +144,7 @@ function planOf<G>(study: Omit<Study<G>, 'plan' | 'settings'>, given: number | u
 }
 
 export function studyOf<G>(resolved: ResolvedProblem<G>, genome: G, settings: Settings, traits: unknown): Study<G> {
-  requireDistinctPaths('explain', resolved.kind);
+  requireDistinctPaths('explain', resolved.kind.space);
   const { dials: chosen, unmoved } = chosenDials(resolved.kind, genome, traits);
   const dials = chosen.map((dial) => ({ ...dial, cases: casesTouchedBy(resolved, dial.trait) }));
   const wanted = sum(dials.map(({ options }) => (options ? options.length - 1 : 2)));
@@ -165,8 +165,8 @@ export function studyOf<G>(resolved: ResolvedProblem<G>, genome: G, settings: Se
         : 'explain cannot move any trait alone without breaking a constraint. Use measure to compare whole genomes.',
     );
   }
-  const numbers = dials.flatMap(({ axis }, i) => (axis ? i : []));
-  const reach = dials.map((dial, i) => dial.axis && reachOf(dial, (to) => allows([[i, to]])));
+  const numbers = dials.flatMap(({ range }, i) => (range ? i : []));
+  const reach = dials.map((dial, i) => dial.range && reachOf(dial, (to) => allows([[i, to]])));
   const stuck = dials.filter((_, i) => !moves.some(([dial]) => dial === i)).map(({ trait }) => trait);
   const parts = { resolved, genome, dials, unmoved: [...unmoved, ...stuck], moves, numbers, reach, allows };
   const [plan, budget] = planOf(parts, settings.budget);

@@ -12,7 +12,7 @@ import { ALREADY_MET } from '../advice.ts';
 import type { Before } from '../after.ts';
 import { digestOf } from '../digest.ts';
 import type { HistoryRow, Run, RunReport } from '../evolve/report.ts';
-import { frameOf, traitsOf } from '../evolve/traits.ts';
+import { frameOf, traitHistoriesOf } from '../evolve/traits.ts';
 import { aboutOf, rounded, sharesOf } from '../report.ts';
 import { turnsAdvice } from './advice.ts';
 import { pastBand } from './findings.ts';
@@ -115,7 +115,7 @@ export async function evolveInTurns<G>(
     history: found.map((one, generation) => historyRowOf(resolved, one, generation)),
     traits:
       found.length > 0
-        ? traitsOf(found.map(({ candidate }, at) => frameOf(resolved.kind, [candidate.genome], at)))
+        ? traitHistoriesOf(found.map(({ candidate }, at) => frameOf(resolved.kind, [candidate.genome], at)))
         : [],
   });
   function soFar(now: Turns<G, Evolving<G>>): RunReport {

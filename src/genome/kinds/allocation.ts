@@ -56,6 +56,7 @@ export function allocation<const K extends string>(keys: readonly K[], total: nu
   }
 
   return defineGene<Points>({
+    space: { type: 'allocation', keys: names, total },
     shape: `${total} among ${JSON.stringify(names)}`,
     sample,
     cross,

@@ -18,7 +18,7 @@ export function array<T>(item: Gene<T>, length: number, options: { trend?: Trend
   requireKnown('gene.array', 'option', options, ['trend']);
   if (options.trend === undefined) return defineGene(arrayKind(kind, length));
   requireTrend('gene.array', options.trend);
-  requireNumberItem(kind as Kind<unknown>);
+  requireNumberItem(kind.space);
   const table = withTrend(arrayKind(kind as unknown as Kind<number>, length), options.trend);
   return defineGene(table) as unknown as Gene<readonly T[]>;
 }
@@ -57,6 +57,7 @@ function arrayKind<T>(kind: Kind<T>, length: number): Kind<readonly T[]> {
   }
 
   return {
+    space: { type: 'array', item: kind.space, length },
     shape: `${length} of ${kind.shape}`,
     uniqueness: kind.uniqueness,
     size:

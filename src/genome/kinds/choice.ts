@@ -15,8 +15,8 @@ export function choice<const T>(values: readonly T[]): Gene<T> {
     typeof value === 'object' ? options.findIndex((option) => sameJson(option, value)) : options.indexOf(value as T);
 
   return defineGene<T>({
+    space: { type: 'choice', options },
     shape: `choice ${JSON.stringify(options)}`,
-    options,
     sample: (rng) => rng.pick(options),
     ...swapOrBlend<T>(),
     ...oneTrait(

@@ -25,8 +25,8 @@ export function curve(options: CurveOptions): Gene<Curve> {
   requireKnown('gene.curve', 'option', options, ['keys', 'x', 'y', 'trend']);
   const { keys, trend } = options;
   requireWhole('gene.curve: keys', keys, 2, 100);
-  const [left, right] = rangeOf('x', options.x);
-  const [bottom, top] = rangeOf('y', options.y);
+  const [left, right] = endsOf('x', options.x);
+  const [bottom, top] = endsOf('y', options.y);
   requireTrend('gene.curve', trend);
   const direction = trend === 'rising' ? 1 : trend === 'falling' ? -1 : 0;
   const width = right - left;
@@ -103,6 +103,7 @@ export function curve(options: CurveOptions): Gene<Curve> {
     Array.from({ length: HEIGHTS }, (_, i) => curveAt(value, left + (width * i) / (HEIGHTS - 1)));
 
   return defineGene<Curve>({
+    space: { type: 'curve', keys, heights: { min: bottom + 0, max: top + 0, step: 0, isLog: false } },
     shape: `curve ${[keys, left, right, bottom, top, direction].join(' ')}`,
     sample: (rng) =>
       settle(
@@ -144,7 +145,7 @@ export function curve(options: CurveOptions): Gene<Curve> {
   });
 }
 
-function rangeOf(name: string, range: [number, number] = [0, 1]): [number, number] {
+function endsOf(name: string, range: [number, number] = [0, 1]): [number, number] {
   if (!Array.isArray(range) || range.length !== 2 || range[0] === range[1]) {
     throw new Error(`gene.curve: ${name} must be two different numbers, [min, max], but is ${quote(range)}.`);
   }

@@ -7,7 +7,8 @@ import type { Gene, Kind, Operators } from '../kind.ts';
 export function custom<T>(operators: Operators<T>): Gene<T> {
   const missing = (['sample', 'mutate', 'cross'] as const).find((name) => operators?.[name] === undefined);
   if (missing) throw new Error(`gene.custom needs sample, mutate and cross, but ${missing} is missing.`);
-  const anyJson: Pick<Kind<T>, 'shape' | 'adopt' | 'distance'> = {
+  const anyJson: Pick<Kind<T>, 'space' | 'shape' | 'adopt' | 'distance'> = {
+    space: { type: 'opaque', canVary: true },
     shape: 'custom',
     adopt: (value, path) => frozenCopy(value, path) as T,
     distance: (a, b) => (sameJson(a, b) ? 0 : 1),

@@ -95,6 +95,7 @@ export function list<T>(item: Gene<T>, options: ListOptions<T>): Gene<readonly T
   }
 
   return defineGene<readonly T[]>({
+    space: { type: 'list', item: kind.space, min, max },
     shape: `${min} to ${max} of ${kind.shape}`,
     // A function's text changes with every build of a game, so only its being there counts.
     uniqueness: [...uniqueBy.map((by) => (typeof by === 'function' ? '()' : String(by))).sort(), kind.uniqueness ?? '']
@@ -122,7 +123,6 @@ export function list<T>(item: Gene<T>, options: ListOptions<T>): Gene<readonly T
       return Object.freeze(items);
     },
     distance,
-    isWhole: true,
     map(value, replace) {
       const items = value.map((part) => replace(kind, part, null));
       return items.every((part, i) => part === value[i]) || !isUnique(items) ? value : Object.freeze(items);

@@ -90,6 +90,7 @@ function numberGene(min: number, limit: number, step: number | undefined, log: b
     : (from, to, share) => snap(from + share * (to - from));
 
   return defineGene({
+    space: { type: 'number', range: { min: snap(min), max: snap(max), step: step ?? 0, isLog: log } },
     shape: `number ${min} ${max} ${step ?? 0}`,
     sample: (rng) => (step && !log ? nth(rng.int(0, steps)) + 0 : fromUnit(rng.float())),
     ...swapOrBlend(steps === 1 ? undefined : blend),

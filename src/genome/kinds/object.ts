@@ -20,6 +20,7 @@ export function object<T>(fields: { [K in keyof T]: Gene<T[K]> }): Gene<Readonly
   const free = kinds.filter(({ size }) => size !== 0).length;
 
   const kind: Kind<Fields> = {
+    space: { type: 'object', fields: keys.map((key, i) => [key, kinds[i].space]) },
     shape: `{${keys.map((key, i) => `${key}: ${kinds[i].shape}`).join(', ')}}`,
     uniqueness: keys.flatMap((key, i) => (kinds[i].uniqueness ? `${key}: ${kinds[i].uniqueness}` : [])).join(),
     size: fixedSize ? sizeOfAll({}) : sizeOfAll,

@@ -21,6 +21,14 @@ function tagged(name: string, fields: Fields): Tagged {
 const fieldsOf = (value: Fields): Fields =>
   Object.freeze(Object.fromEntries(Object.entries(value).filter(([key]) => key !== 'kind')));
 
+/** The variant that a value from outside names, and its other fields. Throws an `InvalidValue`. */
+export function variantIn(value: unknown, names: readonly string[], path: string): [name: string, Fields] {
+  if (!isPlainObject(value)) throw new InvalidValue(path, `is ${quote(value)}, not an object`);
+  if (!names.includes(value.kind as string))
+    throw new InvalidValue(pathTo(path, 'kind'), `is ${quote(value.kind)}, not one of ${quote(names)}`);
+  return [value.kind as string, fieldsOf(value)];
+}
+
 /**
  * One variant, with only its own traits: `oneOf({ bow: gene.object({ range }), axe: ... })` gives
  * `{ kind: 'bow', range: 7 }`.
@@ -39,12 +47,8 @@ export function oneOf<T extends Record<string, object>>(variants: {
   // Making these refuses a wrong variant at once.
   const examples = new Map([...kinds.keys()].map((name) => [name, sampleOf(name, createRng(name))]));
 
-  function variantOf(value: unknown, path: string): [Kind<Fields>, Fields] {
-    if (!isPlainObject(value)) throw new InvalidValue(path, `is ${quote(value)}, not an object`);
-    return [kinds.get(names.adopt(value.kind, pathTo(path, 'kind')))!, fieldsOf(value)];
-  }
-
   const kind: Kind<Tagged> = {
+    space: { type: 'variants', variants: [...kinds].map(([name, { space }]) => [name, space]) },
     shape: `one of {${[...kinds].map(([name, { shape }]) => `${name}: ${shape}`).join(', ')}}`,
     uniqueness: [...kinds].flatMap(([name, { uniqueness }]) => (uniqueness ? `${name}: ${uniqueness}` : [])).join(),
     size: (value) => sizeOf(variant(value), fieldsOf(value)) + sizeOf(names, value.kind),
@@ -60,8 +64,8 @@ export function oneOf<T extends Record<string, object>>(variants: {
       return name === value.kind ? tagged(name, fields) : sampleOf(name, rng);
     },
     adopt(value, path) {
-      const [own, fields] = variantOf(value, path);
-      return tagged((value as Tagged).kind, own.adopt(fields, path));
+      const [name, fields] = variantIn(value, [...kinds.keys()], path);
+      return tagged(name, kinds.get(name)!.adopt(fields, path));
     },
     distance: (a, b) => (a.kind === b.kind ? variant(a).distance(fieldsOf(a), fieldsOf(b)) / 2 : 1),
     // Fields go under their variant's name, since two variants' fields of one name are different traits.
@@ -70,7 +74,6 @@ export function oneOf<T extends Record<string, object>>(variants: {
       const fields = fieldsOf(name === value.kind ? value : examples.get(name)!);
       return tagged(name, replace(kinds.get(name)!, fields, name));
     },
-    variantOf,
   };
   return defineGene(kind) as Gene<never>;
 }

@@ -49,6 +49,7 @@ export function permutation<const T>(items: readonly T[]): Gene<readonly T[]> {
   }
 
   return defineGene<readonly T[]>({
+    space: { type: 'opaque', canVary: changes },
     shape: `order of ${JSON.stringify(all)}`,
     sample: (rng) => Object.freeze(rng.shuffle(all)),
     cross(a, b, rng) {

@@ -3,6 +3,7 @@
 import { InvalidValue, pathTo } from '../../input/json.ts';
 import { quote } from '../../input/messages.ts';
 import type { Kind } from '../kind.ts';
+import type { SearchSpace } from '../space.ts';
 
 export type Trend = 'rising' | 'falling';
 
@@ -13,8 +14,9 @@ export function requireTrend(where: string, trend: unknown): void {
     throw new Error(`${where}: trend must be 'rising' or 'falling', but is ${quote(trend)}.`);
 }
 
-export function requireNumberItem(item: Kind<unknown>): void {
-  const isNumber = item.options?.every((option) => typeof option === 'number') ?? item.shape.startsWith('number ');
+export function requireNumberItem(item: SearchSpace): void {
+  const isNumber =
+    item.type === 'choice' ? item.options.every((option) => typeof option === 'number') : item.type === 'number';
   if (!isNumber) throw new Error('gene.array: with a trend, the item must be a number, such as gene.int(1, 100).');
 }
 
@@ -22,9 +24,9 @@ export function withTrend(plain: Kind<Table>, trend: Trend): Kind<Table> {
   const order = (a: number, b: number): number => (trend === 'rising' ? a - b : b - a);
   const sorted = (table: Table): Table => Object.freeze([...table].sort(order));
   return {
+    space: { ...plain.space, isSorted: true } as SearchSpace,
     shape: `${trend} ${plain.shape}`,
     size: plain.size,
-    isWhole: true,
     sample: (rng) => sorted(plain.sample(rng)),
     cross(a, b, rng) {
       const [first, second] = plain.cross(a, b, rng);

@@ -1,10 +1,10 @@
 // From the units of `matchups`, with its `tune` and `lock`, to a gene and a baseline.
 import { kindOf } from '../../genome/define.ts';
 import { givenGenome } from '../../genome/given-genome.ts';
-import type { Gene } from '../../genome/kind.ts';
+import { eachTrait, type Gene } from '../../genome/kind.ts';
 import { fixed } from '../../genome/kinds/choice.ts';
 import { object } from '../../genome/kinds/object.ts';
-import { eachTrait, requireDistinctPaths } from '../../genome/trait-paths.ts';
+import { requireDistinctPaths } from '../../genome/space.ts';
 import { frozenCopy } from '../../input/json.ts';
 import { isPlainObject, messageOf, quote, suggest } from '../../input/messages.ts';
 import type { Roster } from './roster.ts';
@@ -64,7 +64,7 @@ export function tunedStats(
   );
   const genome = object(Object.fromEntries(genes.map(([name, own]) => [name, object(own)])));
   const kind = kindOf(genome, 'matchups');
-  requireDistinctPaths('matchups', kind);
+  requireDistinctPaths('matchups', kind.space);
 
   const traits = new Map<string, { unit: number; stat: string }>();
   genes.forEach(([name, own], unit) => {

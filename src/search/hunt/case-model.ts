@@ -3,7 +3,8 @@
 //
 // Source: a linear model with one Gaussian belief for each hashed feature, as in Graepel and others (2010).
 import type { Kind } from '../../genome/kind.ts';
-import { observe, pathOfPart } from '../../genome/observe.ts';
+import { observe } from '../../genome/observe.ts';
+import { pathOfPart } from '../../genome/space.ts';
 import { subkey, textKey } from '../../numeric/keys.ts';
 import { square } from '../../numeric/math.ts';
 

@@ -1,5 +1,5 @@
 // All that is fixed about a patch before its first trial: what may be edited, what is modelled, and the budget's shares.
-import { requireDistinctPaths } from '../../genome/trait-paths.ts';
+import { requireDistinctPaths } from '../../genome/space.ts';
 import { count } from '../../input/messages.ts';
 import { clamp } from '../../numeric/math.ts';
 import { isBand, type Aim } from '../../problem/aims.ts';
@@ -120,7 +120,7 @@ export function patchSetupOf<G>(resolved: ResolvedProblem<G>, settings: Settings
     );
   const baseline = baselineOf(resolved);
   if (baseline === undefined) throw new Error('patch needs a problem with a baseline: the genome that the game ships.');
-  requireDistinctPaths('patch', kind);
+  requireDistinctPaths('patch', kind.space);
   const editables = editablesOf(resolved, baseline);
   if (editables.all.length === 0) throw new Error('patch has no trait to change: every gene has only one value.');
   const { responses, bands } = modelledIn(resolved, editables);

@@ -6,21 +6,19 @@
 // It is chosen by 'auto' for deterministic problems, and with CMA-ES alone by `algorithm: 'cma-es'`.
 //
 // Source: the idea is that of algorithm portfolios (Gomes and Selman 2001); the rule for turns is our own.
-import { isAllCoordinates, readCoordinates } from '../../../genome/coordinates.ts';
+import { dimensionsOf, readCoordinates } from '../../../genome/coordinates.ts';
 import { sameJson } from '../../../input/json.ts';
-import { withAmbient } from '../../../numeric/ambient.ts';
 import { clamp } from '../../../numeric/math.ts';
-import { createRng } from '../../../numeric/rng.ts';
 import { setsTheGa } from '../../../problem/settings.ts';
 import { evenTrials, requireOwnStep, type Algorithm, type Method, type StepContext } from '../../method.ts';
 import { bestFirst, type Member } from '../../score.ts';
 import type { Setup } from '../../setup.ts';
 import { ga, type GaState } from '../ga.ts';
 import { anneal } from './anneal.ts';
-import type { SubSearch } from './sub-search.ts';
 import { cmaRestarts, MOST_CMA_COORDINATES } from './cma-restarts.ts';
 import { differential } from './differential.ts';
 import { askInterplay, INTERPLAY_GENOMES, showsInterplay } from './interplay.ts';
+import type { SubSearch } from './sub-search.ts';
 
 type SearchName = 'ga' | 'cma' | 'differential' | 'anneal';
 
@@ -67,11 +65,11 @@ export function portfolio<G>(setup: Setup<G>, onlyCma = false): Method<G, State<
     differential: differential(setup),
     anneal: anneal(setup, size),
   };
-  const dimensionsOf = (genome: G): number => readCoordinates(kind, genome).length;
-  const suitsCma = (genome: G): boolean => dimensionsOf(genome) > 0 && dimensionsOf(genome) <= MOST_CMA_COORDINATES;
+  const coordinatesIn = (genome: G): number => readCoordinates(kind, genome).length;
+  const suitsCma = (genome: G): boolean => coordinatesIn(genome) > 0 && coordinatesIn(genome) <= MOST_CMA_COORDINATES;
 
   function namesFor(genome: G): SearchName[] {
-    const isNumeric = isAllCoordinates(kind, genome) && dimensionsOf(genome) > 0;
+    const isNumeric = dimensionsOf(kind.space) > 0;
     if (onlyCma) return ['cma'];
     const numeric: SearchName[] = suitsCma(genome) ? ['cma'] : [];
     if (!isNumeric || setsTheGa(settings) || setup.spec.breed)
@@ -200,10 +198,8 @@ export const cmaEsAlgorithm: Algorithm = {
   finalists: 'best',
   refuse(setup) {
     requireOwnStep(setup, 'cma-es');
-    const rng = createRng(0);
-    const example = withAmbient(rng, () => setup.kind.sample(rng));
-    const { length } = readCoordinates(setup.kind, example);
-    if (isAllCoordinates(setup.kind, example) && length > 0 && length <= MOST_CMA_COORDINATES) return;
+    const dimensions = dimensionsOf(setup.kind.space);
+    if (dimensions > 0 && dimensions <= MOST_CMA_COORDINATES) return;
     throw new Error(
       `'cma-es' needs a genome of 1 to ${MOST_CMA_COORDINATES} numbers, with no choices, lists or own mutate. Use 'auto'.`,
     );

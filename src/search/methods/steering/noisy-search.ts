@@ -5,7 +5,7 @@
 // It is chosen by 'auto' for a noisy problem that is too large for the model, or whose GA the user has set.
 //
 // Source: response-surface methods (Box and Wilson 1951); the stages are our own.
-import { isAllCoordinates, readCoordinates } from '../../../genome/coordinates.ts';
+import { dimensionsOf, readCoordinates } from '../../../genome/coordinates.ts';
 import { sameJson } from '../../../input/json.ts';
 import { clamp } from '../../../numeric/math.ts';
 import { isBand } from '../../../problem/aims.ts';
@@ -91,7 +91,7 @@ export function noisySearch<G>(setup: Setup<G>): Method<G, State<G>> {
       (member) => member.score > FAILED && member.tally.trials > members.at(-1)!.tally.trials,
     );
     let from = known[0] ?? members[0];
-    const isPlain = isAllCoordinates(kind, from.genome);
+    const isPlain = dimensionsOf(kind.space) >= 0;
     const spent = now - state.since;
     // A goal such as "the least change" is met near the baseline, so steering starts there.
     const shipped = members.find((member) => sameJson(member.genome, baseline));

@@ -1,5 +1,6 @@
 // A number as a patch edits it: by its ratio to the shipped value where it can, and in round steps.
 import type { Kind } from '../../../genome/kind.ts';
+import { rangeOf } from '../../../genome/space.ts';
 import { clamp, exp, ln } from '../../../numeric/math.ts';
 import { MOVE_COST, PROBE, type Editable, type Option } from './editable.ts';
 
@@ -23,8 +24,7 @@ function roundSteps(most: number): number[] {
 
 export function editableNumber(kind: Kind<number>, shipped: number, path: string): Editable {
   const { read, write } = kind.coordinates!;
-  // Writing keeps a value that is already at the place, so it is given none.
-  const [min, max] = [0, 1].map((end) => write(NaN, [end]));
+  const { min, max } = rangeOf(kind.space)!;
   const isRatio = shipped > 0 && min > 0;
   const unit = Math.max(Math.abs(shipped), (max - min) / 4);
   const moveOf = (value: number): number =>
@@ -34,6 +34,7 @@ export function editableNumber(kind: Kind<number>, shipped: number, path: string
   const valueAt = (feature: number): number =>
     isRatio ? Math.max(shipped, min / 2) * exp(feature * scale) : shipped + feature * scale * unit;
 
+  // Writing keeps a value that is already at the place, so it is given none.
   function snapped(wanted: number): number {
     const value = clamp(Number(wanted.toPrecision(12)), min, max) + 0;
     const [{ at, spacing }] = read(value);

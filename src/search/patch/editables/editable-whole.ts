@@ -3,6 +3,7 @@ import { readCoordinates, withCoordinates } from '../../../genome/coordinates.ts
 import type { Kind } from '../../../genome/kind.ts';
 import { mutateTraits } from '../../../genome/mutation-sites.ts';
 import { observe } from '../../../genome/observe.ts';
+import { optionsOf } from '../../../genome/space.ts';
 import { sameJson } from '../../../input/json.ts';
 import { withAmbient } from '../../../numeric/ambient.ts';
 import { mean, square } from '../../../numeric/math.ts';
@@ -32,10 +33,11 @@ export function editableWhole<T>(
   path: string,
   isEdit = (value: T): boolean => !sameJson(value, shipped),
 ): Editable {
+  const [options, hasVariants] = [optionsOf<T>(kind), kind.space.type === 'variants'];
   const origin = amountsOf(kind, shipped);
   const first = createRng('features');
   const examples = withAmbient(first, () =>
-    (kind.options ?? Array.from({ length: SAMPLES }, () => kind.sample(first))).map((value) => amountsOf(kind, value)),
+    (options ?? Array.from({ length: SAMPLES }, () => kind.sample(first))).map((value) => amountsOf(kind, value)),
   );
   const changeIn = (amounts: Map<string, number>, name: string): number =>
     (amounts.get(name) ?? 0) - (origin.get(name) ?? 0);
@@ -77,7 +79,7 @@ export function editableWhole<T>(
     );
   }
 
-  const everyOption = kind.options?.map(optionOf);
+  const everyOption = options?.map(optionOf);
   return {
     path,
     shipped: asShipped,
@@ -89,12 +91,10 @@ export function editableWhole<T>(
       const value = option.value as T;
       const mutants = Array.from({ length: MUTANTS }, () => mutateTraits(kind, value, rng, 0));
       const shifts = [0.01, 0.03, 0.1].map((size) => shifted(value, size, rng));
-      return [...mutants, ...shifts, ...halfwayBack(value), ...(kind.variantOf ? [kind.sample(rng)] : [])].map(
-        optionOf,
-      );
+      return [...mutants, ...shifts, ...halfwayBack(value), ...(hasVariants ? [kind.sample(rng)] : [])].map(optionOf);
     },
     probe({ value }, reach, rng) {
-      if (rng.chance(0.15 * reach) || (kind.variantOf && !isEdit(value as T))) return optionOf(kind.sample(rng));
+      if (rng.chance(0.15 * reach) || (hasVariants && !isEdit(value as T))) return optionOf(kind.sample(rng));
       return optionOf(mutateTraits(kind, shifted(value as T, 0.05 * reach, rng), rng, 0));
     },
   };

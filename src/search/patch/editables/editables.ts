@@ -1,6 +1,6 @@
 // Takes a baseline apart into what single edits may change, and puts genomes together from those parts.
 import type { Kind } from '../../../genome/kind.ts';
-import { pathOfPart } from '../../../genome/observe.ts';
+import { hasMovingParts, pathOfPart, rangeOf } from '../../../genome/space.ts';
 import { sameJson } from '../../../input/json.ts';
 import { createRng } from '../../../numeric/rng.ts';
 import { judge } from '../../../problem/admit.ts';
@@ -46,7 +46,7 @@ export function editablesOf<G>(resolved: ResolvedProblem<G>, baseline: G): Edita
     const parts: Part<unknown>[] = [];
     kind.map!(shipped, (own, value, key) => {
       // The first part of a variant is its name, which only a change of variant may change.
-      const isName = kind.variantOf && parts.length === 0;
+      const isName = kind.space.type === 'variants' && parts.length === 0;
       parts.push(isName ? unchanged(value) : partOf(own, value, pathOfPart(path, key)));
       return value;
     });
@@ -80,8 +80,10 @@ export function editablesOf<G>(resolved: ResolvedProblem<G>, baseline: G): Edita
 
   function partOf<T>(kind: Kind<T>, shipped: T, path: string): Part<T> {
     if (kind.size === 0) return unchanged(shipped);
-    if (kind.map && !kind.sealed && !kind.isWhole) return (kind.variantOf ? variant : container)(kind, shipped, path);
-    const isNumber = typeof shipped === 'number' && kind.coordinates && !kind.sealed;
+    const { space } = kind;
+    if (kind.map && !space.isSealed && !hasMovingParts(space))
+      return (space.type === 'variants' ? variant : container)(kind, shipped, path);
+    const isNumber = typeof shipped === 'number' && rangeOf(space) && !space.isSealed;
     const name = path || 'genome';
     return leaf(
       isNumber ? editableNumber(kind as unknown as Kind<number>, shipped, name) : editableWhole(kind, shipped, name),
