@@ -3,7 +3,7 @@ import ts from 'typescript-eslint';
 import { noImportCircles } from './test/support/no-import-circles.mjs';
 
 const base = ['numeric', 'input', 'genome', 'problem', 'trials'];
-const core = [...base, 'model', 'search'];
+const core = [...base, 'estimates', 'model', 'search'];
 const library = [...core, 'runtime', 'host', 'calls', 'io'];
 const all = [...library, 'index', 'notebook', 'records', 'views', 'kernel', 'cluster', 'language', 'actions'];
 
@@ -14,6 +14,7 @@ const layers = {
   genome: { uses: ['numeric', 'input'], portable: true },
   problem: { uses: ['numeric', 'input', 'genome'], portable: true },
   trials: { uses: base, portable: true },
+  estimates: { uses: base, portable: true },
   model: { uses: ['numeric', 'genome'], portable: true },
   search: { uses: core, portable: true },
   runtime: { uses: core, portable: true },
@@ -22,7 +23,7 @@ const layers = {
   io: { uses: ['numeric', 'input', 'genome', 'host'] },
   notebook: { uses: ['host'] },
   records: { uses: ['host', 'calls'] },
-  views: { uses: ['input'], types: ['calls'], portable: true },
+  views: { uses: ['input'], types: ['estimates', 'calls'], portable: true },
   kernel: { uses: [...library, 'index', 'notebook', 'records'] },
   cluster: { uses: ['input', 'host', 'calls', 'records', 'kernel'] },
   language: { uses: ['notebook'] },
@@ -89,7 +90,7 @@ export default ts.config(
     [{ regex: '^(?!ga-run(/runtime)?$|\\./|\\.\\./[^./]+\\.ts$)', message: 'Only ga-run.' }],
   ),
   {
-    files: ['src/{numeric,genome,problem,trials,model,search,runtime,calls}/**'],
+    files: ['src/{numeric,genome,problem,trials,estimates,model,search,runtime,calls}/**'],
     rules: {
       'no-restricted-properties': [
         'error',

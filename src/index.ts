@@ -1,8 +1,8 @@
 // `ga-run`: the whole library.
 
 export * from './runtime.ts';
-export type { Candidate, Verdict } from './calls/candidate.ts';
-export type { Estimate } from './calls/estimate.ts';
+export type { Candidate, Verdict } from './estimates/candidate.ts';
+export type { Estimate } from './estimates/estimate.ts';
 export { check } from './calls/check/check.ts';
 export { evolve } from './calls/evolve/evolve.ts';
 export { explain } from './calls/explain/explain.ts';
@@ -11,10 +11,11 @@ export { explore } from './calls/explore/explore.ts';
 export type { Bank } from './calls/explore/report.ts';
 export { measure } from './calls/measure/measure.ts';
 export type { MeasureOptions, Sample } from './calls/measure/report.ts';
-export type { Metagame } from './calls/metagame/metagame.ts';
+export type { Metagame } from './estimates/metagame.ts';
 export { patch } from './calls/patch/patch.ts';
 export { replay } from './calls/replay/replay.ts';
-export type { Advice, Run } from './calls/evolve/report.ts';
+export type { Advice } from './calls/advice/advice.ts';
+export type { Run } from './calls/evolve/report.ts';
 export { show } from './calls/show.ts';
 export { stats } from './calls/stats.ts';
 export type { Sweep } from './calls/sweep/report.ts';

@@ -1,42 +1,35 @@
-// The one loop behind every call: ask for trials, play them, tell what they gave, and keep a checkpoint.
+// The one loop behind every call: take a job from its procedure, have the host play it, and give back the outcomes.
 import { host } from '../host/current-host.ts';
 import type { Call, Context } from '../host/host.ts';
-import { refreeze } from '../search/refreeze.ts';
-import type { Archive } from '../trials/archive.ts';
-import type { Job } from '../trials/job.ts';
-import type { Outcomes } from '../trials/outcomes.ts';
+import type { Procedure } from '../trials/procedure.ts';
 import { restartsWarning } from './report.ts';
 import { supervise } from './supervise.ts';
 import type { Report, Unrecorded } from './table.ts';
 
-/** A call's work as steps over a state of plain data, which they change in place. */
-export interface Procedure<S, G> {
-  start(): S;
-  /** Undefined when the work is done. */
-  ask(state: S, archive: Archive<G>): Job | undefined;
-  /** It may add to the archive what it will need again. */
-  tell(state: S, job: Job, outcomes: Outcomes, archive: Archive<G>): void;
-  /** How much of the work is done, from 0 to 1, and how much more will be after the job, where that is known. */
-  progress(state: S, job: Job): [share: number, gain?: number];
-  /** As it stands, for the live view. */
-  report(state: S): Report;
+/** How to show a procedure while it runs. */
+export interface Live {
+  /** The most trials that it plays. */
+  planned: number;
+  /** How much is done, from 0 to 1. By default, the trials so far as a share of `planned`. */
+  share?(): number;
+  /** As it stands. It is asked for only while the procedure waits for a job. */
+  report(): Report;
 }
 
-/** Goes on from a checkpoint if the host has one. Gives the state at the end. */
-export async function drive<S, G>(
-  procedure: Procedure<S, G>,
+export async function drive<T>(
+  procedure: Procedure<T>,
   context: Context,
-): Promise<{ state: S; archive: Archive<G> }> {
-  const saved = refreeze(context.checkpoint?.load()) as { state: S; archive: Archive<G> } | undefined;
-  const { state, archive } = saved ?? { state: procedure.start(), archive: [] };
-  const report = (): Report => procedure.report(state);
-  for (let job; (job = procedure.ask(state, archive));) {
-    const [share, gain] = procedure.progress(state, job);
-    context.watch?.(share, report, gain);
-    procedure.tell(state, job, await context.play(job), archive);
-    context.checkpoint?.save({ state, archive });
+  { planned, share, report }: Live,
+): Promise<T> {
+  let [step, played] = [procedure.next(), 0];
+  while (!step.done) {
+    const job = { ...step.value, planned };
+    if (share) context.watch?.(share(), report);
+    else context.watch?.(played / planned, report, job.size / planned);
+    played += job.size;
+    step = procedure.next(await context.play(job));
   }
-  return { state, archive };
+  return step.value;
 }
 
 /** A list's items each say it of the whole call. */

@@ -1,17 +1,13 @@
 // The part of a report that every call has: its goals, cases and warnings. A report is data only; src/views draws it.
+import { subjectOf, type Subject } from '../estimates/subject.ts';
 import { count } from '../input/messages.ts';
-import type { Aim } from '../problem/aims.ts';
 import type { SimpleGoal, Statistic } from '../problem/goal.ts';
 import type { Mode } from '../problem/problem.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 import type { Metric } from '../trials/ledger.ts';
 
-export interface GoalInfo {
+export interface GoalInfo extends Subject {
   metric: string;
-  case?: string;
-  /** For `matchups`. */
-  unit?: string;
-  against?: string;
   kind: SimpleGoal['kind'];
   of: Statistic;
   weight: number;
@@ -43,20 +39,6 @@ export interface About {
 
 export const restartsWarning = (restarts: number): string =>
   `The game crashed and was restarted ${restarts === 1 ? 'once' : `${count(restarts)} times`}. Each time, it was asked again.`;
-
-/** The names of an aim's case and units, as far as it has them. */
-export function subjectOf<G>(
-  { caseNames, cases, caseKind, roster }: ResolvedProblem<G>,
-  { case: at, unit, against }: Pick<Aim, 'case' | 'unit' | 'against'>,
-): Pick<GoalInfo, 'case' | 'unit' | 'against'> {
-  // A case that each trial draws for itself has no name.
-  const isNamed = at !== undefined && !(caseKind && cases[at] === null);
-  return {
-    ...(isNamed && { case: caseNames[at] }),
-    ...(unit !== undefined && { unit: roster!.names[unit] }),
-    ...(against !== undefined && { against: roster!.names[against] }),
-  };
-}
 
 /** A goal's name in a message, such as "p90 of seconds (Expert)" or "Pikeman against Knight". */
 export function goalTitle(goal: Pick<GoalInfo, 'metric' | 'of' | 'case' | 'unit' | 'against' | 'isHunted'>): string {

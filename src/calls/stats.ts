@@ -1,8 +1,8 @@
 // `stats`: an interval and two tests of significance, for the notebook's own data.
+import { estimateOf, type Estimate } from '../estimates/estimate.ts';
 import { quote, requireNumber } from '../input/messages.ts';
 import { pearson, wilcoxon } from '../numeric/significance.ts';
 import { addValue, type Moments } from '../trials/tally.ts';
-import { estimateOf, type Estimate } from './estimate.ts';
 
 function numbersIn(where: string, name: string, values: readonly (number | boolean)[], least: number): number[] {
   const isList = Array.isArray(values) || ArrayBuffer.isView(values);

@@ -29,8 +29,7 @@ async function giveUp(play: Context['play'], last: Job, { failures }: Outcomes):
 }
 
 export function supervise(context: Context): { context: Context; restarts(): number } {
-  const { checkpoint } = context;
-  let counts: Counts = { restarts: 0, failed: 0 };
+  const counts: Counts = { restarts: 0, failed: 0 };
 
   /** Tries single trials from all over the job, since it may be only some genomes that fail, and then plays the rest. */
   async function playWarily(job: Job): Promise<Outcomes> {
@@ -60,14 +59,6 @@ export function supervise(context: Context): { context: Context; restarts(): num
       play(job) {
         const outcomes = job.onError === 'skip' && counts.failed !== undefined ? playWarily(job) : context.play(job);
         return outcomes instanceof Promise ? outcomes.then(counted) : counted(outcomes);
-      },
-      checkpoint: checkpoint && {
-        load() {
-          const saved = checkpoint.load() as { state: [Counts, unknown]; archive: [] } | undefined;
-          if (saved) counts = { ...saved.state[0] };
-          return saved && { ...saved, state: saved.state[1] };
-        },
-        save: ({ state, archive }) => checkpoint.save({ state: [counts, state], archive }),
       },
     },
   };

@@ -1,6 +1,5 @@
 // The one seam between the library and its surroundings: who plays trials, where outputs go, and which files are used.
 import type { Settings } from '../problem/settings.ts';
-import type { Archive } from '../trials/archive.ts';
 import type { Job, Monitor, TrialsTask } from '../trials/job.ts';
 import type { Outcomes } from '../trials/outcomes.ts';
 import type { PastTrials } from '../trials/past-trials.ts';
@@ -29,12 +28,6 @@ export interface AnyReport {
   kind: string;
 }
 
-/** Unfinished work. The archive only ever grows, so a host need write each of its entries only once. */
-export interface Checkpoint {
-  state: unknown;
-  archive: Archive<unknown>;
-}
-
 /** A result that later calls can build on. */
 export interface Digested {
   readonly digest: string;
@@ -43,6 +36,7 @@ export interface Digested {
 /** What a call may use while it runs. */
 export interface Context {
   name: string;
+  /** In a resumed run, it answers from the journal for as long as that lasts. */
   play(job: Job): Outcomes | Promise<Outcomes>;
   /** Does whole runs, in any order. Without it they are done one by one, through `play`. */
   runs?(tasks: readonly RunTask[], done: (index: number, result: RunResult) => void): Promise<void>;
@@ -54,8 +48,6 @@ export interface Context {
   warn(message: string): void;
   /** The `pasts` of an earlier call's result. */
   pastTrials?(result: Digested): PastTrials[] | undefined;
-  /** `save` may do nothing when it has saved a moment ago. */
-  checkpoint?: { load(): Checkpoint | undefined; save(checkpoint: Checkpoint): void };
   /** Keeps a sweep's finished runs, also for a sweep with other axes. */
   store?: { get(task: RunTask): RunResult | undefined; put(task: RunTask, result: RunResult): void };
 }

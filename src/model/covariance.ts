@@ -6,7 +6,7 @@ export interface Place {
   at: readonly number[];
   /** It comes from an earlier run, whose game may have been another. */
   isEarlier?: boolean;
-  /** For one case among several: the level of all together. */
+  /** For one case among several: the latent value of all together. */
   shared?: number;
 }
 
@@ -28,7 +28,7 @@ export interface Shape {
   stairs: number[];
 }
 
-/** The variance of the level that all genomes share. */
+/** The variance of the latent value that all genomes share. */
 const OFFSET = 25;
 
 const BEND_LENGTH = 0.3;

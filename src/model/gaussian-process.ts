@@ -3,7 +3,7 @@
 import { clamp, dot, exp, ln, logit, square, sum } from '../numeric/math.ts';
 import { choleskyOf } from './cholesky.ts';
 import { reachOf, type Model, type Probe } from './local-model.ts';
-import type { Belief } from './response.ts';
+import type { Posterior } from './response.ts';
 
 interface Shape {
   /** Hidden steps that a coordinate has, as a share of its range. */
@@ -27,7 +27,7 @@ const SHAPES: Shape[] = [
 
 interface Process {
   evidence: number;
-  predict(at: readonly number[]): Belief;
+  predict(at: readonly number[]): Posterior;
 }
 
 function processOf(model: Model, a: number, points: readonly Probe[], shape: Shape): Process {
@@ -36,7 +36,8 @@ function processOf(model: Model, a: number, points: readonly Probe[], shape: Sha
   const [slopes, errors] = [model.slopes[a], model.errors[a]];
   const origin = points[0].at;
   const bend = square((shape.bend * reachOf(model, slopes)) / Math.sqrt(slopes.length));
-  const prior = (at: readonly number[]): number => model.levels[a] + sum(at.map((x, i) => slopes[i] * (x - origin[i])));
+  const prior = (at: readonly number[]): number =>
+    model.latents[a] + sum(at.map((x, i) => slopes[i] * (x - origin[i])));
 
   function covariance(x: readonly number[], y: readonly number[]): number {
     let shared = square(3 * unit + noise / 4);
@@ -64,7 +65,7 @@ function processOf(model: Model, a: number, points: readonly Probe[], shape: Sha
       },
     ];
   });
-  if (seen.length === 0) return { evidence: 0, predict: (at) => ({ level: prior(at), variance: covariance(at, at) }) };
+  if (seen.length === 0) return { evidence: 0, predict: (at) => ({ latent: prior(at), variance: covariance(at, at) }) };
 
   const matrix = seen.map((one, i) =>
     seen.map((other, j) => (j > i ? 0 : covariance(one.at, other.at)) + (i === j ? one.variance : 0)),
@@ -82,7 +83,7 @@ function processOf(model: Model, a: number, points: readonly Probe[], shape: Sha
     predict(at) {
       const links = whiten(seen.map((one) => covariance(one.at, at)));
       return {
-        level: prior(at) + dot(links, surprises),
+        latent: prior(at) + dot(links, surprises),
         variance: Math.max(0, covariance(at, at) - dot(links, links)),
       };
     },
@@ -91,7 +92,7 @@ function processOf(model: Model, a: number, points: readonly Probe[], shape: Sha
 
 export interface Surface {
   /** By response. */
-  predict(at: readonly number[]): Belief[];
+  predict(at: readonly number[]): Posterior[];
   /** The expected size of the coordinates' hidden steps. */
   stair: number;
 }
@@ -114,17 +115,17 @@ export function fitSurface(model: Model, points: readonly Probe[]): Surface {
     ),
     predict: (at) =>
       model.responses.map(({ weight }, a) => {
-        if (weight === 0) return { level: 0, variance: 0 };
-        const beliefs = likely.map((view) => view.processes.get(a)!.predict(at));
-        const level = dot(
+        if (weight === 0) return { latent: 0, variance: 0 };
+        const posteriors = likely.map((view) => view.processes.get(a)!.predict(at));
+        const latent = dot(
           chances,
-          beliefs.map((belief) => belief.level),
+          posteriors.map((posterior) => posterior.latent),
         );
         return {
-          level,
+          latent,
           variance: dot(
             chances,
-            beliefs.map((belief) => belief.variance + square(belief.level - level)),
+            posteriors.map((posterior) => posterior.variance + square(posterior.latent - latent)),
           ),
         };
       }),

@@ -20,11 +20,11 @@ export interface Model {
   /** The probes' distance from the centre, for each coordinate. */
   radii: number[];
   /** By response. */
-  levels: number[];
+  latents: number[];
   slopes: number[][];
   errors: number[][];
   /** What is to be lowered, by coordinate: `slope * move + bend * move² + kink * |at - anchor|`. */
-  cost?: { slopes: number[]; bends: number[]; kinks: number[]; doubt: number };
+  cost?: { slopes: number[]; bends: number[]; kinks: number[]; variance: number };
   /** The baseline's coordinates. A metric such as "change" has a corner there, which no slope can follow. */
   anchor?: number[];
 }
@@ -51,7 +51,7 @@ export function fitModel(
   const perCoordinate = (values: readonly number[], block = 0): number[] =>
     radii.map((radius, i) => values[1 + block * size + i] / radius);
 
-  const model: Model = { responses, radii, anchor, levels: [], slopes: [], errors: [] };
+  const model: Model = { responses, radii, anchor, latents: [], slopes: [], errors: [] };
   const none = radii.map(() => 0);
   responses.forEach(({ isShare, pull }, a) => {
     const curved = ({ features, at }: (typeof probes)[number]): number[] => [
@@ -64,17 +64,17 @@ export function fitModel(
       rows,
       1 + size * (pull ? (anchor ? 3 : 2) : 1),
     );
-    model.levels.push(coefficients[0]);
+    model.latents.push(coefficients[0]);
     model.slopes.push(pull ? none : perCoordinate(coefficients));
     model.errors.push(pull ? none : perCoordinate(errors));
     if (!pull) return;
 
-    const cost = (model.cost ??= { slopes: [...none], bends: [...none], kinks: [...none], doubt: 0 });
+    const cost = (model.cost ??= { slopes: [...none], bends: [...none], kinks: [...none], variance: 0 });
     const costs = coefficients.map((value) => -pull * value);
     perCoordinate(costs).forEach((slope, i) => (cost.slopes[i] += slope));
     perCoordinate(costs, 1).forEach((bend, i) => (cost.bends[i] += bend / radii[i] / 2));
     if (anchor) perCoordinate(costs, 2).forEach((kink, i) => (cost.kinks[i] += kink));
-    cost.doubt += square(pull) * sum(errors.slice(1, 1 + size).map(square));
+    cost.variance += square(pull) * sum(errors.slice(1, 1 + size).map(square));
   });
   return model;
 }

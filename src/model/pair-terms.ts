@@ -1,36 +1,38 @@
 // What two numbers do together beyond what each does alone: a term for each pair's product, by Bayesian regression.
 // It is solved over the readings and not over the pairs, which may be thousands.
 import { dot, exp, mean, square, sum } from '../numeric/math.ts';
-import type { Belief } from './response.ts';
+import type { Posterior } from './response.ts';
 import { inner, whitened } from './whitening.ts';
 
-/** `level` is what the numbers' own effects leave unexplained. */
-export interface Leftover extends Belief {
+/** `latent` is what the numbers' own effects leave unexplained. */
+export interface Leftover extends Posterior {
   /** How far each number moved, from -1 to 1. */
   moves: readonly number[];
 }
 
 export interface PairTerms {
   /** The largest. */
-  pairs: (Belief & { first: number; second: number })[];
+  pairs: (Posterior & { first: number; second: number })[];
   /** The variance of any other pair's term. */
-  doubt: number;
+  otherVariance: number;
 }
 
 const MOST_PAIRS = 21;
 /** A term's variance, as a multiple of the leftovers' mean square. */
 const SIZES = [0.001, 0.004, 0.016, 0.06, 0.25, 1];
 
-/** `ownDoubt` is the variance of one number's own effect, whose errors must not be taken for pairs. */
-export function fitPairTerms(seen: readonly Leftover[], ownDoubt: number): PairTerms {
-  const scale = mean(seen.map(({ level }) => square(level)));
-  if (!(scale > 0)) return { pairs: [], doubt: 0 };
+/** `ownVariance` is the variance of one number's own effect, whose errors must not be taken for pairs. */
+export function fitPairTerms(seen: readonly Leftover[], ownVariance: number): PairTerms {
+  const scale = mean(seen.map(({ latent }) => square(latent)));
+  if (!(scale > 0)) return { pairs: [], otherVariance: 0 };
   const squares = seen.map(({ moves }) => moves.map(square));
   const singles = seen.map(({ moves }, i) => seen.slice(0, i + 1).map((other) => dot(moves, other.moves)));
   const doubles = singles.map((row, i) => row.map((single, j) => (square(single) - dot(squares[i], squares[j])) / 2));
   const fits = SIZES.map((share) => {
     const size = share * scale;
-    const lower = doubles.map((row, i) => Float64Array.from(row, (x, j) => size * x + ownDoubt * (1 + singles[i][j])));
+    const lower = doubles.map((row, i) =>
+      Float64Array.from(row, (x, j) => size * x + ownVariance * (1 + singles[i][j])),
+    );
     return { size, ...whitened(lower, seen) };
   });
   const best = fits.reduce((a, b) => (b.evidence > a.evidence ? b : a));
@@ -38,7 +40,7 @@ export function fitPairTerms(seen: readonly Leftover[], ownDoubt: number): PairT
   const average = (values: number[]): number => dot(weights, values) / sum(weights);
 
   const products = (first: number, second: number): number[] => seen.map(({ moves }) => moves[first] * moves[second]);
-  const surprises = seen.map(({ level, variance }) => level / (variance + scale / 100));
+  const surprises = seen.map(({ latent, variance }) => latent / (variance + scale / 100));
   const pairs = seen[0].moves
     .flatMap((_, second) => Array.from({ length: second }, (_, first) => ({ first, second })))
     .map((pair) => ({ ...pair, sign: Math.abs(dot(products(pair.first, pair.second), surprises)) }))
@@ -48,10 +50,15 @@ export function fitPairTerms(seen: readonly Leftover[], ownDoubt: number): PairT
     .map(({ first, second }) => {
       const each = fits.map(({ size, whiten, white }) => {
         const link = whiten(products(first, second).map((product) => size * product));
-        return { level: inner(link, white), variance: Math.max(0, size - inner(link, link)) };
+        return { latent: inner(link, white), variance: Math.max(0, size - inner(link, link)) };
       });
-      const level = average(each.map((one) => one.level));
-      return { first, second, level, variance: average(each.map((one) => one.variance + square(one.level - level))) };
+      const latent = average(each.map((one) => one.latent));
+      return {
+        first,
+        second,
+        latent,
+        variance: average(each.map((one) => one.variance + square(one.latent - latent))),
+      };
     });
-  return { pairs, doubt: average(fits.map(({ size }) => size)) };
+  return { pairs, otherVariance: average(fits.map(({ size }) => size)) };
 }

@@ -24,7 +24,7 @@ const CURVATURE = 0.06;
 export function recommend(
   model: Model,
   coordinates: readonly Coordinate[],
-  levels: readonly number[],
+  latents: readonly number[],
   options: StepOptions,
 ): number[] {
   const { responses, radii, slopes, errors, cost, anchor } = model;
@@ -32,16 +32,16 @@ export function recommend(
   const scale = (a: number): number => responses[a].weight / square(responses[a].unit);
   const reach = slopes.map((row) => reachOf(model, row));
 
-  // A move adds doubt to each band, in step with the errors of its slopes. Bands that hold with room to spare care
+  // A move adds variance to each band, in step with the errors of its slopes. Bands that hold with room to spare care
   // less.
   const care = responses.map((response, a) =>
-    response.low === response.high || excess(response, levels[a]) !== 0 ? 1 : 0.3,
+    response.low === response.high || excess(response, latents[a]) !== 0 ? 1 : 0.3,
   );
   const damping = radii.map((radius, i) => {
-    const doubt = sum(
+    const variance = sum(
       bands.map((a) => care[a] * scale(a) * (square(errors[a][i]) + square((CURVATURE * reach[a]) / radius))),
     );
-    return (options.stiffness?.[i] ?? 1) * Math.max(doubt, (bands.length > 0 ? 0.01 : 1) / square(radius));
+    return (options.stiffness?.[i] ?? 1) * Math.max(variance, (bands.length > 0 ? 0.01 : 1) / square(radius));
   });
   const curvature = radii.map((_, i) => damping[i] + sum(bands.map((a) => scale(a) * square(slopes[a][i]))));
 
@@ -50,7 +50,7 @@ export function recommend(
     const steepness = cost.slopes.map((slope, i) =>
       Math.abs(slope + (anchor ? cost.kinks[i] * (Math.sign(coordinates[i].at - anchor[i]) || 1) : 0)),
     );
-    const size = Math.sqrt(square(reachOf(model, steepness)) + cost.doubt);
+    const size = Math.sqrt(square(reachOf(model, steepness)) + cost.variance);
     const hold =
       bands.length > 0 ? Math.max(1, mean(bands.map((a) => (responses[a].weight * reach[a]) / responses[a].unit))) : 1;
     price = size > 0 ? (2 * options.greed * hold * Math.sqrt(bands.length || 1)) / size : 0;
@@ -59,7 +59,7 @@ export function recommend(
   const moves = radii.map(() => 0);
   // By band, in plain rows: with a goal for each of many cases, nearly all of a search's time goes here.
   const [now, lows, highs, pulls] = [
-    (a: number) => levels[a],
+    (a: number) => latents[a],
     (a: number) => responses[a].low,
     (a: number) => responses[a].high,
     (a: number) => 2 * scale(a),

@@ -58,7 +58,7 @@ function dispersionOf(
 
 /**
  * An allocation's coordinates never move alone, so the data says nothing of raising them all, and no step will try it.
- * Doubt that is the prior's alone is therefore left out, down to what each coefficient has with the others known.
+ * Variance that is the prior's alone is therefore left out, down to what each coefficient has with the others known.
  */
 function errorsOf(factor: CholeskyDecomposition, priors: readonly number[], dispersion: number): number[] {
   const lower = factor.lowerTriangularMatrix.to2DArray();
@@ -76,10 +76,10 @@ export function fitLogistic(rows: readonly Row[], size: number): Fit {
   for (let round = 1; ; round++) {
     const weights: number[] = [];
     const working = rows.map(({ features, value, trials, trust }) => {
-      const level = clamp(dot(features, coefficients), -6, 6);
-      const share = logistic(level);
+      const latent = clamp(dot(features, coefficients), -6, 6);
+      const share = logistic(latent);
       weights.push(trust * trials * share * (1 - share));
-      return level + (value - share) / (share * (1 - share));
+      return latent + (value - share) / (share * (1 - share));
     });
     const before = coefficients;
     const [solved, factor] = solve(rows, weights, working, priors);

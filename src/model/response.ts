@@ -19,20 +19,20 @@ export interface Response {
 /** An aim's statistic in its own units, and the trials behind it. Null where no trial measured it. */
 export type Reading = { value: number; n: number } | null;
 
-/** How far a level is from where a band aims, in units: below 1 it is inside the band. Negative if too low. */
-export const excess = ({ low, high, unit }: Response, level: number): number =>
-  (level < low ? level - low : level > high ? level - high : 0) / unit;
+/** How far a latent value is from where a band aims, in units: below 1 it is inside the band. Negative if too low. */
+export const excess = ({ low, high, unit }: Response, latent: number): number =>
+  (latent < low ? latent - low : latent > high ? latent - high : 0) / unit;
 
 /** The weighted sum of squared excesses. */
-export function lossOf(responses: readonly Response[], levels: readonly number[]): number {
+export function lossOf(responses: readonly Response[], latents: readonly number[]): number {
   return responses.reduce((loss, response, a) => {
-    const gap = response.weight > 0 ? excess(response, levels[a]) : 0;
+    const gap = response.weight > 0 ? excess(response, latents[a]) : 0;
     return loss + response.weight * gap * gap;
   }, 0);
 }
 
-/** What is known of a level. */
-export interface Belief {
-  level: number;
+/** What is known of a latent value. */
+export interface Posterior {
+  latent: number;
   variance: number;
 }

@@ -4,11 +4,11 @@
 // Sources: Rasmussen and Williams (2006); jumps are added one at a time as in Tipping and Faul (2003).
 import { dot, exp, ln, mean, square, sum } from '../numeric/math.ts';
 
-import type { Belief } from './response.ts';
+import type { Posterior } from './response.ts';
 import { inner, whitened, type Whitened } from './whitening.ts';
 
 /** `x` runs over about one unit, and is never 0. */
-export interface Sighting extends Belief {
+export interface Observation extends Posterior {
   x: number;
 }
 
@@ -23,7 +23,7 @@ export interface Jump {
 }
 
 export interface SteppedCurve {
-  beliefs: Belief[];
+  posteriors: Posterior[];
   jumps: Jump[];
 }
 
@@ -58,7 +58,7 @@ interface Fit extends Whitened {
 }
 
 /** `seen` runs outwards on each side of 0, so that a step is 1 from some reading to the end of its side. */
-function fitWithJumps(seen: readonly Sighting[], parts: readonly number[][][], sizes: number[]): Fit {
+function fitWithJumps(seen: readonly Observation[], parts: readonly number[][][], sizes: number[]): Fit {
   const lower = parts.map((row) => new Float64Array(row.map((part) => sized(part, sizes))));
   const { rows, whiten, white, evidence } = whitened(lower, seen);
   const isInnermost = (i: number): boolean => i === 0 || seen[i - 1].x * seen[i].x < 0;
@@ -100,10 +100,10 @@ function fitWithJumps(seen: readonly Sighting[], parts: readonly number[][][], s
 }
 
 /** What the readings, each at a place of its own, say of the `wanted` places. */
-export function fitSteppedCurve(given: readonly Sighting[], wanted: readonly number[]): SteppedCurve {
+export function fitSteppedCurve(given: readonly Observation[], wanted: readonly number[]): SteppedCurve {
   const seen = given.toSorted((a, b) => Math.sign(a.x) - Math.sign(b.x) || Math.abs(a.x) - Math.abs(b.x));
-  const scale = mean(seen.map(({ level }) => square(level))) + Math.min(...seen.map(({ variance }) => variance));
-  if (!(scale > 0)) return { beliefs: wanted.map(() => ({ level: 0, variance: 0 })), jumps: [] };
+  const scale = mean(seen.map(({ latent }) => square(latent))) + Math.min(...seen.map(({ variance }) => variance));
+  if (!(scale > 0)) return { posteriors: wanted.map(() => ({ latent: 0, variance: 0 })), jumps: [] };
   const parts = seen.map(({ x }, i) => seen.slice(0, i + 1).map((other) => partsOf(x, other.x)));
   const fits = SIZES.bends.flatMap((bends) =>
     SIZES.roughness.map((roughness) =>
@@ -114,14 +114,14 @@ export function fitSteppedCurve(given: readonly Sighting[], wanted: readonly num
   const likely = fits.filter((fit) => fit === best || fit.evidence > best.evidence - 5);
   const weights = likely.map(({ evidence }) => exp(evidence - best.evidence));
   const average = (values: number[]): number => dot(weights, values) / sum(weights);
-  const beliefs = wanted.map((x) => {
+  const posteriors = wanted.map((x) => {
     const [own, links] = [partsOf(x, x), seen.map((other) => partsOf(x, other.x))];
     const each = likely.map(({ sizes, jumps, whiten, white }) => {
       const link = whiten(links.map((part, i) => sized(part, sizes) + jumpsPart(jumps, x, seen[i].x)));
-      return { level: inner(link, white), variance: sized(own, sizes) + jumpsPart(jumps, x, x) - inner(link, link) };
+      return { latent: inner(link, white), variance: sized(own, sizes) + jumpsPart(jumps, x, x) - inner(link, link) };
     });
-    const level = average(each.map((one) => one.level));
-    return { level, variance: average(each.map((one) => Math.max(0, one.variance) + square(one.level - level))) };
+    const latent = average(each.map((one) => one.latent));
+    return { latent, variance: average(each.map((one) => Math.max(0, one.variance) + square(one.latent - latent))) };
   });
-  return { beliefs, jumps: best.jumps };
+  return { posteriors, jumps: best.jumps };
 }

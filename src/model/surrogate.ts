@@ -19,18 +19,18 @@ import {
   type Place,
   type Shape,
 } from './covariance.ts';
-import type { Belief } from './response.ts';
+import type { Posterior } from './response.ts';
 import { asReading, LEAST_PRECISION, ownReading, type Wins } from './wins.ts';
 
 export interface Evidence extends Place {
   /** With `wins`, the last fit's stand-in for them, which this fit renews. */
-  reading?: Belief;
+  reading?: Posterior;
   wins?: Wins;
 }
 
 export interface Surrogate {
-  /** `isSmooth` leaves out the stairs, which trap a search for the highest level. */
-  predict(place: Place, isSmooth?: boolean): Belief;
+  /** `isSmooth` leaves out the stairs, which trap a search for the highest latent value. */
+  predict(place: Place, isSmooth?: boolean): Posterior;
   /** Without the stairs, for slopes. It is quicker too. */
   trend(place: Place): number;
 }
@@ -41,7 +41,7 @@ const FIRMNESS = { sizes: [2, 2, 2, 1, 2, 1, 0.5, 0.5, 1], relevance: 2 };
 /** A game may well lack these parts, so the usual shape holds them up only half as far. */
 const OPTIONAL = [BENDS, WIDE, NARROW];
 
-const NOTHING: Belief = { level: 0, variance: 1 / LEAST_PRECISION };
+const NOTHING: Posterior = { latent: 0, variance: 1 / LEAST_PRECISION };
 
 interface Solution {
   /** The inverse of the covariance's Cholesky factor, by rows. */
@@ -56,7 +56,7 @@ function solve(prior: readonly Float64Array[], evidence: readonly Evidence[]): S
     prior,
     evidence.map(({ reading = NOTHING }, i) => reading.variance + 1e-9 * prior[i][i]),
   );
-  const surprises = Float64Array.from(evidence, ({ reading = NOTHING, shared = 0 }) => reading.level - shared);
+  const surprises = Float64Array.from(evidence, ({ reading = NOTHING, shared = 0 }) => reading.latent - shared);
   const [diagonal, weights] = [new Float64Array(prior.length), new Float64Array(prior.length)];
   for (const row of whitening) {
     const white = dot(row, surprises);
@@ -74,15 +74,15 @@ function renewReadings(evidence: readonly Evidence[], { diagonal, weights }: Sol
     if (!one.wins) return;
     const old = one.reading ?? NOTHING;
     const others = {
-      level: old.level - weights[i] / diagonal[i],
+      latent: old.latent - weights[i] / diagonal[i],
       variance: Math.max(1e-6, 1 / diagonal[i] - old.variance),
     };
-    const { level, variance } = asReading(one.wins, others);
+    const { latent, variance } = asReading(one.wins, others);
     // All are renewed at once, and those that lean on each other would overshoot.
     const kept = one.reading && others.variance > 0.5 ? 0.3 : 0;
     const precision = Math.max(LEAST_PRECISION, kept / old.variance + (1 - kept) / variance);
-    const pull = (kept * old.level) / old.variance + ((1 - kept) * level) / variance;
-    one.reading = { level: pull / precision, variance: 1 / precision };
+    const pull = (kept * old.latent) / old.variance + ((1 - kept) * latent) / variance;
+    one.reading = { latent: pull / precision, variance: 1 / precision };
   });
 }
 
@@ -158,7 +158,7 @@ export function fitSurrogate(evidence: readonly Evidence[], shape: Shape, usual:
 
   const [pair, links] = [new Float64Array(PARTS), new Float64Array(count)];
   const smooth = sizes.with(STAIRS, 0).with(OWN, 0);
-  function levelAt(place: Place, using: readonly number[]): number {
+  function latentAt(place: Place, using: readonly number[]): number {
     for (let i = 0; i < count; i++) {
       writeParts(shape, place, evidence[i], pair, 0);
       links[i] = covarianceOf(using, pair, 0);
@@ -166,10 +166,10 @@ export function fitSurrogate(evidence: readonly Evidence[], shape: Shape, usual:
     return (place.shared ?? 0) + dot(links, weights);
   }
   const surrogate: Surrogate = {
-    trend: (place) => levelAt(place, smooth),
+    trend: (place) => latentAt(place, smooth),
     predict(place, isSmooth) {
       const using = isSmooth ? smooth : sizes;
-      const level = levelAt(place, using);
+      const latent = latentAt(place, using);
       writeParts(shape, place, place, pair, 0);
       let variance = covarianceOf(using, pair, 0);
       for (const row of whitening) {
@@ -177,7 +177,7 @@ export function fitSurrogate(evidence: readonly Evidence[], shape: Shape, usual:
         for (let j = 0; j < row.length; j++) white += row[j] * links[j];
         variance -= white * white;
       }
-      return { level, variance: Math.max(0, variance) };
+      return { latent, variance: Math.max(0, variance) };
     },
   };
   // Trials that all ended alike would only teach that nothing matters.

@@ -3,7 +3,7 @@
 // Source: Rasmussen and Williams (2006), algorithm 2.1.
 import { ln, sum } from '../numeric/math.ts';
 import { inverseFactorOf } from './cholesky.ts';
-import type { Belief } from './response.ts';
+import type { Posterior } from './response.ts';
 
 export interface Whitened {
   /** Of the inverse of the covariance's Cholesky factor. */
@@ -23,7 +23,7 @@ export function inner(a: Float64Array, b: Float64Array): number {
 }
 
 /** `lower` holds the rows of the lower half of the readings' prior covariance. */
-export function whitened(lower: readonly Float64Array[], readings: readonly Belief[]): Whitened {
+export function whitened(lower: readonly Float64Array[], readings: readonly Posterior[]): Whitened {
   const rows = inverseFactorOf(
     lower,
     readings.map(({ variance }, i) => variance + 1e-10 * lower[i][i] + 1e-200),
@@ -32,6 +32,6 @@ export function whitened(lower: readonly Float64Array[], readings: readonly Beli
     const given = new Float64Array(values);
     return given.map((_, i) => inner(rows[i], given));
   }
-  const white = whiten(readings.map(({ level }) => level));
+  const white = whiten(readings.map(({ latent }) => latent));
   return { rows, whiten, white, evidence: sum(rows.map((row, i) => ln(row[i]))) - inner(white, white) / 2 };
 }

@@ -17,3 +17,21 @@ export function textKey(text: string, key = 0): number {
 
 /** The key of one phase of a seeded run. */
 export const phaseKey = (seed: number, phase: string): number => textKey(`${seed} ${phase}`);
+
+const number = new Float64Array(1);
+const halves = new Int32Array(number.buffer);
+
+const mixed = (hash: number, part: number): number => Math.imul(hash ^ part ^ (hash >>> 15), 0x9e3779b1);
+
+/** Equal JSON has an equal hash, whatever the order of its keys. */
+export function hashOf(value: unknown): number {
+  if (typeof value === 'number') return ((number[0] = value), mixed(mixed(0, halves[1]), halves[0]));
+  if (typeof value === 'string') return textKey(value);
+  if (typeof value !== 'object' || value === null) return value ? 1 : 2;
+  let hash = 0;
+  if (Array.isArray(value)) {
+    const items: unknown[] = [...value];
+    for (let i = 0; i < items.length; i++) hash = mixed(hash, hashOf(items[i]));
+  } else for (const [key, field] of Object.entries(value)) hash = (hash + mixed(textKey(key), hashOf(field))) | 0;
+  return hash;
+}

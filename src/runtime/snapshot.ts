@@ -1,6 +1,6 @@
 // Save games for `optimizer` and `ladder`.
 import { isPlainObject, quote } from '../input/messages.ts';
-import { refreeze } from '../search/refreeze.ts';
+import { refreeze } from './refreeze.ts';
 
 const FORMAT = 1;
 

@@ -45,11 +45,16 @@ export interface Engine<G> {
   ask(state: EngineState<G>): Batch<G> | undefined;
   /** Gives the genomes that were played, each with these trials alone. */
   tell(state: EngineState<G>, batch: Batch<G>, outcomes: Outcomes): Member<G>[];
-  progress(state: EngineState<G>): number;
 }
 
 const FINE_GENERATIONS = 100;
 const LONGEST_IDLE = 200;
+
+const askedFor = <G>({ ledger, known }: EngineState<G>): number => ledger.spent + (known?.saved ?? 0);
+
+/** From 0 to 1, by trials or generations, whichever ends the search first. */
+export const progressOf = <G>({ plan }: Setup<G>, state: EngineState<G>): number =>
+  Math.max(askedFor(state) / plan.search, state.history.length / plan.generations);
 
 export function createEngine<G>(setup: Setup<G>, method: Method<G>): Engine<G> {
   const { plan, settings, deterministic } = setup;
@@ -61,20 +66,15 @@ export function createEngine<G>(setup: Setup<G>, method: Method<G>): Engine<G> {
   /** From an ask to its tell. */
   let recalled: Recall<G> | undefined;
 
-  const askedFor = ({ ledger, known }: EngineState<G>): number => ledger.spent + (known?.saved ?? 0);
-
-  const progress = (state: EngineState<G>): number =>
-    Math.max(askedFor(state) / plan.search, state.history.length / plan.generations);
-
   const leftOf = (state: EngineState<G>): number =>
     plan.search - (method.reserve?.(state.method) ?? plan.race) - askedFor(state);
 
-  function turnOf(state: EngineState<G>, key: number): StepContext<G> {
+  function stepContextOf(state: EngineState<G>, key: number): StepContext<G> {
     return {
       rng: createRng(subkey(key, state.steps)),
       generation: state.history.length,
       left: leftOf(state),
-      progress: progress(state),
+      progress: progressOf(setup, state),
       champion: deterministic ? state.peak?.member : state.members[0],
     };
   }
@@ -92,7 +92,6 @@ export function createEngine<G>(setup: Setup<G>, method: Method<G>): Engine<G> {
     ledger.spent - (history.at(-1)?.trials ?? 0);
 
   return {
-    progress,
     start: () => ({
       ledger: openLedger(setup),
       steps: 0,
@@ -107,13 +106,13 @@ export function createEngine<G>(setup: Setup<G>, method: Method<G>): Engine<G> {
 
     ask(state) {
       if (state.stopped) return undefined;
-      const turn = turnOf(state, askKey);
-      const ask = withAmbient(turn.rng, () => method.ask(state.method, turn));
+      const step = stepContextOf(state, askKey);
+      const ask = withAmbient(step.rng, () => method.ask(state.method, step));
       // Asking may have changed what the method holds back.
       if (costOf(setup, ask) <= leftOf(state)) {
         recalled = state.known && recall(state.known, setup.kind, ask.genomes);
         const genomes = recalled?.unknown ?? ask.genomes;
-        return { key: subkey(trialKey, state.steps), generation: turn.generation, genomes, trials: ask.trials };
+        return { key: subkey(trialKey, state.steps), generation: step.generation, genomes, trials: ask.trials };
       }
       if (method.fine && sinceLastGeneration(state) > 0) closeGeneration(state);
       // It has long been asking for genomes that it knows.
@@ -128,21 +127,21 @@ export function createEngine<G>(setup: Setup<G>, method: Method<G>): Engine<G> {
       requireMetrics(state.ledger, false);
       if (setup.earlier && state.steps === 0) requireSameMetrics(setup.earlier, state.ledger, played);
       if (state.failures) addFailures(state.failures, played);
-      if (state.failures && isHopeless(state.failures, progress(state)))
+      if (state.failures && isHopeless(state.failures, progressOf(setup, state)))
         throw tooManyFailures(state.ledger, deterministic);
       state.opener ??= tried[0];
-      const turn = turnOf(state, tellKey);
-      state.members = withAmbient(turn.rng, () => method.tell(state.method, tried, turn));
+      const step = stepContextOf(state, tellKey);
+      state.members = withAmbient(step.rng, () => method.tell(state.method, tried, step));
       state.steps++;
       state.idle = tried.length === 0 ? state.idle + 1 : 0;
       const [best] = state.members;
       if (best.score > (state.peak?.member.score ?? -Infinity))
-        state.peak = { member: best, generation: turn.generation };
+        state.peak = { member: best, generation: step.generation };
       if (nicheCount > 0 && setup.mode === 'problem')
         state.hall = updateNiches(setup.kind, state.hall, state.members, nicheCount);
 
       const isDue =
-        turn.generation === 0 || askedFor(state) >= (turn.generation * plan.search) / (FINE_GENERATIONS - 1);
+        step.generation === 0 || askedFor(state) >= (step.generation * plan.search) / (FINE_GENERATIONS - 1);
       const isMet = settings.stopWhenMet && best.score > FAILED && seemsMet(setup, best);
       if (!method.fine || isDue || isMet) closeGeneration(state);
       return played;

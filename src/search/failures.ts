@@ -3,7 +3,8 @@
 import { count } from '../input/messages.ts';
 import { square } from '../numeric/math.ts';
 import type { Ledger } from '../trials/ledger.ts';
-import { MOST_FAILURES, type Member } from './score.ts';
+import { MOST_FAILURES } from '../trials/tally.ts';
+import type { Member } from './score.ts';
 
 /** Sums over every genome of every batch. */
 export interface FailureSums {

@@ -1,7 +1,7 @@
 // The genomes that a deterministic search has tried, so that it plays none twice.
 import { sizeOf, type Kind } from '../genome/kind.ts';
 import { sameJson } from '../input/json.ts';
-import { textKey } from '../numeric/keys.ts';
+import { hashOf } from '../numeric/keys.ts';
 import type { Member } from './score.ts';
 import type { Setup } from './setup.ts';
 
@@ -21,24 +21,6 @@ export function remembersGenomes<G>({ deterministic, kind, plan, cases }: Setup<
   const isLarge = typeof kind.size === 'number' && kind.size >= 20;
   const isLong = Math.min(plan.search / cases.length, plan.generations * plan.population) > 10_000;
   return deterministic && !(isLarge && isLong);
-}
-
-const number = new Float64Array(1);
-const halves = new Int32Array(number.buffer);
-
-const mixed = (hash: number, part: number): number => Math.imul(hash ^ part ^ (hash >>> 15), 0x9e3779b1);
-
-/** Equal JSON has an equal hash, whatever the order of its keys. */
-function hashOf(value: unknown): number {
-  if (typeof value === 'number') return ((number[0] = value), mixed(mixed(0, halves[1]), halves[0]));
-  if (typeof value === 'string') return textKey(value);
-  if (typeof value !== 'object' || value === null) return value ? 1 : 2;
-  let hash = 0;
-  if (Array.isArray(value)) {
-    const items: unknown[] = [...value];
-    for (let i = 0; i < items.length; i++) hash = mixed(hash, hashOf(items[i]));
-  } else for (const [key, field] of Object.entries(value)) hash = (hash + mixed(textKey(key), hashOf(field))) | 0;
-  return hash;
 }
 
 /** Where the entry for this genome is, or would go. Genomes with one hash take the keys that follow it. */

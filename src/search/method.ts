@@ -24,9 +24,9 @@ export interface Ask<G> {
 
 export interface Method<G, S = unknown> {
   start(): S;
-  ask(state: S, turn: StepContext<G>): Ask<G>;
+  ask(state: S, step: StepContext<G>): Ask<G>;
   /** Takes the genomes that it asked for, in their order, and gives the generation, best first. */
-  tell(state: S, tried: Member<G>[], turn: StepContext<G>): Member<G>[];
+  tell(state: S, tried: Member<G>[], step: StepContext<G>): Member<G>[];
   /** What it has used, for the record. */
   names(state: S): string[];
   /** Set where steps are so small that several make one generation. */
@@ -59,11 +59,11 @@ const LARGEST_STEP = 2_000_000;
 /** Trials per genome and case that spread what is left evenly over the generations to come. */
 export function evenTrials<G>(
   { plan, cases }: Setup<G>,
-  turn: StepContext<G>,
+  step: StepContext<G>,
   members: number,
   steps?: number,
 ): number {
   if (plan.trials) return plan.trials;
-  const toCome = plan.generations < Infinity ? plan.generations - turn.generation : (steps ?? 1);
-  return clamp(Math.floor(Math.min(LARGEST_STEP, turn.left / toCome) / (members * cases.length)), 1, LARGEST_STEP);
+  const toCome = plan.generations < Infinity ? plan.generations - step.generation : (steps ?? 1);
+  return clamp(Math.floor(Math.min(LARGEST_STEP, step.left / toCome) / (members * cases.length)), 1, LARGEST_STEP);
 }

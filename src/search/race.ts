@@ -14,7 +14,6 @@ export interface Race<G> {
   winners: number;
   /** Trials still to spend. */
   left: number;
-  rounds: number;
 }
 
 const LARGEST_FIELD = 24;
@@ -35,7 +34,7 @@ export function openRace<G>(
   const field = distinct(setup.kind, [...(winners > 1 ? different(setup.kind, ranked, size) : []), ...ranked], size);
   if (baseline && field.length > 0 && !field.some(({ genome }) => sameJson(genome, baseline.genome)))
     field.push(baseline);
-  return { field, out: ranked.filter((member) => !field.includes(member)), winners, left: trials, rounds: 0 };
+  return { field, out: ranked.filter((member) => !field.includes(member)), winners, left: trials };
 }
 
 export function askRace<G>({ cases }: Setup<G>, { field, winners, left }: Race<G>): Ask<G> | undefined {
@@ -50,5 +49,4 @@ export function tellRace<G>(setup: Setup<G>, race: Race<G>, tried: Member<G>[]):
   race.field = ranked.slice(0, halved(ranked.length, race.winners));
   race.out = [...ranked.slice(race.field.length), ...race.out];
   race.left -= tried.length * tried[0].tally.trials;
-  race.rounds++;
 }

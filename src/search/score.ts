@@ -1,7 +1,16 @@
 // One number that ranks a genome: bands and targets first, then what is to be maximized or minimized.
 import { clamp, ln, square } from '../numeric/math.ts';
 import { isBand, widthOf, type Aim } from '../problem/aims.ts';
-import { joinTallies, momentsOf, noiseOf, statisticOf, valueOf, type Moments, type Tally } from '../trials/tally.ts';
+import {
+  isUnsound,
+  joinTallies,
+  momentsOf,
+  noiseOf,
+  statisticOf,
+  valueOf,
+  type Moments,
+  type Tally,
+} from '../trials/tally.ts';
 import type { Setup } from './setup.ts';
 
 export interface Member<G> {
@@ -20,12 +29,6 @@ export const valueFor = <G>({ tally, expected }: Member<G>, aim: Aim, index: num
 
 /** The score of a genome that cannot be judged. It is finite so that a search's state stays JSON. */
 export const FAILED = -Number.MAX_VALUE;
-
-/** A genome is out once more than this share of its trials has failed; rarer failures are only left out. */
-export const MOST_FAILURES = 0.1;
-
-export const isUnsound = ({ deterministic }: { deterministic: boolean }, { failed, trials }: Tally): boolean =>
-  failed > (deterministic ? 0 : MOST_FAILURES * trials);
 
 /** The miss, in widths, of a band whose metric no trial of the genome gave. */
 const UNMEASURED = 1000;
@@ -155,9 +158,9 @@ export function seemsMet<G>({ aims, plan }: Setup<G>, { tally, score, expected }
     const moments = momentsOf(tally, aim);
     if (!moments || (plan.confirm > 0 && moments.n < 10)) return false;
     const value = statisticOf(moments, aim.of);
-    const doubt = plan.confirm > 0 ? (3 * noiseOf(moments, aim.of)) / Math.sqrt(moments.n) : 0;
+    const margin = plan.confirm > 0 ? (3 * noiseOf(moments, aim.of)) / Math.sqrt(moments.n) : 0;
     const [least, most] = moments.binary ? [0, 1] : [-Infinity, Infinity];
-    return Math.max(least, value - doubt) >= aim.low && Math.min(most, value + doubt) <= aim.high;
+    return Math.max(least, value - margin) >= aim.low && Math.min(most, value + margin) <= aim.high;
   };
   return !expected && score > FAILED && aims.some(isBand) && aims.filter(isBand).every(holds);
 }

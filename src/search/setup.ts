@@ -50,5 +50,7 @@ export interface Setup<G> extends ResolvedProblem<G> {
 }
 
 /** The key of one phase. A run that builds on earlier ones meets none of their seeds. */
-export const keyOf = <G>({ settings, earlier }: Setup<G>, phase: string): number =>
-  phaseKey(settings.seed ?? 1, [phase, ...(earlier?.digests ?? [])].join(' '));
+export const keyOf = (
+  { settings, earlier }: { settings: Settings; earlier?: { digests: readonly string[] } },
+  phase: string,
+): number => phaseKey(settings.seed ?? 1, [phase, ...(earlier?.digests ?? [])].join(' '));

@@ -45,6 +45,12 @@ export function requireReachable<G>({ aims }: ResolvedProblem<G>, isShare: (metr
   }
 }
 
+export function noteSpent(ledger: Ledger, trials: number, { failures }: Outcomes): void {
+  ledger.spent += trials;
+  ledger.failed += failures.length;
+  ledger.firstFailure ??= failures[0]?.message;
+}
+
 /** One tally for each genome of the batch. */
 export function tallyBatch<G>(
   resolved: ResolvedProblem<G>,
@@ -54,9 +60,7 @@ export function tallyBatch<G>(
 ): Tally[] {
   const isWave = resolved.mode === 'wave';
   const members = batch.genomes.length;
-  ledger.spent += costOf(resolved, batch);
-  ledger.failed += outcomes.failures.length;
-  ledger.firstFailure ??= outcomes.failures[0]?.message;
+  noteSpent(ledger, costOf(resolved, batch), outcomes);
   if (resolved.mode === 'duel') return tallyMatches(batch, outcomes, resolved.spec.elo);
 
   const columns: (Float64Array | undefined)[] = [];

@@ -1,5 +1,5 @@
-// What a call keeps of its trials, so that later calls can build on them with `after`: each genome's tally, up to a
-// limit. The host stores this beside the call's result.
+// What `after` reads: the outcomes of a call's journal, summed up by genome and held to a limit. A procedure notes them
+// as it is given them, so a resumed run has them too. The host stores them beside the call's result.
 import { sizeOf } from '../genome/kind.ts';
 import { traitPathsOf } from '../genome/space.ts';
 import { clamp } from '../numeric/math.ts';

@@ -34,6 +34,12 @@ export interface Tally {
 
 export const NO_TRIALS: Tally = { trials: 0, failed: 0, cells: [] };
 
+/** A genome is out once more than this share of its trials has failed; rarer failures are only left out. */
+export const MOST_FAILURES = 0.1;
+
+export const isUnsound = ({ deterministic }: { deterministic: boolean }, { failed, trials }: Tally): boolean =>
+  failed > (deterministic ? 0 : MOST_FAILURES * trials);
+
 // A constant keeps its exact value, which a sum divided again would not.
 export const meanOf = (moments: Moments): number =>
   moments.min === moments.max ? moments.min : moments.sum / moments.n;

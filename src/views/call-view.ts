@@ -1,7 +1,7 @@
 // What every call's view consists of, and the parts that several share.
-import type { AnyCandidate } from '../calls/candidate.ts';
-import type { Advice } from '../calls/evolve/report.ts';
+import type { Advice } from '../calls/advice/advice.ts';
 import { goalTitle, type About } from '../calls/report.ts';
+import type { AnyCandidate } from '../estimates/candidate.ts';
 import { brief } from './candidates.ts';
 import { counted, withInterval } from './figures.ts';
 import { resultCell, resultOf } from './goals.ts';

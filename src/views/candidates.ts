@@ -1,6 +1,6 @@
 // Genomes side by side: their traits, and what was measured of them.
-import type { AnyCandidate } from '../calls/candidate.ts';
 import { goalTitle, type About } from '../calls/report.ts';
+import type { AnyCandidate } from '../estimates/candidate.ts';
 import { count } from '../input/messages.ts';
 import { plain, withInterval } from './figures.ts';
 import { bandText, resultCell, resultOf } from './goals.ts';

@@ -1,5 +1,5 @@
 // Numbers as text: as many digits as they deserve, and never rounded across a band's edge.
-import type { Estimate } from '../calls/estimate.ts';
+import type { Estimate } from '../estimates/estimate.ts';
 import { count } from '../input/messages.ts';
 
 export const counted = (value: number, noun: string): string => `${count(value)} ${noun}${value === 1 ? '' : 's'}`;

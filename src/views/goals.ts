@@ -1,7 +1,7 @@
 // Goals and verdicts in words.
-import type { AnyCandidate, Verdict } from '../calls/candidate.ts';
-import type { Estimate } from '../calls/estimate.ts';
 import { bandWords, goalTitle, type About, type GoalInfo } from '../calls/report.ts';
+import type { AnyCandidate, Verdict } from '../estimates/candidate.ts';
+import type { Estimate } from '../estimates/estimate.ts';
 import { count } from '../input/messages.ts';
 import { amount, counted, plain, withInterval } from './figures.ts';
 import { sentence, type Figure, type Sentence } from './view.ts';

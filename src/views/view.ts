@@ -1,7 +1,7 @@
 // What an output consists of. The editor, the HTML report and the terminal each draw the same view.
 import type { TopLevelSpec } from 'vega-lite';
-import type { Verdict } from '../calls/candidate.ts';
 import type { Trait } from '../calls/evolve/report.ts';
+import type { Verdict } from '../estimates/candidate.ts';
 import type { WhatIfPanel } from './explain/what-if.ts';
 
 export type Tone = Verdict | 'warning' | 'advice' | 'note';

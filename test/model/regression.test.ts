@@ -40,7 +40,7 @@ describe('logistic regression', () => {
   });
 
   it('stays finite where one side never wins and the other always does', () => {
-    // By symmetry the level is 0, and the slope b solves 20 (1 - logistic(b)) = 1.5 b, which is 1.8344.
+    // By symmetry the latent value is 0, and the slope b solves 20 (1 - logistic(b)) = 1.5 b, which is 1.8344.
     const { coefficients } = fitLogistic([row([-1], 0, 10), row([1], 1, 10)], 2);
     near(coefficients[0], 0, 1e-9);
     near(coefficients[1], 1.8344, 0.01);

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { createRng, matchups, measure } from 'ga-run';
-import { equilibriumOf } from '../../src/calls/metagame/equilibrium.ts';
+import { equilibriumOf } from '../../src/estimates/equilibrium.ts';
 import { handGame } from '../support/rosters.ts';
 
 const diagnose = async (roster, options) => (await measure(roster, [roster.baseline], options))[0].metagame;

@@ -1,7 +1,7 @@
 // The fronts of 'nsga2' under noise: the race for them, and what their confirmation drops.
 import assert from 'node:assert/strict';
 import { between, evolve, gene, maximize, minimize, problem, target } from 'ga-run';
-import { withoutDominated } from '../../src/calls/evolve/front.ts';
+import { withoutDominated } from '../../src/search/evolve/front.ts';
 import { resolveProblem, specOf } from '../../src/problem/resolved-problem.ts';
 import { setupOf } from '../../src/search/algorithms.ts';
 import { addValue } from '../../src/trials/tally.ts';

@@ -1,7 +1,7 @@
 // The search that 'auto' picks for few trials, on every sort of goal and gene.
 import assert from 'node:assert/strict';
 import { atLeast, between, gene, maximize, minimize, perCase, problem, target } from 'ga-run';
-import { search } from '../../src/calls/evolve/drive.ts';
+import { search } from '../../src/calls/evolve/result.ts';
 import { resolveProblem, specOf } from '../../src/problem/resolved-problem.ts';
 import { methodFor, setupOf } from '../../src/search/algorithms.ts';
 import { wholeTask } from '../../src/trials/job.ts';

@@ -1,5 +1,8 @@
 // `check`: measures the design that a game ships, and throws unless it meets its goals.
+import type { AnyCandidate, Candidate } from '../../estimates/candidate.ts';
+import { tailWarnings } from '../../estimates/warnings.ts';
 import { givenGenome } from '../../genome/given-genome.ts';
+import type { Context, Result } from '../../host/host.ts';
 import { count } from '../../input/messages.ts';
 import { phaseKey } from '../../numeric/keys.ts';
 import { isBand } from '../../problem/aims.ts';
@@ -7,19 +10,22 @@ import { needsHunt } from '../../problem/case-gene.ts';
 import type { Problem } from '../../problem/problem.ts';
 import { resolveProblem, specOf, type ResolvedProblem } from '../../problem/resolved-problem.ts';
 import { MOST_TRIALS, oneOf } from '../../problem/settings.ts';
+import { checkProcedure } from '../../search/check/procedure.ts';
 import { trialsToFit } from '../../search/confirmation.ts';
-import { huntPlanOf } from '../../search/hunt/hunt.ts';
+import { huntWarnings } from '../../search/hunt/findings.ts';
+import { huntPlanOf, type HuntPlan } from '../../search/hunt/plan.ts';
+import { huntEach } from '../../search/measure/procedure.ts';
+import { openLedger } from '../../trials/ledger.ts';
 import { trialServer } from '../../trials/play.ts';
-import type { AnyCandidate, Candidate } from '../candidate.ts';
-import { makeCall } from '../driver.ts';
-import { requireHunted } from '../hunt/recheck.ts';
+import { digestOf } from '../digest.ts';
+import { drive, makeCall } from '../driver.ts';
+import type { HuntFindings } from '../../search/hunt/findings.ts';
 import type { MeasureOptions } from '../measure/report.ts';
 import { readOptions } from '../options.ts';
 import { rechecked } from '../recheck/compare.ts';
+import { requireHunted } from '../recheck/hunt.ts';
 import { requireConfirmed } from '../recheck/play-again.ts';
-import { bandWords, goalTitle, rounded } from '../report.ts';
-import { huntExploits } from './exploits.ts';
-import { lookAt } from './looks.ts';
+import { aboutOf, bandWords, goalTitle, rounded, sharesOf, type About } from '../report.ts';
 import type { CheckReport } from './report.ts';
 
 const USUAL_HUNT = 100_000;
@@ -43,6 +49,40 @@ function complaintOf<G>(
     ...lines,
     ...advice,
   ].join('\n');
+}
+
+/** With a `plan`, it is one hunt of the whole budget. */
+async function perform<G>(
+  resolved: ResolvedProblem<G>,
+  { genome, most, plan }: { genome: G; most: number; plan?: HuntPlan },
+  settings: CheckReport['settings'],
+  context: Context,
+): Promise<Result<AnyCandidate, CheckReport>> {
+  const [ledger, key] = [openLedger(resolved), phaseKey(settings.seed, 'check')];
+  const report = (warnings: string[] = []): CheckReport => ({
+    kind: 'check',
+    ...aboutOf(resolved, sharesOf(ledger.metrics), warnings),
+    settings,
+  });
+  function resultOf(
+    { candidate, hunt }: Pick<HuntFindings<G>, 'candidate'> & Pick<About, 'hunt'>,
+    warnings: string[],
+  ): Result<AnyCandidate, CheckReport> {
+    warnings.forEach(context.warn);
+    const result = { candidates: [candidate], trials: ledger.spent, digest: digestOf([candidate]) };
+    return { value: candidate, report: context.watch && { ...report(warnings), ...(hunt && { hunt }), result } };
+  }
+
+  if (plan) {
+    const found = await drive(huntEach(resolved, ledger, [genome], { key, plan }), context, {
+      planned: plan.size,
+      report,
+    });
+    return resultOf(found[0], huntWarnings(resolved, plan, found));
+  }
+  const live = { planned: most * resolved.cases.length, report };
+  const found = await drive(checkProcedure(resolved, ledger, { genome, key, most }), context, live);
+  return resultOf(found, tailWarnings(resolved, ledger.metrics, [found.tally]));
 }
 
 /** Fails the notebook, naming the goals, unless fresh trials show that a genome meets them; `ga-run run` then exits
@@ -81,10 +121,7 @@ export async function check<G, P, M, C = unknown>(
     name,
     options: { seed, budget, unsure, params: resolved.params, genome: given },
     serve: trialServer(spec, resolved),
-    perform: (context) =>
-      plan
-        ? huntExploits(resolved, given, { seed, budget, unsure, plan }, context)
-        : lookAt(resolved, given, { seed, budget, unsure, most }, context),
+    perform: (context) => perform(resolved, { genome: given, most, plan }, { seed, budget, unsure }, context),
     recheck(recorded, context) {
       const [was] = recorded.result!.candidates;
       const confirmation = { key: phaseKey(seed, 'check'), most, hunt: recorded.hunt };

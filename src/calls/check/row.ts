@@ -1,6 +1,6 @@
 // `check` in the table of calls: the schema of its record, and where its result holds genomes.
 import * as z from 'zod/mini';
-import type { AnyCandidate } from '../candidate.ts';
+import type { AnyCandidate } from '../../estimates/candidate.ts';
 import { measuredSchema } from '../measure/row.ts';
 import { aboutFields, anyNumber, type CallRow } from '../schema.ts';
 import type { CheckReport } from './report.ts';

@@ -5,17 +5,17 @@ import type { Problem } from '../../problem/problem.ts';
 import { resolveProblem, specOf } from '../../problem/resolved-problem.ts';
 import type { After, Settings } from '../../problem/settings.ts';
 import { setupOf } from '../../search/algorithms.ts';
-import type { RunState } from '../../search/phases.ts';
+import type { RunState } from '../../search/evolve/state.ts';
 import type { Setup } from '../../search/setup.ts';
 import { pastTrialsOf, type PastTrials } from '../../trials/past-trials.ts';
 import { trialServer } from '../../trials/play.ts';
 import { buildOn, resultsIn } from '../after.ts';
 import { makeCall } from '../driver.ts';
-import { evolveInTurns, evolveTurnsPlanOf } from '../hunt/evolve.ts';
 import { readOptions } from '../options.ts';
-import { search } from './drive.ts';
-import { recheckRun } from './recheck.ts';
+import { recheckRun } from '../recheck/evolve.ts';
 import type { Run, RunReport } from './report.ts';
+import { search } from './result.ts';
+import { evolveWithHunt, huntedPlanOf } from './with-hunt.ts';
 
 function pastOfRun<G>(setup: Setup<G>, { engine, tried, final }: RunState<G>, digest: string): PastTrials {
   // A winner that is the baseline played the same games twice.
@@ -35,7 +35,7 @@ export async function evolve<G, P, M, C = unknown>(
   const results = resultsIn('evolve', options);
   const after = results.map(({ digest }) => digest);
   const resolved = resolveProblem(spec, params);
-  const plan = needsHunt(resolved) ? evolveTurnsPlanOf(resolved, settings) : undefined;
+  const plan = needsHunt(resolved) ? huntedPlanOf(resolved, settings) : undefined;
   const setup = plan ? undefined : setupOf(resolved, settings);
   const run = await makeCall<unknown, RunReport>({
     kind: 'evolve',
@@ -44,7 +44,7 @@ export async function evolve<G, P, M, C = unknown>(
     serve: trialServer(spec, setup ?? resolved),
     perform: (context) =>
       buildOn({ where: 'evolve', resolved, results }, context, async (before) => {
-        if (!setup) return evolveInTurns(resolved, settings, { plan: plan!, ...before }, context);
+        if (!setup) return evolveWithHunt(resolved, settings, { plan: plan!, ...before }, context);
         if (before.earlier) setup.earlier = before.earlier;
         const { run: value, report, state } = await search(setup, context);
         return { value, report, pasts: [pastOfRun(setup, state, value.digest)] };

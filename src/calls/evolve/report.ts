@@ -1,23 +1,12 @@
 // What `evolve` returns, and what it reports for its charts and its record.
+import type { AnyCandidate, Candidate } from '../../estimates/candidate.ts';
+import type { Estimate } from '../../estimates/estimate.ts';
 import type { Settings } from '../../problem/settings.ts';
 import type { StopReason } from '../../search/engine.ts';
 import type { Generation } from '../../search/generation.ts';
 import type { Field } from '../../trials/batch.ts';
-import type { AnyCandidate, Candidate } from '../candidate.ts';
-import type { Estimate } from '../estimate.ts';
+import type { Advice } from '../advice/advice.ts';
 import type { About } from '../report.ts';
-
-/** Why a result is not as wanted, and what to do next. */
-export interface Advice {
-  /**
-   * bound: these traits press against their ranges. budget: it was still improving, or cannot confirm; the text says
-   * how many trials would. conflict: these goals pull against each other. baseline: nothing found beats it. tail: too
-   * few or too skewed values to trust an interval. More kinds may come.
-   */
-  kind: 'bound' | 'budget' | 'conflict' | 'baseline' | 'tail';
-  text: string;
-  traits?: string[];
-}
 
 /** What `evolve` found. */
 export interface Run<G, M, C = unknown> {

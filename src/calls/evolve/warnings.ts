@@ -1,11 +1,11 @@
 // What a designer should know of a search, before its first trial and after its last.
+import { skippedWarnings, tailWarnings } from '../../estimates/warnings.ts';
 import { count } from '../../input/messages.ts';
 import { casesIn, isBand } from '../../problem/aims.ts';
-import type { RunState } from '../../search/phases.ts';
 import { trialsToFit } from '../../search/confirmation.ts';
-import { isUnsound } from '../../search/score.ts';
+import type { RunState } from '../../search/evolve/state.ts';
 import type { Setup } from '../../search/setup.ts';
-import { skippedWarnings, tailWarnings } from '../warnings.ts';
+import { isUnsound } from '../../trials/tally.ts';
 
 /** What can be said before the first trial. */
 export function warningsBefore<G>({ aims, plan, cases, mode }: Setup<G>): string[] {

@@ -1,49 +1,51 @@
 // `explain`: which of a genome's traits matter, and how far each may move. This file reads its options, and makes its
 // result and its report.
+import { candidateOf } from '../../estimates/candidate.ts';
+import { subjectOf } from '../../estimates/subject.ts';
+import { tailWarnings } from '../../estimates/warnings.ts';
 import { givenGenome } from '../../genome/given-genome.ts';
 import type { Context, Rechecked, Result } from '../../host/host.ts';
 import { count } from '../../input/messages.ts';
-import { phaseKey } from '../../numeric/keys.ts';
-import type { Problem } from '../../problem/problem.ts';
 import { refuseHunt } from '../../problem/case-gene.ts';
+import type { Problem } from '../../problem/problem.ts';
 import { resolveProblem, specOf } from '../../problem/resolved-problem.ts';
 import { requireTunable } from '../../problem/roster/roster.ts';
 import type { After, Settings } from '../../problem/settings.ts';
+import { explainProcedure } from '../../search/explain/procedure.ts';
+import { bandOf, type Reading } from '../../search/explain/series.ts';
+import { explainSetupOf, type ExplainSetup } from '../../search/explain/setup.ts';
+import { keyOf } from '../../search/setup.ts';
+import { openLedger } from '../../trials/ledger.ts';
 import { pastTrialsOf } from '../../trials/past-trials.ts';
 import { trialServer } from '../../trials/play.ts';
 import { buildOn, resultsIn, type Before } from '../after.ts';
-import { candidateOf } from '../candidate.ts';
 import { digestOf } from '../digest.ts';
-import { makeCall } from '../driver.ts';
+import { drive, makeCall } from '../driver.ts';
 import { readOptions } from '../options.ts';
 import { rechecked } from '../recheck/compare.ts';
 import { lacking } from '../recheck/lacking.ts';
 import { requireConfirmed } from '../recheck/play-again.ts';
-import { aboutOf, rounded, sharesOf, subjectOf } from '../report.ts';
-import { tailWarnings } from '../warnings.ts';
+import { aboutOf, rounded, sharesOf } from '../report.ts';
 import { findingsOf, type Findings } from './findings.ts';
 import type { AnyExplanation, ExplainReport, Explanation } from './report.ts';
-import { bandOf, type Reading } from './series.ts';
-import { playStudy, type Explaining } from './steps.ts';
-import { studyOf, type Study } from './study.ts';
 
 /** Past this many effects, a record keeps only those of the goals and those over all cases. */
 const MOST_RECORDED = 20_000;
 
-/** An explanation that builds on earlier results meets none of their seeds. */
-const keyOf = <G>({ settings }: Study<G>, after: readonly string[]): number =>
-  phaseKey(settings.seed, ['explain', ...after].join(' '));
-
-const unitOf = <G>({ resolved, dials }: Study<G>, dial: number): number | undefined =>
-  resolved.roster?.names.indexOf(dials[dial].keys[0] as string);
+const unitOf = <G>({ resolved, factors }: ExplainSetup<G>, factor: number): number | undefined =>
+  resolved.roster?.names.indexOf(factors[factor].keys[0] as string);
 
 /** For a roster, a pair's effect is on its first unit's score, and the effect over all on the trait's own unit's. */
-function effectsOf<G>(study: Study<G>, readings: Reading[], found: Findings['effects']): AnyExplanation['effects'] {
+function effectsOf<G>(
+  setup: ExplainSetup<G>,
+  readings: Reading[],
+  found: Findings['effects'],
+): AnyExplanation['effects'] {
   const effects = readings.flatMap(({ metric, of, case: own, unit, flipped, sides }, r) =>
-    study.moves.flatMap(([dial, to], m) => {
-      if (!found[r][m] || flipped || (sides && unit !== unitOf(study, dial))) return [];
-      const subject = subjectOf(study.resolved, sides ? { unit } : { case: own });
-      return { trait: study.dials[dial].trait, to, metric, of, ...subject, ...found[r][m] };
+    setup.moves.flatMap(([factor, to], m) => {
+      if (!found[r][m] || flipped || (sides && unit !== unitOf(setup, factor))) return [];
+      const subject = subjectOf(setup.resolved, sides ? { unit } : { case: own });
+      return { trait: setup.factors[factor].trait, to, metric, of, ...subject, ...found[r][m] };
     }),
   );
   return effects.sort((a, b) => Math.abs(b.change.mean) - Math.abs(a.change.mean));
@@ -55,12 +57,13 @@ interface Asked<G> extends Before<G> {
 }
 
 async function perform<G>(
-  study: Study<G>,
+  setup: ExplainSetup<G>,
   { traits, after, earlier }: Asked<G>,
   context: Context,
 ): Promise<Result<AnyExplanation, ExplainReport>> {
-  const { resolved, genome, dials, moves, settings, plan, unmoved } = study;
-  const reportOf = ({ ledger }: Explaining<G>, warnings: string[] = []): ExplainReport => ({
+  const { resolved, genome, factors, moves, settings, plan, unmoved } = setup;
+  const ledger = openLedger(resolved);
+  const reportOf = (warnings: string[] = []): ExplainReport => ({
     kind: 'explain',
     ...aboutOf(resolved, sharesOf(ledger.metrics), warnings),
     settings: { ...settings, ...(traits && { traits: [...traits] }) },
@@ -69,14 +72,16 @@ async function perform<G>(
     unmoved,
     ...{ readings: [], moves: [], levels: [], sliders: [], together: 1, hasRules: false },
   });
-  const { state, archive } = await playStudy(study, { key: keyOf(study, after), earlier }, reportOf, context);
-  const { metrics, spent: trials, failed, firstFailure } = state.ledger;
-  const { readings, effects: found, ranges, ...whatIf } = findingsOf(study, state, archive, earlier);
+  const procedure = explainProcedure(setup, ledger, { key: keyOf({ settings, earlier }, 'explain'), earlier });
+  const experiment = await drive(procedure, context, { planned: plan.trials, report: reportOf });
 
-  const effects = effectsOf(study, readings, found);
-  const at = candidateOf(resolved, metrics, genome, state.tally!);
+  const { metrics, spent: trials, failed, firstFailure } = ledger;
+  const { readings, effects: found, ranges, ...whatIf } = findingsOf(setup, ledger, experiment, earlier);
+
+  const effects = effectsOf(setup, readings, found);
+  const at = candidateOf(resolved, metrics, genome, experiment.tally);
   const digest = digestOf([at, effects, ranges, whatIf]);
-  const warnings = tailWarnings(resolved, metrics, [state.tally!]);
+  const warnings = tailWarnings(resolved, metrics, [experiment.tally]);
   if (failed > 0) {
     warnings.push(
       `${count(failed)} of ${count(trials)} trials failed. Values at which many did are left out. The first: ${firstFailure}`,
@@ -88,7 +93,7 @@ async function perform<G>(
     ({ aims, case: own }) => moves.length * readings.length <= MOST_RECORDED || aims.length > 0 || own === undefined,
   );
   const report: ExplainReport = {
-    ...reportOf(state, warnings),
+    ...reportOf(warnings),
     readings: kept.map((one) => ({
       metric: one.metric,
       of: one.of,
@@ -96,10 +101,10 @@ async function perform<G>(
       band: bandOf(one),
       hasGoal: one.aims.length > 0,
     })),
-    moves: moves.map(([dial, to], m) => ({
-      trait: dials[dial].trait,
-      ...subjectOf(resolved, { unit: unitOf(study, dial) }),
-      from: dials[dial].value,
+    moves: moves.map(([factor, to], m) => ({
+      trait: factors[factor].trait,
+      ...subjectOf(resolved, { unit: unitOf(setup, factor) }),
+      from: factors[factor].value,
       to,
       changes: kept.map((_, r) => {
         if (!found[r][m]) return null;
@@ -113,18 +118,22 @@ async function perform<G>(
   return {
     value: { name: context.name, at, effects, ranges: plainRanges(report), trials, digest },
     report: context.watch && report,
-    pasts: [pastTrialsOf(resolved, metrics, [...state.tried, { genome, tally: state.tally! }], digest)],
+    pasts: [pastTrialsOf(resolved, metrics, [...experiment.tried, { genome, tally: experiment.tally }], digest)],
   };
 }
 
 const plainRanges = ({ result }: ExplainReport): AnyExplanation['ranges'] =>
   result!.ranges.map(({ trait, low, high }) => ({ trait, low, high }));
 
-function recheck<G>(study: Study<G>, recorded: ExplainReport, context: Context): Promise<Rechecked> {
-  const { resolved, genome, settings } = study;
+function recheck<G>(setup: ExplainSetup<G>, recorded: ExplainReport, context: Context): Promise<Rechecked> {
+  const { resolved, genome, settings } = setup;
   const { at, trials, digest } = recorded.result!;
   const value = { name: context.name, at, effects: lacking('effects'), ranges: plainRanges(recorded), trials, digest };
-  const confirmation = { ...settings, key: keyOf(study, recorded.after ?? []), most: trials };
+  const confirmation = {
+    ...settings,
+    key: keyOf({ settings, earlier: { digests: recorded.after ?? [] } }, 'explain'),
+    most: trials,
+  };
   return rechecked(value, resolved, recorded, () =>
     requireConfirmed(resolved, ['its genome', at, genome], confirmation, context),
   );
@@ -157,25 +166,30 @@ export async function explain<G, P, M>(
   requireTunable('explain', resolved);
   const results = resultsIn('explain', options);
   const after = results.map(({ digest }) => digest);
-  const study = studyOf(resolved, givenGenome(resolved.kind, genome, 'explain: genome'), settings, options.traits);
+  const setup = explainSetupOf(
+    resolved,
+    givenGenome(resolved.kind, genome, 'explain: genome'),
+    settings,
+    options.traits,
+  );
   const traits = options.traits && [...options.traits];
   const explanation = await makeCall<unknown, ExplainReport>({
     kind: 'explain',
     name,
     options: {
-      settings: study.settings,
+      settings: setup.settings,
       params: resolved.params,
       shape: resolved.kind.shape,
-      genome: study.genome,
+      genome: setup.genome,
       traits,
       after,
     },
     serve: trialServer(spec, resolved),
     perform: (context) =>
       buildOn({ where: 'explain', resolved, results }, context, (before) =>
-        perform(study, { traits, after, ...before }, context),
+        perform(setup, { traits, after, ...before }, context),
       ),
-    recheck: (recorded, context) => recheck(study, recorded, context),
+    recheck: (recorded, context) => recheck(setup, recorded, context),
   });
   return explanation as Explanation<G, M>;
 }

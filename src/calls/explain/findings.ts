@@ -1,21 +1,21 @@
 // Turns an explanation's trials into its effects, its safe ranges and the sliders' model.
+import { ALPHA, type Estimate } from '../../estimates/estimate.ts';
 import { clamp } from '../../numeric/math.ts';
-import type { Archive } from '../../trials/archive.ts';
+import { pairTermsOf, type Box } from '../../search/explain/curves/mixes.ts';
+import { endOf, isInBands } from '../../search/explain/curves/ranges.ts';
+import { originsOf, profilesOf, type Origin, type Profile } from '../../search/explain/curves/response-curves.ts';
+import { effectsAlone, intervalOf, type Effect, type Effects } from '../../search/explain/effects/alone.ts';
+import { hintsOf, sharpened } from '../../search/explain/effects/hints.ts';
+import { effectsTogether } from '../../search/explain/effects/together.ts';
+import { changed, endsOf, offsetOf, partAt, snapped } from '../../search/explain/factors.ts';
+import type { Experiment } from '../../search/explain/procedure.ts';
+import { readingsOf, type Reading } from '../../search/explain/series.ts';
+import type { ExplainSetup } from '../../search/explain/setup.ts';
+import { samplesOf } from '../../search/explain/treatments.ts';
 import type { Earlier } from '../../trials/earlier-trials.ts';
-import { ALPHA, type Estimate } from '../estimate.ts';
+import type { Ledger } from '../../trials/ledger.ts';
 import { rounded } from '../report.ts';
-import { anchorsOf, profilesOf, type Anchor, type Profile } from './curves/courses.ts';
-import { pairTermsOf, type Box } from './curves/mixes.ts';
-import { endOf, isInBands } from './curves/ranges.ts';
-import { changed, endsOf, offsetOf, partAt, snapped } from './dials.ts';
-import { effectsAlone, intervalOf, type Effect, type Effects } from './effects/alone.ts';
-import { hintsOf, sharpened } from './effects/hints.ts';
-import { effectsTogether } from './effects/together.ts';
-import { samplesOf } from './probes.ts';
 import type { Limit, SafeRange, Slider, WhatIf } from './report.ts';
-import { readingsOf, type Reading } from './series.ts';
-import type { Explaining } from './steps.ts';
-import type { Study } from './study.ts';
 
 export interface Findings extends WhatIf {
   readings: Reading[];
@@ -27,8 +27,12 @@ export interface Findings extends WhatIf {
 /** As a share of the range: a jump is a breakpoint once it is known to lie within this. */
 const NARROW = 0.02;
 
-function sliderOf<G>({ genome, dials }: Study<G>, { dial, stops, courses }: Profile, box: Box | undefined): Slider {
-  const own = dials[dial];
+function sliderOf<G>(
+  { genome, factors }: ExplainSetup<G>,
+  { factor, levels: stops, curves }: Profile,
+  box: Box | undefined,
+): Slider {
+  const own = factors[factor];
   const { trait, isShared, range } = own;
   const keys = isShared ? own.keys.slice(0, -1) : own.keys;
   const [min, max] = endsOf(own);
@@ -43,25 +47,30 @@ function sliderOf<G>({ genome, dials }: Study<G>, { dial, stops, courses }: Prof
     max,
     step: range!.step,
     stops,
-    ...(isShared && { parts: stops.map((to) => partAt(changed(genome, dials, [[dial, to]]), keys)) }),
+    ...(isShared && { parts: stops.map((to) => partAt(changed(genome, factors, [[factor, to]]), keys)) }),
     ...(box && { box }),
-    courses: courses.map(
+    courses: curves.map(
       (one) => one && { shifts: short(one.shifts, 5), errors: short(one.errors, 2), jumps: one.jumps },
     ),
-    breakpoints: courses.flatMap((course, level) =>
-      (course?.sure ?? [])
+    breakpoints: curves.flatMap((curve, level) =>
+      (curve?.sure ?? [])
         .map((i) => ({ level, from: stops[i], to: stops[i + 1] }))
         .filter(({ from, to }) => isNarrow(from, to)),
     ),
   };
 }
 
-function rangeOf<G>(study: Study<G>, readings: Reading[], anchors: Anchor[], profile: Profile): SafeRange {
-  const [low, high] = [-1, 1].map((side) => endOf(study, anchors, profile, side));
+function rangeOf<G>(setup: ExplainSetup<G>, readings: Reading[], origins: Origin[], profile: Profile): SafeRange {
+  const [low, high] = [-1, 1].map((side) => endOf(setup, origins, profile, side));
   const limits = [low, high].map(({ crossing, limit }) =>
-    crossing ? readings.indexOf(crossing.anchor.reading) : limit,
+    crossing ? readings.indexOf(crossing.origin.reading) : limit,
   );
-  return { trait: study.dials[profile.dial].trait, low: low.safe, high: high.safe, limits: limits as [Limit, Limit] };
+  return {
+    trait: setup.factors[profile.factor].trait,
+    low: low.safe,
+    high: high.safe,
+    limits: limits as [Limit, Limit],
+  };
 }
 
 /** An effect is clear if it would be even with the 5% shared among all of them (Bonferroni). */
@@ -75,50 +84,50 @@ function judged(effect: Effect, estimate: number, { isShare }: Reading, all: num
 }
 
 export function findingsOf<G>(
-  study: Study<G>,
-  { ledger, probes, boxes }: Explaining<G>,
-  archive: Archive<G>,
+  setup: ExplainSetup<G>,
+  ledger: Ledger,
+  { played, boxes }: Experiment<G>,
   earlier: Earlier<G> | undefined,
 ): Findings {
-  const { resolved, plan } = study;
-  const samples = samplesOf(study, probes, archive);
+  const { resolved, plan } = setup;
+  const samples = samplesOf(setup, played);
   const readings = readingsOf(resolved, ledger.metrics);
   const isTogether = plan.design === 'together';
-  const measure = (isTogether ? effectsTogether : effectsAlone)(study, samples);
+  const measure = (isTogether ? effectsTogether : effectsAlone)(setup, samples);
   const measured = new Map(readings.map((reading) => [reading, measure(reading)]));
   const effectsOf: Effects = (reading) => measured.get(reading)!;
   const all = [...measured.values()].flat().filter(Boolean).length;
-  const hints = earlier && hintsOf(study, earlier, readings);
+  const hints = earlier && hintsOf(setup, earlier, readings);
   const effects = readings.map((reading) => {
     const estimates = sharpened(effectsOf(reading), hints?.get(reading));
     return effectsOf(reading).map((effect, m) => effect && judged(effect, estimates[m]!, reading, all));
   });
 
-  const anchors = anchorsOf(study, samples, readings);
-  const profiles = profilesOf(study, samples, anchors, isTogether ? effectsOf : undefined);
-  const terms = pairTermsOf(study, samples, anchors, profiles, boxes ?? []);
-  const together = Math.max(1, ...probes.flatMap(({ role, changes }) => (role === 'mix' ? changes[0].length : [])));
-  const isMeasured = readings.every((one) => one.aims.length === 0 || anchors.some(({ reading }) => reading === one));
+  const origins = originsOf(setup, samples, readings);
+  const profiles = profilesOf(setup, samples, origins, isTogether ? effectsOf : undefined);
+  const terms = pairTermsOf(setup, samples, origins, profiles, boxes);
+  const together = Math.max(1, ...played.flatMap(({ role, changes }) => (role === 'mix' ? changes[0].length : [])));
+  const isMeasured = readings.every((one) => one.aims.length === 0 || origins.some(({ reading }) => reading === one));
   const { constraints = {}, repair } = resolved.spec;
   return {
     readings,
     effects,
-    ranges: isMeasured && isInBands(anchors) ? profiles.map((one) => rangeOf(study, readings, anchors, one)) : [],
-    levels: anchors.map(({ reading, link, level, variance }, a) => ({
+    ranges: isMeasured && isInBands(origins) ? profiles.map((one) => rangeOf(setup, readings, origins, one)) : [],
+    levels: origins.map(({ reading, link, latent, variance }, a) => ({
       reading: readings.indexOf(reading),
       link,
-      level,
+      level: latent,
       error: rounded(Math.sqrt(variance), 3),
       pairs: terms[a].pairs.map((pair) => [
         pair.first,
         pair.second,
-        rounded(pair.level),
+        rounded(pair.latent),
         rounded(Math.sqrt(pair.variance), 2),
       ]),
-      doubt: rounded(Math.sqrt(terms[a].doubt), 2),
+      doubt: rounded(Math.sqrt(terms[a].otherVariance), 2),
     })),
-    sliders: profiles.map((profile, i) => sliderOf(study, profile, together > 1 ? boxes![i] : undefined)),
+    sliders: profiles.map((profile, i) => sliderOf(setup, profile, together > 1 ? boxes[i] : undefined)),
     together,
-    hasRules: Object.keys(constraints).length > 0 || repair !== undefined || study.dials.some(({ holder }) => holder),
+    hasRules: Object.keys(constraints).length > 0 || repair !== undefined || setup.factors.some(({ holder }) => holder),
   };
 }

@@ -1,9 +1,12 @@
-// What `explain` returns, and what it reports for its charts, its sliders and its record.
+// What `explain` returns, and what it reports for its charts, its sliders and its record. Records fix the keys: `stops`
+// are a factor's levels, `courses` its response curves, a `level` is a latent value and `doubt` a standard error.
+import type { AnyCandidate, Candidate } from '../../estimates/candidate.ts';
+import type { Estimate } from '../../estimates/estimate.ts';
 import type { Statistic } from '../../problem/goal.ts';
 import type { MetricName } from '../../problem/problem.ts';
 import type { Settings } from '../../problem/settings.ts';
-import type { AnyCandidate, Candidate } from '../candidate.ts';
-import type { Estimate } from '../estimate.ts';
+import type { Link, ResponseCurve } from '../../search/explain/curves/response-curves.ts';
+import type { ExperimentDesign } from '../../search/explain/setup.ts';
 import type { About } from '../report.ts';
 
 /** What `explain` found. */
@@ -69,17 +72,7 @@ export interface SafeRange {
   limits: [Limit, Limit];
 }
 
-/** On this scale the traits' effects add up: log-odds, logarithms, or the metric's own units. */
-export type Link = 'odds' | 'ratio' | 'plain';
-
-/** One reading along one number, on the reading's scale. It runs straight from stop to stop. */
-export interface Course {
-  /** By stop: the change from the genome's own level, and its standard error. */
-  shifts: number[];
-  errors: number[];
-  /** The stops after which it changes at once, and not by degrees. */
-  jumps: number[];
-}
+export type { Link, ResponseCurve };
 
 export interface Slider {
   trait: string;
@@ -97,7 +90,7 @@ export interface Slider {
   /** How far it was tried together with others. */
   box?: [number, number];
   /** By level; null where the trait cannot touch it. */
-  courses: (Course | null)[];
+  courses: (ResponseCurve | null)[];
   /** The jumps that were found to lie within one step, or a fiftieth of the range. */
   breakpoints: { level: number; from: number; to: number }[];
 }
@@ -128,9 +121,7 @@ export interface ExplainReport extends About, WhatIf {
   kind: 'explain';
   settings: Pick<Settings, 'onError' | 'timeout'> & { seed: number; budget: number; traits?: string[] };
   after?: string[];
-  /** 'together': the effects come from trials that moved many numbers. 'near': one at a time. 'whole': and each number
-   *  was also tried along its whole range. */
-  design: 'together' | 'near' | 'whole';
+  design: ExperimentDesign;
   /** The traits that could not be moved. */
   unmoved: string[];
   readings: ReadingInfo[];

@@ -1,77 +1,59 @@
 // `explore`: a bank of designs that meet the goals and differ. This file reads its options, hands the call to the host, and
 // makes its result and its report.
+import type { AnyCandidate } from '../../estimates/candidate.ts';
+import { skippedWarnings, tailWarnings } from '../../estimates/warnings.ts';
 import type { Context, Result } from '../../host/host.ts';
 import type { MetricName, Problem } from '../../problem/problem.ts';
 import { resolveProblem, specOf } from '../../problem/resolved-problem.ts';
 import type { After, Settings } from '../../problem/settings.ts';
-import type { Batch } from '../../trials/batch.ts';
-import type { Earlier } from '../../trials/earlier-trials.ts';
-import { jobOf } from '../../trials/job.ts';
+import { exploreProcedure, openExplore } from '../../search/explore/procedure.ts';
+import { candidatesByNiche } from '../../search/explore/rounds.ts';
+import { edgesOf, exploreSetupOf, type ExploreSetup } from '../../search/explore/setup.ts';
+import { roundOf } from '../../search/explore/state.ts';
 import { noteTried, pastTrialsOf, type Tried } from '../../trials/past-trials.ts';
 import { trialServer } from '../../trials/play.ts';
-import { tailAdvice } from '../advice.ts';
+import { tailAdvice } from '../advice/advice.ts';
+import { adviceOf, shortfallsOf } from '../advice/explore.ts';
 import { buildOn, resultsIn } from '../after.ts';
 import { digestOf } from '../digest.ts';
 import { drive, makeCall } from '../driver.ts';
 import { readOptions } from '../options.ts';
+import { recheckBank } from '../recheck/explore.ts';
 import { aboutOf, sharesOf } from '../report.ts';
-import { skippedWarnings, tailWarnings } from '../warnings.ts';
-import { adviceOf, shortfallsOf } from './advice.ts';
-import { bankSetupOf, edgesOf, type BankSetup } from './bank-setup.ts';
-import type { Exploring } from './exploring.ts';
-import { recheckBank } from './recheck.ts';
 import type { Bank, ExploreReport, NicheReport } from './report.ts';
-import { hopefulsOf } from './rounds.ts';
-import { explorerOf } from './steps.ts';
 
 const SETTINGS = ['seed', 'budget', 'confirm', 'timeout', 'onError'] as const;
 
+/** Runs the procedure, and makes the result and the report from what it leaves in `state`. */
 async function fillBank<G>(
-  setup: BankSetup<G>,
-  earlier: Earlier<G> | undefined,
+  setup: ExploreSetup<G>,
   context: Context,
 ): Promise<Result<Bank<G, Record<string, number>>, ExploreReport>> {
-  const { settings, axes, budget, each } = setup;
-  const explorer = explorerOf(setup, earlier);
-  const membersOf = ({ members }: Exploring<G>, niche: number): Exploring<G>['members'][number]['candidate'][] =>
+  const { settings, axes, budget, each, earlier } = setup;
+  const state = openExplore(setup);
+  const { ledger, members } = state;
+  const membersOf = (niche: number): AnyCandidate<G>[] =>
     members.flatMap((member) => (member.niche === niche ? member.candidate : []));
-  const reportOf = (
-    state: Exploring<G>,
-    more: Omit<NicheReport, 'members'>[],
-    warnings: string[] = [],
-  ): ExploreReport => ({
+  const reportOf = (more: Omit<NicheReport, 'members'>[], warnings: string[] = []): ExploreReport => ({
     kind: 'explore',
-    ...aboutOf(setup.judged, sharesOf(state.ledger.metrics), warnings),
+    ...aboutOf(setup.judged, sharesOf(ledger.metrics), warnings),
     settings: { seed: 1, budget, ...settings, each },
     ...(earlier && { after: earlier.digests }),
     across: axes.map(({ metric, edges }) => ({ metric, edges })),
-    niches: more.map((own, niche) => ({ members: membersOf(state, niche), ...own })),
+    niches: more.map((own, niche) => ({ members: membersOf(niche), ...own })),
     designs: state.seen.size,
   });
-  function liveReport(state: Exploring<G>): ExploreReport {
-    const round = explorer.roundOf(state);
-    const pending = hopefulsOf(round).map((own, niche) => {
+  function liveReport(): ExploreReport {
+    const round = roundOf(setup, state);
+    const pending = candidatesByNiche(round).map((own, niche) => {
       const ready = Math.min(round.open[niche], own.filter(({ isReady }) => isReady).length);
-      return { pending: each - membersOf(state, niche).length - round.open[niche] + ready };
+      return { pending: each - membersOf(niche).length - round.open[niche] + ready };
     });
-    return reportOf(state, pending);
+    return reportOf(pending);
   }
-  const { state } = await drive<Exploring<G>, G>(
-    {
-      start: explorer.start,
-      ask(now) {
-        const batch = explorer.ask(now);
-        return batch && { ...jobOf(setup, batch, settings), planned: budget };
-      },
-      tell: (now, { batch }, outcomes) => explorer.tell(now, batch as Batch<G>, outcomes),
-      progress: ({ ledger }, { size }) => [ledger.spent / budget, size / budget],
-      report: liveReport,
-    },
-    context,
-  );
+  await drive(exploreProcedure(setup, state), context, { planned: budget, report: liveReport });
 
-  const { ledger, members, pool } = state;
-  const round = explorer.roundOf(state);
+  const round = roundOf(setup, state);
   const shortfalls = shortfallsOf(round);
   const tails = tailWarnings(
     setup.judged,
@@ -82,18 +64,17 @@ async function fillBank<G>(
   warnings.forEach(context.warn);
   const niches = shortfalls.map((_, niche) => ({
     bins: edgesOf(axes, niche),
-    members: membersOf(state, niche),
+    members: membersOf(niche),
   }));
   const advice = [...adviceOf(round, shortfalls), ...tailAdvice(tails)];
   const result = { advice, trials: ledger.spent, digest: digestOf([niches, ledger.spent]) };
   const tried: Tried<G>[] = [];
   const joined = members.map(({ candidate: { genome }, tally }) => ({ genome, tally }));
-  noteTried(setup, tried, [...pool.toSorted((a, b) => a.tally.trials - b.tally.trials), ...joined]);
+  noteTried(setup, tried, [...state.pool.toSorted((a, b) => a.tally.trials - b.tally.trials), ...joined]);
   return {
     value: { name: context.name, niches, ...result },
     report: context.watch && {
       ...reportOf(
-        state,
         shortfalls.map((shortfall) => (shortfall ? { shortfall } : {})),
         warnings,
       ),
@@ -131,7 +112,7 @@ export async function explore<G, P, M>(
   );
   const results = resultsIn('explore', options ?? {});
   const resolved = resolveProblem(spec, params);
-  const setup = bankSetupOf(resolved, settings, options ?? {});
+  const setup = exploreSetupOf(resolved, settings, options ?? {});
   const across = setup.axes.map(({ metric, edges }) => [metric, edges.map(String)]);
   const after = results.map(({ digest }) => digest);
   const bank = await makeCall<unknown, ExploreReport>({
@@ -141,7 +122,7 @@ export async function explore<G, P, M>(
     serve: trialServer(spec, setup),
     perform: (context) =>
       buildOn({ where: 'explore', resolved: setup, results }, context, ({ earlier }) =>
-        fillBank(setup, earlier, context),
+        fillBank({ ...setup, earlier }, context),
       ),
     recheck: (recorded, context) => recheckBank(setup, recorded, context),
   });

@@ -1,7 +1,7 @@
 // What `explore` returns, and what it reports for its map and its record.
+import type { AnyCandidate, Candidate } from '../../estimates/candidate.ts';
 import type { Settings } from '../../problem/settings.ts';
-import type { AnyCandidate, Candidate } from '../candidate.ts';
-import type { Advice } from '../evolve/report.ts';
+import type { Advice } from '../advice/advice.ts';
 import type { About } from '../report.ts';
 
 /** What `explore` has found. */

@@ -1,9 +1,9 @@
 // How each genome of a measured duel did against each other one.
+import { estimateOf } from '../../estimates/estimate.ts';
 import type { ResolvedProblem } from '../../problem/resolved-problem.ts';
 import { placeOf, sidesOf, type Batch } from '../../trials/batch.ts';
 import type { Outcomes } from '../../trials/outcomes.ts';
 import { addValue, type Moments } from '../../trials/tally.ts';
-import { estimateOf } from '../estimate.ts';
 import { rounded } from '../report.ts';
 import type { MeasureReport } from './report.ts';
 

@@ -1,63 +1,34 @@
 // `measure`: plays given genomes on the same seeds, and gives their intervals and every sample.
+import { candidateOf, type Candidate } from '../../estimates/candidate.ts';
+import { tailWarnings } from '../../estimates/warnings.ts';
 import { givenGenome } from '../../genome/given-genome.ts';
 import type { Context, Rechecked, Result } from '../../host/host.ts';
 import { count, quote } from '../../input/messages.ts';
 import { phaseKey } from '../../numeric/keys.ts';
-import { caseOfTrial, nameOfCase, needsHunt } from '../../problem/case-gene.ts';
+import { needsHunt } from '../../problem/case-gene.ts';
 import type { Problem } from '../../problem/problem.ts';
 import { resolveProblem, specOf, type ResolvedProblem } from '../../problem/resolved-problem.ts';
-import { huntPlanOf, type HuntPlan } from '../../search/hunt/hunt.ts';
-import { costOf, placeOf, seedOf, sidesOf, type Batch } from '../../trials/batch.ts';
+import { huntWarnings } from '../../search/hunt/findings.ts';
+import { huntPlanOf, type HuntPlan } from '../../search/hunt/plan.ts';
+import { randomSampleKey } from '../../search/hunt/procedure.ts';
+import { huntEach, measureProcedure } from '../../search/measure/procedure.ts';
+import { costOf, type Batch } from '../../trials/batch.ts';
 import { jobOf } from '../../trials/job.ts';
-import { openLedger, requireMetrics, tallyBatch, type Ledger } from '../../trials/ledger.ts';
-import { joinOutcomes, type Outcomes } from '../../trials/outcomes.ts';
+import { openLedger, requireMetrics, tallyBatch } from '../../trials/ledger.ts';
 import { trialServer } from '../../trials/play.ts';
-import { candidateOf, type AnyCandidate, type Candidate } from '../candidate.ts';
 import { digestOf } from '../digest.ts';
 import { drive, makeCall } from '../driver.ts';
-import { huntEach } from '../hunt/measuring.ts';
-import { crowdKey, requireHunted } from '../hunt/recheck.ts';
 import { readOptions } from '../options.ts';
 import { Difference, rechecked, requireBorneOut, requireFairVerdict } from '../recheck/compare.ts';
+import { requireHunted } from '../recheck/hunt.ts';
 import { lacking } from '../recheck/lacking.ts';
 import { shortfallsOf } from '../recheck/play-again.ts';
 import { aboutOf, sharesOf } from '../report.ts';
-import { tailWarnings } from '../warnings.ts';
 import { duelGrid } from './duel-grid.ts';
 import type { Measured, MeasureOptions, MeasureReport, Sample } from './report.ts';
+import { MOST_SAMPLES, samplesOf } from './samples.ts';
 
-const MOST_SAMPLES = 5_000_000;
 const USUAL_HUNT = 50_000;
-const MOST_JOBS = 8;
-/** Smaller jobs would leave the workers of a cluster idle. */
-const SMALLEST_JOB = 256;
-
-function samplesOf<G>(
-  resolved: ResolvedProblem<G>,
-  batch: Batch<G>,
-  outcomes: Outcomes,
-  measured: readonly AnyCandidate[],
-): Sample<unknown>[][] {
-  const samples = batch.genomes.map((): Sample<unknown>[] => []);
-  const rowsEach = resolved.mode === 'wave' ? samples.length : 1;
-  outcomes.samples?.forEach((outcome, row) => {
-    const place = placeOf(resolved, batch, Math.floor(row / rowsEach));
-    const seed = seedOf(batch, place);
-    if (resolved.mode === 'duel') {
-      sidesOf(batch, place).forEach((player, side) => {
-        const won = side === 0 ? outcome : 1 - (outcome as number);
-        samples[player].push({ seed, outcome: { rating: measured[player].metrics.rating.mean, won } });
-      });
-    } else {
-      const { caseKind, caseNames } = resolved;
-      const name = caseKind ? nameOfCase(caseOfTrial(caseKind, null, seed)) : caseNames[place.case];
-      samples[resolved.mode === 'wave' ? row % rowsEach : place.unit].push(
-        name === undefined ? { seed, outcome } : { seed, case: name, outcome },
-      );
-    }
-  });
-  return samples;
-}
 
 const sizeOfBatch = <G>(resolved: ResolvedProblem<G>, batch: Batch<G>): number =>
   batch.genomes.length > 0 ? costOf(resolved, batch) : 0;
@@ -77,7 +48,6 @@ function labelsIn({ labels }: Pick<MeasureOptions<unknown>, 'labels'>, genomes: 
   return [...labels];
 }
 
-/** The batch is played as a few jobs, so that a broken run can go on, and tallied as one. */
 async function measureBatch<G>(
   resolved: ResolvedProblem<G>,
   batch: Batch<G>,
@@ -85,7 +55,6 @@ async function measureBatch<G>(
   context: Context,
 ): Promise<Result<Measured[], MeasureReport>> {
   const [ledger, size] = [openLedger(resolved), sizeOfBatch(resolved, batch)];
-  const jobSize = Math.max(SMALLEST_JOB, Math.ceil(size / MOST_JOBS));
   const reportOf = (warnings: string[] = [], result?: MeasureReport['result']): MeasureReport => ({
     kind: 'measure',
     ...aboutOf(resolved, sharesOf(ledger.metrics), warnings),
@@ -93,24 +62,7 @@ async function measureBatch<G>(
     ...(labels && { labels }),
     result,
   });
-  const { archive } = await drive<{ played: number }, G>(
-    {
-      start: () => ({ played: 0 }),
-      ask: ({ played }) =>
-        played < size
-          ? { ...jobOf(resolved, batch, { samples: true }), skip: played, size: Math.min(jobSize, size - played) }
-          : undefined,
-      tell(state, job, outcomes, jobs) {
-        state.played += job.size;
-        jobs.push({ batch, outcomes });
-      },
-      progress: ({ played }, job) => [played / size, job.size / size],
-      report: () => reportOf(),
-    },
-    context,
-  );
-
-  const outcomes = joinOutcomes(archive.map((entry) => entry.outcomes));
+  const outcomes = await drive(measureProcedure(resolved, batch, size), context, { planned: size, report: reportOf });
   const tallies = size > 0 ? tallyBatch(resolved, ledger, batch, outcomes) : [];
   if (resolved.spec.goal !== undefined && size > 0) requireMetrics(ledger, true);
   const candidates = tallies.map((tally, i) => candidateOf(resolved, ledger.metrics, batch.genomes[i], tally));
@@ -137,27 +89,25 @@ async function huntBatch<G>(
   { seed, labels, plan }: { seed: number; labels?: string[]; plan: HuntPlan },
   context: Context,
 ): Promise<Result<Measured[], MeasureReport>> {
-  const reportOf = ({ metrics }: Ledger, warnings: string[] = []): MeasureReport => ({
+  const ledger = openLedger(resolved);
+  const reportOf = (warnings: string[] = []): MeasureReport => ({
     kind: 'measure',
-    ...aboutOf(resolved, sharesOf(metrics), warnings),
+    ...aboutOf(resolved, sharesOf(ledger.metrics), warnings),
     settings: { seed, trials: plan.size },
     ...(labels && { labels }),
   });
-  const { ledger, found, warnings, crowds } = await huntEach(
-    resolved,
-    genomes,
-    { key, plan, samples: true },
-    reportOf,
-    context,
-  );
+  const live = { planned: plan.size * genomes.length, report: reportOf };
+  const found = await drive(huntEach(resolved, ledger, genomes, { key, plan, samples: true }), context, live);
+  const warnings = huntWarnings(resolved, plan, found);
+  warnings.forEach(context.warn);
   const candidates = found.map(({ candidate }) => candidate);
   const result = { candidates, trials: ledger.spent, digest: digestOf(candidates) };
   return {
-    value: crowds.map(({ batch, outcomes }, i) => ({
-      ...candidates[i],
-      samples: samplesOf(resolved, batch, outcomes, [])[0],
+    value: found.map(({ candidate, sampled }) => ({
+      ...candidate,
+      samples: samplesOf(resolved, sampled!.batch, sampled!.outcomes, [])[0],
     })),
-    report: context.watch && { ...reportOf(ledger, warnings), hunt: found[0]?.hunt, result },
+    report: context.watch && { ...reportOf(warnings), hunt: found[0]?.hunt, result },
   };
 }
 
@@ -171,15 +121,21 @@ function recheck<G>(
 ): Promise<Rechecked> {
   const { candidates, trials: most } = recorded.result!;
   const value = candidates.map((was) => ({ ...was, samples: lacking('samples') }));
-  async function crowdSamples(genome: G, trials: number): Promise<Sample<unknown>[]> {
-    const crowd = { key: crowdKey(batch.key), generation: 0, genomes: [genome], trials: Math.min(trials, most) };
-    return samplesOf(resolved, crowd, await context.play(jobOf(resolved, crowd, { samples: true })), [])[0];
+  async function samplesOfRandomCases(genome: G, trials: number): Promise<Sample<unknown>[]> {
+    const random = {
+      key: randomSampleKey(batch.key),
+      generation: 0,
+      genomes: [genome],
+      trials: Math.min(trials, most),
+    };
+    return samplesOf(resolved, random, await context.play(jobOf(resolved, random, { samples: true })), [])[0];
   }
   return rechecked(value, resolved, recorded, async () => {
     if (batch.genomes.length !== candidates.length) throw new Difference("its genomes are not the call's");
     const fresh = needsHunt(resolved) ? undefined : (await measureBatch(resolved, batch, given, context)).value;
     for (const [i, was] of candidates.entries())
-      value[i].samples = fresh?.[i].samples ?? (await crowdSamples(batch.genomes[i], shortfallsOf(resolved, was)[0]));
+      value[i].samples =
+        fresh?.[i].samples ?? (await samplesOfRandomCases(batch.genomes[i], shortfallsOf(resolved, was)[0]));
     for (const [i, was] of candidates.entries()) {
       const name = `genome ${i + 1}`;
       if (fresh) requireBorneOut(name, was, fresh[i], { except: resolved.mode === 'duel' ? 'rating' : undefined });

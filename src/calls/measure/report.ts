@@ -1,5 +1,5 @@
 // What `measure` takes and returns, and what it reports for its tables and its record.
-import type { AnyCandidate } from '../candidate.ts';
+import type { AnyCandidate } from '../../estimates/candidate.ts';
 import type { About } from '../report.ts';
 
 /** One trial of a `measure`. Pass it to `replay` to see it again. */

@@ -1,14 +1,15 @@
 // A patch's edits, each with the goals that it is for.
+import { subjectOf } from '../../estimates/subject.ts';
 import { listed } from '../../input/messages.ts';
-import type { Draft } from '../../search/patch/model/draft.ts';
 import { editsIn, type Design } from '../../search/patch/editables/editables.ts';
-import type { PatchState } from '../../search/patch/patch-state.ts';
-import type { PatchSetup } from '../../search/patch/patch-setup.ts';
-import { levelsAt, takenBack } from '../../search/patch/playing.ts';
+import type { Draft } from '../../search/patch/model/draft.ts';
 import { keyOfDesign, keysOf, readingAt } from '../../search/patch/model/readings.ts';
 import { outside } from '../../search/patch/model/risks.ts';
+import { latentsAt, takenBack } from '../../search/patch/playing.ts';
+import type { PatchSetup } from '../../search/patch/setup.ts';
+import type { PatchState } from '../../search/patch/state.ts';
 import { gapTo } from '../../search/score.ts';
-import { goalTitle, subjectOf } from '../report.ts';
+import { goalTitle } from '../report.ts';
 import type { AnyEdit, ExplainedEdit } from './report.ts';
 
 export const bandTitle = <G>(setup: PatchSetup<G>, band: number): string => {
@@ -26,14 +27,14 @@ export const changesIn = <G>({ editables }: PatchSetup<G>, design: Design): Omit
 /** How far each band lies outside, in its own doubt. Without noise, a design that was played is taken as it played. */
 function gapsAt<G>(setup: PatchSetup<G>, { evidence, fit }: PatchState<G>, draft: Draft, design: Design): number[] {
   const keyOf = keysOf(design);
-  return levelsAt(draft, design).map((level, band) => {
+  return latentsAt(draft, design).map((latent, band) => {
     const [risk, { aim, terms }] = [draft.risks[band], setup.bands[band]];
     const [{ response }] = terms;
     const played = setup.deterministic && readingAt(evidence.readings[response], keyOf(setup.responses[response]));
     const gap = played
       ? gapTo(played.value, aim.low, aim.high) / (fit?.scales[response].unit ?? 1)
-      : outside(risk, level);
-    return gap / risk.doubt;
+      : outside(risk, latent);
+    return gap / risk.standardError;
   });
 }
 

@@ -1,7 +1,7 @@
 // Patch notes in Markdown.
+import type { AnyCandidate } from '../../estimates/candidate.ts';
 import { count, quote } from '../../input/messages.ts';
-import type { AnyCandidate } from '../candidate.ts';
-import type { Advice } from '../evolve/report.ts';
+import type { Advice } from '../advice/advice.ts';
 import { bandWords, goalTitle, ratioText, rounded, type About } from '../report.ts';
 import type { ExplainedEdit } from './report.ts';
 

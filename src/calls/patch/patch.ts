@@ -3,16 +3,16 @@ import { needsHunt } from '../../problem/case-gene.ts';
 import type { Problem } from '../../problem/problem.ts';
 import { resolveProblem, specOf } from '../../problem/resolved-problem.ts';
 import type { After, Settings } from '../../problem/settings.ts';
-import { patchSetupOf } from '../../search/patch/patch-setup.ts';
+import { exchangePlanOf } from '../../search/hunt/exchange.ts';
+import { patchSetupOf } from '../../search/patch/setup.ts';
 import { trialServer } from '../../trials/play.ts';
 import { buildOn, resultsIn } from '../after.ts';
 import { makeCall } from '../driver.ts';
-import { patchInTurns } from '../hunt/patch.ts';
-import { turnsPlanOf } from '../hunt/turns.ts';
 import { readOptions } from '../options.ts';
-import { findPatch } from './drive.ts';
-import { recheckPatch } from './recheck.ts';
+import { recheckPatch } from '../recheck/patch.ts';
 import type { Patch, PatchReport } from './report.ts';
+import { findPatch } from './result.ts';
+import { patchWithHunt } from './with-hunt.ts';
 
 const SETTINGS = ['seed', 'budget', 'confirm', 'timeout', 'onError'] as const;
 
@@ -29,7 +29,7 @@ export async function patch<G, P, M, C = unknown>(
   const results = resultsIn('patch', options);
   const after = results.map(({ digest }) => digest);
   const setup = patchSetupOf(resolveProblem(spec, params), settings);
-  const plan = needsHunt(setup) ? turnsPlanOf('patch', setup, settings) : undefined;
+  const plan = needsHunt(setup) ? exchangePlanOf('patch', setup, settings) : undefined;
   const found = await makeCall<unknown, PatchReport>({
     kind: 'patch',
     name,
@@ -38,7 +38,7 @@ export async function patch<G, P, M, C = unknown>(
     perform: (context) =>
       buildOn({ where: 'patch', resolved: setup, results }, context, (before) =>
         plan
-          ? patchInTurns(setup, { plan, ...before }, context)
+          ? patchWithHunt(setup, { plan, ...before }, context)
           : findPatch({ ...setup, earlier: before.earlier }, context),
       ),
     recheck: (recorded, context) => recheckPatch(setup, after, recorded, context),

@@ -1,8 +1,9 @@
 // What `patch` returns, and what it reports for its charts and its record.
+import type { AnyCandidate, Candidate } from '../../estimates/candidate.ts';
 import type { MetricName } from '../../problem/problem.ts';
 import type { Settings } from '../../problem/settings.ts';
-import type { AnyCandidate, Candidate } from '../candidate.ts';
-import type { Advice, Run } from '../evolve/report.ts';
+import type { Advice } from '../advice/advice.ts';
+import type { Run } from '../evolve/report.ts';
 import type { About } from '../report.ts';
 
 /** One change that a patch makes. */

@@ -1,13 +1,13 @@
 // Checks a record of an earlier engine, whose search cannot be repeated. A trial's seed and stream never change, so the
 // trials that confirmed its candidates can be played again. Only their means are compared: intervals are the engine's own.
+import type { AnyCandidate } from '../../estimates/candidate.ts';
+import type { Estimate } from '../../estimates/estimate.ts';
 import type { Rechecked } from '../../host/host.ts';
 import { sameJson } from '../../input/json.ts';
 import { quote } from '../../input/messages.ts';
-import { isBand } from '../../problem/aims.ts';
 import { judge } from '../../problem/admit.ts';
+import { isBand } from '../../problem/aims.ts';
 import type { ResolvedProblem } from '../../problem/resolved-problem.ts';
-import type { AnyCandidate } from '../candidate.ts';
-import type { Estimate } from '../estimate.ts';
 import { goalsOf, type About } from '../report.ts';
 
 /** Ends a recheck, with the cause. */

@@ -1,5 +1,7 @@
 // Plays the trials that confirmed a recorded candidate.
 import * as z from 'zod/mini';
+import { candidateOf, type AnyCandidate } from '../../estimates/candidate.ts';
+import type { Estimate } from '../../estimates/estimate.ts';
 import type { Context } from '../../host/host.ts';
 import type { ResolvedProblem } from '../../problem/resolved-problem.ts';
 import type { Settings } from '../../problem/settings.ts';
@@ -7,8 +9,6 @@ import { batchOfShares, costOf, type Batch, type Field } from '../../trials/batc
 import { jobOf } from '../../trials/job.ts';
 import { openLedger, tallyBatch, type Ledger } from '../../trials/ledger.ts';
 import { joinTallies, type Tally } from '../../trials/tally.ts';
-import { candidateOf, type AnyCandidate } from '../candidate.ts';
-import type { Estimate } from '../estimate.ts';
 import { admitted, Difference, requireBorneOut, requireFairVerdict } from './compare.ts';
 
 export interface Confirmation extends Pick<Settings, 'onError' | 'timeout'> {

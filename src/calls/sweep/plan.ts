@@ -4,8 +4,9 @@ import { count, requireWhole } from '../../input/messages.ts';
 import type { Spec } from '../../problem/problem.ts';
 import { resolveProblem, specOf } from '../../problem/resolved-problem.ts';
 import type { Settings } from '../../problem/settings.ts';
-import { methodFor, setupOf } from '../../search/algorithms.ts';
-import { createRunner, mostTrials } from '../../search/phases.ts';
+import { setupOf } from '../../search/algorithms.ts';
+import { mostTrials } from '../../search/evolve/cost.ts';
+import { findFinalists, openRun } from '../../search/evolve/procedure.ts';
 import type { Setup } from '../../search/setup.ts';
 import { readOptions } from '../options.ts';
 import { axesOf, paramOf, pointsOf, type Axis, type GridPoint } from './grid.ts';
@@ -67,8 +68,7 @@ export function planSweep<G>(problem: unknown, options: SweepOptions): SweepPlan
 
 /** Makes a point's first generation and plays none of it. That is where a bad baseline, start or constraint shows. */
 export function requireFirstStep<G>(setup: Setup<G>): void {
-  const runner = createRunner(setup, methodFor(setup));
-  runner.ask(runner.start());
+  findFinalists(openRun(setup)).next();
 }
 
 export function previewSweep(problem: unknown, options: SweepOptions): SweepPreview {

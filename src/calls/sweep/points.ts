@@ -1,8 +1,8 @@
 // Sums up each point of a sweep across its seeds, and tests which points differ from the best.
 import tCdf from '@stdlib/stats-base-dists-t-cdf';
+import { ALPHA, type Estimate } from '../../estimates/estimate.ts';
 import { student } from '../../numeric/intervals.ts';
 import { mean, square, sum } from '../../numeric/math.ts';
-import { ALPHA, type Estimate } from '../estimate.ts';
 import { rounded, type GoalInfo } from '../report.ts';
 import type { SweepPoint, SweepReport } from './report.ts';
 import type { RunSummary } from './run.ts';
@@ -105,11 +105,11 @@ export function ranked(points: readonly SweepPoint[], axes: SweepReport['axes'],
       size: size + 1,
     });
   }
-  const standings = ({ runs }: SweepPoint): number[] => runs.map((run) => run.standing).filter(Number.isFinite);
+  const values = ({ runs }: SweepPoint): number[] => runs.map((run) => run.standing).filter(Number.isFinite);
   return points.map((point) => {
     const { best, size } = groups.get(groupOf(point))!;
     // The best was picked from many, so the level is shared among its comparisons (Bonferroni).
-    const tied = point !== best && !differ(standings(point), standings(best), ALPHA / (size - 1));
+    const tied = point !== best && !differ(values(point), values(best), ALPHA / (size - 1));
     return { ...point, isBest: point === best && size > 1, tied };
   });
 }

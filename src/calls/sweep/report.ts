@@ -1,9 +1,9 @@
 // What `sweep` returns, and what it reports for its charts and its record.
+import type { Verdict } from '../../estimates/candidate.ts';
+import type { Estimate } from '../../estimates/estimate.ts';
 import type { MetricName } from '../../problem/problem.ts';
 import type { Settings } from '../../problem/settings.ts';
 import type { Field } from '../../trials/batch.ts';
-import type { Verdict } from '../candidate.ts';
-import type { Estimate } from '../estimate.ts';
 import type { Run } from '../evolve/report.ts';
 import type { About, GoalInfo } from '../report.ts';
 

@@ -9,8 +9,8 @@ import type { Setup } from '../../search/setup.ts';
 import type { Field } from '../../trials/batch.ts';
 import { valueOf } from '../../trials/tally.ts';
 import { TrialSample } from '../../trials/trial-sample.ts';
-import { fieldOf, search } from '../evolve/drive.ts';
 import type { Run } from '../evolve/report.ts';
+import { fieldOf, search } from '../evolve/result.ts';
 import { sharesOf } from '../report.ts';
 import { supervise } from '../supervise.ts';
 import type { SweepReport } from './report.ts';
@@ -20,7 +20,7 @@ export interface RunSummary
   /** Scores by generation. */
   bests: number[];
   means: number[];
-  /** The winner's value for each goal, and by the sweep's yardstick. */
+  /** The winner's value for each goal, and by the sweep's criterion. */
   achieved: number[];
   standing: number;
   shares: string[];
@@ -30,7 +30,7 @@ export interface RunSummary
 
 const SAMPLED = 4;
 
-export function yardstickOf<G>({ aims }: Setup<G>): SweepReport['yardstick'] {
+export function criterionOf<G>({ aims }: Setup<G>): SweepReport['yardstick'] {
   const bands = aims.filter(isBand).length;
   if (bands > 0) return { kind: bands === 1 ? 'error' : 'miss', better: 'lower' };
   if (aims.length > 1) return { kind: 'score', better: 'higher' };
@@ -43,8 +43,8 @@ function offTarget(value: number, { low, high }: Aim): number {
   return gap <= 2 * Number.EPSILON * Math.max(-low, high) ? 0 : gap;
 }
 
-function standingOf<G>(setup: Setup<G>, achieved: readonly number[]): number {
-  const { kind } = yardstickOf(setup);
+function criterionValueOf<G>(setup: Setup<G>, achieved: readonly number[]): number {
+  const { kind } = criterionOf(setup);
   if (kind === 'goal') return achieved[0];
   return setup.aims.reduce((total, aim, a) => {
     if (kind === 'score') return total + signOf(aim) * achieved[a];
@@ -78,7 +78,7 @@ export async function sweepRun<G>(spec: Spec<G>, task: RunTask, play: Context['p
     bests: history.map((line) => line.best),
     means: history.map((line) => line.mean),
     achieved,
-    standing: standingOf(setup, achieved),
+    standing: criterionValueOf(setup, achieved),
     shares: sharesOf(state.engine.ledger.metrics),
     field: fieldOf(setup, state),
     restarts: restarts(),

@@ -8,12 +8,12 @@ import type { Outcomes } from '../../trials/outcomes.ts';
 import { trialServer } from '../../trials/play.ts';
 import { digestOf } from '../digest.ts';
 import { makeCall } from '../driver.ts';
+import { recheckSweep } from '../recheck/sweep.ts';
 import { aboutOf, goalsOf } from '../report.ts';
 import { planSweep, requireFirstStep } from './plan.ts';
 import { curveOf, metricsOf, pointOf, ranked } from './points.ts';
-import { recheckSweep } from './recheck.ts';
 import type { Sweep, SweepPoint, SweepReport } from './report.ts';
-import { sweepRun, yardstickOf, type RunSummary } from './run.ts';
+import { sweepRun, criterionOf, type RunSummary } from './run.ts';
 
 type Axes<T> = { [K in keyof T]?: readonly Exclude<T[K], undefined>[] };
 
@@ -37,7 +37,7 @@ export async function sweep<G, P, M>(
       params: setup.params,
     })),
   );
-  const yardstick = yardstickOf(setups[0]);
+  const yardstick = criterionOf(setups[0]);
   const sign = yardstick.better === 'higher' ? 1 : -1;
 
   async function perform(context: Context): Promise<Result<unknown, SweepReport>> {

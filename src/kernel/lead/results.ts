@@ -6,14 +6,13 @@ import type { PlayedTrial } from '../../trials/trial-sample.ts';
 import { emptyAnswers } from '../answers/answer-files.ts';
 import { checkGames, heard } from '../answers/answers.ts';
 import { madeKey } from '../cache.ts';
-import { checkpointsIn, type Store } from '../checkpoints.ts';
+import { openJournal, type Store } from '../journal.ts';
 import type { ProgramCell } from '../program.ts';
 import { createDispatcher } from '../remote/dispatcher.ts';
 import type { Identity } from '../thread/common-host.ts';
 import { unwatched } from '../thread/reads.ts';
 import { hasName } from '../thread/result-name.ts';
 import { options, post } from '../thread/state.ts';
-import { throttle } from '../throttle.ts';
 import { createEvaluator, type Mismatch } from './evaluator.ts';
 import { createProgress } from './progress.ts';
 import { requireSteady } from './provenance.ts';
@@ -28,8 +27,6 @@ interface Finished {
 }
 
 type Computed = Finished & { reused: number };
-
-const CHECKPOINT = { ms: 100, times: 30 };
 
 function renamed(encoded: Uint8Array, name: string): Uint8Array {
   const value: unknown = deserialize(encoded);
@@ -84,31 +81,19 @@ export async function compute(asked: Asked, isAnew = false): Promise<Computed> {
       onServed: (trials) => ((isInherited = true), all.addAll(trials), reusedSample.addAll(trials)),
     });
   const store = storeWith(() => all.trials);
-  const checkpoints = checkpointsIn(store, keys.call);
-  const saving = throttle(CHECKPOINT);
+  const steadyStore: Store = { ...store, put: (key, held) => (requireSteady(), store.put(key, held)) };
+  // A sweep's runs end in any order, and each is kept whole, also for other sweeps.
+  const hasJournal = options.cache !== 'off' && !isGate && call.kind !== 'sweep';
+  const journal = hasJournal ? openJournal(steadyStore, keys.call, evaluator.play, progress.noteSaved) : undefined;
   // The order in which settings are written changes no run.
   const keyOf = ({ settings, params }: RunTask): unknown => [keys.runs, Object.entries(settings).sort(), params];
   const context: Context = {
-    play: evaluator.play,
+    play: (journal ?? evaluator).play,
     runs: evaluator.runs,
     name,
     warn: (text) => post({ type: 'warning', cell: cell.cell, text }),
-    watch: progress.watch,
+    watch: (...now) => void (journal?.isAhead() || progress.watch(...now)),
     pastTrials: asked.pastTrials,
-    checkpoint: {
-      load() {
-        const checkpoint = isGate ? undefined : checkpoints.load();
-        if (checkpoint) progress.noteSaved();
-        return checkpoint;
-      },
-      save(checkpoint) {
-        if (options.cache === 'off') return;
-        saving(() => {
-          requireSteady();
-          if (!isGate && checkpoints.save(checkpoint)) progress.noteSaved();
-        });
-      },
-    },
     store: {
       get(task) {
         const summary = store.get<RunResult>(keyOf(task));
@@ -130,7 +115,7 @@ export async function compute(asked: Asked, isAnew = false): Promise<Computed> {
   const [reused, { trials, digest }] = [progress.reused(), (report as Report).result!];
   const outdated = isAnew ? undefined : await evaluator.spotCheck(reusedSample.trials, isInherited ? trials : reused);
   const mismatch = outdated ?? (await evaluator.audit());
-  checkpoints.drop();
+  journal?.drop();
   if (outdated) {
     dropOutdated(cell, outdated);
     return compute(asked, true);

@@ -4,7 +4,7 @@ import { sameJson } from '../../input/json.ts';
 import { messageOf } from '../../input/messages.ts';
 import type { PlayedTrial } from '../../trials/trial-sample.ts';
 import { openCache } from '../cache.ts';
-import type { Store } from '../checkpoints.ts';
+import type { Store } from '../journal.ts';
 import type { ProgramCell } from '../program.ts';
 import type { Footprint } from '../stamps.ts';
 import { hasReadName, unwatched } from '../thread/reads.ts';

@@ -1,7 +1,7 @@
 // What each part of a case, and each pair of parts, adds to a metric. It learns from every case that a hunt plays, and so
 // can point at strong cases that were never played.
 //
-// Source: a linear model with one Gaussian belief for each hashed feature, as in Graepel and others (2010).
+// Source: a linear model with one Gaussian posterior for each hashed feature, as in Graepel and others (2010).
 import type { Kind } from '../../genome/kind.ts';
 import { observe } from '../../genome/observe.ts';
 import { pathOfPart } from '../../genome/space.ts';
@@ -10,15 +10,15 @@ import { square } from '../../numeric/math.ts';
 
 export interface CaseModel {
   means: Float64Array;
-  /** The share of each feature's first doubt that has been cleared. */
+  /** The share of each feature's first variance that has been cleared. */
   known: Float64Array;
 }
 
 export interface Feature {
   slot: number;
   value: number;
-  /** Its share of the doubt about a case. */
-  doubt: number;
+  /** Its share of the variance about a case. */
+  variance: number;
 }
 
 const SLOTS = 8192;
@@ -26,7 +26,7 @@ const SLOTS = 8192;
 const LEVELS = 4;
 /** With more parts than this, there are too many pairs to learn. */
 const MOST_PAIRED = 10;
-const PAIRS_DOUBT = 0.25;
+const PAIRS_VARIANCE = 0.25;
 
 export const emptyModel = (): CaseModel => ({ means: new Float64Array(SLOTS), known: new Float64Array(SLOTS) });
 
@@ -48,18 +48,18 @@ export function featuresOfCase(root: Kind<unknown>, input: unknown): Feature[] {
   }
   visit(root, input, '');
 
-  const doubt = 1 / (parts.length || 1);
+  const variance = 1 / (parts.length || 1);
   const features = [...parts.map((key) => [key, 1]), ...slopes].map(([key, value]) => ({
     slot: key % SLOTS,
     value,
-    doubt,
+    variance,
   }));
   if (parts.length > MOST_PAIRED) return features;
-  const ofPair = (2 * PAIRS_DOUBT) / (parts.length * (parts.length - 1));
+  const ofPair = (2 * PAIRS_VARIANCE) / (parts.length * (parts.length - 1));
   for (let i = 1; i < parts.length; i++) {
     for (let j = 0; j < i; j++) {
       const key = subkey(Math.min(parts[i], parts[j]), Math.max(parts[i], parts[j]) | 0);
-      features.push({ slot: key % SLOTS, value: 1, doubt: ofPair });
+      features.push({ slot: key % SLOTS, value: 1, variance: ofPair });
     }
   }
   return features;
@@ -76,9 +76,9 @@ export function learn(model: CaseModel, features: readonly Feature[], seen: numb
   const { means, known } = model;
   const error = seen - predict(model, features);
   let total = noise;
-  for (const { slot, value, doubt } of features) total += doubt * (1 - known[slot]) * square(value);
-  for (const { slot, value, doubt } of features) {
-    const gain = (doubt * (1 - known[slot]) * value) / total;
+  for (const { slot, value, variance } of features) total += variance * (1 - known[slot]) * square(value);
+  for (const { slot, value, variance } of features) {
+    const gain = (variance * (1 - known[slot]) * value) / total;
     means[slot] += gain * error;
     known[slot] += (1 - known[slot]) * gain * value;
   }

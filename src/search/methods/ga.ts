@@ -51,13 +51,13 @@ export function ga<G>(setup: Setup<G>, breeding: Breeding = breedingOf(setup)): 
   return {
     start: () => ({ members: [], next: [] }),
     names: () => ['ga'],
-    ask(state, turn) {
-      state.next = nextGeneration(state.members, turn.rng);
+    ask(state, step) {
+      state.next = nextGeneration(state.members, step.rng);
       const genomes = new Array<G>(state.next.length);
       let count = 0;
       for (const child of state.next) if (!isKnown(child)) genomes[count++] = child.genome;
       genomes.length = count;
-      return { genomes, trials: evenTrials(setup, turn, genomes.length) };
+      return { genomes, trials: evenTrials(setup, step, genomes.length) };
     },
     tell(state, tried) {
       let told = 0;

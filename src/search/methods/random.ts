@@ -1,6 +1,6 @@
 // Random search. Every generation is drawn afresh, and nothing is learnt.
 //
-// It is chosen by `algorithm: 'random'` alone, as the yardstick that any other method has to beat.
+// It is chosen by `algorithm: 'random'` alone, as the benchmark that any other method has to beat.
 //
 // Source: Brooks (1958).
 import { firstGeneration, randomGenome } from '../first-generation.ts';
@@ -13,12 +13,12 @@ export function random<G>(setup: Setup<G>): Method<G, null> {
   return {
     start: () => null,
     names: () => ['random'],
-    ask(_, turn) {
-      const { champion, rng } = turn;
+    ask(_, step) {
+      const { champion, rng } = step;
       const genomes = champion
         ? Array.from({ length: population }, () => randomGenome(setup, rng, [champion.genome]))
         : firstGeneration(setup, rng);
-      return { genomes, trials: evenTrials(setup, turn, population) };
+      return { genomes, trials: evenTrials(setup, step, population) };
     },
     tell: (_, tried) => bestFirst(tried),
   };

@@ -4,10 +4,10 @@ import { sum } from '../../numeric/math.ts';
 import type { Rng } from '../../numeric/rng.ts';
 import type { Tried } from '../../trials/past-trials.ts';
 import { editsIn, type Design } from './editables/editables.ts';
-import type { PatchSetup } from './patch-setup.ts';
-import { leftOf, missOf, type Modelling, type PatchState } from './patch-state.ts';
-import { everywhere, probeOf, probesWanted, takenBack, type Play } from './playing.ts';
 import { keyOfDesign } from './model/readings.ts';
+import { everywhere, probeOf, probesWanted, takenBack, type Play } from './playing.ts';
+import type { PatchSetup } from './setup.ts';
+import { leftOf, missOf, type Modelling, type PatchState } from './state.ts';
 
 const MOST_ROUNDS = 120;
 /** So many rounds follow the model before it starts again from the best design. */
@@ -80,8 +80,9 @@ export function exactRound<G>(
   return unplayed(setup, state, [design, ...takeBacks(setup, design), ...probes], trials);
 }
 
-/** The best design without each of its edits. Empty once all of those have been played. */
-export function pruning<G>(setup: PatchSetup<G>, state: PatchState<G>): Play[] {
+/** The best design without each of its edits. Undefined once all of those have been played. */
+export function pruning<G>(setup: PatchSetup<G>, state: PatchState<G>): Play[] | undefined {
   state.genome = state.best!.genome;
-  return unplayed(setup, state, takeBacks(setup, setup.editables.designOf(state.genome)), leftOf(setup, state));
+  const plays = unplayed(setup, state, takeBacks(setup, setup.editables.designOf(state.genome)), leftOf(setup, state));
+  return plays.length > 0 ? plays : undefined;
 }

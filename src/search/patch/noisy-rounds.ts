@@ -1,18 +1,16 @@
 // A patch's rounds under noise, and the confirmation that follows them.
 import { sum } from '../../numeric/math.ts';
 import type { Rng } from '../../numeric/rng.ts';
-import type { Share } from '../../trials/batch.ts';
 import type { Tried } from '../../trials/past-trials.ts';
-import type { PatchSetup } from './patch-setup.ts';
-import { leftOf, missOf, type Modelling, type PatchState } from './patch-state.ts';
-import { confirmingTrials, doubtPlay, needsOf, probePlays, takeBackPlays, type Play } from './playing.ts';
+import { confirmingTrials, heldDesignPlay, needsOf, probePlays, takeBackPlays, type Play } from './playing.ts';
+import type { PatchSetup } from './setup.ts';
+import { leftOf, missOf, type Modelling, type PatchState } from './state.ts';
 
 const ROUNDS = 10;
 /** Rounds that the model spends stuck do not count, up to so many. */
 const SPARE_ROUNDS = 6;
 /** Shares of a round's trials. */
 const SHARES = { stuckProbes: 0.7, earlyProbes: 0.3, takeBacks: 0.2 };
-export const CONFIRM_SLICES = 4;
 
 /** Undefined when the rounds are over, and the confirmation is planned. */
 export function noisyRound<G>(
@@ -25,7 +23,7 @@ export function noisyRound<G>(
   const rounds = Math.min(ROUNDS - round, Math.floor(leftOf(setup, state) / setup.cases.length / 2));
   const { draft, isStuck } = model.choose(state, rounds > 0 ? round / ROUNDS : 1, rng);
   if (rounds <= 0 || (state.steady >= 3 && round >= 7 && !isStuck)) {
-    state.confirming = { trials: confirmingTrials(setup, needsOf(setup, draft, 0.15), setup.plan.confirm), slices: 0 };
+    state.confirmation = confirmingTrials(setup, needsOf(setup, draft, 0.15), setup.plan.confirm);
     return undefined;
   }
   const total = Math.floor(leftOf(setup, state) / rounds);
@@ -35,7 +33,10 @@ export function noisyRound<G>(
     ...probePlays(setup, draft.design(), probing * total, isLost ? state.reach : 1, rng),
     ...(round >= 2 ? takeBackPlays(setup, draft, Math.floor(SHARES.takeBacks * total)) : []),
   ];
-  return [doubtPlay(setup, state.evidence, draft, total - sum(others.map(({ trials }) => sum(trials)))), ...others];
+  return [
+    heldDesignPlay(setup, state.evidence, draft, total - sum(others.map(({ trials }) => sum(trials)))),
+    ...others,
+  ];
 }
 
 /**
@@ -54,12 +55,4 @@ export function leavePlateau<G>(
     const miss = missOf(setup, tally, 2);
     if (miss < least) [least, state.genome, state.fit] = [miss, genome, undefined];
   }
-}
-
-/** The next slice of the confirmation. */
-export function confirmingShares({ trials, slices }: NonNullable<PatchState<unknown>['confirming']>): Share[] {
-  return trials.map((all, at) => {
-    const [first, end] = [slices, slices + 1].map((done) => Math.ceil((all * done) / CONFIRM_SLICES));
-    return { unit: 0, case: at, first, trials: end - first };
-  });
 }

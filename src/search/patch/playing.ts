@@ -2,11 +2,11 @@
 // design with an edit taken back.
 import { apportion, clamp, exp, ln, square, sum } from '../../numeric/math.ts';
 import type { Rng } from '../../numeric/rng.ts';
-import type { Draft } from './model/draft.ts';
 import { editsIn, type Design } from './editables/editables.ts';
-import type { PatchSetup } from './patch-setup.ts';
+import type { Draft } from './model/draft.ts';
 import { keysOf, readingAt, type Evidence } from './model/readings.ts';
 import { outside } from './model/risks.ts';
+import type { PatchSetup } from './setup.ts';
 
 export interface Play {
   design: Design;
@@ -95,7 +95,7 @@ export function probePlays<G>(setup: PatchSetup<G>, centre: Design, total: numbe
 export function needsOf<G>(setup: PatchSetup<G>, draft: Draft, least: number): number[] {
   const needs = setup.cases.map(() => 0);
   draft.risks.forEach((risk, band) => {
-    const room = Math.max(Math.abs(outside(risk, draft.levelOf(band))), 2 * risk.doubt);
+    const room = Math.max(Math.abs(outside(risk, draft.latentOf(band))), 2 * risk.standardError);
     for (const at of casesOf(setup, band)) needs[at] = Math.max(needs[at], risk.variance / square(room) || 0);
   });
   const usual = sum(needs) / needs.length;
@@ -110,7 +110,7 @@ export function confirmingTrials<G>({ isEven }: PatchSetup<G>, needs: readonly n
 }
 
 /** Fills up each case towards its need, so that one which no edit has touched since it was played is not played again. */
-export function doubtPlay<G>(setup: PatchSetup<G>, evidence: Evidence<G>, draft: Draft, total: number): Play {
+export function heldDesignPlay<G>(setup: PatchSetup<G>, evidence: Evidence<G>, draft: Draft, total: number): Play {
   const design = draft.design();
   const [needs, keyOf] = [needsOf(setup, draft, 0.1), keysOf(design)];
   if (setup.isEven) return { design, trials: needs.map(() => Math.floor(total / needs.length)) };
@@ -119,7 +119,7 @@ export function doubtPlay<G>(setup: PatchSetup<G>, evidence: Evidence<G>, draft:
     const trials = readingAt(evidence.readings[at], keyOf(response))?.trials ?? 0;
     for (const one of response.cases) played[one] = Math.min(played[one], trials);
   });
-  const lacking = (level: number): number[] => needs.map((need, at) => Math.max(0, level * need - played[at]));
+  const lacking = (latent: number): number[] => needs.map((need, at) => Math.max(0, latent * need - played[at]));
   let [low, high] = [0, 10 * setup.plan.budget];
   while (high - low > 0.01) {
     if (sum(lacking((low + high) / 2)) > total) high = (low + high) / 2;
@@ -139,13 +139,13 @@ export function takenBack<G>({ editables }: PatchSetup<G>, design: Design, at: n
   return without?.[at].cost === 0 ? without : undefined;
 }
 
-/** Each band's level at another design. */
-export function levelsAt(draft: Draft, design: Design): number[] {
+/** Each band's latent value at another design. */
+export function latentsAt(draft: Draft, design: Design): number[] {
   const before = draft.design();
   draft.moveTo(design);
-  const levels = draft.risks.map((_, band) => draft.levelOf(band));
+  const latents = draft.risks.map((_, band) => draft.latentOf(band));
   draft.moveTo(before);
-  return levels;
+  return latents;
 }
 
 /** Each plays the bands that are expected to suffer most. The edits that seem least needed get most of the trials. */
@@ -154,23 +154,23 @@ export function takeBackPlays<G>(setup: PatchSetup<G>, draft: Draft, total: numb
   const tries = editsIn(design).flatMap((at) => {
     const without = takenBack(setup, design, at);
     if (!without) return [];
-    const rises = levelsAt(draft, without).map(
-      (level, band) => draft.risks[band].costAt(level) - draft.risks[band].costAt(draft.levelOf(band)),
+    const rises = latentsAt(draft, without).map(
+      (latent, band) => draft.risks[band].costAt(latent) - draft.risks[band].costAt(draft.latentOf(band)),
     );
     const worst = [...rises.keys()].sort((a, b) => rises[b] - rises[a]).slice(0, 3);
     const watched = worst.filter((band, i) => i === 0 || rises[band] > rises[worst[0]] / 4);
     return {
       design: without,
-      doubt: 1 / (10 + Math.max(0, sum(rises))),
+      standardError: 1 / (10 + Math.max(0, sum(rises))),
       cases: new Set(watched.flatMap((band) => casesOf(setup, band))),
     };
   });
-  const chosen = tries.sort((a, b) => b.doubt - a.doubt).slice(0, MOST_TAKEN_BACK);
+  const chosen = tries.sort((a, b) => b.standardError - a.standardError).slice(0, MOST_TAKEN_BACK);
   const totals =
     chosen.length > 0
       ? apportion(
           total,
-          chosen.map(({ doubt }) => doubt),
+          chosen.map(({ standardError }) => standardError),
         )
       : [];
   return chosen.flatMap(({ design: without, cases }, i) => {

@@ -1,7 +1,7 @@
 // What a search found: its winner, or its finalists or trade-offs with the means to choose among them.
-import type { AnyCandidate } from '../../calls/candidate.ts';
 import type { RunReport } from '../../calls/evolve/report.ts';
 import { goalTitle, type GoalInfo } from '../../calls/report.ts';
+import type { AnyCandidate } from '../../estimates/candidate.ts';
 import { count, listed } from '../../input/messages.ts';
 import { measuresTable, traitsTable, type Named } from '../candidates.ts';
 import { explainOptions } from '../explain/button.ts';

@@ -1,8 +1,8 @@
 // What the sliders say: each metric's estimate for any values of the numbers, from the model in an explanation's
 // record. On its own scale, a metric is its level at the genome, plus a course for each number, plus a term for each pair.
 import type { Level, Slider } from '../../calls/explain/report.ts';
-import type { Estimate } from '../../calls/estimate.ts';
-import type { Verdict } from '../../calls/candidate.ts';
+import type { Verdict } from '../../estimates/candidate.ts';
+import type { Estimate } from '../../estimates/estimate.ts';
 import { listed } from '../../input/messages.ts';
 
 /** One metric as the sliders show it. A view travels as JSON, so an open end of a band is null. */

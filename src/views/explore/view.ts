@@ -1,6 +1,6 @@
 // The output of `explore`: how full the bank is, its map, and the members of the niche that the reader chooses.
-import type { AnyCandidate } from '../../calls/candidate.ts';
 import type { ExploreReport, NicheReport } from '../../calls/explore/report.ts';
+import type { AnyCandidate } from '../../estimates/candidate.ts';
 import { count } from '../../input/messages.ts';
 import { adviceSentences, candidateFacts, detailsOf, settingsNote, type Body, type CallView } from '../call-view.ts';
 import { measuresTable, traitsTable, type Named } from '../candidates.ts';

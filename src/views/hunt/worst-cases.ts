@@ -1,8 +1,8 @@
 // The cases that a hunt found to come nearest to breaking a goal.
-import type { AnyCandidate } from '../../calls/candidate.ts';
 import type { About, GoalInfo } from '../../calls/report.ts';
+import type { AnyCandidate } from '../../estimates/candidate.ts';
 import { count } from '../../input/messages.ts';
-import { brief, BRACKETS } from '../candidates.ts';
+import { BRACKETS, brief } from '../candidates.ts';
 import { withInterval } from '../figures.ts';
 import { isShare, metricName } from '../goals.ts';
 import type { Block, Figure } from '../view.ts';

@@ -1,7 +1,7 @@
 // A roster's diagnosis: its grid, its tier list, who perfect players would pick, and who is dominated.
-import type { AnyCandidate } from '../../calls/candidate.ts';
-import type { Metagame } from '../../calls/metagame/metagame.ts';
 import type { About } from '../../calls/report.ts';
+import type { AnyCandidate } from '../../estimates/candidate.ts';
+import type { Metagame } from '../../estimates/metagame.ts';
 import { listed } from '../../input/messages.ts';
 import { BRACKETS } from '../candidates.ts';
 import { amount, withInterval } from '../figures.ts';

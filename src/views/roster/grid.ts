@@ -1,6 +1,6 @@
 // The matchup grid: how often each row beats each column.
 import type { TopLevelSpec } from 'vega-lite';
-import type { Estimate } from '../../calls/estimate.ts';
+import type { Estimate } from '../../estimates/estimate.ts';
 import { withinShare, withInterval } from '../figures.ts';
 import { drawable, estimated, part } from '../spec.ts';
 import type { Chart, Column, Row } from '../view.ts';

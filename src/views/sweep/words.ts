@@ -1,7 +1,7 @@
 // A sweep's points and their ranking, in words and as a table.
-import type { Estimate } from '../../calls/estimate.ts';
-import type { SweepPoint, SweepReport } from '../../calls/sweep/report.ts';
 import { goalTitle } from '../../calls/report.ts';
+import type { SweepPoint, SweepReport } from '../../calls/sweep/report.ts';
+import type { Estimate } from '../../estimates/estimate.ts';
 import { count } from '../../input/messages.ts';
 import { brief, noteOn } from '../candidates.ts';
 import { counted, withinShare, withInterval } from '../figures.ts';

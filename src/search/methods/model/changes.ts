@@ -40,14 +40,14 @@ export function climb<G>(
 
 /**
  * Two genomes on opposite sides of `centre`. They lie nearer than `radius` where a share would else be more than
- * `spread` levels off, since trials that are nearly all won or all lost teach little.
+ * `spread` latent values off, since trials that are nearly all won or all lost teach little.
  */
 export function probes<G>(
   proposing: Proposing<G>,
   centre: Option<G>,
   { radius, spread }: { radius: number; spread: number },
 ): G[] {
-  const { setup, forecast, rng, rate } = proposing;
+  const { setup, prediction, rng, rate } = proposing;
   const coordinates = readCoordinates(setup.kind, centre.genome);
   if (coordinates.length === 0) return [centre.genome, mutantOf(proposing, centre.genome) ?? centre.genome];
   const moves = coordinates.map(() => (rng.chance(0.75) ? rng.pick([-1, 1]) * (0.5 + rng.float()) : 0));
@@ -61,9 +61,9 @@ export function probes<G>(
     });
     return movedToward(setup, centre.genome, to, rng);
   }
-  const offBy = rate(probeAt(radius)).beliefs.map(({ level, variance }, a) => {
-    const own = centre.beliefs[a];
-    return forecast.responses[a].isShare ? square(level - own.level) + Math.max(0, variance - own.variance) / 2 : 0;
+  const offBy = rate(probeAt(radius)).posteriors.map(({ latent, variance }, a) => {
+    const own = centre.posteriors[a];
+    return prediction.responses[a].isShare ? square(latent - own.latent) + Math.max(0, variance - own.variance) / 2 : 0;
   });
   const size = radius * Math.min(1, spread / Math.sqrt(Math.max(...offBy)));
   return [probeAt(size), probeAt(-size)];

@@ -22,10 +22,10 @@ const OWN_SHARE = 0.15;
 const FRESH_REACH = { early: 0.08, late: 0.35 };
 
 /** Whether it lies outside a band, by more than the model's doubt and a breakpoint could explain. */
-export const isOffBands = <G>({ forecast: { responses } }: Proposing<G>, { beliefs }: Option<G>): boolean =>
-  beliefs.some(({ level, variance }, a) => {
+export const isOffBands = <G>({ prediction: { responses } }: Proposing<G>, { posteriors }: Option<G>): boolean =>
+  posteriors.some(({ latent, variance }, a) => {
     const { unit } = responses[a];
-    return (Math.abs(excess(responses[a], level)) - 1) * unit > Math.min(1, 1.5 * Math.sqrt(variance));
+    return (Math.abs(excess(responses[a], latent)) - 1) * unit > Math.min(1, 1.5 * Math.sqrt(variance));
   });
 
 export const mostTried = <G>(points: readonly Point<G>[], count: number): Point<G>[] =>
@@ -40,10 +40,10 @@ export function chooseFreely<G>(
   known: readonly Option<G>[],
   { left, progress, reach, size }: { left: number; progress: number; reach: number; size: number },
 ): Choice<G> {
-  const { forecast } = proposing;
-  const now = missNow(forecast);
-  const hope = forecast.isSmooth ? 0.6 * square(1 - progress) : 0.5;
-  const later = missAfter(forecast, { trials: OWN_SHARE * left, hope, caution: 0.01 });
+  const { prediction } = proposing;
+  const now = missNow(prediction);
+  const optimism = prediction.isSmooth ? 0.6 * square(1 - progress) : 0.5;
+  const later = missAfter(prediction, { trials: OWN_SHARE * left, optimism, caution: 0.01 });
   const starts = [...new Set([best(known, now), best(known, later)])].map((from) => startAt(proposing, from));
   const options = starts.flatMap((start) =>
     start.coordinates.length === 0
@@ -57,7 +57,7 @@ export function chooseFreely<G>(
           ...solutionsBetween(proposing, start, known),
         ],
   );
-  const isFine = forecast.isSmooth;
+  const isFine = prediction.isSmooth;
   const climbing = { steps: isFine ? 10 + 6 * size : 6, isFine };
   const champion = climb(proposing, best([...known, ...options], now), now, climbing);
   const queue = ranked([champion, ...known, ...options], later);
@@ -66,7 +66,7 @@ export function chooseFreely<G>(
 
 /**
  * Trusts only genomes that have been tried, and tiny moves from the best of them. Where a game has breakpoints, the
- * level that is wanted may not exist between two neighbours, so the other options are fresh starts further away.
+ * latent value that is wanted may not exist between two neighbours, so the other options are fresh starts further away.
  */
 export function chooseAmongTried<G>(
   proposing: Proposing<G>,
@@ -74,15 +74,15 @@ export function chooseAmongTried<G>(
   points: readonly Point<G>[],
   { left, progress, features }: { left: number; progress: number; features: Features<G> },
 ): Choice<G> {
-  const { setup, forecast, rng, rate } = proposing;
-  const now = missNow(forecast);
+  const { setup, prediction, rng, rate } = proposing;
+  const now = missNow(prediction);
   const tried = mostTried(points, 20);
   const rated = [...tried.map(({ genome }) => rate(genome!)), ...latest];
   const start = startAt(proposing, best(rated, now));
   const polished = nearestSolution(proposing, start);
-  const isTiny = polished.beliefs.every(({ level }, a) => {
-    const from = start.from.beliefs[a];
-    return Math.abs(level - from.level) < Math.max(forecast.responses[a].unit / 2, 1.5 * Math.sqrt(from.variance));
+  const isTiny = polished.posteriors.every(({ latent }, a) => {
+    const from = start.from.posteriors[a];
+    return Math.abs(latent - from.latent) < Math.max(prediction.responses[a].unit / 2, 1.5 * Math.sqrt(from.variance));
   });
   if (isTiny) rated.push(polished);
 
@@ -101,13 +101,13 @@ export function chooseAmongTried<G>(
       const at = features.of(genome);
       return tried.every((point) => squaredDistance(point.at, at) > square(reach / 2));
     });
-  const later = missAfter(forecast, { trials: OWN_SHARE * left, hope: 0.5, caution: 0.003 });
+  const later = missAfter(prediction, { trials: OWN_SHARE * left, optimism: 0.5, caution: 0.003 });
   // More trials of a genome that is surely a little off would only show that again.
-  const isKnownOff = ({ beliefs }: Option<G>): boolean =>
-    beliefs.some(({ level, variance }, a) => {
-      const response = forecast.responses[a];
-      const finest = response.noise / Math.sqrt(setup.plan.search * forecast.given[a]);
-      return response.weight > 0 && Math.abs(excess(response, level)) * response.unit > finest + Math.sqrt(variance);
+  const isKnownOff = ({ posteriors }: Option<G>): boolean =>
+    posteriors.some(({ latent, variance }, a) => {
+      const response = prediction.responses[a];
+      const finest = response.noise / Math.sqrt(setup.plan.search * prediction.given[a]);
+      return response.weight > 0 && Math.abs(excess(response, latent)) * response.unit > finest + Math.sqrt(variance);
     });
   const queue = ranked([...rated, ...fresh], later);
   return {

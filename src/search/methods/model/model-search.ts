@@ -20,10 +20,10 @@ import { bestFirst, hasObjectives, type Member } from '../../score.ts';
 import type { Setup } from '../../setup.ts';
 import { chooseAmongTried, chooseFreely, isOffBands, mostTried, type Choice } from './choice.ts';
 import { expectedMember, isSurelyMet } from './expected.ts';
-import { forecastOf, type Forecast } from './forecast.ts';
 import type { Option, Proposing } from './options.ts';
 import { offPlateau } from './plateau.ts';
 import { addPoint, limitPoints, type Point } from './points.ts';
+import { predictionOf, type Prediction } from './prediction.ts';
 import { flatRound, roundOf, sizeOfRound, type Mix } from './round.ts';
 
 /** The search for one finalist. */
@@ -67,13 +67,13 @@ export function modelSearch<G>(setup: Setup<G>, features: Features<G>): Method<G
   const lengthOf = ({ part, chosen }: State<G>): number => (plan.search - part.from) / (keep - chosen.length);
 
   function proposingOf(state: State<G>, rng: Proposing<G>['rng']): Proposing<G> {
-    const forecast = forecastOf(setup, features, state.points, state.shapes, state.part.isClimbing === true);
+    const prediction = predictionOf(setup, features, state.points, state.shapes, state.part.isClimbing === true);
     const rate = (genome: G): Option<G> => ({
       genome,
-      beliefs: forecast.beliefsOf(genome),
+      posteriors: prediction.posteriorsOf(genome),
       isTaken: state.chosen.some((member) => kind.distance(member.genome, genome) < 1.1 * NICHE),
     });
-    return { setup, forecast, rng, rate };
+    return { setup, prediction, rng, rate };
   }
 
   /** From 0 to 1: how much of the probing near the bands is done. */
@@ -85,7 +85,7 @@ export function modelSearch<G>(setup: Setup<G>, features: Features<G>): Method<G
     return Math.min(1, (state.spent - from - foundAt + PROBE_SHARE * earlierTrials) / Math.max(1, wanted));
   }
 
-  function canCompare(state: State<G>, { responses, given }: Forecast<G>): boolean {
+  function canCompare(state: State<G>, { responses, given }: Prediction<G>): boolean {
     return responses.every(
       ({ weight, noise, unit }, a) =>
         weight === 0 || lengthOf(state) * given[a] > FEWEST_COMPARISONS * square(noise / unit),
@@ -98,18 +98,18 @@ export function modelSearch<G>(setup: Setup<G>, features: Features<G>): Method<G
     return all.flatMap((genome) => (genome === undefined ? [] : rate(genome)));
   }
 
-  function mixOf(state: State<G>, { forecast }: Proposing<G>, { champion }: Choice<G>, progress: number): Mix {
-    const { responses } = forecast;
+  function mixOf(state: State<G>, { prediction }: Proposing<G>, { champion }: Choice<G>, progress: number): Mix {
+    const { responses } = prediction;
     const { part } = state;
     const isNear = hasBands
-      ? champion.beliefs.every(({ level, variance }, a) => {
+      ? champion.posteriors.every(({ latent, variance }, a) => {
           const { weight, unit, noise } = responses[a];
-          const off = square(excess(responses[a], level) * unit) + variance;
+          const off = square(excess(responses[a], latent) * unit) + variance;
           return weight === 0 || off < square(0.6 * noise) + square(2 * unit);
         })
       : progress > SCOUT_UNTIL;
     if (isNear) part.foundAt ??= state.spent - part.from;
-    const isLost = champion.beliefs.some(({ variance }, a) => responses[a].isShare && variance > 1);
+    const isLost = champion.posteriors.some(({ variance }, a) => responses[a].isShare && variance > 1);
     const scouts = isNear ? 0 : 0.75 * (isLost ? (progress < 0.7 ? 1 : 0.3) : Math.max(0, 1 - progress / SCOUT_UNTIL));
     if (part.isClimbing) return { scouts, probes: 0.8, radius: 0.17, spread: 1.2 };
     const probed = hasObjectives(aims) ? 1 : probedOf(state);
@@ -125,7 +125,7 @@ export function modelSearch<G>(setup: Setup<G>, features: Features<G>): Method<G
     const reach = 0.1 * (1 - 0.8 * progress);
     const known = [...knownOf(state, proposing), ...rated];
     const isProbed = hasObjectives(aims) || probedOf(state) === 1;
-    const isComparing = isProbed && !part.isClimbing && canCompare(state, proposing.forecast);
+    const isComparing = isProbed && !part.isClimbing && canCompare(state, proposing.prediction);
     const choice = isComparing
       ? chooseAmongTried(proposing, rated, points, { left, progress, features })
       : chooseFreely(proposing, known, { left, progress, reach, size: features.size });
@@ -172,7 +172,7 @@ export function modelSearch<G>(setup: Setup<G>, features: Features<G>): Method<G
     reserve: () => 0,
     isMet: ({ part, chosen }) => chosen.length === keep - 1 && part.isMet === true,
     chosen: ({ part: { champion }, chosen }) => bestFirst(champion ? [...chosen, champion] : chosen),
-    ask: (state, turn) => (state.spent === 0 ? firstRound(state, turn) : state.next!),
+    ask: (state, step) => (state.spent === 0 ? firstRound(state, step) : state.next!),
 
     tell(state, tried, { rng, left }) {
       for (const { genome, tally } of tried) {
@@ -188,16 +188,16 @@ export function modelSearch<G>(setup: Setup<G>, features: Features<G>): Method<G
       const isFirst = tried.map(({ genome }, i) => i === 0 || !sameJson(genome, tried[i - 1].genome));
       const genomes = tried.filter((_, i) => isFirst[i]).map(({ genome }) => genome);
       let proposing = proposingOf(state, rng);
-      const { forecast } = proposing;
+      const { prediction } = proposing;
       const [choice, latest] = choose(state, genomes, proposing);
       // It has too few trials of its own, so the history shows its metrics with those of the whole round.
       const champion = expectedMember(
         setup,
-        forecast,
+        prediction,
         choice.champion,
         tried.map(({ tally }) => tally).reduce(joinTallies),
       );
-      Object.assign(state.part, { champion, isMet: isSurelyMet(setup, forecast, choice.champion) });
+      Object.assign(state.part, { champion, isMet: isSurelyMet(setup, prediction, choice.champion) });
 
       const isPartOver =
         state.spent - state.part.from >= 0.95 * lengthOf(state) || (settings.stopWhenMet && state.part.isMet);
@@ -209,7 +209,7 @@ export function modelSearch<G>(setup: Setup<G>, features: Features<G>): Method<G
       } else planRound(state, proposing, choice, left);
       let at = -1;
       const members = tried.map(({ tally }, i) =>
-        expectedMember(setup, forecast, latest[(at += Number(isFirst[i]))], tally),
+        expectedMember(setup, prediction, latest[(at += Number(isFirst[i]))], tally),
       );
       return [champion, ...bestFirst(members)];
     },

@@ -1,13 +1,13 @@
-// Genomes with what a model believes of them, and the choice among those.
-import type { Belief } from '../../../model/response.ts';
+// Genomes with what a model predicts of them, and the choice among those.
+import type { Posterior } from '../../../model/response.ts';
 import type { Rng } from '../../../numeric/rng.ts';
 import type { Setup } from '../../setup.ts';
 import type { Criterion } from './criteria.ts';
-import type { Forecast } from './forecast.ts';
+import type { Prediction } from './prediction.ts';
 
 export interface Option<G> {
   genome: G;
-  beliefs: Belief[];
+  posteriors: Posterior[];
   /** It is too like a finalist that has been chosen already. */
   isTaken: boolean;
 }
@@ -15,14 +15,14 @@ export interface Option<G> {
 /** All that it takes to propose genomes in one round. */
 export interface Proposing<G> {
   setup: Setup<G>;
-  forecast: Forecast<G>;
+  prediction: Prediction<G>;
   rng: Rng;
   rate(genome: G): Option<G>;
 }
 
 /** A sorted copy, best first. */
 export function ranked<G>(options: readonly Option<G>[], criterion: Criterion): Option<G>[] {
-  const rated = options.map((option) => ({ option, rate: criterion(option.beliefs) }));
+  const rated = options.map((option) => ({ option, rate: criterion(option.posteriors) }));
   return rated
     .sort((a, b) => Number(a.option.isTaken) - Number(b.option.isTaken) || a.rate - b.rate || 0)
     .map(({ option }) => option);

@@ -1,7 +1,7 @@
 // The trials that a model is fitted to, gathered by genome. Past a limit, near neighbours are joined, so that every
 // trial counts however long the search.
+import type { Posterior } from '../../../model/response.ts';
 import { square, sum } from '../../../numeric/math.ts';
-import type { Belief } from '../../../model/response.ts';
 import { joinTallies, type Tally } from '../../../trials/tally.ts';
 
 export interface Point<G> {
@@ -13,7 +13,7 @@ export interface Point<G> {
   /** Its trials come from an earlier run. */
   isEarlier: boolean;
   /** By fit: the last stand-in for its wins and losses. */
-  readings: (Belief | undefined)[];
+  readings: (Posterior | undefined)[];
 }
 
 /** A point that gains less than this share of its trials stays where it is, and so stays that of its genome. */

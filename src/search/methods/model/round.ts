@@ -49,8 +49,8 @@ export interface Mix {
 }
 
 function scouts<G>(proposing: Proposing<G>, queue: readonly Option<G>[], count: number): G[] {
-  const { setup, forecast, rng, rate } = proposing;
-  const hunt = surprise(forecast);
+  const { setup, prediction, rng, rate } = proposing;
+  const hunt = surprise(prediction);
   return Array.from({ length: count }, () => {
     const from = rng.chance(0.5)
       ? rate(randomGenome(setup, rng, [queue[0].genome]))
@@ -75,17 +75,17 @@ export function roundOf<G>(
   mix: Mix,
   { count, trials }: RoundSize,
 ): Ask<G> {
-  const { setup, forecast } = proposing;
+  const { setup, prediction } = proposing;
   const genomes = scouts(proposing, queue, Math.floor(mix.scouts * count));
   const probing = genomes.length + mix.probes * (count - genomes.length);
   while (genomes.length + 1 <= probing) genomes.push(...probes(proposing, queue[0], mix));
 
   // A genome gets at most the trials that triple what is known of it, so several doubtful ones share a round.
-  for (const [i, { genome, beliefs }] of queue.entries()) {
+  for (const [i, { genome, posteriors }] of queue.entries()) {
     if (genomes.length >= count) break;
     if (queue.slice(0, i).some((other) => sameJson(other.genome, genome))) continue;
-    const known = beliefs.map(
-      ({ variance }, a) => square(forecast.responses[a].noise) / (variance + 1e-12) / forecast.given[a],
+    const known = posteriors.map(
+      ({ variance }, a) => square(prediction.responses[a].noise) / (variance + 1e-12) / prediction.given[a],
     );
     const places = Math.max(1, Math.ceil((2 * Math.max(...known)) / (trials * setup.cases.length)));
     for (let place = 0; place < places && genomes.length < count; place++) genomes.push(genome);

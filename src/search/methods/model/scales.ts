@@ -10,9 +10,9 @@ import { shareNoise } from '../../score.ts';
 
 export interface Scale {
   isShare: boolean;
-  levelOf(value: number): number;
-  valueOf(level: number): number;
-  /** The standard deviation of one trial, in levels. */
+  latentOf(value: number): number;
+  valueOf(latent: number): number;
+  /** The standard deviation of one trial, in latent values. */
   noise: number;
   /** The same in the statistic's own units, near this value. */
   noiseAt(value: number): number;
@@ -22,14 +22,14 @@ export interface Scale {
 
 export const SHARE_SCALE: Scale = {
   isShare: true,
-  levelOf: (share) => logit(clamp(share, 0.002, 0.998)),
+  latentOf: (share) => logit(clamp(share, 0.002, 0.998)),
   valueOf: logistic,
   noise: 2.1,
   noiseAt: shareNoise,
   evidenceOf: ({ sum: wins, n }) => ({ wins: { wins, trials: n } }),
 };
 
-/** The levels' standard deviation over the genomes tried. */
+/** The latent values' standard deviation over the genomes tried. */
 const SPREAD = 4;
 /** How many trials the noise of all genomes counts for, beside a genome's own. */
 const POOLED_TRIALS = 12;
@@ -112,16 +112,16 @@ export function scaleOf(aim: Aim, seen: readonly Moments[]): Scale {
   const noise = Math.sqrt(variance * slownessOf(aim));
   return {
     isShare: false,
-    levelOf: (value) => (toValue(value) - centre) / unit,
-    valueOf: (level) => (isLog ? exp(centre + level * unit) : centre + level * unit),
+    latentOf: (value) => (toValue(value) - centre) / unit,
+    valueOf: (latent) => (isLog ? exp(centre + latent * unit) : centre + latent * unit),
     noise: noise / unit,
     noiseAt: (value) => (isLog ? Math.max(0, value) * noise : noise),
     evidenceOf(moments) {
       const reading = read(moments);
       const own = (squaresOf(moments) + POOLED_TRIALS * variance) / (moments.n - 1 + POOLED_TRIALS);
-      const level = reading && (reading.value - centre) / unit;
-      if (!Number.isFinite(level! + own / unit)) return undefined;
-      return { reading: { level: level!, variance: own / reading!.trials / square(unit) + 1e-6 } };
+      const latent = reading && (reading.value - centre) / unit;
+      if (!Number.isFinite(latent! + own / unit)) return undefined;
+      return { reading: { latent: latent!, variance: own / reading!.trials / square(unit) + 1e-6 } };
     },
   };
 }

@@ -21,42 +21,42 @@ export interface Start<G> {
   model: Model;
 }
 
-export function startAt<G>({ setup: { kind }, forecast, rng }: Proposing<G>, from: Option<G>): Start<G> {
-  const { responses } = forecast;
+export function startAt<G>({ setup: { kind }, prediction, rng }: Proposing<G>, from: Option<G>): Start<G> {
+  const { responses } = prediction;
   const coordinates = readCoordinates(kind, from.genome);
-  const levels = forecast.trendOf(from.genome);
+  const latents = prediction.trendOf(from.genome);
   const byCoordinate = coordinates.map(({ at, spacing }, i) => {
     const length = Math.max(SLOPE_STEP, spacing);
     const step = at + length > 1 || (at >= length && rng.chance(0.5)) ? -length : length;
     const to = coordinates.map((other, j) => other.at + (i === j ? step : 0));
-    return forecast.trendOf(withCoordinates(kind, from.genome, to)).map((level, a) => (level - levels[a]) / step);
+    return prediction.trendOf(withCoordinates(kind, from.genome, to)).map((latent, a) => (latent - latents[a]) / step);
   });
   const slopes = responses.map((_, a) => byCoordinate.map((column) => column[a]));
   const none = coordinates.map(() => 0);
   const cost = coordinates.map((_, i) => -sum(responses.map(({ pull }, a) => Math.sign(pull) * slopes[a][i])));
   const model = {
     responses,
-    levels,
+    latents,
     radii: coordinates.map(() => RADIUS),
     slopes,
     errors: slopes.map(() => none),
-    ...(responses.some(({ pull }) => pull) && { cost: { slopes: cost, bends: none, kinks: none, doubt: 0 } }),
+    ...(responses.some(({ pull }) => pull) && { cost: { slopes: cost, bends: none, kinks: none, variance: 0 } }),
   };
   return { from, coordinates, model };
 }
 
-const levelsOf = <G>({ beliefs }: Option<G>): number[] => beliefs.map(({ level }) => level);
+const latentsOf = <G>({ posteriors }: Option<G>): number[] => posteriors.map(({ latent }) => latent);
 
 /** Newton's steps. Only the first is kicked or lowers the cost, and the others make up for it. */
 function solve<G>(proposing: Proposing<G>, { from, model }: Start<G>, first: StepOptions): Option<G> {
-  const { setup, forecast, rng, rate } = proposing;
+  const { setup, prediction, rng, rate } = proposing;
   const held = new Map([...(first.kicks?.keys() ?? [])].map((i) => [i, 0]));
   let option = from;
   for (let step = 0; step < 3; step++) {
     const options = step === 0 ? first : { ...first, greed: 0, kicks: held };
-    const to = recommend(model, readCoordinates(setup.kind, option.genome), levelsOf(option), options);
+    const to = recommend(model, readCoordinates(setup.kind, option.genome), latentsOf(option), options);
     option = rate(movedToward(setup, option.genome, to, rng));
-    if (option.beliefs.every(({ level }, a) => Math.abs(excess(forecast.responses[a], level)) < 0.03)) break;
+    if (option.posteriors.every(({ latent }, a) => Math.abs(excess(prediction.responses[a], latent)) < 0.03)) break;
   }
   return option;
 }
@@ -103,7 +103,7 @@ export function singleMoves<G>(
     .slice(0, MOST_SINGLE_MOVES)
     .flatMap((only) => {
       const kicks = new Map([...coordinates.keys()].flatMap((i) => (i === only ? [] : [[i, 0] as const])));
-      const to = recommend(model, coordinates, levelsOf(from), { trust: 3, greed: 0, stiffness, kicks });
+      const to = recommend(model, coordinates, latentsOf(from), { trust: 3, greed: 0, stiffness, kicks });
       if (to[only] === coordinates[only].at)
         to[only] = clamp(to[only] + rng.pick([-1, 1]) * coordinates[only].spacing, 0, 1);
       const genome = movedTo(setup, from.genome, to, rng);
@@ -116,13 +116,13 @@ export function singleMoves<G>(
  * run of luck near one genome can flatten or turn round.
  */
 export function solutionsBetween<G>(
-  { setup, forecast, rng, rate }: Proposing<G>,
+  { setup, prediction, rng, rate }: Proposing<G>,
   { from, coordinates }: Start<G>,
   others: readonly Option<G>[],
 ): Option<G>[] {
-  const gaps = from.beliefs.map(({ level }, a) => Math.abs(excess(forecast.responses[a], level)));
+  const gaps = from.posteriors.map(({ latent }, a) => Math.abs(excess(prediction.responses[a], latent)));
   const a = gaps.indexOf(Math.max(...gaps));
-  const gapOf = ({ beliefs }: Option<G>): number => excess(forecast.responses[a], beliefs[a].level);
+  const gapOf = ({ posteriors }: Option<G>): number => excess(prediction.responses[a], posteriors[a].latent);
   const across = others.filter((other) => gapOf(other) * gapOf(from) < 0 && Math.abs(gapOf(other)) > 1);
   const to = across.length > 0 && gaps[a] > 0.2 ? positionOf(setup, rng.pick(across).genome) : [];
   if (to.length !== coordinates.length) return [];

@@ -40,15 +40,15 @@ export function nsga2<G>(setup: Setup<G>): Method<G, State<G>> {
       tell: (state, tried) => tellFrontRace(setup, state.race!, tried),
     },
 
-    ask({ members }, turn) {
+    ask({ members }, step) {
       // Parents are drawn by their place in the fronts, not by the score that weighs the objectives together.
       const byPlace = members.map((member, place) => ({ ...member, score: members.length - place }));
-      const children = members.length > 0 ? childrenOf(setup, breeding, byPlace, population, turn.rng) : undefined;
+      const children = members.length > 0 ? childrenOf(setup, breeding, byPlace, population, step.rng) : undefined;
       const fresh =
-        children?.filter((child) => !child.same).map((child) => child.genome) ?? firstGeneration(setup, turn.rng);
+        children?.filter((child) => !child.same).map((child) => child.genome) ?? firstGeneration(setup, step.rng);
       // Under noise the survivors are tried again, so that luck does not keep its place.
       const genomes = setup.deterministic ? fresh : [...members.map((member) => member.genome), ...fresh];
-      return { genomes, trials: evenTrials(setup, turn, genomes.length) };
+      return { genomes, trials: evenTrials(setup, step, genomes.length) };
     },
 
     tell(state, tried) {

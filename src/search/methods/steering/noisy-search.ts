@@ -66,9 +66,9 @@ export function noisySearch<G>(setup: Setup<G>): Method<G, State<G>> {
   // A percentile or a spread needs several trials of each probe.
   const fewestTrials = aims.every((aim) => aim.of === 'mean') ? 1 : Math.ceil(6 / cases.length);
 
-  function trialsFor(turn: StepContext<G>, members: number, share = 1): number {
-    const rounds = Math.max(1, Math.round(turn.left / ((share * plan.search) / parts / ROUNDS)));
-    return evenTrials(setup, turn, members, rounds);
+  function trialsFor(step: StepContext<G>, members: number, share = 1): number {
+    const rounds = Math.max(1, Math.round(step.left / ((share * plan.search) / parts / ROUNDS)));
+    return evenTrials(setup, step, members, rounds);
   }
 
   function enter(state: State<G>, now: number, name: string): void {
@@ -120,8 +120,8 @@ export function noisySearch<G>(setup: Setup<G>): Method<G, State<G>> {
     enter(state, now, 'ga');
   }
 
-  function endSteeringRound(state: State<G>, steering: Steering<G>, now: number, turn: StepContext<G>): void {
-    steer(setup, steering, clamp((now - state.since) / (STEER_UNTIL - state.since), 0, 1), turn.rng);
+  function endSteeringRound(state: State<G>, steering: Steering<G>, now: number, step: StepContext<G>): void {
+    steer(setup, steering, clamp((now - state.since) / (STEER_UNTIL - state.since), 0, 1), step.rng);
     const { rounds, worst, best, model, tried } = steering;
     const isLate = now >= STEER_UNTIL;
     const isStuck = rounds - best!.round >= PATIENCE && best!.loss > 1;
@@ -133,29 +133,29 @@ export function noisySearch<G>(setup: Setup<G>): Method<G, State<G>> {
     enter(state, now, 'settle');
   }
 
-  function endSettlingRound(state: State<G>, settling: Settling<G>, now: number, turn: StepContext<G>): void {
+  function endSettlingRound(state: State<G>, settling: Settling<G>, now: number, step: StepContext<G>): void {
     const maturity = clamp((now - state.since) / (1 - state.since), 0, 1);
-    settle(setup, settling, maturity, turn.rng);
+    settle(setup, settling, maturity, step.rng);
     const { best } = settling;
     const isCoarse = best && readCoordinates(kind, best.member.genome).every((coordinate) => coordinate.spacing > 0.06);
     const isStuck = !best || (maturity > 0.2 && now < STEER_UNTIL && best.worst > (isCoarse ? 0.5 : 1.2));
     if (isStuck) fallBack(state, now, [best?.member]);
   }
 
-  function ask(state: State<G>, turn: StepContext<G>): Ask<G> {
+  function ask(state: State<G>, step: StepContext<G>): Ask<G> {
     const { steering, settling } = state;
     if (settling) {
       const copies = settings.population ?? 1;
-      return { genomes: new Array<G>(copies).fill(settling.genome), trials: trialsFor(turn, copies) };
+      return { genomes: new Array<G>(copies).fill(settling.genome), trials: trialsFor(step, copies) };
     }
     if (steering) {
-      const affordable = Math.floor(trialsFor(turn, 1) / fewestTrials);
+      const affordable = Math.floor(trialsFor(step, 1) / fewestTrials);
       const probes = settings.population ?? clamp(affordable, 3, Math.max(41, 3 * steering.radii.length + 1));
-      return { genomes: probesOf(setup, steering, probes, turn.rng), trials: trialsFor(turn, probes) };
+      return { genomes: probesOf(setup, steering, probes, step.rng), trials: trialsFor(step, probes) };
     }
-    const { genomes } = (isFlat(state.ga.members) ? scout : explorer).ask(state.ga, turn);
-    const now = turn.progress * parts - state.part;
-    return { genomes, trials: trialsFor(turn, genomes.length, 0.5 + 4 * now * now) };
+    const { genomes } = (isFlat(state.ga.members) ? scout : explorer).ask(state.ga, step);
+    const now = step.progress * parts - state.part;
+    return { genomes, trials: trialsFor(step, genomes.length, 0.5 + 4 * now * now) };
   }
 
   return {
@@ -174,34 +174,34 @@ export function noisySearch<G>(setup: Setup<G>): Method<G, State<G>> {
     isMet: (state) => state.part === parts - 1 && state.settling?.best?.isMet === true,
     chosen: ({ chosen, settling }) => (settling?.best ? [...chosen, settling.best.member] : chosen),
 
-    ask(state, turn) {
-      const left = turn.left + state.reserve;
+    ask(state, step) {
+      const left = step.left + state.reserve;
       const unsettled =
         (settings.keep ?? 1) - state.chosen.length - (parts - state.part) + (state.steering || state.settling ? 0 : 1);
-      const owed = plan.generations < Infinity ? (plan.generations - turn.generation) * population * cases.length : 0;
+      const owed = plan.generations < Infinity ? (plan.generations - step.generation) * population * cases.length : 0;
       const wanted = (plan.race * unsettled) / (settings.keep ?? 1);
       // The trials that are kept for the race may grow to at most half of those that are left.
       state.reserve = Math.floor(Math.max(0, Math.min(wanted, Math.max(state.reserve, left / 2), left - owed)));
-      return ask(state, { ...turn, left: left - state.reserve });
+      return ask(state, { ...step, left: left - state.reserve });
     },
 
-    tell(state, tried, turn) {
+    tell(state, tried, step) {
       const { steering, settling } = state;
-      const finished = Math.max(turn.progress, (turn.generation + 1) / plan.generations);
+      const finished = Math.max(step.progress, (step.generation + 1) / plan.generations);
       const now = finished * parts - state.part;
       const isRoundOver = now - state.round >= 0.8 / ROUNDS || now >= 1 - 1e-3;
       if (isRoundOver) state.round = now;
       let members: Member<G>[];
       if (settling) {
         members = new Array<Member<G>>(tried.length).fill(noteVisit(setup, settling, tried));
-        if (isRoundOver) endSettlingRound(state, settling, now, turn);
+        if (isRoundOver) endSettlingRound(state, settling, now, step);
       } else if (steering) {
         noteProbes(setup, steering, tried);
         // A probe has too few trials to say much, so the centre is shown with those of all its probes.
         members = bestFirst([tried.reduce((centre, probe) => pooled(setup, centre, probe)), ...tried.slice(1)]);
-        if (isRoundOver) endSteeringRound(state, steering, now, turn);
+        if (isRoundOver) endSteeringRound(state, steering, now, step);
       } else {
-        members = explorer.tell(state.ga, tried, turn);
+        members = explorer.tell(state.ga, tried, step);
         explore(state, now);
       }
       if (now >= 1 && state.part < parts - 1) {

@@ -9,12 +9,12 @@ import { sameJson } from '../../../input/json.ts';
 import { fitSurface } from '../../../model/gaussian-process.ts';
 import type { Model } from '../../../model/local-model.ts';
 import { recommend } from '../../../model/recommended-move.ts';
-import { excess, type Belief } from '../../../model/response.ts';
+import { excess, type Posterior } from '../../../model/response.ts';
 import { exp, square, sum } from '../../../numeric/math.ts';
 import type { Rng } from '../../../numeric/rng.ts';
-import { movedToward, positionOf } from '../constrained-move.ts';
 import { FAILED, pooled, type Member } from '../../score.ts';
 import type { Setup } from '../../setup.ts';
+import { movedToward, positionOf } from '../constrained-move.ts';
 import { readingsOf, responsesOf } from './responses.ts';
 
 export interface Settling<G> {
@@ -28,7 +28,7 @@ export interface Settling<G> {
 
 interface View<G> {
   genome: G;
-  beliefs: Belief[];
+  posteriors: Posterior[];
 }
 
 const MOST_VISITED = 30;
@@ -46,23 +46,25 @@ export function noteVisit<G>(setup: Setup<G>, settling: Settling<G>, tried: read
 }
 
 /** The expected squared miss. Early on, doubt counts for little, since later trials can still remove it. */
-function regret({ responses }: Model, beliefs: readonly Belief[], caution: number): number {
+function regret({ responses }: Model, posteriors: readonly Posterior[], caution: number): number {
   return sum(
     responses.map((response, a) => {
-      const { level, variance } = beliefs[a];
-      const doubt = Math.sqrt(caution * variance);
+      const { latent, variance } = posteriors[a];
+      const margin = Math.sqrt(caution * variance);
       return (
-        (response.weight * (square(excess(response, level - doubt)) + square(excess(response, level + doubt)))) / 2
+        (response.weight * (square(excess(response, latent - margin)) + square(excess(response, latent + margin)))) / 2
       );
     }),
   );
 }
 
 /** Whether some band is missed by so much, and so surely, that more trials of this genome would only show it again. */
-const isOff = ({ responses }: Model, beliefs: readonly Belief[]): boolean =>
+const isOff = ({ responses }: Model, posteriors: readonly Posterior[]): boolean =>
   responses.some((response, a) => {
-    const { level, variance } = beliefs[a];
-    return response.weight > 0 && Math.abs(excess(response, level)) - Math.sqrt(variance) / response.unit > NEAR_ENOUGH;
+    const { latent, variance } = posteriors[a];
+    return (
+      response.weight > 0 && Math.abs(excess(response, latent)) - Math.sqrt(variance) / response.unit > NEAR_ENOUGH
+    );
   });
 
 /**
@@ -83,8 +85,8 @@ function neighbourOf<G>(
     kicks.set(i, rng.pick([-2, -1, 1, 2]) * Math.max(coordinates[i].spacing, strides[i]));
   }
   const stiffness = coordinates.map(() => (attempt < 2 ? 0.3 : 0.3 * exp(rng.normal(0, 1.5))));
-  const levels = base.beliefs.map((belief) => belief.level);
-  const to = recommend(model, coordinates, levels, { trust: 1.5, greed: 0.01, stiffness, kicks });
+  const latents = base.posteriors.map((posterior) => posterior.latent);
+  const to = recommend(model, coordinates, latents, { trust: 1.5, greed: 0.01, stiffness, kicks });
   return movedToward(setup, base.genome, to, rng);
 }
 
@@ -105,35 +107,35 @@ export function settle<G>(setup: Setup<G>, settling: Settling<G>, maturity: numb
   );
   const view = (genome: G): View<G> => ({
     genome,
-    beliefs: surface.predict(positionOf(setup, genome)),
+    posteriors: surface.predict(positionOf(setup, genome)),
   });
   const leastRegret = <T extends View<G>>(options: readonly T[], caution: number): T =>
-    options.reduce((a, b) => (regret(model, b.beliefs, caution) <= regret(model, a.beliefs, caution) ? b : a));
+    options.reduce((a, b) => (regret(model, b.posteriors, caution) <= regret(model, a.posteriors, caution) ? b : a));
 
   const known = sound.map((member) => ({ ...view(member.genome), member }));
   const best = leastRegret(known, 1);
   const worstBy = (errors: number): number =>
     Math.max(
       ...model.responses.flatMap((response, a) => {
-        const { level, variance } = best.beliefs[a];
-        return [-errors, errors].map((z) => Math.abs(excess(response, level + z * Math.sqrt(variance))));
+        const { latent, variance } = best.posteriors[a];
+        return [-errors, errors].map((z) => Math.abs(excess(response, latent + z * Math.sqrt(variance))));
       }),
     );
   settling.best = { member: best.member, worst: worstBy(0), isMet: worstBy(2.5) < 0.6 };
 
   // A game's breakpoints, such as the blows that it takes to kill, make flat stairs. One may lie beside the aim, and
   // then any genome with a chance is worth more than the best.
-  const isStalled = maturity < LAST_NEW_GENOME && isOff(model, best.beliefs);
+  const isStalled = maturity < LAST_NEW_GENOME && isOff(model, best.posteriors);
   const strides = model.radii.map((radius) => Math.max(surface.stair, isStalled ? 0.7 * radius : 0));
   const neighbours = Array.from({ length: strides.length > 20 ? 4 : 16 }, (_, attempt) =>
     view(neighbourOf(setup, model, attempt % 2 ? best : known.at(-1)!, attempt, strides, rng)),
   ).filter(({ genome }) => !settling.visited.some((member) => sameJson(member.genome, genome)));
 
   const caution = 0.12 + 0.88 * square(square(maturity));
-  const hopes = isStalled ? [...known, ...neighbours].filter(({ beliefs }) => !isOff(model, beliefs)) : [];
-  if (hopes.length > 0) return void (settling.genome = leastRegret(hopes, caution).genome);
+  const promising = isStalled ? [...known, ...neighbours].filter(({ posteriors }) => !isOff(model, posteriors)) : [];
+  if (promising.length > 0) return void (settling.genome = leastRegret(promising, caution).genome);
   const stay = leastRegret(known, caution);
   const move = leastRegret([stay, ...neighbours], caution);
-  const gain = regret(model, stay.beliefs, caution) - regret(model, move.beliefs, caution);
-  settling.genome = gain > Math.max(1e-4, 0.1 * regret(model, stay.beliefs, caution)) ? move.genome : stay.genome;
+  const gain = regret(model, stay.posteriors, caution) - regret(model, move.posteriors, caution);
+  settling.genome = gain > Math.max(1e-4, 0.1 * regret(model, stay.posteriors, caution)) ? move.genome : stay.genome;
 }

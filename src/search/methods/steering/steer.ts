@@ -10,9 +10,9 @@ import { recommend } from '../../../model/recommended-move.ts';
 import { excess, lossOf, type Response } from '../../../model/response.ts';
 import { clamp, square, sum } from '../../../numeric/math.ts';
 import type { Rng } from '../../../numeric/rng.ts';
-import { movedToward, positionOf } from '../constrained-move.ts';
 import { pooled, type Member } from '../../score.ts';
 import type { Setup } from '../../setup.ts';
+import { movedToward, positionOf } from '../constrained-move.ts';
 import { readingsOf, responsesOf } from './responses.ts';
 
 export interface Steering<G> {
@@ -98,13 +98,13 @@ export function noteProbes<G>(setup: Setup<G>, steering: Steering<G>, tried: rea
 
 /** Radii at which each coordinate has a like effect, and all together move a band by about half a trial's noise. */
 function radiiFor(model: Model, widest: number): number[] {
-  const { responses, radii, slopes, errors, levels } = model;
+  const { responses, radii, slopes, errors, latents } = model;
   const bands = [...responses.keys()].filter((a) => responses[a].weight > 0);
   const wanted = (response: Response, a: number): number =>
     Math.max(
       0.5 * response.noise,
       2 * response.unit,
-      response.isShare ? 0 : (Math.abs(excess(response, levels[a])) * response.unit) / 2,
+      response.isShare ? 0 : (Math.abs(excess(response, latents[a])) * response.unit) / 2,
     );
   const spans = responses.map(wanted);
   const effects = radii.map((_, i) =>
@@ -121,11 +121,11 @@ export function steer<G>(setup: Setup<G>, steering: Steering<G>, maturity: numbe
   const responses = responsesOf(setup, tried.tally);
   const bands = sum(responses.map((response) => response.weight));
   let model = fitModel(probeSets, probeSets.at(-1)!.centre, { responses, radii, anchor });
-  const loss = lossOf(responses, model.levels) / (bands || 1);
+  const loss = lossOf(responses, model.latents) / (bands || 1);
   steering.rounds++;
   steering.model = model;
   steering.worst = Math.max(
-    ...responses.map((response, a) => (response.weight ? Math.abs(excess(response, model.levels[a])) : 0)),
+    ...responses.map((response, a) => (response.weight ? Math.abs(excess(response, model.latents[a])) : 0)),
   );
 
   // The acceptance test: a step that made things clearly worse is taken back, and the next is shorter.
@@ -143,7 +143,7 @@ export function steer<G>(setup: Setup<G>, steering: Steering<G>, maturity: numbe
   }
 
   const greed = bands > 0 ? 0.06 + 0.3 * (1 - maturity) : 0.3 + 1.7 * (1 - maturity);
-  const to = recommend(model, readCoordinates(setup.kind, steering.genome), model.levels, {
+  const to = recommend(model, readCoordinates(setup.kind, steering.genome), model.latents, {
     trust: steering.trust,
     greed,
   });

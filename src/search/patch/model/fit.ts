@@ -5,18 +5,18 @@ import { clamp, dot, logistic, square, sum } from '../../../numeric/math.ts';
 import { widthOf } from '../../../problem/aims.ts';
 import type { Metric } from '../../../trials/ledger.ts';
 import type { Design } from '../editables/editables.ts';
-import type { PatchSetup, Response } from '../patch-setup.ts';
+import type { PatchSetup, Response } from '../setup.ts';
 import { FIRST_FEATURE, structureOf, type Priors } from './priors.ts';
 import type { Evidence, Reading } from './readings.ts';
 
-/** How a response's values become levels: a share as its log-odds, and a number as so many `unit`s from `origin`. */
+/** How a response's values become latent values: a share as its log-odds, and a number as so many `unit`s from `origin`. */
 export interface Scale {
   isShare: boolean;
   /** `origin` and `unit` come from readings. The weights are in these units, so from then on they stay. */
   isFixed?: boolean;
   origin: number;
   unit: number;
-  /** For a number: the variance of its level after one trial in each of its cases. */
+  /** For a number: the variance of its latent value after one trial in each of its cases. */
   variance: number;
 }
 
@@ -72,10 +72,10 @@ function linearized(
       targets.push(clamp((value - origin) / unit, -1e6, 1e6));
       return void precisions.push(1 / (variance / trials + misfit));
     }
-    const level = dot(row, weights);
-    const share = logistic(level);
+    const latent = dot(row, weights);
+    const share = logistic(latent);
     const slope = Math.max(share * (1 - share), 0.002);
-    targets.push(level + (value - share) / Math.max(slope, Math.abs(value - share) / 3));
+    targets.push(latent + (value - share) / Math.max(slope, Math.abs(value - share) / 3));
     precisions.push(1 / (1 / (n * slope) + misfit));
   });
   return { targets, precisions };

@@ -1,8 +1,8 @@
-// What a patch's regressions expect of their weights before any trial. A response's weights are its level, how far
+// What a patch's regressions expect of their weights before any trial. A response's weights are its latent value, how far
 // earlier calls' trials lie from this one's, and then the features of each editable that may change it.
 import type { Link, Posterior } from '../../../model/linked-regressions.ts';
 import { clamp, dot, exp, ln, logistic, logit, mean, square, sum } from '../../../numeric/math.ts';
-import type { PatchSetup } from '../patch-setup.ts';
+import type { PatchSetup } from '../setup.ts';
 
 export const FIRST_FEATURE = 2;
 
@@ -53,7 +53,7 @@ function rosterStructure<G>({ roster, responses, editables }: PatchSetup<G>): St
       });
     });
     return {
-      level: [
+      latent: [
         [placeOf('', a), 1],
         [placeOf('', b), -1],
       ] as Link[],
@@ -77,7 +77,7 @@ function rosterStructure<G>({ roster, responses, editables }: PatchSetup<G>): St
     };
   }
   return {
-    links: weights.map(({ level, features }) => [level, [], ...features.map(({ links }) => links)]),
+    links: weights.map(({ latent, features }) => [latent, [], ...features.map(({ links }) => links)]),
     first: () => priorsOf(() => 3),
     after(_, fitted) {
       const slopes = new Map<string, number[]>([...likes.values()].map(({ like }) => [like, []]));
@@ -96,21 +96,21 @@ function rosterStructure<G>({ roster, responses, editables }: PatchSetup<G>): St
 const FAINT = 1e-4;
 
 /** What the trials alone say of a slope: its estimate, and the variance of that. */
-interface Sighting {
+interface Observation {
   slope: number;
-  doubt: number;
+  variance: number;
 }
 
 /** How large a slope seems, and the log-odds that it is steep and not nothing. */
-function weighed({ slope, doubt }: Sighting): { size: number; odds: number } {
+function weighed({ slope, variance }: Observation): { size: number; odds: number } {
   const size = square(slope);
   const slab = Math.max(STEEP / 4, Math.min(size, 100 * STEEP));
-  return { size: size + doubt, odds: (size / doubt - size / (doubt + slab) - ln(1 + slab / doubt)) / 2 };
+  return { size: size + variance, odds: (size / variance - size / (variance + slab) - ln(1 + slab / variance)) / 2 };
 }
 
 /** The priors of some lists of slopes, of which about the same share is steep. */
-function slopePriors(sightings: readonly Sighting[][], isSquare: readonly boolean[]): number[][] {
-  const slopes = sightings.map((all) => all.map(weighed));
+function slopePriors(observations: readonly Observation[][], isSquare: readonly boolean[]): number[][] {
+  const slopes = observations.map((all) => all.map(weighed));
   const evidence = slopes.flatMap((all) => all.flatMap(({ odds }, i) => (isSquare[i] ? [] : exp(Math.min(odds, 50)))));
   let share = 0.3;
   for (let steps = 0; steps < 8; steps++)
@@ -145,20 +145,20 @@ function sparseStructure<G>({ responses, editables, caseKind, deterministic }: P
     links: groups.length > 0 ? statistics.map(linksOf) : undefined,
     first: () => ({ own: responses.map(() => [9, EARLIER, ...steep]), shared: groups.flatMap(() => steep) }),
     after({ own }, fitted) {
-      const sightings = fitted.map(({ weights, means, variances }, at) =>
-        steep.map((_, i): Sighting => {
+      const observations = fitted.map(({ weights, means, variances }, at) =>
+        steep.map((_, i): Observation => {
           const j = FIRST_FEATURE + i;
-          const doubt = 1 / Math.max(1e-6, 1 / variances[j] - 1 / own[at][j]);
-          return { slope: ((weights[j] - means[j]) * doubt) / variances[j], doubt };
+          const variance = 1 / Math.max(1e-6, 1 / variances[j] - 1 / own[at][j]);
+          return { slope: ((weights[j] - means[j]) * variance) / variances[j], variance };
         }),
       );
-      const priors = slopePriors(sightings, isSquare);
+      const priors = slopePriors(observations, isSquare);
       const pooled = groups.map((group) =>
-        steep.map((_, i): Sighting => {
+        steep.map((_, i): Observation => {
           const members = [...statistics.keys()].filter((at) => statistics[at] === group);
-          const precisions = members.map((at) => 1 / (sightings[at][i].doubt + priors[at][i]));
-          const slopes = members.map((at) => sightings[at][i].slope + fitted[at].means[FIRST_FEATURE + i]);
-          return { slope: dot(slopes, precisions) / sum(precisions), doubt: 1 / sum(precisions) };
+          const precisions = members.map((at) => 1 / (observations[at][i].variance + priors[at][i]));
+          const slopes = members.map((at) => observations[at][i].slope + fitted[at].means[FIRST_FEATURE + i]);
+          return { slope: dot(slopes, precisions) / sum(precisions), variance: 1 / sum(precisions) };
         }),
       );
       return { own: priors.map((all) => [9, EARLIER, ...all]), shared: slopePriors(pooled, isSquare).flat() };

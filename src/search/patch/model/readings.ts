@@ -4,7 +4,7 @@ import { subkey, textKey } from '../../../numeric/keys.ts';
 import { square } from '../../../numeric/math.ts';
 import { momentsOf, noiseOf, statisticOf, type Tally } from '../../../trials/tally.ts';
 import type { Design } from '../editables/editables.ts';
-import type { PatchSetup, Response } from '../patch-setup.ts';
+import type { PatchSetup, Response } from '../setup.ts';
 
 export interface Reading {
   /** A genome that gave it. */

@@ -2,20 +2,20 @@
 // confirmation would say 'unsure', so the cost starts to rise inside them.
 import { clamp, exp, ln, logistic, logit, square } from '../../../numeric/math.ts';
 import { casesIn, widthOf } from '../../../problem/aims.ts';
+import type { PatchSetup } from '../setup.ts';
 import type { Fit } from './fit.ts';
-import type { PatchSetup } from '../patch-setup.ts';
 
-/** A band, in the levels of its responses. */
+/** A band, in the latent values of its responses. */
 export interface Risk {
   low: number;
   high: number;
-  /** The variance of its level after one trial in each of its cases. */
+  /** The variance of its latent value after one trial in each of its cases. */
   variance: number;
   /** By how much the confirmation's estimate may differ from the model's. */
-  doubt: number;
-  /** How far outside it a level may lie for now, for the sake of `hope`. */
+  standardError: number;
+  /** How far outside it a latent value may lie for now, for the sake of `optimism`. */
   benefit: number;
-  costAt(level: number): number;
+  costAt(latent: number): number;
 }
 
 /** So many edits are worth it to make 'met' e times likelier. */
@@ -34,44 +34,45 @@ const BELL = 1.8;
 const softplus = (x: number): number => (x < -12 ? 0 : x > 12 ? x : ln(1 + exp(x)));
 
 /**
- * With `hope`, from 0 to 1, a band is given the benefit of what the model does not know yet. Otherwise a goal that only
+ * With `optimism`, from 0 to 1, a band is given the benefit of what the model does not know yet. Otherwise a goal that only
  * seems missed would get an edit, and the design without that edit would never be played.
  */
 export function risksOf<G>(
   { bands, plan, cases, isEven, deterministic }: PatchSetup<G>,
   { scales }: Fit,
-  hope: number,
+  optimism: number,
 ): Risk[] {
   return bands.map(({ aim, terms }) => {
     const { isShare, origin, unit, variance: ofNumber } = scales[terms[0].response];
-    const levelOf = (edge: number): number => (isShare ? logit(clamp(edge, 1e-4, 1 - 1e-4)) : (edge - origin) / unit);
-    const low = isShare && aim.low <= 0 ? -Infinity : levelOf(aim.low);
-    const high = isShare && aim.high >= 1 ? Infinity : levelOf(aim.high);
+    const latentOf = (edge: number): number => (isShare ? logit(clamp(edge, 1e-4, 1 - 1e-4)) : (edge - origin) / unit);
+    const low = isShare && aim.low <= 0 ? -Infinity : latentOf(aim.low);
+    const high = isShare && aim.high >= 1 ? Infinity : latentOf(aim.high);
     const spread = casesIn(aim, cases.length);
     const edges = [low, high].filter(Number.isFinite).map(logistic);
     const variance = isShare ? Math.max(4, ...edges.map((edge) => 1 / (edge * (1 - edge)))) / spread : ofNumber;
     const favour = isEven || aim.case === undefined ? 1 : Math.min(FAVOUR, Math.sqrt(Math.sqrt(cases.length)));
     const errorAfter = (trials: number): number => Math.sqrt((variance * cases.length) / (favour * trials));
-    const crowd = cases[aim.case!] === null ? plan.crowd : undefined;
-    const error = deterministic ? 0 : crowd ? Math.sqrt(variance / crowd) : errorAfter(plan.confirm);
+    const random = cases[aim.case!] === null ? plan.random : undefined;
+    const error = deterministic ? 0 : random ? Math.sqrt(variance / random) : errorAfter(plan.confirm);
     const least = (0.01 * widthOf(aim)) / unit;
-    const doubt = Math.max(least, Math.sqrt(square(error) + square(errorAfter(TELLING * plan.search))));
+    const standardError = Math.max(least, Math.sqrt(square(error) + square(errorAfter(TELLING * plan.search))));
 
     const half = (high - low) / 2;
-    const benefit = deterministic ? 0 : hope * Math.min(half, BENEFIT * errorAfter(plan.search));
+    const benefit = deterministic ? 0 : optimism * Math.min(half, BENEFIT * errorAfter(plan.search));
     const margin = Math.min(1.96 * error, 0.5 * half) - benefit;
     // Lowering every case would put the worst far inside their bands, so the random ones never count for less.
-    const chance = error === 0 || crowd ? 1 : Math.max(0, 2 * logistic((BELL * (half - 1.96 * error)) / doubt) - 1);
+    const chance =
+      error === 0 || random ? 1 : Math.max(0, 2 * logistic((BELL * (half - 1.96 * error)) / standardError) - 1);
     const worth = aim.weight * (LEAST_WORTH + (WORTH - LEAST_WORTH) * square(chance));
-    const [from, to, slope] = [low + margin, high - margin, BELL / doubt];
-    function costAt(level: number): number {
-      const surprise = softplus(slope * (from - level)) + softplus(slope * (level - to));
+    const [from, to, slope] = [low + margin, high - margin, BELL / standardError];
+    function costAt(latent: number): number {
+      const surprise = softplus(slope * (from - latent)) + softplus(slope * (latent - to));
       // It flattens, so that a band which is out of reach does not buy edits that barely move it.
       return 6 * worth * (Math.sqrt(1 + surprise / 3) - 1);
     }
-    return { low, high, variance, doubt, benefit, costAt };
+    return { low, high, variance, standardError, benefit, costAt };
   });
 }
 
-/** How far a level lies outside the band. Inside it, this is less than 0. */
-export const outside = ({ low, high }: Risk, level: number): number => Math.max(low - level, level - high);
+/** How far a latent value lies outside the band. Inside it, this is less than 0. */
+export const outside = ({ low, high }: Risk, latent: number): number => Math.max(low - latent, latent - high);

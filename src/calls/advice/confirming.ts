@@ -1,0 +1,40 @@
+// How many fresh trials it would take to confirm a winner that may well meet its bands.
+import type { AnyCandidate } from '../../estimates/candidate.ts';
+import { valuesNeeded } from '../../estimates/estimate.ts';
+import { count } from '../../input/messages.ts';
+import { square } from '../../numeric/math.ts';
+import { isBand, widthOf, type Aim } from '../../problem/aims.ts';
+import { shareNoise } from '../../search/score.ts';
+import type { Setup } from '../../search/setup.ts';
+import { isUnsound, momentsOf, noiseOf, type Tally } from '../../trials/tally.ts';
+import { roundedUp, type Advice } from './advice.ts';
+
+/** The interval's 1.96 standard errors, and room for the estimate's luck four times in five. */
+const ERRORS = 2.8;
+
+/** Over all cases, if the truth lies where it seems to. A rough estimate is taken to lie well inside the band. */
+function trialsToConfirm(aim: Aim, tally: Tally, row: AnyCandidate['goals'][number]): number {
+  const moments = momentsOf(tally, aim);
+  if (!moments || aim.low === aim.high) return NaN;
+  const isShare = moments.binary && aim.of === 'mean';
+  const isClosed = Number.isFinite(aim.high - aim.low);
+  const noise = isShare && isClosed ? shareNoise((aim.low + aim.high) / 2) : noiseOf(moments, aim.of);
+  const inside = Math.min(row.value - aim.low, aim.high - row.value);
+  const isRough = row.high - row.low > widthOf(aim);
+  const room = isRough && isClosed ? 0.3 * widthOf(aim) : Math.max(inside, widthOf(aim) / (isClosed ? 8 : 4));
+  const values = Math.max(square((ERRORS * noise) / room), valuesNeeded(moments, aim, isShare), 2 * moments.n);
+  return (values * tally.trials) / moments.n;
+}
+
+export function confirmingAdvice<G>(setup: Setup<G>, tally: Tally, winner: AnyCandidate<G>): Advice[] {
+  const needs = setup.aims
+    .filter(isBand)
+    .flatMap((aim, row) => (winner.goals[row].verdict === 'met' ? [] : trialsToConfirm(aim, tally, winner.goals[row])));
+  const most = needs.reduce((a, b) => Math.max(a, b), 0);
+  if (!Number.isFinite(most) || setup.deterministic || isUnsound(setup, tally)) return [];
+  const trials = roundedUp(most);
+  const text =
+    `The winner may well meet its goals, but ${count(tally.trials)} fresh trials are too few to show it. ` +
+    `If it does, about ${count(trials)} trials would confirm this. Measure it on that many, or search with confirm: ${trials} and a larger budget.`;
+  return [{ kind: 'budget', text }];
+}

@@ -1,0 +1,86 @@
+// Runs one patch through the driver, and makes its result and its report.
+import { candidateOf, type AnyCandidate } from '../../estimates/candidate.ts';
+import { skippedWarnings, tailWarnings } from '../../estimates/warnings.ts';
+import type { Context, Result } from '../../host/host.ts';
+import { sameJson } from '../../input/json.ts';
+import { openPatch, patchProcedure, withFinalDraft } from '../../search/patch/procedure.ts';
+import type { PatchSetup } from '../../search/patch/setup.ts';
+import { pastTrialsOf } from '../../trials/past-trials.ts';
+import { ALREADY_MET, tailAdvice, type Advice } from '../advice/advice.ts';
+import { patchAdvice } from '../advice/patch.ts';
+import { digestOf } from '../digest.ts';
+import { drive } from '../driver.ts';
+import { aboutOf, sharesOf } from '../report.ts';
+import { changesIn, explainedEdits } from './edits.ts';
+import { notesOf } from './notes.ts';
+import type { ExplainedEdit, Patch, PatchReport } from './report.ts';
+
+/** What the call returns, from its finished report. */
+export function patchValue<G>(
+  { result, warnings, settings }: PatchReport,
+  { name }: Context,
+): Patch<G, Record<string, number>> {
+  const { edits, best, trials } = result!;
+  return {
+    name,
+    ...result,
+    edits: edits.map(({ trait, was, now, needed }) => ({ trait, was, now, needed })),
+    finalists: [best],
+    population: [best.genome],
+    history: [],
+    stopped: best.verdict === 'met' && trials < settings.budget! ? 'goal' : 'budget',
+    ...(warnings.length > 0 && { warnings }),
+  } as Patch<G, Record<string, number>>;
+}
+
+export function patchResult<G>(
+  about: PatchReport,
+  found: { edits: ExplainedEdit[]; best: AnyCandidate<G>; baseline: AnyCandidate<G>; advice: Advice[] },
+  trials: number,
+  context: Context,
+): Result<Patch<G, Record<string, number>>, PatchReport> {
+  const { edits, best, baseline } = found;
+  const result = { ...found, notes: notesOf(about, found), trials, digest: digestOf([best, baseline, edits, trials]) };
+  const report = { ...about, result };
+  return { value: patchValue(report, context), report: context.watch && report };
+}
+
+export async function findPatch<G>(
+  setup: PatchSetup<G>,
+  context: Context,
+): Promise<Result<Patch<G, Record<string, number>>, PatchReport>> {
+  const { plan, settings, editables, earlier, deterministic } = setup;
+  const state = openPatch(setup);
+  const { ledger } = state;
+  const reportOf = (warnings: string[] = []): PatchReport => ({
+    kind: 'patch',
+    ...aboutOf(setup, sharesOf(ledger.metrics), warnings),
+    settings: { seed: 1, budget: plan.budget, ...(!deterministic && { confirm: plan.confirm }), ...settings },
+    ...(earlier && { after: earlier.digests }),
+  });
+  function soFar(): PatchReport {
+    const { doing, genome } = state;
+    const edits = changesIn(setup, editables.designOf(genome));
+    return { ...reportOf(), unconfirmed: { doing, trials: ledger.spent, genome, edits } };
+  }
+  const tally = await drive(patchProcedure(setup, state), context, { planned: plan.budget, report: soFar });
+
+  const { genome } = state;
+  const best = candidateOf(setup, ledger.metrics, genome, tally);
+  const isShipped = sameJson(genome, setup.baseline);
+  const baseline = isShipped ? best : candidateOf(setup, ledger.metrics, setup.baseline, state.shipped!);
+  const tails = tailWarnings(setup, ledger.metrics, [tally]);
+  const warnings = [...tails, ...skippedWarnings(ledger)];
+  warnings.forEach(context.warn);
+
+  const { edits, causes } =
+    isShipped && best.verdict === 'met'
+      ? { edits: [], causes: [ALREADY_MET] }
+      : withFinalDraft(setup, state, (draft) => ({
+          edits: explainedEdits(setup, state, draft),
+          causes: patchAdvice(setup, draft, best),
+        }));
+  const advice = [...causes, ...tailAdvice(tails)];
+  const result = patchResult(reportOf(warnings), { edits, best, baseline, advice }, ledger.spent, context);
+  return { ...result, pasts: [pastTrialsOf(setup, ledger.metrics, state.tried, result.value.digest)] };
+}

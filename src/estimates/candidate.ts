@@ -1,0 +1,117 @@
+// Turns a genome's tally into what is printed of it: estimates, intervals and verdicts.
+import { isBand, type Aim } from '../problem/aims.ts';
+import type { Statistic } from '../problem/goal.ts';
+import type { MetricName } from '../problem/problem.ts';
+import type { ResolvedProblem } from '../problem/resolved-problem.ts';
+import type { IsMatchup } from '../problem/roster/matchups.ts';
+import type { Metric } from '../trials/ledger.ts';
+import { isUnsound, momentsOf, type Tally } from '../trials/tally.ts';
+import { ALPHA, estimateOf, valuesNeeded, type Estimate } from './estimate.ts';
+import { metagameOf, type Metagame } from './metagame.ts';
+import { subjectOf } from './subject.ts';
+
+/** Whether the bands and targets are met. 'none': there is no band or target to meet. */
+export type Verdict = 'met' | 'missed' | 'unsure' | 'none';
+
+/** A genome with what was measured of it. */
+export type Candidate<G, M, C = unknown> = Measures<G, M, C> &
+  (IsMatchup<M> extends true ? { metagame: Metagame } : unknown);
+
+interface Measures<G, M, C> {
+  genome: G;
+  metrics: Record<MetricName<M>, Estimate>;
+  cases: Record<string, Record<MetricName<M>, Estimate>>;
+  /** One row for each band or target, and case; `low` and `high` are the 95% interval of `value`. */
+  goals: {
+    metric: MetricName<M>;
+    case?: string;
+    /** For `matchups`: the unit whose score `value` is, and for a pair its opponent. */
+    unit?: string;
+    against?: string;
+    of: Statistic;
+    value: number;
+    low: number;
+    high: number;
+    verdict: Verdict;
+  }[];
+  /** 'met': every interval lies in its band. 'missed': one lies wholly outside, even when widened for the number of
+   *  goals. Otherwise 'unsure'. */
+  verdict: Verdict;
+  /** For `matchups`. */
+  metagame?: Metagame;
+  /** Where `cases` is a gene: the cases that come nearest to breaking a `perCase` goal, worst first, on fresh trials. */
+  worst?: { case: string; input: C; metric: string; of: Statistic; value: number; low: number; high: number }[];
+  /** From `measure` and `check`: how often a simulator crashed in the whole call and was started again, if one did. */
+  restarts?: number;
+}
+
+/** A candidate whose metrics' names are not known to the compiler. */
+export type AnyCandidate<G = unknown> = Candidate<G, Record<string, number>> & {
+  /** For views. Where `sd` or a percentile is to be maximized or minimized: its value as `mean`, with its interval. */
+  statistics?: ({ metric: string; case?: string; of: Statistic } & Estimate)[];
+};
+
+/** One band's estimate and verdict, where `alpha` of such intervals may miss the truth. */
+function judgeBand<G>(
+  resolved: ResolvedProblem<G>,
+  metrics: readonly Metric[],
+  tally: Tally,
+  aim: Aim,
+  alpha: number,
+): Estimate & { verdict: Verdict } {
+  const [moments, isShare, exact] = [momentsOf(tally, aim), !metrics[aim.column].numeric, resolved.deterministic];
+  const estimate = estimateOf(moments, { isShare, of: aim.of, exact, alpha });
+  const { low, high } = estimate;
+  // What is left when many trials fail may not be typical.
+  if (!moments || isUnsound(resolved, tally) || (!exact && moments.n < valuesNeeded(moments, aim, isShare)))
+    return { ...estimate, verdict: 'unsure' };
+  const isInside = low >= aim.low && high <= aim.high;
+  return { ...estimate, verdict: isInside ? 'met' : high < aim.low || low > aim.high ? 'missed' : 'unsure' };
+}
+
+/** Of many bands, one looks missed by luck. These are still missed with `alpha` shared among all (Bonferroni). */
+export function surelyMissed<G>(
+  resolved: ResolvedProblem<G>,
+  metrics: readonly Metric[],
+  tally: Tally,
+  alpha: number,
+): Aim[] {
+  const bands = resolved.aims.filter(isBand);
+  return bands.filter((aim) => judgeBand(resolved, metrics, tally, aim, alpha / bands.length).verdict === 'missed');
+}
+
+/** `alpha` applies to the goals' intervals; the metrics' are always 95%. */
+export function candidateOf<G>(
+  resolved: ResolvedProblem<G>,
+  metrics: readonly Metric[],
+  genome: G,
+  tally: Tally,
+  alpha = ALPHA,
+): AnyCandidate<G> {
+  const { caseNames, deterministic: exact } = resolved;
+  const estimates = (caseIndex?: number): Record<string, Estimate> =>
+    Object.fromEntries(
+      metrics.flatMap(({ name, named, numeric }, column) =>
+        named ? [[name, estimateOf(momentsOf(tally, { column, case: caseIndex }), { isShare: !numeric, exact })]] : [],
+      ),
+    );
+  const goals = resolved.aims.filter(isBand).map((aim) => {
+    const { mean: value, low, high, verdict } = judgeBand(resolved, metrics, tally, aim, alpha);
+    return { metric: aim.metric, ...subjectOf(resolved, aim), of: aim.of, value, low, high, verdict };
+  });
+  function overall(): Verdict {
+    if (goals.every(({ verdict }) => verdict === 'met')) return goals.length > 0 ? 'met' : 'none';
+    return surelyMissed(resolved, metrics, tally, alpha).length > 0 ? 'missed' : 'unsure';
+  }
+  const cases = Object.fromEntries(caseNames.map((name, i) => [name, estimates(i)]));
+  const metagame = resolved.roster && { metagame: metagameOf(resolved.roster, tally) };
+  const statistics = resolved.aims
+    .filter((aim) => !isBand(aim) && aim.of !== 'mean')
+    .map((aim) => {
+      const { metric, of, column } = aim;
+      const estimate = estimateOf(momentsOf(tally, aim), { isShare: !metrics[column].numeric, of, exact });
+      return { metric, ...subjectOf(resolved, aim), of, ...estimate };
+    });
+  const others = { ...(statistics.length > 0 && { statistics }), ...metagame };
+  return { genome, metrics: estimates(), cases, goals, verdict: overall(), ...others };
+}

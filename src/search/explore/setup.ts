@@ -1,0 +1,150 @@
+// All that is fixed about an `explore` before its first trial: its niches, the goals that are left, and its budget.
+import { count, isPlainObject, quote, requireWhole } from '../../input/messages.ts';
+import { clamp } from '../../numeric/math.ts';
+import { casesIn, isBand, type Aim } from '../../problem/aims.ts';
+import { refuseHunt } from '../../problem/case-gene.ts';
+import type { ResolvedProblem } from '../../problem/resolved-problem.ts';
+import { requireTunable } from '../../problem/roster/roster.ts';
+import type { Settings } from '../../problem/settings.ts';
+import type { Earlier } from '../../trials/earlier-trials.ts';
+import { trialsToFit } from '../confirmation.ts';
+
+/** One metric of `across`. */
+export interface Axis {
+  metric: string;
+  edges: number[];
+  /** A band for each bin. */
+  bins: Aim[];
+}
+
+/** Its `aims` are the problem's other goals, and then a band over all the bins of each axis. */
+export interface ExploreSetup<G> extends ResolvedProblem<G> {
+  settings: Settings;
+  axes: Axis[];
+  /** The problem with only its other goals. Its members are judged by these. */
+  judged: ResolvedProblem<G>;
+  bands: Aim[];
+  objectives: Aim[];
+  niches: number;
+  each: number;
+  budget: number;
+  /** What the results in `after` bring. */
+  earlier?: Earlier<G>;
+}
+
+const MOST_AXES = 3;
+const MOST_NICHES = 1000;
+const MOST_MEMBERS = 2000;
+const USUAL_BUDGET = { least: 20_000, most: 2_000_000 };
+/** For each member: so many times the trials at which an interval just fits its band, and no fewer than for a number. */
+const USUAL_FITS = 24;
+const USUAL_FOR_NUMBERS = 2000;
+
+function edgesIn(metric: string, edges: unknown): number[] {
+  const isRising = (list: unknown[]): boolean =>
+    list.every(
+      (edge, i) => typeof edge === 'number' && !Number.isNaN(edge) && (i === 0 || edge > (list[i - 1] as number)),
+    );
+  if (Array.isArray(edges) && edges.length >= 2 && isRising(edges)) return edges.map((edge: number) => edge + 0);
+  throw new Error(
+    `explore: across.${metric} must be two or more rising numbers, the edges of its bins, such as [0, 0.3, 0.6, 1], but is ${quote(edges, 80)}.`,
+  );
+}
+
+function acrossIn(across: unknown): [metric: string, edges: number[]][] {
+  const given = isPlainObject(across) ? Object.entries(across).filter(([, edges]) => edges !== undefined) : [];
+  if (given.length < 1 || given.length > MOST_AXES)
+    throw new Error(
+      `explore: across must name one to ${MOST_AXES} metrics and the edges of their bins, such as { won: [0, 0.3, 0.6, 1] }, but is ${quote(across, 80)}.`,
+    );
+  return given.map(([metric, edges]) => [metric, edgesIn(metric, edges)]);
+}
+
+/** Refuses what cannot be explored. */
+export function exploreSetupOf<G>(
+  resolved: ResolvedProblem<G>,
+  settings: Settings,
+  { across, each = 1 }: { across?: unknown; each?: number },
+): ExploreSetup<G> {
+  const { mode, spec, cases, deterministic } = resolved;
+  if (mode !== 'problem')
+    throw new Error(
+      `explore takes a problem, not a ${mode}, whose results hold only against the others that were in it.`,
+    );
+  requireTunable('explore', resolved);
+  const given = acrossIn(across);
+  requireWhole('explore: each', each, 1, MOST_MEMBERS);
+  const niches = given.reduce((all, [, edges]) => all * (edges.length - 1), 1);
+  if (niches > MOST_NICHES || niches * each > MOST_MEMBERS)
+    throw new Error(
+      `explore: ${count(niches)} niches of ${count(each)} are too many. The limits are ${count(MOST_NICHES)} niches and ${count(MOST_MEMBERS)} designs in all.`,
+    );
+
+  // A roster's goals are about single units, and its bins about the mean of all pairs.
+  const isReplaced = ({ metric, unit }: Aim): boolean => unit === undefined && given.some(([name]) => name === metric);
+  const others = spec.goal === undefined ? [] : resolved.aims.filter((aim) => !isReplaced(aim));
+  const metrics = [...new Set([...others.map(({ metric }) => metric), ...given.map(([metric]) => metric)])];
+  const own = others.map((aim) => ({ ...aim, column: metrics.indexOf(aim.metric) }));
+  refuseHunt('explore', { aims: own });
+  const bandOf = (metric: string, low: number, high: number): Aim => {
+    return { metric, column: metrics.indexOf(metric), kind: 'between', of: 'mean', weight: 1, low, high };
+  };
+  const axes = given.map(([metric, edges]) => ({
+    metric,
+    edges,
+    bins: edges.slice(1).map((high, i) => bandOf(metric, edges[i], high)),
+  }));
+
+  const bands = own.filter(isBand);
+  const fitOf = (aim: Aim): number => (trialsToFit(aim) * cases.length) / casesIn(aim, cases.length);
+  const tight = bands.find((aim) => fitOf(aim) > (settings.confirm ?? settings.budget ?? Infinity));
+  if (tight && !deterministic)
+    throw new Error(
+      `explore: no design could be confirmed. The band ${tight.low} to ${tight.high} for "${tight.metric}" takes at least ` +
+        `${count(fitOf(tight))} fresh trials for each. Raise ${settings.confirm ? 'confirm' : 'the budget'}, or widen the band.`,
+    );
+  const fit = Math.max(...[...bands, ...axes.flatMap(({ bins }) => bins)].map(fitOf));
+  const forEach = deterministic
+    ? 200 * cases.length
+    : Math.max(USUAL_FITS * fit, USUAL_FOR_NUMBERS, 4 * (settings.confirm ?? 0));
+  const objectives = own.filter((aim) => !isBand(aim));
+  const wanted = niches * each * forEach * (objectives.length > 0 ? 3 : 1);
+  const { budget = Math.ceil(clamp(wanted, USUAL_BUDGET.least, USUAL_BUDGET.most)) } = settings;
+  const least = deterministic ? cases.length : Math.max(50 * cases.length, 2 * (settings.confirm ?? 0));
+  if (budget < least)
+    throw new Error(`explore: a budget of ${count(budget)} trials is too small. Give it at least ${count(least)}.`);
+
+  const aims = [...own, ...axes.map(({ metric, edges }) => bandOf(metric, edges[0], edges.at(-1)!))];
+  return {
+    ...resolved,
+    aims,
+    settings,
+    axes,
+    judged: { ...resolved, aims: own },
+    bands,
+    objectives,
+    niches,
+    each,
+    budget,
+  };
+}
+
+/** A bin holds its lower edge, and the last one its upper edge too. -1 outside them all. */
+export const binOf = ({ edges }: Axis, value: number): number =>
+  value === edges.at(-1) ? edges.length - 2 : value < edges.at(-1)! ? edges.findLastIndex((edge) => edge <= value) : -1;
+
+/** The last axis counts fastest. */
+export const nicheOf = (axes: readonly Axis[], bins: readonly number[]): number =>
+  axes.reduce((niche, axis, i) => niche * axis.bins.length + bins[i], 0);
+
+export function binsOf(axes: readonly Axis[], niche: number): Aim[] {
+  const reversed = axes.toReversed().map(({ bins }) => {
+    const bin = bins[niche % bins.length];
+    niche = Math.floor(niche / bins.length);
+    return bin;
+  });
+  return reversed.reverse();
+}
+
+export const edgesOf = (axes: readonly Axis[], niche: number): Record<string, [number, number]> =>
+  Object.fromEntries(binsOf(axes, niche).map(({ metric, low, high }) => [metric, [low, high]]));

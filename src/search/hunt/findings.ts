@@ -1,0 +1,93 @@
+// What a finished hunt says of its genome: a row for each goal, the verdict, and the worst cases.
+import { candidateOf, surelyMissed, type AnyCandidate } from '../../estimates/candidate.ts';
+import { ALPHA } from '../../estimates/estimate.ts';
+import { tailWarnings } from '../../estimates/warnings.ts';
+import { count } from '../../input/messages.ts';
+import { highest } from '../../numeric/ranking.ts';
+import { isBand, widthOf, type Aim } from '../../problem/aims.ts';
+import { withCases } from '../../problem/case-gene.ts';
+import type { ResolvedProblem } from '../../problem/resolved-problem.ts';
+import type { Metric } from '../../trials/ledger.ts';
+import type { HuntPlan } from './plan.ts';
+import type { Hunt } from './procedure.ts';
+
+export interface HuntFindings<G> {
+  candidate: AnyCandidate<G>;
+  /** Its trials, and the fresh ones among them for each of the worst cases. */
+  hunt: { trials: number; each: number };
+  warnings: string[];
+}
+
+type Row = AnyCandidate['goals'][number];
+
+const BADNESS = { missed: 2, unsure: 1, met: 0, none: 0 };
+
+/** In widths of the band. Inside it, this is less than 0. */
+export const pastBand = (aim: Aim, value: number): number =>
+  Number.isNaN(value) ? -Infinity : Math.max(aim.low - value, value - aim.high) / widthOf(aim);
+
+export function findingsOf<G>(
+  resolved: ResolvedProblem<G>,
+  metrics: readonly Metric[],
+  hunt: Hunt<G>,
+): HuntFindings<G> {
+  const { genome, random, worst: candidates } = hunt;
+  const plain = { ...resolved, aims: resolved.aims.filter(({ isHunted }) => !isHunted) };
+  const general = candidateOf(plain, metrics, genome, random);
+  const parts = candidates.map(({ input, tally }) => {
+    const own = withCases(resolved, [input], 0);
+    return { own, input, tally, rows: candidateOf(own, metrics, genome, tally).goals };
+  });
+
+  const [bands, hunted] = [resolved.aims.filter(isBand), resolved.aims.filter(({ isHunted }) => isHunted)];
+  const worstRow = (goal: number): Row =>
+    highest(
+      parts.map(({ rows }) => rows[goal]),
+      Infinity,
+      ({ value }) => pastBand(hunted[goal], value),
+    ).reduce((worst, row) => (BADNESS[row.verdict] > BADNESS[worst.verdict] ? row : worst));
+  const plainRows = [...general.goals];
+  const goals = bands.map((aim) => (aim.isHunted ? worstRow(hunted.indexOf(aim)) : plainRows.shift()!));
+
+  // Any of the worst cases may look missed by luck, as any goal may.
+  const alpha = ALPHA / (general.goals.length + parts.length * hunted.length);
+  const isMissed =
+    surelyMissed(plain, metrics, random, alpha * general.goals.length).length > 0 ||
+    parts.some(({ own, tally }) => surelyMissed(own, metrics, tally, alpha * hunted.length).length > 0);
+  const verdict = goals.every((row) => row.verdict === 'met') ? 'met' : isMissed ? 'missed' : 'unsure';
+
+  const nearest = parts.map(({ input, rows }) => {
+    const ratings = rows.map(({ value }, goal) => pastBand(hunted[goal], value));
+    const past = Math.max(...ratings);
+    const { case: name, metric, of, value, low, high } = rows[ratings.indexOf(past)];
+    return { past, entry: { case: name!, input, metric, of, value, low, high } };
+  });
+  const worst = highest(nearest, Infinity, ({ past }) => past).map(({ entry }) => entry);
+  const tails = [
+    ...tailWarnings(plain, metrics, [random]),
+    ...parts.flatMap(({ own, tally }) => tailWarnings(own, metrics, [tally])),
+  ];
+  return {
+    candidate: { ...general, goals, verdict, worst },
+    hunt: { trials: hunt.spent, each: candidates[0].tally.trials },
+    warnings: [...new Set(tails)].slice(0, 3),
+  };
+}
+
+/** So few trials find only what many cases share. */
+const THOROUGH = 10_000;
+
+const shortHuntWarnings = <G>({ spec }: ResolvedProblem<G>, plan: HuntPlan): string[] =>
+  plan.size < THOROUGH && !spec.deterministic
+    ? [
+        `A hunt of ${count(plan.size)} trials tries only some ${count(Math.round(plan.screening / 50) * 10)} cases, so it may well miss a rare one. ` +
+          'To find an exploit that one case in 1,000 has, give the hunt 50,000.',
+      ]
+    : [];
+
+/** Of hunts that all had this plan. */
+export const huntWarnings = <G>(
+  resolved: ResolvedProblem<G>,
+  plan: HuntPlan,
+  found: readonly HuntFindings<G>[],
+): string[] => [...shortHuntWarnings(resolved, plan), ...new Set(found.flatMap(({ warnings }) => warnings))];
