@@ -13,6 +13,8 @@ export interface CodeCell {
   own: string;
   /** The names of the functions that it calls. */
   callees: string[];
+  /** It does not compile, so what it calls is not known. */
+  isBroken?: true;
   /** The local files and the packages that its calls may depend on. Known only if the notebook was bundled. */
   files?: string[];
   packages?: string[];
@@ -42,7 +44,9 @@ export function homesOf(stored: readonly Stored[], cells: readonly CodeCell[]): 
   const sure = clues.map((all) => all.map((clues) => sureHome(clues, cells)).find(Boolean));
   const byPlace = ({ cell: { index, title }, kind }: CellClue): CodeCell | undefined => {
     const there = cells[index] as CodeCell | undefined;
-    return there?.title === title && there.callees.includes(kind!) && !sure.includes(there) ? there : undefined;
+    return there?.title === title && (there.isBroken || there.callees.includes(kind!)) && !sure.includes(there)
+      ? there
+      : undefined;
   };
   return clues.map((all, i) => (sure[i] ?? all.map(byPlace).find(Boolean))?.cell);
 }

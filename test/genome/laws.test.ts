@@ -2,6 +2,10 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { createRng, curveAt, gene } from 'ga-run';
+import { dimensionsOf, readCoordinates } from '../../src/genome/coordinates.ts';
+import { kindOf } from '../../src/genome/define.ts';
+import { eachTrait } from '../../src/genome/kind.ts';
+import { traitsOf } from '../../src/genome/space.ts';
 
 const within = (low, high) => (x) => typeof x === 'number' && x >= low && x <= high;
 const among = (values) => (x) => values.some((value) => JSON.stringify(value) === JSON.stringify(x));
@@ -123,6 +127,44 @@ describe('the laws of genes', () => {
       }
     });
   }
+
+  it('include that its space has exactly the traits of its values, and holds each value', () => {
+    for (const [name, leaf] of Object.entries(LEAVES)) {
+      for (const [where, nest] of Object.entries(NESTS)) {
+        const [kind, rng] = [kindOf(nest(leaf)[0], name), createRng(name)];
+        const [traits, seen] = [new Map(traitsOf(kind.space).map(({ path, space }) => [path, space])), new Set()];
+        assert.deepEqual(JSON.parse(JSON.stringify(kind.space)), kind.space);
+        for (let i = 0; i < 50; i++) {
+          const genome = kind.sample(rng);
+          assert.ok([NaN, readCoordinates(kind, genome).length].includes(dimensionsOf(kind.space)), name + where);
+          eachTrait(kind, genome, (_, value, path) => {
+            const { type, range, options } = traits.get(path || 'genome');
+            seen.add(path || 'genome');
+            if (type === 'choice') assert.ok(among(options)(value), name + where);
+            if (type !== 'number') return;
+            const steps = range.step && (value - range.min) / range.step;
+            assert.ok(within(range.min, range.max)(value) && Math.abs(steps - Math.round(steps)) < 1e-9, name + where);
+          });
+        }
+        assert.deepEqual(seen, new Set(traits.keys()), name + where);
+      }
+    }
+  });
+
+  it("include that a space gives a number's true ends and scale, and the variant that a trait belongs to", () => {
+    const weapon = gene.oneOf({
+      bow: gene.object({ range: gene.int(1, 10, { step: 4, log: true }) }),
+      fist: gene.object({}),
+    });
+    assert.deepEqual(traitsOf(kindOf(gene.object({ weapon }), '').space), [
+      { path: 'weapon.kind', space: { type: 'choice', options: ['bow', 'fist'] } },
+      {
+        path: 'weapon.bow.range',
+        space: { type: 'number', range: { min: 1, max: 9, step: 4, isLog: true } },
+        parent: { path: 'weapon.kind', variant: 'bow' },
+      },
+    ]);
+  });
 
   it('let a real reach both ends of its range and all between', () => {
     const [real, rng, seen] = [gene.real(-2, 5), createRng(1), []];

@@ -50,6 +50,10 @@ describe('a notebook in trouble', () => {
 
   const MISTAKES = {
     'a syntax error': [{ One: 'const a = 1;\nconst b = ;' }, /at cell 2 "One", line 2 \(a.ga-run:6:11\)/],
+    'a wrong regular expression': [
+      { One: 'const a = 1;\n\nconst b = /(/;' },
+      /^Invalid regular expression: \/\(\/: Unterminated group\n +at cell 2 "One", line 3 /,
+    ],
     'a name from a later cell': [
       { One: 'later();', Two: 'function later() {}' },
       /"later" comes from a later cell, cell 3 "Two"/,

@@ -1,7 +1,7 @@
 // Each cell on its own: its code without comments and types, what it imports, and which names it declares and uses.
-import { parse, type AnyNode, type Program as Tree } from 'acorn';
+import { parse, type AnyNode, type Position, type Program as Tree } from 'acorn';
 import { full } from 'acorn-walk';
-import type { TransformFailure, TransformResult } from 'esbuild-wasm';
+import type { Message, TransformFailure, TransformResult } from 'esbuild-wasm';
 import { analyze, type Scope, type ScopeManager } from 'eslint-scope';
 import { digestOf } from '../../calls/digest.ts';
 import { cellName, type Cell } from '../../notebook/cell.ts';
@@ -9,7 +9,7 @@ import { shortHash } from '../../records/fingerprint.ts';
 import type { CodeCell } from '../../records/staleness.ts';
 import { originIn } from '../fault.ts';
 import type { ProgramCell } from '../program.ts';
-import { faultAt, TARGET, type CompileError, type Compiler } from './esbuild.ts';
+import { faultAt, TARGET, CompileError, type Compiler } from './esbuild.ts';
 
 export interface Outline extends Omit<ProgramCell, 'files' | 'packages' | 'links'> {
   imports: string[];
@@ -21,12 +21,13 @@ export interface Outline extends Omit<ProgramCell, 'files' | 'packages' | 'links
   error?: CompileError;
 }
 
-export const codeCellOf = ({ cell, title, code, own, callees }: Outline): CodeCell => ({
+export const codeCellOf = ({ cell, title, code, own, callees, error }: Outline): CodeCell => ({
   cell,
   title,
   code,
   own,
   callees,
+  ...(error && { isBroken: true }),
 });
 
 function isLiteral(node: AnyNode | null): boolean {
@@ -59,11 +60,21 @@ function scopesOf(tree: Tree): ScopeManager {
 
 export const moduleScopeOf = (tree: Tree): Scope => scopesOf(tree).globalScope!.childScopes[0];
 
-function read(
-  code: string,
-  map: string,
-): Pick<Outline, 'imports' | 'loadsOthers' | 'declared' | 'used' | 'callees'> & { loose: string; isOwnSweep: boolean } {
-  const tree = parse(code, { ecmaVersion: 'latest', sourceType: 'module', ranges: true, locations: true });
+/** A cell without its comments and types. */
+interface Parsed {
+  code: string;
+  map: string;
+  tree: Tree;
+}
+
+function read({
+  code,
+  map,
+  tree,
+}: Parsed): Pick<Outline, 'imports' | 'loadsOthers' | 'declared' | 'used' | 'callees'> & {
+  loose: string;
+  isOwnSweep: boolean;
+} {
   const imports: string[] = [];
   const callees = new Set<string>();
   let computes = false;
@@ -88,18 +99,50 @@ function read(
   return { imports, loadsOthers, declared, used, callees: [...callees], loose: withoutAxes(code, tree), isOwnSweep };
 }
 
-/** `isWider` also takes the older decorators, whose use is for the bundle to judge, and options of `import()`. */
-function stripped(compiler: Compiler, text: string, isWider = false): Promise<TransformResult> {
-  return compiler.transform(text, {
-    loader: 'ts',
-    ...(isWider ? TARGET : { target: TARGET.target }),
-    minifyWhitespace: true,
-    legalComments: 'none',
-    sourcemap: true,
-    // An import may be used only in a later cell.
-    tsconfigRaw: { compilerOptions: { verbatimModuleSyntax: true, experimentalDecorators: isWider } },
-  });
+/**
+ * No one setting parses both kinds of decorator, and which kind a project has is for the bundle to judge. So a cell is
+ * read by the first of these that takes it. Records hold hashes of the result, which fixes their order.
+ */
+const DIALECTS = [
+  { options: { target: TARGET.target }, experimentalDecorators: false },
+  { options: TARGET, experimentalDecorators: true },
+];
+
+async function stripped(compiler: Compiler, text: string, cell: number): Promise<TransformResult | CompileError> {
+  let first: Message | undefined;
+  for (const { options, experimentalDecorators } of DIALECTS) {
+    try {
+      // An import may be used only in a later cell.
+      const tsconfigRaw = { compilerOptions: { verbatimModuleSyntax: true, experimentalDecorators } };
+      const how = { loader: 'ts', minifyWhitespace: true, legalComments: 'none', sourcemap: true } as const;
+      return await compiler.transform(text, { ...how, ...options, tsconfigRaw });
+    } catch (error) {
+      [first] = (error as TransformFailure).errors;
+    }
+  }
+  return faultAt(first!.text, { cell, line: (first!.location?.line ?? 1) - 1, column: first!.location?.column ?? 0 });
 }
+
+async function parsed(compiler: Compiler, text: string, cell: number): Promise<Parsed | CompileError> {
+  const result = await stripped(compiler, text, cell);
+  if (result instanceof CompileError) return result;
+  const { code, map } = result;
+  try {
+    return {
+      code,
+      map,
+      tree: parse(code, { ecmaVersion: 'latest', sourceType: 'module', ranges: true, locations: true }),
+    };
+  } catch (error) {
+    // esbuild lets some mistakes through, such as a wrong regular expression.
+    const { message, loc } = error as SyntaxError & { loc: Position };
+    const { line = 0, column = 0 } = originIn(map)({ line: loc.line - 1, column: loc.column }) ?? {};
+    return faultAt(message.replace(/ \(\d+:\d+\)$/, ''), { cell, line, column });
+  }
+}
+
+/** Nothing is guessed of a cell that does not compile. */
+const UNREAD = { callees: [], looseCode: '', imports: [], loadsOthers: false, declared: [], used: [] };
 
 /** One for each cell that holds code. A cell that does not compile has an `error`. */
 export async function outlineOf(compiler: Compiler, cells: readonly Cell[]): Promise<Outline[]> {
@@ -108,36 +151,15 @@ export async function outlineOf(compiler: Compiler, cells: readonly Cell[]): Pro
   for (const [cell, { kind, title, text }] of cells.entries()) {
     if (kind !== 'code') continue;
     const hash = (code: string): string => digestOf([outlines.at(-1)?.code ?? '', code]).slice(0, 16);
-    try {
-      const { code, map } = await stripped(compiler, text).catch(() => stripped(compiler, text, true));
-      if (code.trim() === '') continue;
-      const { loose, isOwnSweep, ...names } = read(code, map);
+    const result = await parsed(compiler, text, cell);
+    if (result instanceof CompileError) {
+      outlines.push({ cell, title, code: hash(text), own: shortHash(text), ...UNREAD, error: result });
+    } else if (result.code.trim() !== '') {
+      const { code } = result;
+      const { loose, isOwnSweep, ...names } = read(result);
       hasOwnSweep ||= isOwnSweep;
-      outlines.push({
-        cell,
-        title,
-        code: hash(code),
-        own: shortHash(code),
-        looseCode: hash(hasOwnSweep ? code : loose),
-        ...names,
-      });
-    } catch (error) {
-      const first = (error as TransformFailure).errors?.[0];
-      const place = { cell, line: (first?.location?.line ?? 1) - 1, column: first?.location?.column ?? 0 };
-      const fault = faultAt(first?.text ?? String(error), place);
-      outlines.push({
-        cell,
-        title,
-        code: hash(text),
-        own: shortHash(text),
-        callees: text.match(/\w+(?=\()/g) ?? [],
-        looseCode: '',
-        imports: [],
-        loadsOthers: false,
-        declared: [],
-        used: [],
-        error: fault,
-      });
+      const looseCode = hash(hasOwnSweep ? code : loose);
+      outlines.push({ cell, title, code: hash(code), own: shortHash(code), looseCode, ...names });
     }
   }
   return outlines;

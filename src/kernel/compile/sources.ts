@@ -19,6 +19,9 @@ type Options = NonNullable<TsconfigRaw['compilerOptions']>;
 
 const KEEPING_IMPORTS = ['verbatimModuleSyntax', 'preserveValueImports', 'importsNotUsedAsValues'] as const;
 
+/** What esbuild makes of either kind of decorator. */
+const DECORATES = /\b__decorate(Class|Element)\(/;
+
 /** The options that can change what code does, each with a sign of the code that it may change. */
 function optionsFor({ contents, loader }: Source, isNotebook: boolean, { options }: Tsconfig): Options {
   const isTyped = loader.startsWith('ts');
@@ -62,8 +65,12 @@ export async function prepare(
   let isChanged = false;
   if (tsconfig) {
     const others = [undefined, found.tsconfigs.above(file, dirname(tsconfig.files[0]))];
-    for (const other of others.filter((one) => hasOptions(one) || hasOptions(tsconfig)))
-      isChanged ||= effectOf(await compiled(tsconfig)) !== (await compiled(other).then(effectOf, () => undefined));
+    for (const other of others.filter((one) => hasOptions(one) || hasOptions(tsconfig))) {
+      const own = effectOf(await compiled(tsconfig));
+      // Code with one kind of decorator need not even parse as the other kind.
+      const isOtherKind = !tsconfig.options.experimentalDecorators !== !other?.options.experimentalDecorators;
+      isChanged ||= (isOtherKind && DECORATES.test(own)) || own !== effectOf(await compiled(other));
+    }
     if (isChanged) found.addSettings(name, tsconfig.files);
   }
   if (!isChanged && !MAY_ASK_PLACE.test(contents)) return source;
