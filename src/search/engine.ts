@@ -1,4 +1,4 @@
-// The loop of generations, as ask and tell over plain JSON. `evolve` and a game's own loop both drive it.
+// The loop of generations, as ask and tell. The procedure of `evolve` drives it, and so does a game's own loop.
 import { withAmbient } from '../numeric/ambient.ts';
 import { subkey } from '../numeric/keys.ts';
 import { createRng } from '../numeric/rng.ts';
@@ -100,7 +100,7 @@ export function createEngine<G>(setup: Setup<G>, method: Method<G>): Engine<G> {
       members: [],
       hall: [],
       idle: 0,
-      ...(remembersGenomes(setup) && !isOwnLoop && { known: { recent: [], older: [], saved: 0 } }),
+      ...(remembersGenomes(setup) && !isOwnLoop && { known: { recent: new Map(), older: new Map(), saved: 0 } }),
       ...(settings.onError === 'skip' && !isOwnLoop && { failures: { genomes: 0, trials: 0, failed: 0, squares: 0 } }),
     }),
 

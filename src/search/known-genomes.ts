@@ -5,13 +5,15 @@ import { hashOf } from '../numeric/keys.ts';
 import type { Member } from './score.ts';
 import type { Setup } from './setup.ts';
 
-/** Plain JSON. When `recent` is full it takes the place of `older`, whose genomes are forgotten. */
+type Index<G> = Map<number, Member<G>>;
+
+/** When `recent` is full it takes the place of `older`, whose genomes are forgotten. */
 export interface KnownGenomes<G> {
-  recent: Member<G>[];
-  older: Member<G>[];
+  recent: Index<G>;
+  older: Index<G>;
 }
 
-/** The size of `recent`. It bounds the memory of a long run, and the size of its checkpoints. */
+/** The size of `recent`. It bounds the memory of a long run. */
 const ROOM = { genomes: 50_000, traits: 1_000_000 };
 
 /**
@@ -30,20 +32,6 @@ function slotOf<G>(index: Index<G>, genome: G, hash: number): number {
   return slot;
 }
 
-type Index<G> = Map<number, Member<G>>;
-
-const indexes = new WeakMap<object, Index<unknown>>();
-
-/** It is no part of the state, so it is built again after a checkpoint. */
-function indexOf<G>(members: readonly Member<G>[]): Index<G> {
-  if (!indexes.has(members)) {
-    const index: Index<G> = new Map();
-    for (const member of members) index.set(slotOf(index, member.genome, hashOf(member.genome)), member);
-    indexes.set(members, index);
-  }
-  return indexes.get(members) as Index<G>;
-}
-
 export interface Recall<G> {
   /** The genomes that must be played, each once. */
   unknown: G[];
@@ -53,7 +41,7 @@ export interface Recall<G> {
 
 /** `known` changes only when `complete` is called. */
 export function recall<G>(known: KnownGenomes<G>, kind: Kind<G>, asked: readonly G[]): Recall<G> {
-  const [recent, older] = [indexOf(known.recent), indexOf(known.older)];
+  const { recent, older } = known;
   const fresh: Index<G> = new Map();
   const unknown: G[] = [];
   const waiting: { member: Member<G>; hash: number }[] = [];
@@ -77,11 +65,10 @@ export function recall<G>(known: KnownGenomes<G>, kind: Kind<G>, asked: readonly
         member.tally = played[i].tally;
         member.score = played[i].score;
         recent.set(slotOf(recent, member.genome, hash), member);
-        known.recent.push(member);
       });
       const traits = asked.length > 0 ? sizeOf(kind, asked[0]) : 1;
-      if (known.recent.length >= Math.min(ROOM.genomes, ROOM.traits / traits))
-        [known.older, known.recent] = [known.recent, []];
+      if (recent.size >= Math.min(ROOM.genomes, ROOM.traits / traits))
+        [known.older, known.recent] = [recent, new Map()];
       return members;
     },
   };

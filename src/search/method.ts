@@ -1,5 +1,5 @@
-// What a search method and an algorithm must offer. A method is two steps, ask and tell, over a state of plain JSON
-// that they change in place.
+// What a search method and an algorithm must offer. A method is two steps, ask and tell, over a state that they change in
+// place. That of the GA is plain JSON, since an `optimizer`'s snapshot holds it.
 import { clamp } from '../numeric/math.ts';
 import type { Rng } from '../numeric/rng.ts';
 import type { Member } from './score.ts';

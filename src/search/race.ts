@@ -1,5 +1,5 @@
 // Successive halving (Karnin, Koren and Somekh 2013): the best of a noisy search are tried again, and each round
-// drops the worse half, so that luck does not pick the winner.
+// drops the worse half, so that luck does not pick the winner. `evolve` uses it where the method is not sure of its own.
 import { sameJson } from '../input/json.ts';
 import type { Ask } from './method.ts';
 import { different, distinct } from './niches.ts';

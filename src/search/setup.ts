@@ -49,7 +49,10 @@ export interface Setup<G> extends ResolvedProblem<G> {
   earlier?: Earlier<G>;
 }
 
-/** The key of one phase. A run that builds on earlier ones meets none of their seeds. */
+/**
+ * The key of one phase. Its name decides its seeds, so a new name gives other results. A run that builds on earlier ones
+ * meets none of their seeds.
+ */
 export const keyOf = (
   { settings, earlier }: { settings: Settings; earlier?: { digests: readonly string[] } },
   phase: string,

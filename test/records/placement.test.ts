@@ -32,6 +32,7 @@ for (const [sort, title] of Object.entries({
     it('stays with it when another is duplicated or it is edited', async () => {
       assert.deepEqual(await shownUnder([ONE, ONE, TWO]), ['one', '', 'two']);
       assert.deepEqual(await shownUnder([call('one', 3), TWO]), ['one', 'two']);
+      assert.deepEqual(await shownUnder([call('one', '3 +'), TWO]), ['one', 'two']);
     });
 
     it('goes under no other when it is deleted', async () => {

@@ -44,7 +44,7 @@ export interface HistoryRow {
    * 'model', the last two are how low and high the champion's true value may lie.
    */
   goals: ([number, number, number] | null)[];
-  /** For a duel: the champion's score against fixed opponents. */
+  /** For a duel: the champion's score against the reference opponents. */
   gauge?: Estimate;
   /** Where it has changed. */
   champion?: unknown;
@@ -82,7 +82,7 @@ export interface RunReport extends About {
   field?: Field;
   /** Only while it runs. */
   unconfirmed?: Unconfirmed;
-  /** Only while it runs, where it takes turns with hunts. */
+  /** Only while it runs, where a goal needs a hunt. */
   doing?: string;
   /** Absent while it runs. */
   result?: {

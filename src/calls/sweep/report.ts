@@ -32,7 +32,7 @@ export interface SweepPoint {
   at: unknown[];
   /** Its bands, which may follow its params. */
   goals: GoalInfo[];
-  /** Across seeds: the winners' `yardstick`, metrics, and value for each goal. */
+  /** Across seeds: the winners' value of the criterion, their metrics, and value for each goal. */
   standing: Estimate;
   metrics: Record<string, Estimate>;
   achieved: Estimate[];
@@ -53,7 +53,7 @@ export interface SweepReport extends About {
   settings: Settings;
   seeds: number;
   axes: { name: string; values: unknown[] }[];
-  /** What points are ranked by. */
+  /** The criterion that points are ranked by. */
   yardstick: { kind: 'goal' | 'score' | 'error' | 'miss'; better: 'higher' | 'lower' };
   /** Those that are finished. */
   points: SweepPoint[];

@@ -27,7 +27,7 @@ export function allowing<G>(
 const LOOKS = 40;
 const HALVINGS = 20;
 
-/** How far down and up a number may go, alone, before a rule levels it. This costs no trials. */
+/** How far down and up a number may go, alone, before a rule stops it. This costs no trials. */
 export function reachOf(factor: Factor, allows: (to: number) => boolean): [number, number] {
   return endsOf(factor).map((end) => {
     const span = offsetOf(factor, end);

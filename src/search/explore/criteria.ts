@@ -1,4 +1,5 @@
-// What a design's trials so far say: which niches it may belong to, and how likely a confirmation is to agree.
+// How `explore` rates a design by its trials so far: which niches it may belong to, how likely a confirmation is to
+// agree, how far it lies from a niche, and its objective. rounds.ts and offspring.ts choose by these.
 import normalCdf from '@stdlib/stats-base-dists-normal-cdf';
 import { valuesNeeded } from '../../estimates/estimate.ts';
 import { clamp, ln, square, sum } from '../../numeric/math.ts';

@@ -27,7 +27,7 @@ export function designOf<G>({ setup, state }: Pick<Round<G>, 'setup' | 'state'>,
   return { genome, tally: NO_TRIALS, uses: 0 };
 }
 
-/** Best first. With an objective, those that seem to belong to the niche go by their objective. */
+/** Best first. With an objective, those that seem to belong to the niche go by that. */
 export function parentsFor<G>({ setup, state, criteria }: Round<G>, niche: number, wanted: number): Design<G>[] {
   const nearest = highest(
     state.pool,

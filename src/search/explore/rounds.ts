@@ -37,7 +37,7 @@ export function candidatesByNiche<G>({ setup, state, criteria }: Round<G>, reach
   return candidates;
 }
 
-/** With an objective, its objective and so many standard `errors`. */
+/** Its chance of being confirmed; or with an objective, the value of that plus so many standard `errors`. */
 function ratingOf<G>({ setup, criteria }: Round<G>, { design, chance }: NicheCandidate<G>, errors: number): number {
   if (setup.objectives.length === 0) return chance;
   const { objective, error } = criteria.objectiveOf(design.tally);

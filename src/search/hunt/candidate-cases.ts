@@ -86,7 +86,7 @@ export function excessOf(edge: Edge, tally: Tally): { past: number; n: number } 
   return { past: (edge.side * (statisticOf(moments, edge.aim.of) - edge.at)) / edge.unit, n: moments.n };
 }
 
-/** A excess that it very likely reaches. */
+/** An excess that it very likely reaches. */
 export function surelyPast(edge: Edge, tally: Tally): number {
   const { past, n } = excessOf(edge, tally);
   return n === 0 ? -Infinity : past - 3 * Math.sqrt(edge.noiseVariance / n);

@@ -10,14 +10,14 @@ import { square } from '../../numeric/math.ts';
 
 export interface CaseModel {
   means: Float64Array;
-  /** The share of each feature's first variance that has been cleared. */
+  /** The share of each feature's prior variance that trials have removed. */
   known: Float64Array;
 }
 
 export interface Feature {
   slot: number;
   value: number;
-  /** Its share of the variance about a case. */
+  /** Its share of the prior variance of a case. */
   variance: number;
 }
 

@@ -1,4 +1,6 @@
-// The built-in GA step: who stays, and the children of the rest.
+// The built-in GA step: who stays, and the children of the rest. The GA and NSGA-II use it, unless the problem has `breed`.
+//
+// Source: elitism as in De Jong (1975).
 import { sizeOf, type Kind } from '../../genome/kind.ts';
 import { MutationSites } from '../../genome/mutation-sites.ts';
 import { sameJson } from '../../input/json.ts';
@@ -72,7 +74,7 @@ export function childrenOf<G>(
     const size = rng.chance(breeding.mutation) ? sizeOf(kind, genome) : 0;
     const mutates = size > 0;
     const varied = mutates ? maker.vary(genome, sites.aim(size), rng) : Object.freeze(genome);
-    // By value: a search that goes on from a checkpoint holds copies, and must decide as an unbroken one does.
+    // By value: a search that goes on from a snapshot holds copies, and must decide as an unbroken one does.
     const isSame = !(mutates && isLarge) && sameJson(varied, parent.genome);
     const admitted = isSame ? undefined : admit(setup, varied, rng);
     if (admitted === undefined && !isSame && ++refused < ATTEMPTS) return;

@@ -1,4 +1,6 @@
-// Ways to draw a parent from a generation that is sorted best first. Each gives an index.
+// Ways to draw a parent from a generation that is sorted best first. Each gives an index. The setting `selection` picks one.
+//
+// Source: Goldberg and Deb (1991) compare them.
 import { fraction } from '../../numeric/math.ts';
 import type { Rng } from '../../numeric/rng.ts';
 import type { Settings } from '../../problem/settings.ts';

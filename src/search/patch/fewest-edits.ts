@@ -1,9 +1,11 @@
 // Looks for the design of least cost under the model. It adds and tunes edits while that pays, and then takes some back
-// to see whether the others, or a new one, can do their work (iterated local search).
+// to see whether the others, or a new one, can do their work. Each round of a patch runs it; it costs no trials.
+//
+// Source: iterated local search (Lourenço, Martin and Stützle 2003).
 import type { Rng } from '../../numeric/rng.ts';
-import type { Draft } from './model/draft.ts';
 import type { Option } from './editables/editable.ts';
 import { editsIn, type Design, type Editables } from './editables/editables.ts';
+import type { Draft } from './model/draft.ts';
 
 export interface Choosing {
   /** How far a number may go from where it is, or from its shipped value, in features. */

@@ -40,7 +40,7 @@ export function climb<G>(
 
 /**
  * Two genomes on opposite sides of `centre`. They lie nearer than `radius` where a share would else be more than
- * `spread` latent values off, since trials that are nearly all won or all lost teach little.
+ * `spread` off on the latent scale, since trials that are nearly all won or all lost teach little.
  */
 export function probes<G>(
   proposing: Proposing<G>,

@@ -21,7 +21,7 @@ const OWN_SHARE = 0.15;
 /** How far a fresh start steps aside, early and late: if near ones had worked, it would not be needed late. */
 const FRESH_REACH = { early: 0.08, late: 0.35 };
 
-/** Whether it lies outside a band, by more than the model's doubt and a breakpoint could explain. */
+/** Whether it lies outside a band, by more than the model's variance and a breakpoint could explain. */
 export const isOffBands = <G>({ prediction: { responses } }: Proposing<G>, { posteriors }: Option<G>): boolean =>
   posteriors.some(({ latent, variance }, a) => {
     const { unit } = responses[a];

@@ -1,4 +1,5 @@
-// Three ways to rate a genome by a model's posteriors. Lower is better.
+// Three criteria, each of which rates a genome by the model's posteriors. Lower is better. choice.ts climbs them to pick
+// the champion and the genomes to try next.
 import { excess, type Posterior, type Response } from '../../../model/response.ts';
 import { ln, square, sum } from '../../../numeric/math.ts';
 import type { Prediction } from './prediction.ts';
@@ -6,7 +7,7 @@ import type { Prediction } from './prediction.ts';
 export type Criterion = (posteriors: readonly Posterior[]) => number;
 
 /**
- * What a gain of one latent value in an objective is worth, in squared units of a band. While the search climbs it may lean
+ * What one unit of an objective's latent value is worth, in squared units of a band. While the search climbs it may lean
  * on the bands' edges; at the end the bands come first.
  */
 const PRICE = { climbing: 1, ending: 0.2 };
@@ -46,11 +47,11 @@ export interface Outlook {
   trials: number;
   /** How much better than its estimate it may turn out, in standard errors. */
   optimism: number;
-  /** The share of the doubt that those trials would end which counts against it all the same. */
+  /** The share of the variance that those trials would remove which counts against it all the same. */
   caution: number;
 }
 
-/** The miss to hope for, once the genome has been tried further. */
+/** An optimistic bound on the miss, once the genome has been tried further. */
 export const missAfter =
   <G>(prediction: Prediction<G>, { trials, optimism, caution }: Outlook): Criterion =>
   (posteriors) =>

@@ -1,4 +1,4 @@
-// A model's posteriors about a genome in the goals' own units, for the history and the charts.
+// A model's posteriors at a genome in the goals' own units, for the history and the charts.
 import { sum } from '../../../numeric/math.ts';
 import { isBand } from '../../../problem/aims.ts';
 import type { Tally } from '../../../trials/tally.ts';
@@ -13,7 +13,7 @@ function rangeOf<G>({ scales }: Prediction<G>, { posteriors }: Option<G>, a: num
   return [-errors, errors].map((off) => scales[a].valueOf(latent + off * Math.sqrt(variance)));
 }
 
-/** Its score counts the model's doubt as a miss, and so rises as the search learns. */
+/** Its score counts the model's variance as a miss, and so rises as the search learns. */
 export function expectedMember<G>(
   { aims }: Setup<G>,
   prediction: Prediction<G>,

@@ -12,7 +12,7 @@ export interface Scale {
   isShare: boolean;
   latentOf(value: number): number;
   valueOf(latent: number): number;
-  /** The standard deviation of one trial, in latent values. */
+  /** The standard deviation of one trial, on the latent scale. */
   noise: number;
   /** The same in the statistic's own units, near this value. */
   noiseAt(value: number): number;

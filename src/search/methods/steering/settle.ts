@@ -45,7 +45,7 @@ export function noteVisit<G>(setup: Setup<G>, settling: Settling<G>, tried: read
   return current;
 }
 
-/** The expected squared miss. Early on, doubt counts for little, since later trials can still remove it. */
+/** The expected squared miss. Early on, variance counts for little, since later trials can still remove it. */
 function regret({ responses }: Model, posteriors: readonly Posterior[], caution: number): number {
   return sum(
     responses.map((response, a) => {

@@ -26,7 +26,7 @@ const LEAST_WORTH = 0.7;
 const FAVOUR = 2;
 /** The share of the search's trials that tell about its last design. */
 const TELLING = 0.6;
-/** The benefit of the doubt, in standard errors of the whole search. That is about two of one round. */
+/** The width of the optimistic bound, in standard errors of the whole search. That is about two of one round. */
 const BENEFIT = 7;
 /** The logistic curve with this slope is close to the normal one. */
 const BELL = 1.8;
