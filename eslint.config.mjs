@@ -3,7 +3,7 @@ import ts from 'typescript-eslint';
 import { noImportCircles } from './test/support/no-import-circles.mjs';
 
 const base = ['numeric', 'input', 'genome', 'problem', 'trials'];
-const core = [...base, 'estimates', 'model', 'search'];
+const core = [...base, 'model', 'estimates', 'search'];
 const library = [...core, 'runtime', 'host', 'calls', 'io'];
 const all = [...library, 'index', 'notebook', 'records', 'views', 'kernel', 'cluster', 'language', 'actions'];
 
@@ -14,8 +14,8 @@ const layers = {
   genome: { uses: ['numeric', 'input'], portable: true },
   problem: { uses: ['numeric', 'input', 'genome'], portable: true },
   trials: { uses: base, portable: true },
-  estimates: { uses: base, portable: true },
   model: { uses: ['numeric', 'genome'], portable: true },
+  estimates: { uses: [...base, 'model'], portable: true },
   search: { uses: core, portable: true },
   runtime: { uses: core, portable: true },
   host: { uses: base },

@@ -1,4 +1,5 @@
 // The one loop behind every call: take a job from its procedure, have the host play it, and give back the outcomes.
+// A resumed run takes the same loop, and the host answers its first jobs from the journal (kernel/journal.ts).
 import { host } from '../host/current-host.ts';
 import type { Call, Context } from '../host/host.ts';
 import type { Procedure } from '../trials/procedure.ts';

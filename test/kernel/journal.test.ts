@@ -127,7 +127,8 @@ describe('the journal', () => {
     // Each attempt gets this much further than the last, so that in the full tier every job is killed once.
     const stride = isAll ? 1 : Math.ceil(unbroken.jobs / 6);
     const store = memoryStore();
-    let [jobs, last] = [0, undefined];
+    let jobs = 0;
+    let last;
     do {
       last = await attempt(call, store, { ...options, mostJobs: stride });
       jobs += last.jobs;

@@ -9,7 +9,7 @@ import type { After, Settings } from '../../problem/settings.ts';
 import { exploreProcedure, openExplore } from '../../search/explore/procedure.ts';
 import { candidatesByNiche } from '../../search/explore/rounds.ts';
 import { edgesOf, exploreSetupOf, type ExploreSetup } from '../../search/explore/setup.ts';
-import { roundOf } from '../../search/explore/state.ts';
+import { presentRound } from '../../search/explore/state.ts';
 import { noteTried, pastTrialsOf, type Tried } from '../../trials/past-trials.ts';
 import { trialServer } from '../../trials/play.ts';
 import { tailAdvice } from '../advice/advice.ts';
@@ -44,7 +44,7 @@ async function fillBank<G>(
     designs: state.seen.size,
   });
   function liveReport(): ExploreReport {
-    const round = roundOf(setup, state);
+    const round = presentRound(setup, state);
     const pending = candidatesByNiche(round).map((own, niche) => {
       const ready = Math.min(round.open[niche], own.filter(({ isReady }) => isReady).length);
       return { pending: each - membersOf(niche).length - round.open[niche] + ready };
@@ -53,7 +53,7 @@ async function fillBank<G>(
   }
   await drive(exploreProcedure(setup, state), context, { planned: budget, report: liveReport });
 
-  const round = roundOf(setup, state);
+  const round = presentRound(setup, state);
   const shortfalls = shortfallsOf(round);
   const tails = tailWarnings(
     setup.judged,

@@ -16,9 +16,9 @@ import { tooManyFailures } from '../failures.ts';
 import { givenGenomes } from '../first-generation.ts';
 import { keyOf } from '../setup.ts';
 import { designOf } from './offspring.ts';
-import { candidatesByNiche, firstTrials, noteTrials, playsOf } from './rounds.ts';
+import { candidatesByNiche, firstTrials, noteTrials, planRound } from './rounds.ts';
 import type { ExploreSetup } from './setup.ts';
-import { roundOf, type ExploreState, type Play, type Round } from './state.ts';
+import { presentRound, type ExploreState, type Play, type Round } from './state.ts';
 import { varietyLimitsOf } from './variety.ts';
 
 /** The rules of variety give way after this share of the budget without a design to confirm. */
@@ -40,7 +40,7 @@ export function openExplore<G>(setup: ExploreSetup<G>): ExploreState<G> {
     limits: withAmbient(rng, () => varietyLimitsOf(setup, given, rng)),
     ...{ rounds: 0, pool: [], seen: new Set(), members: [], relaxation: 0 },
     // The first designs all need their trials at once, so none is ready for a while.
-    gainedAt: 2 * STALL * budget,
+    spentAtLastProgress: 2 * STALL * budget,
     isImproving: objectives.length > 0,
   };
 }
@@ -65,21 +65,22 @@ function givenPlays<G>(setup: ExploreSetup<G>, state: ExploreState<G>): Play<G>[
   return designs.length > 0 ? designs.map((design) => [design, trials]) : undefined;
 }
 
-/** Empty once the bank is full, or nothing is left to play under the loosest rules. */
+/** Empty once the bank is full, or even the loosest rules leave nothing to play, as when the budget is spent. */
 function nextPlays<G>(setup: ExploreSetup<G>, state: ExploreState<G>): Play<G>[] {
   const [{ niches, each, budget }, { spent }] = [setup, state.ledger];
-  if (state.isImproving && isTimeToConfirm(roundOf(setup, state))) state.isImproving = false;
-  if (state.isImproving) state.gainedAt = spent;
-  let isStalled = spent - state.gainedAt > STALL * budget;
+  if (state.isImproving && isTimeToConfirm(presentRound(setup, state))) state.isImproving = false;
+  if (state.isImproving) state.spentAtLastProgress = spent;
+  let mustRelax = spent - state.spentAtLastProgress > STALL * budget;
   while (state.members.length < niches * each) {
-    if (isStalled) [state.relaxation, state.gainedAt] = [Math.min(MOST_RELAXATION, state.relaxation + 1), spent];
-    const [round, members] = [roundOf(setup, state), state.members.length];
-    const plays = withAmbient(round.rng, () => playsOf(round));
+    if (mustRelax)
+      [state.relaxation, state.spentAtLastProgress] = [Math.min(MOST_RELAXATION, state.relaxation + 1), spent];
+    const [round, members] = [presentRound(setup, state), state.members.length];
+    const plays = withAmbient(round.rng, () => planRound(round));
     state.rounds++;
     if (plays.length > 0) return plays;
-    // Without noise, a round may add members and play nothing.
-    isStalled = !state.isImproving && state.members.length === members;
-    if (isStalled && state.relaxation === MOST_RELAXATION) break;
+    // A round with nothing to play is a stall too, unless it added members, as it can without noise.
+    mustRelax = !state.isImproving && state.members.length === members;
+    if (mustRelax && state.relaxation === MOST_RELAXATION) break;
     state.isImproving = false;
   }
   return [];
@@ -99,7 +100,7 @@ function* playRound<G>(setup: ExploreSetup<G>, state: ExploreState<G>, plays: re
   const batch = batchOfShares({ key, generation: state.rounds, genomes }, shares);
   const tried = yield* play(setup, state.ledger, batch, setup.settings);
   requireAxes(setup, state.ledger, false);
-  const round = roundOf(setup, state);
+  const round = presentRound(setup, state);
   plays.forEach(([design], i) => {
     if (design.tally.trials === 0) state.pool.push(design);
     noteTrials(round, design, tried[i].tally);

@@ -1,5 +1,5 @@
 // One round of an `explore`. Designs that look right are confirmed, once, on fresh trials whose number is fixed before the
-// first. Those that may belong to a niche with an open place get twice the trials, and new ones join where those are too
+// first. Those that may belong to a niche with an open place get more trials, and new ones are bred where those are too
 // few. Every trial serves whichever niche its design falls in.
 //
 // Source: adaptive sampling for MAP-Elites under noise (Justesen and others 2019; Flageat and Cully 2023).
@@ -13,6 +13,7 @@ import { binOf, nicheOf, type ExploreSetup } from './setup.ts';
 import type { Design, Play, Round } from './state.ts';
 import { varietyCheckOf } from './variety.ts';
 
+/** A design of the pool, with how it stands for one niche. It `isReady` once it has had trials enough to be confirmed. */
 type NicheCandidate<G> = Candidacy & { design: Design<G> };
 
 const CONFIRM_SLICES = 4;
@@ -22,16 +23,51 @@ const POOL = 400;
 /** A second look goes to a design with up to so many times the usual chi-square. */
 const SECOND_LOOK = 4;
 
-/** For each case. A spread or a percentile says little with fewer than 16 values. */
+/** A design's trials double up to so many, and from there grow by half. */
+const DOUBLING_TRIALS = 64;
+/** In standard errors of the objective: a design is played on while its upper bound passes the last leader's lower one. */
+const BOUNDS = { upper: 1.3, lower: -0.5 };
+/** New designs take about this many rounds to spend the whole budget, within limits on their number in one. */
+const OFFSPRING = { rounds: 300, fewest: 8, most: 256, forEachPlace: 8 };
+
+/** The plays of a round, as they are chosen. */
+interface RoundPlan<G> {
+  plays: Map<Design<G>, number>;
+  /** What is left of the budget. Nothing is planned beyond it, which is how the budget ends an `explore`. */
+  left: number;
+}
+
+/**
+ * Chooses a round's plays. On the way it begins confirmations, which without noise are over at once, and prunes the pool.
+ * Empty where the budget or the present rules of variety leave nothing to play.
+ */
+export function planRound<G>(round: Round<G>): Play<G>[] {
+  const { open } = round;
+  const candidates = candidatesByNiche(round);
+  const left = beginConfirmations(round, candidates);
+  // No design is worth screening unless it could still be confirmed.
+  const sizes = candidates.flatMap((own, niche) => (open[niche] > 0 ? own.map(({ confirm }) => confirm) : []));
+  const plan = { plays: confirmingPlays(round), left: left - sizes.reduce((a, b) => Math.min(a, b), sizes[0] ?? 0) };
+
+  const screens = candidates.map((own, niche) =>
+    open[niche] > 0 ? screened(round, own, niche) : { designs: [], lack: 0 },
+  );
+  for (const design of inTurns(screens.map(({ designs }) => designs))) playAgain(round, plan, design);
+  playOffspring(round, plan, screens);
+  prune(round, [...plan.plays.keys()], candidates);
+  return [...plan.plays];
+}
+
+/** The trials that a new design gets in each case. A spread or a percentile says little with fewer than 16 values. */
 export const firstTrials = <G>({ deterministic, aims, cases }: ExploreSetup<G>): number =>
   deterministic ? 1 : Math.ceil((aims.every(({ of }) => of === 'mean') ? 4 : 16) / cases.length);
 
-/** By niche. */
-export function candidatesByNiche<G>({ setup, state, criteria }: Round<G>, reach = 1): NicheCandidate<G>[][] {
+/** For each niche, the designs that may belong to it and have had no confirmation. */
+export function candidatesByNiche<G>({ setup, state, criteria }: Round<G>): NicheCandidate<G>[][] {
   const candidates = Array.from({ length: setup.niches }, (): NicheCandidate<G>[] => []);
   for (const design of state.pool) {
     if (design.isDone || design.fresh) continue;
-    for (const candidacy of criteria.candidaciesOf(design.tally, reach))
+    for (const candidacy of criteria.candidaciesOf(design.tally))
       candidates[candidacy.niche].push({ ...candidacy, design });
   }
   return candidates;
@@ -59,7 +95,7 @@ function leadersOf<G>(round: Round<G>, candidates: readonly NicheCandidate<G>[],
   return leaders;
 }
 
-/** It joins the niche of its fresh means, if its bands are met and there is a place for it. */
+/** A design whose confirmation is over joins the niche of its fresh means, if its bands are met and there is a place for it. */
 function offerToBank<G>(round: Round<G>, design: Design<G>, fresh: Tally): void {
   const { setup, state } = round;
   const { axes, judged, each } = setup;
@@ -67,12 +103,14 @@ function offerToBank<G>(round: Round<G>, design: Design<G>, fresh: Tally): void 
   Object.assign(design, { fresh: undefined, isDone: true });
   const candidate = candidateOf(judged, state.ledger.metrics, genome, fresh);
   const bins = axes.map((axis) => binOf(axis, valueOf(fresh, axis.bins[0])));
+  // It is a candidate for no niche if too many of those trials failed, or a goal's metric never came.
   const isSound = round.criteria.candidaciesOf(fresh, Infinity).length > 0;
   if (bins.includes(-1) || !isSound || (candidate.verdict !== 'met' && candidate.verdict !== 'none')) return;
   const niche = nicheOf(axes, bins);
   const others = state.members.filter((member) => member.niche === niche);
   const variety = varietyCheckOf(setup, state.limits, state.relaxation);
   for (const other of others) variety.add({ genome: other.candidate.genome, niche });
+  // Its trials are spent by now, so it need differ only from the members of its own niche.
   if (others.length >= each || !variety.isApart({ genome, niche })) return;
   state.members.push({ niche, candidate, tally: fresh });
 }
@@ -89,7 +127,7 @@ export function noteTrials<G>(round: Round<G>, design: Design<G>, more: Tally): 
     Object.assign(design, { fresh: undefined, isDone: true });
 }
 
-/** Gives the trials that are left once every confirmation has had all of its own. */
+/** Takes each niche's leaders into confirmation. Returns the budget that is left once all confirmations have had theirs. */
 function beginConfirmations<G>(round: Round<G>, candidates: readonly NicheCandidate<G>[][]): number {
   const { setup, state, variety, open } = round;
   let left =
@@ -104,28 +142,31 @@ function beginConfirmations<G>(round: Round<G>, candidates: readonly NicheCandid
     variety.add(placed);
     open[niche]--;
     left -= size;
-    state.gainedAt = state.ledger.spent;
+    state.spentAtLastProgress = state.ledger.spent;
     if (setup.deterministic) offerToBank(round, design, design.tally);
     else design.fresh = { niche, size, tally: NO_TRIALS };
   }
   return left;
 }
 
-/** Those of a niche that are worth more trials, and how many places they are unlikely to fill. */
-function screened<G>(
-  round: Round<G>,
-  candidates: readonly NicheCandidate<G>[],
-  niche: number,
-): { designs: Design<G>[]; lack: number } {
+interface Screened<G> {
+  /** Those of a niche's candidates that are worth more trials. */
+  designs: Design<G>[];
+  /** How many of its places they are unlikely to fill. */
+  lack: number;
+}
+
+function screened<G>(round: Round<G>, candidates: readonly NicheCandidate<G>[], niche: number): Screened<G> {
   const { state, variety, open } = round;
   const leaders = state.isImproving ? leadersOf(round, candidates, niche) : [];
-  const bar = leaders.length > 0 && leaders.length === open[niche] ? ratingOf(round, leaders.at(-1)!, -0.5) : -Infinity;
+  const bar =
+    leaders.length > 0 && leaders.length === open[niche] ? ratingOf(round, leaders.at(-1)!, BOUNDS.lower) : -Infinity;
   const isUnsure = ({ design, isReady, confirm }: NicheCandidate<G>): boolean =>
     design.isEarlier ||
     (!design.fresh &&
       design.tally.trials < confirm &&
       (!isReady || (state.isImproving && round.criteria.objectiveOf(design.tally).error > 0)));
-  const rivals = candidates.filter((one) => isUnsure(one) && ratingOf(round, one, 1.3) > bar);
+  const rivals = candidates.filter((one) => isUnsure(one) && ratingOf(round, one, BOUNDS.upper) > bar);
   const designs: Design<G>[] = [];
   let lack = state.isImproving ? open[niche] + 1 : open[niche];
   for (const { design, chance } of highest(rivals, Infinity, (one) => ratingOf(round, one, 0))) {
@@ -135,6 +176,54 @@ function screened<G>(
     lack -= chance;
   }
   return { designs, lack: state.isImproving ? open[niche] : Math.max(0, lack) };
+}
+
+/** The next slice of each confirmation that is under way. */
+function confirmingPlays<G>({ setup: { cases }, state }: Round<G>): Map<Design<G>, number> {
+  const plays = new Map<Design<G>, number>();
+  for (const design of state.pool) {
+    if (!design.fresh) continue;
+    const { size, tally } = design.fresh;
+    plays.set(design, Math.min(Math.ceil(size / cases.length / CONFIRM_SLICES), (size - tally.trials) / cases.length));
+  }
+  return plays;
+}
+
+function addPlay<G>({ setup: { cases } }: Round<G>, plan: RoundPlan<G>, design: Design<G>, trials: number): void {
+  if (plan.plays.has(design) || design.isDone || trials * cases.length > plan.left) return;
+  plan.plays.set(design, trials);
+  plan.left -= trials * cases.length;
+}
+
+function playAgain<G>(round: Round<G>, plan: RoundPlan<G>, design: Design<G>): void {
+  const { trials } = design.tally;
+  addPlay(round, plan, design, Math.ceil(trials / round.setup.cases.length / (trials < DOUBLING_TRIALS ? 1 : 2)));
+}
+
+/** For a few of the niches that lack candidates, it breeds new designs from those of the pool that came nearest. */
+function playOffspring<G>(round: Round<G>, plan: RoundPlan<G>, screens: readonly Screened<G>[]): void {
+  const { setup, criteria, variety, rng } = round;
+  const [first, cases] = [firstTrials(setup), setup.cases.length];
+  const targets = rng.shuffle([...screens.keys()].filter((niche) => screens[niche].lack > 0)).slice(0, TARGETS);
+  const most = clamp(setup.budget / (first * cases) / OFFSPRING.rounds, OFFSPRING.fewest, OFFSPRING.most);
+  const wanted = Math.min(most, OFFSPRING.forEachPlace * sum(screens.map(({ lack }) => Math.ceil(lack))));
+  for (const niche of targets) {
+    const parents = parentsFor(round, niche, Math.min(10 + 2 * setup.each, 100));
+    const children = Math.min(Math.ceil(wanted / targets.length), Math.floor(plan.left / first / cases));
+    for (const design of offspringFor(round, niche, parents, children)) addPlay(round, plan, design, first);
+    if (setup.deterministic || screens[niche].designs.length > 0) continue;
+
+    // Bad luck may have put a design out, and good luck may have made it a parent.
+    const uncertain = parents.find(
+      ({ tally, isDone, genome }) =>
+        !isDone &&
+        criteria
+          .candidaciesOf(tally, SECOND_LOOK)
+          .some((one) => one.niche === niche && tally.trials < one.confirm && !one.isReady) &&
+        variety.admits({ genome, niche }),
+    );
+    if (uncertain) playAgain(round, plan, uncertain);
+  }
 }
 
 /** Keeps those in play, and for each open niche its best parents. */
@@ -152,60 +241,4 @@ function prune<G>(round: Round<G>, playing: readonly Design<G>[], candidates: re
     ...highest(candidates[niche], share, (one) => ratingOf(round, one, -1)).map(({ design }) => design),
   ]);
   state.pool = [...new Set([...playing.filter(({ tally }) => tally.trials > 0), ...kept])];
-}
-
-/** Empty where there is nothing to play, under the present rules of variety. */
-export function playsOf<G>(round: Round<G>): Play<G>[] {
-  const { setup, state, criteria, open, rng } = round;
-  const { cases, deterministic, budget } = setup;
-  const candidates = candidatesByNiche(round);
-  let left = beginConfirmations(round, candidates);
-  const plays = new Map<Design<G>, number>();
-  for (const design of state.pool) {
-    const { size = 0, tally = NO_TRIALS } = design.fresh ?? {};
-    if (size > 0)
-      plays.set(
-        design,
-        Math.min(Math.ceil(size / cases.length / CONFIRM_SLICES), (size - tally.trials) / cases.length),
-      );
-  }
-
-  // No design is worth screening unless it could still be confirmed.
-  const sizes = candidates.flatMap((own, niche) => (open[niche] > 0 ? own.map(({ confirm }) => confirm) : []));
-  left -= sizes.reduce((least, size) => Math.min(least, size), sizes[0] ?? 0);
-  function play(design: Design<G>, trials: number): void {
-    if (plays.has(design) || design.isDone || trials * cases.length > left) return;
-    plays.set(design, trials);
-    left -= trials * cases.length;
-  }
-  const again = (design: Design<G>): void =>
-    play(design, Math.ceil(design.tally.trials / cases.length / (design.tally.trials < 64 ? 1 : 2)));
-  const screens = candidates.map((own, niche) =>
-    open[niche] > 0 ? screened(round, own, niche) : { designs: [], lack: 0 },
-  );
-  inTurns(screens.map(({ designs }) => designs)).forEach(again);
-
-  const first = firstTrials(setup);
-  const lacking = [...screens.keys()].filter((niche) => screens[niche].lack > 0);
-  const targets = rng.shuffle(lacking).slice(0, TARGETS);
-  const most = clamp(budget / (first * cases.length) / 300, 8, 256);
-  const wanted = Math.min(most, 8 * sum(screens.map(({ lack }) => Math.ceil(lack))));
-  for (const niche of targets) {
-    const parents = parentsFor(round, niche, Math.min(10 + 2 * setup.each, 100));
-    const affordable = Math.floor(left / first / cases.length);
-    for (const design of offspringFor(round, niche, parents, Math.min(Math.ceil(wanted / targets.length), affordable)))
-      play(design, first);
-    if (deterministic) continue;
-    // Bad luck may have put a design out, and good luck may have made it a parent.
-    const isOpen = ({ tally, isDone, genome }: Design<G>): boolean =>
-      !isDone &&
-      criteria
-        .candidaciesOf(tally, SECOND_LOOK)
-        .some((one) => one.niche === niche && tally.trials < one.confirm && !one.isReady) &&
-      round.variety.admits({ genome, niche });
-    const uncertain = screens[niche].designs.length === 0 && parents.find(isOpen);
-    if (uncertain) again(uncertain);
-  }
-  prune(round, [...plays.keys()], candidates);
-  return [...plays];
 }

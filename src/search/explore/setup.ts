@@ -36,8 +36,9 @@ const MOST_AXES = 3;
 const MOST_NICHES = 1000;
 const MOST_MEMBERS = 2000;
 const USUAL_BUDGET = { least: 20_000, most: 2_000_000 };
-/** For each member: so many times the trials at which an interval just fits its band, and no fewer than for a number. */
+/** The default budget gives each place so many times the trials at which a share's interval just fits its band. */
 const USUAL_FITS = 24;
+/** And at least so many, since a number's noise is not known beforehand. */
 const USUAL_FOR_NUMBERS = 2000;
 
 function edgesIn(metric: string, edges: unknown): number[] {

@@ -1,4 +1,5 @@
-// The state of an `explore`, and what each of its rounds works with.
+// The state of an `explore`, and what each of its rounds works with. Each niche of the bank has `each` places. A design
+// is a genome that has been tried; it waits in the pool, and becomes a member by winning a place.
 import type { AnyCandidate } from '../../estimates/candidate.ts';
 import { subkey } from '../../numeric/keys.ts';
 import { createRng, type Rng } from '../../numeric/rng.ts';
@@ -34,12 +35,13 @@ export interface ExploreState<G> {
   /** Keys of every design so far. */
   seen: Set<number>;
   members: { niche: number; candidate: AnyCandidate<G>; tally: Tally }[];
-  /** How far the rules of variety have given way, and the trials spent when they last did or a confirmation began. */
+  /** How many times the rules of variety, which keep members unlike each other, have been relaxed. */
   relaxation: number;
-  gainedAt: number;
+  /** The trials that had been spent when a confirmation last began, or the rules were last relaxed. */
+  spentAtLastProgress: number;
   /** With an objective, nothing is confirmed until the search for the best is over. */
   isImproving: boolean;
-  /** They remember their answers, and so hold for as long as the same metrics are shares. */
+  /** The criteria remember their ratings. They are made anew if a metric of true and false turns out to be a number. */
   criteria?: { shares: string; own: Criteria };
 }
 
@@ -47,9 +49,9 @@ export interface Round<G> {
   setup: ExploreSetup<G>;
   state: ExploreState<G>;
   criteria: Criteria;
-  /** The members, and the designs that are being confirmed. */
+  /** Says whether a genome differs enough from the members, and from the designs that are being confirmed. */
   variety: VarietyCheck<G>;
-  /** By niche, the places that neither holds. */
+  /** For each niche, its places that no member holds and no confirmation is for. */
   open: number[];
   rng: Rng;
 }
@@ -57,7 +59,7 @@ export interface Round<G> {
 /** So many trials for a design, in each case. */
 export type Play<G> = [design: Design<G>, trials: number];
 
-export function roundOf<G>(setup: ExploreSetup<G>, state: ExploreState<G>): Round<G> {
+export function presentRound<G>(setup: ExploreSetup<G>, state: ExploreState<G>): Round<G> {
   const { metrics } = state.ledger;
   const shares = metrics.map(({ numeric }) => numeric).join();
   if (state.criteria?.shares !== shares) state.criteria = { shares, own: criteriaOf(setup, metrics) };

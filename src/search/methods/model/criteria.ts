@@ -1,5 +1,5 @@
 // Three criteria, each of which rates a genome by the model's posteriors. Lower is better. choice.ts climbs them to pick
-// the champion and the genomes to try next.
+// the champion and the genomes to try next, and round.ts to pick its scouts.
 import { excess, type Posterior, type Response } from '../../../model/response.ts';
 import { ln, square, sum } from '../../../numeric/math.ts';
 import type { Prediction } from './prediction.ts';
