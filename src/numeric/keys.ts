@@ -23,15 +23,22 @@ const halves = new Int32Array(number.buffer);
 
 const mixed = (hash: number, part: number): number => Math.imul(hash ^ part ^ (hash >>> 15), 0x9e3779b1);
 
+/** Apart from `hashOf`, so that V8 can inline it in the loop over an array. */
+function hashOfLeaf(value: unknown): number {
+  if (typeof value === 'number') return ((number[0] = value), mixed(mixed(0, halves[1]), halves[0]));
+  return typeof value === 'string' ? textKey(value) : value ? 1 : 2;
+}
+
 /** Equal JSON has an equal hash, whatever the order of its keys. */
 export function hashOf(value: unknown): number {
-  if (typeof value === 'number') return ((number[0] = value), mixed(mixed(0, halves[1]), halves[0]));
-  if (typeof value === 'string') return textKey(value);
-  if (typeof value !== 'object' || value === null) return value ? 1 : 2;
+  if (typeof value !== 'object' || value === null) return hashOfLeaf(value);
   let hash = 0;
   if (Array.isArray(value)) {
     const items: unknown[] = [...value];
-    for (let i = 0; i < items.length; i++) hash = mixed(hash, hashOf(items[i]));
+    for (let i = 0; i < items.length; i++) {
+      const item = items[i];
+      hash = mixed(hash, typeof item === 'object' ? hashOf(item) : hashOfLeaf(item));
+    }
   } else for (const [key, field] of Object.entries(value)) hash = (hash + mixed(textKey(key), hashOf(field))) | 0;
   return hash;
 }
