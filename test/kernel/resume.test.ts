@@ -43,6 +43,8 @@ const exact = problem({ genome, deterministic: true, goal: { a: maximize(), b: m
     Front: "await evolve(exact, { budget: 600, algorithm: 'nsga2', population: 20 });",
     Measure: 'await measure(noisy, [[1, 0.5, 0, 0]], { trials: 1000 });',
     Check: "await check(noisy, [1, 0.5, 0, 0], { budget: 180, unsure: 'pass' });",
+    Explore:
+      "import { explore } from 'ga-run';\nawait explore(noisy, { budget: 1200, across: { fitness: [0.1, 0.4, 0.7] } });",
     Sweep: "await sweep(noisy, { budget: 100, seeds: 6, over: { algorithm: ['ga', 'random'] } });",
   });
   let expected;
