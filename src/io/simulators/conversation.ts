@@ -19,9 +19,7 @@ export class Conversation {
   }
 
   hear(reply: string): void {
-    // An error that the engine printed before it says more, and comes by another pipe in the same turn of the event loop.
-    if (/^\s*error:/.test(reply))
-      return void setImmediate(() => this.program.report(reply.replace('error:', '').trim().slice(0, 2000)));
+    if (/^\s*error:/.test(reply)) return this.program.report(reply.replace('error:', '').trim().slice(0, 2000));
     if (reply.length > MOST_REPLY) this.fail(TOO_LONG);
     else if (this.waiting) this.waiting.resolve(reply);
     else this.fail('answered more than once for one input');

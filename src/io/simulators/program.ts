@@ -87,7 +87,7 @@ export class Program {
   output = '';
   /** It has finished starting up. */
   hasStarted = false;
-  private reported?: SimulatorFailure;
+  private reported?: { rank: number; failure: SimulatorFailure };
   private onReport?: (failure: SimulatorFailure) => void;
   private readonly owned: OwnedProgram;
 
@@ -126,10 +126,15 @@ export class Program {
     host().unwatched(() => release([this.owned]));
   }
 
-  /** The game's own error fails the trial that is under way, or else the next. */
+  /**
+   * The game's own error fails the trial that is under way, or else the next. Its bridge and its engine may both report
+   * one, by two pipes that are read in any order. The bridge's counts, unless it says only that there was no result.
+   */
   report(detail: string, place = ''): void {
-    this.reported ??= new SimulatorFailure(`reported an error${place}`, this.output, { detail });
-    this.onReport?.(this.reported);
+    const rank = place ? 1 : detail === 'play returned nothing' ? 0 : 2;
+    if (!this.reported || rank > this.reported.rank)
+      this.reported = { rank, failure: new SimulatorFailure(`reported an error${place}`, this.output, { detail }) };
+    this.onReport?.(this.reported.failure);
   }
 
   /** A late process is ended, so that its answer is never taken for the next trial's. */
@@ -143,14 +148,15 @@ export class Program {
       this.onReport = reject;
     });
     try {
-      if (this.reported) this.onReport!(this.reported);
+      if (this.reported) this.onReport!(this.reported.failure);
       const reply = await Promise.race([answer, late]);
       // What it printed before its answer comes by another pipe, which is read in the same turn of the event loop.
       await Promise.race([nextTurn(), late]);
       return reply;
     } catch (error) {
       this.kill();
-      throw this.reported ?? error;
+      if (this.reported) await nextTurn();
+      throw this.reported?.failure ?? error;
     } finally {
       clearTimeout(timer);
     }
