@@ -24,7 +24,10 @@ export const changesIn = <G>({ editables }: PatchSetup<G>, design: Design): Omit
     now: design[at].value,
   }));
 
-/** How far each band lies outside, in its own standard errors. Without noise, a design that was played is taken as it played. */
+/**
+ * How far each band lies outside, in its own standard errors. Without noise, a design that was played is taken as it
+ * played.
+ */
 function gapsAt<G>(setup: PatchSetup<G>, { evidence, fit }: PatchState<G>, draft: Draft, design: Design): number[] {
   const keyOf = keysOf(design);
   return latentsAt(draft, design).map((latent, band) => {

@@ -95,7 +95,10 @@ function leadersOf<G>(round: Round<G>, candidates: readonly NicheCandidate<G>[],
   return leaders;
 }
 
-/** A design whose confirmation is over joins the niche of its fresh means, if its bands are met and there is a place for it. */
+/**
+ * A design whose confirmation is over joins the niche of its fresh means, if its bands are met and there is a place for
+ * it.
+ */
 function offerToBank<G>(round: Round<G>, design: Design<G>, fresh: Tally): void {
   const { setup, state } = round;
   const { axes, judged, each } = setup;

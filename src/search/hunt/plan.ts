@@ -15,7 +15,10 @@ export interface HuntPlan {
 }
 
 export const SMALLEST_HUNT = 200;
-/** A rare exploit takes tens of thousands of trials to find, whatever the budget. Telling near equals apart gains from all beyond. */
+/**
+ * A rare exploit takes tens of thousands of trials to find, whatever the budget. Telling near equals apart gains from
+ * all beyond.
+ */
 const SCREENING = { most: 0.84, trials: 28_000, share: 0.35 };
 /** Of the trials that the screening leaves. */
 export const HUNT_CONFIRM_SHARE = 0.6;

@@ -38,7 +38,10 @@ export interface HuntContext {
 /** So many trials for a candidate case. */
 export type Play = [candidate: CandidateCase, trials: number];
 
-/** The test is at its best for a case this far past the edge, in standard deviations of one trial: 20 points of a win ratio. */
+/**
+ * The test is at its best for a case this far past the edge, in standard deviations of one trial: 20 points of a win
+ * ratio.
+ */
 const EXPLOIT = 0.4;
 /** How far a case's sum may fall behind the bar, in the same. */
 const PATIENCE = 0.3;
