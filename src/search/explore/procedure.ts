@@ -81,6 +81,7 @@ function nextPlays<G>(setup: ExploreSetup<G>, state: ExploreState<G>): Play<G>[]
     // A round with nothing to play is a stall too, unless it added members, as it can without noise.
     mustRelax = !state.isImproving && state.members.length === members;
     if (mustRelax && state.relaxation === MOST_RELAXATION) break;
+    // With nothing left to improve, confirming begins.
     state.isImproving = false;
   }
   return [];

@@ -13,7 +13,10 @@ import { binOf, nicheOf, type ExploreSetup } from './setup.ts';
 import type { Design, Play, Round } from './state.ts';
 import { varietyCheckOf } from './variety.ts';
 
-/** A design of the pool, with how it stands for one niche. It `isReady` once it has had trials enough to be confirmed. */
+/**
+ * A design of the pool, with how it stands for one niche: the trials that would `confirm` it, and its `chance` of passing
+ * those. It `isReady` once it seems to lie inside, and has had trials enough for a confirmation to be worth playing.
+ */
 type NicheCandidate<G> = Candidacy & { design: Design<G> };
 
 const CONFIRM_SLICES = 4;
@@ -130,7 +133,7 @@ export function noteTrials<G>(round: Round<G>, design: Design<G>, more: Tally): 
     Object.assign(design, { fresh: undefined, isDone: true });
 }
 
-/** Takes each niche's leaders into confirmation. Returns the budget that is left once all confirmations have had theirs. */
+/** Confirms each niche's leaders, who so take their places in `open` and `variety`. Returns the budget left after that. */
 function beginConfirmations<G>(round: Round<G>, candidates: readonly NicheCandidate<G>[][]): number {
   const { setup, state, variety, open } = round;
   let left =
@@ -171,6 +174,7 @@ function screened<G>(round: Round<G>, candidates: readonly NicheCandidate<G>[], 
       (!isReady || (state.isImproving && round.criteria.objectiveOf(design.tally).error > 0)));
   const rivals = candidates.filter((one) => isUnsure(one) && ratingOf(round, one, BOUNDS.upper) > bar);
   const designs: Design<G>[] = [];
+  // Each design fills a place with its chance. While improving, one more is played than the places need.
   let lack = state.isImproving ? open[niche] + 1 : open[niche];
   for (const { design, chance } of highest(rivals, Infinity, (one) => ratingOf(round, one, 0))) {
     if (lack <= 0) break;

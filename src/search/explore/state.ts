@@ -42,7 +42,7 @@ export interface ExploreState<G> {
   /** With an objective, nothing is confirmed until the search for the best is over. */
   isImproving: boolean;
   /** The criteria remember their ratings. They are made anew if a metric of true and false turns out to be a number. */
-  criteria?: { shares: string; own: Criteria };
+  criteria?: { numeric: string; own: Criteria };
 }
 
 export interface Round<G> {
@@ -61,8 +61,8 @@ export type Play<G> = [design: Design<G>, trials: number];
 
 export function presentRound<G>(setup: ExploreSetup<G>, state: ExploreState<G>): Round<G> {
   const { metrics } = state.ledger;
-  const shares = metrics.map(({ numeric }) => numeric).join();
-  if (state.criteria?.shares !== shares) state.criteria = { shares, own: criteriaOf(setup, metrics) };
+  const numeric = metrics.map((metric) => metric.numeric).join();
+  if (state.criteria?.numeric !== numeric) state.criteria = { numeric, own: criteriaOf(setup, metrics) };
   const variety = varietyCheckOf(setup, state.limits, state.relaxation);
   const open = new Array<number>(setup.niches).fill(setup.each);
   const members = state.members.map(({ niche, candidate: { genome } }) => ({ genome, niche }));
