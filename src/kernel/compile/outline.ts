@@ -67,11 +67,10 @@ interface Parsed {
   tree: Tree;
 }
 
-function read({
-  code,
-  map,
-  tree,
-}: Parsed): Pick<Outline, 'imports' | 'loadsOthers' | 'declared' | 'used' | 'callees'> & {
+function read({ code, map, tree }: Parsed): Pick<
+  Outline,
+  'imports' | 'loadsOthers' | 'declared' | 'used' | 'callees'
+> & {
   loose: string;
   isOwnSweep: boolean;
 } {
