@@ -26,19 +26,20 @@ const mixed = (hash: number, part: number): number => Math.imul(hash ^ part ^ (h
 /** Apart from `hashOf`, so that V8 can inline it in the loop over an array. */
 function hashOfLeaf(value: unknown): number {
   if (typeof value === 'number') return ((number[0] = value), mixed(mixed(0, halves[1]), halves[0]));
-  return typeof value === 'string' ? textKey(value) : value ? 1 : 2;
+  return typeof value === 'string' ? textKey(value) : value === null ? 3 : value ? 1 : 2;
 }
 
-/** Equal JSON has an equal hash, whatever the order of its keys. */
+/** Equal JSON has an equal hash, whatever the order of its keys. The journal takes an equal hash for equal JSON. */
 export function hashOf(value: unknown): number {
   if (typeof value !== 'object' || value === null) return hashOfLeaf(value);
   let hash = 0;
   if (Array.isArray(value)) {
     const items: unknown[] = [...value];
+    hash = items.length;
     for (let i = 0; i < items.length; i++) {
       const item = items[i];
       hash = mixed(hash, typeof item === 'object' ? hashOf(item) : hashOfLeaf(item));
     }
-  } else for (const [key, field] of Object.entries(value)) hash = (hash + mixed(textKey(key), hashOf(field))) | 0;
+  } else for (const [key, field] of Object.entries(value)) hash = (hash + subkey(textKey(key), hashOf(field))) | 0;
   return hash;
 }

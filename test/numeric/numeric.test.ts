@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { createRng, stats } from 'ga-run';
 import { portableMath } from '../../src/kernel/thread/portable-math.ts';
 import { percentileInterval, sdInterval } from '../../src/numeric/intervals.ts';
+import { hashOf } from '../../src/numeric/keys.ts';
 import { near } from '../support/numbers.ts';
 
 const times = (n, make) => Array.from({ length: n }, (_, i) => make(i));
@@ -30,6 +31,24 @@ describe('random streams', () => {
     assert.throws(() => createRng(1).pick([]), /empty/);
     assert.throws(() => createRng(1).chance(NaN), /NaN/);
   });
+});
+
+describe('the hash of JSON', () => {
+  it('tells apart genomes that hold the same few values in other places', () => {
+    for (const values of [
+      [true, false],
+      [0, 1],
+      [null, false],
+      ['a', 'b'],
+    ]) {
+      const rows = times(1024, (bits) => times(10, (i) => values[(bits >> i) & 1]));
+      const objects = rows.map((row) => Object.fromEntries(row.map((value, i) => [`trait${i}`, value])));
+      for (const genomes of [rows, objects]) assert.equal(new Set(genomes.map(hashOf)).size, 1024, `${values}`);
+    }
+    assert.equal(new Set(times(5, (length) => hashOf(times(length, () => 0)))).size, 5);
+  });
+
+  it('takes no notice of the order of keys', () => assert.equal(hashOf({ a: 1, b: [2] }), hashOf({ b: [2], a: 1 })));
 });
 
 describe('statistics', () => {
