@@ -54,6 +54,10 @@ describe('a notebook in trouble', () => {
       { One: 'const a = 1;\n\nconst b = /(/;' },
       /^Invalid regular expression: \/\(\/: Unterminated group\n +at cell 2 "One", line 3 /,
     ],
+    'code that is too deep to read': [
+      { One: `let x = 1;\nconst b = ${'x + '.repeat(2500)}x;` },
+      /stack (size|space).*\n +at cell 2 "One"/,
+    ],
     'a name from a later cell': [
       { One: 'later();', Two: 'function later() {}' },
       /"later" comes from a later cell, cell 3 "Two"/,

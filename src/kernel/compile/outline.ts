@@ -4,12 +4,13 @@ import { full } from 'acorn-walk';
 import type { Message, TransformFailure, TransformResult } from 'esbuild-wasm';
 import { analyze, type Scope, type ScopeManager } from 'eslint-scope';
 import { digestOf } from '../../calls/digest.ts';
+import { messageOf } from '../../input/messages.ts';
 import { cellName, type Cell } from '../../notebook/cell.ts';
 import { shortHash } from '../../records/fingerprint.ts';
 import type { CodeCell } from '../../records/staleness.ts';
 import { originIn } from '../fault.ts';
 import type { ProgramCell } from '../program.ts';
-import { faultAt, TARGET, CompileError, type Compiler } from './esbuild.ts';
+import { CompileError, faultAt, TARGET, type Compiler } from './esbuild.ts';
 
 export interface Outline extends Omit<ProgramCell, 'files' | 'packages' | 'links'> {
   imports: string[];
@@ -60,20 +61,15 @@ function scopesOf(tree: Tree): ScopeManager {
 
 export const moduleScopeOf = (tree: Tree): Scope => scopesOf(tree).globalScope!.childScopes[0];
 
-/** A cell without its comments and types. */
-interface Parsed {
+/** Of a cell's `code`, which is without its comments and types. */
+type Contents = Pick<Outline, 'imports' | 'loadsOthers' | 'declared' | 'used' | 'callees'> & {
   code: string;
-  map: string;
-  tree: Tree;
-}
-
-function read({ code, map, tree }: Parsed): Pick<
-  Outline,
-  'imports' | 'loadsOthers' | 'declared' | 'used' | 'callees'
-> & {
   loose: string;
   isOwnSweep: boolean;
-} {
+};
+
+function read({ code, map }: TransformResult): Contents {
+  const tree = parse(code, { ecmaVersion: 'latest', sourceType: 'module', ranges: true, locations: true });
   const imports: string[] = [];
   const callees = new Set<string>();
   let computes = false;
@@ -95,7 +91,16 @@ function read({ code, map, tree }: Parsed): Pick<
     set.get('sweep')?.defs.some(({ type, parent }) => type !== 'ImportBinding' || parent.source.value !== 'ga-run'),
   );
   const loadsOthers = computes || callees.has('require');
-  return { imports, loadsOthers, declared, used, callees: [...callees], loose: withoutAxes(code, tree), isOwnSweep };
+  return {
+    code,
+    imports,
+    loadsOthers,
+    declared,
+    used,
+    callees: [...callees],
+    loose: withoutAxes(code, tree),
+    isOwnSweep,
+  };
 }
 
 /**
@@ -116,27 +121,23 @@ async function stripped(compiler: Compiler, text: string, cell: number): Promise
       const how = { loader: 'ts', minifyWhitespace: true, legalComments: 'none', sourcemap: true } as const;
       return await compiler.transform(text, { ...how, ...options, tsconfigRaw });
     } catch (error) {
-      [first] = (error as TransformFailure).errors;
+      first = (error as Partial<TransformFailure>).errors?.[0];
+      if (!first) return faultAt(messageOf(error), { cell, line: 0, column: 0 });
     }
   }
   return faultAt(first!.text, { cell, line: (first!.location?.line ?? 1) - 1, column: first!.location?.column ?? 0 });
 }
 
-async function parsed(compiler: Compiler, text: string, cell: number): Promise<Parsed | CompileError> {
+async function contentsOf(compiler: Compiler, text: string, cell: number): Promise<Contents | CompileError> {
   const result = await stripped(compiler, text, cell);
   if (result instanceof CompileError) return result;
-  const { code, map } = result;
   try {
-    return {
-      code,
-      map,
-      tree: parse(code, { ecmaVersion: 'latest', sourceType: 'module', ranges: true, locations: true }),
-    };
+    return read(result);
   } catch (error) {
-    // esbuild lets some mistakes through, such as a wrong regular expression.
-    const { message, loc } = error as SyntaxError & { loc: Position };
-    const { line = 0, column = 0 } = originIn(map)({ line: loc.line - 1, column: loc.column }) ?? {};
-    return faultAt(message.replace(/ \(\d+:\d+\)$/, ''), { cell, line, column });
+    // esbuild lets some things through, such as a wrong regular expression, or code that is too deep for the stack.
+    const { loc } = error as { loc?: Position };
+    const { line = 0, column = 0 } = (loc && originIn(result.map)({ line: loc.line - 1, column: loc.column })) ?? {};
+    return faultAt(messageOf(error).replace(/ \(\d+:\d+\)$/, ''), { cell, line, column });
   }
 }
 
@@ -150,12 +151,11 @@ export async function outlineOf(compiler: Compiler, cells: readonly Cell[]): Pro
   for (const [cell, { kind, title, text }] of cells.entries()) {
     if (kind !== 'code') continue;
     const hash = (code: string): string => digestOf([outlines.at(-1)?.code ?? '', code]).slice(0, 16);
-    const result = await parsed(compiler, text, cell);
+    const result = await contentsOf(compiler, text, cell);
     if (result instanceof CompileError) {
       outlines.push({ cell, title, code: hash(text), own: shortHash(text), ...UNREAD, error: result });
     } else if (result.code.trim() !== '') {
-      const { code } = result;
-      const { loose, isOwnSweep, ...names } = read(result);
+      const { code, loose, isOwnSweep, ...names } = result;
       hasOwnSweep ||= isOwnSweep;
       const looseCode = hash(hasOwnSweep ? code : loose);
       outlines.push({ cell, title, code: hash(code), own: shortHash(code), looseCode, ...names });
