@@ -3,6 +3,7 @@
 import { frozenCopy, InvalidValue, pathTo } from '../input/json.ts';
 import { quote } from '../input/messages.ts';
 import type { Kind } from './kind.ts';
+import { requireItems } from './kinds/array.ts';
 import { requireFields } from './kinds/object.ts';
 import { variantIn } from './kinds/one-of.ts';
 import type { SearchSpace } from './space.ts';
@@ -16,18 +17,13 @@ export function givenGenome<T>(kind: Kind<T>, value: unknown, path: string): T {
   return copy as T;
 }
 
-function itemsIn(value: unknown, path: string): unknown[] {
-  if (!Array.isArray(value)) throw new InvalidValue(path, `is ${quote(value)}, not an array`);
-  return value;
-}
-
 function requireForm(space: SearchSpace, value: unknown, path: string): void {
   if (space.type === 'number') {
     if (typeof value !== 'number') throw new InvalidValue(path, `is ${quote(value)}, not a number`);
   } else if (space.type === 'allocation') {
     requireFields(value, space.keys, path);
   } else if (space.type === 'curve') {
-    itemsIn(value, path);
+    requireItems(value, 0, Infinity, path);
   } else if (space.type === 'object') {
     const fields = requireFields(
       value,
@@ -36,7 +32,7 @@ function requireForm(space: SearchSpace, value: unknown, path: string): void {
     );
     for (const [key, field] of space.fields) requireForm(field, fields[key], pathTo(path, key));
   } else if (space.type === 'array' || space.type === 'list') {
-    const items = itemsIn(value, path);
+    const items = requireItems(value, 0, Infinity, path);
     const { length } = space.type === 'array' ? space : items;
     for (let i = 0; i < length; i++) requireForm(space.item, items[i], pathTo(path, i));
   } else if (space.type === 'variants') {

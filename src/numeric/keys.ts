@@ -15,8 +15,9 @@ export function textKey(text: string, key = 0): number {
   return key;
 }
 
-/** The key of one phase of a seeded run. */
-export const phaseKey = (seed: number, phase: string): number => textKey(`${seed} ${phase}`);
+/** The key of one phase of a seeded run. `after` are the digests of the results that it builds on. */
+export const phaseKey = (seed: number, phase: string, after: readonly string[] = []): number =>
+  textKey([seed, phase, ...after].join(' '));
 
 const number = new Float64Array(1);
 const halves = new Int32Array(number.buffer);

@@ -56,4 +56,4 @@ export interface Setup<G> extends ResolvedProblem<G> {
 export const keyOf = (
   { settings, earlier }: { settings: Settings; earlier?: { digests: readonly string[] } },
   phase: string,
-): number => phaseKey(settings.seed ?? 1, [phase, ...(earlier?.digests ?? [])].join(' '));
+): number => phaseKey(settings.seed ?? 1, phase, earlier?.digests);

@@ -6,6 +6,7 @@ import { tailWarnings } from '../../estimates/warnings.ts';
 import { givenGenome } from '../../genome/given-genome.ts';
 import type { Context, Rechecked, Result } from '../../host/host.ts';
 import { count } from '../../input/messages.ts';
+import { phaseKey } from '../../numeric/keys.ts';
 import { refuseHunt } from '../../problem/case-gene.ts';
 import type { Problem } from '../../problem/problem.ts';
 import { resolveProblem, specOf } from '../../problem/resolved-problem.ts';
@@ -14,7 +15,6 @@ import type { After, Settings } from '../../problem/settings.ts';
 import { explainProcedure } from '../../search/explain/procedure.ts';
 import { bandOf, type Reading } from '../../search/explain/series.ts';
 import { explainSetupOf, type ExplainSetup } from '../../search/explain/setup.ts';
-import { keyOf } from '../../search/setup.ts';
 import { openLedger } from '../../trials/ledger.ts';
 import { pastTrialsOf } from '../../trials/past-trials.ts';
 import { trialServer } from '../../trials/play.ts';
@@ -72,7 +72,7 @@ async function perform<G>(
     unmoved,
     ...{ readings: [], moves: [], levels: [], sliders: [], together: 1, hasRules: false },
   });
-  const procedure = explainProcedure(setup, ledger, { key: keyOf({ settings, earlier }, 'explain'), earlier });
+  const procedure = explainProcedure(setup, ledger, { key: phaseKey(settings.seed, 'explain', after), earlier });
   const experiment = await drive(procedure, context, { planned: plan.trials, report: reportOf });
 
   const { metrics, spent: trials, failed, firstFailure } = ledger;
@@ -129,11 +129,7 @@ function recheck<G>(setup: ExplainSetup<G>, recorded: ExplainReport, context: Co
   const { resolved, genome, settings } = setup;
   const { at, trials, digest } = recorded.result!;
   const value = { name: context.name, at, effects: lacking('effects'), ranges: plainRanges(recorded), trials, digest };
-  const confirmation = {
-    ...settings,
-    key: keyOf({ settings, earlier: { digests: recorded.after ?? [] } }, 'explain'),
-    most: trials,
-  };
+  const confirmation = { ...settings, key: phaseKey(settings.seed, 'explain', recorded.after), most: trials };
   return rechecked(value, resolved, recorded, () =>
     requireConfirmed(resolved, ['its genome', at, genome], confirmation, context),
   );

@@ -28,7 +28,7 @@ export async function recheckRun<G>(
   };
   if (resolved.mode !== 'problem' && !field) return notChecked(value, resolved.mode);
   const { settings, after } = asked;
-  const key = phaseKey(settings.seed ?? 1, ['confirm', ...after].join(' '));
+  const key = phaseKey(settings.seed ?? 1, 'confirm', after);
   const confirmation = { ...settings, key, most: trials };
   return rechecked(value, resolved, recorded, async () => {
     if (hunt) return requireTuned(resolved, { best: finalists[0], baseline, trials, hunt }, asked, context);

@@ -64,7 +64,7 @@ export async function requireTuned<G>(
 ): Promise<void> {
   const of = (which: true | 0): Confirmation => ({
     ...settings,
-    key: phaseKey(settings.seed ?? 1, ['hunt', which, ...after].join(' ')),
+    key: phaseKey(settings.seed ?? 1, `hunt ${which}`, after),
     most,
   });
   const winner = admitted(resolved, 'the winner', best.genome);

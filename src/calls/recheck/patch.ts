@@ -19,7 +19,7 @@ export function recheckPatch<G>(
 ): Promise<Rechecked> {
   const { settings } = setup;
   const { best, baseline, edits, trials, digest } = recorded.result!;
-  const keyOf = (phase: string): number => phaseKey(settings.seed ?? 1, ['patch', phase, ...after].join(' '));
+  const keyOf = (phase: string): number => phaseKey(settings.seed ?? 1, `patch ${phase}`, after);
   /** The baseline is looked at once, and again if it seems to be met. */
   const [firstLook, secondLook] = [0, 1].map((step) => subkey(keyOf('search'), step));
 

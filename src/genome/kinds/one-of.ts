@@ -41,11 +41,12 @@ export function oneOf<T extends Record<string, object>>(variants: {
   const kinds = new Map(
     Object.entries(variants).map(([name, gene]) => [name, kindOf(gene as Gene<Fields>, `gene.oneOf: "${name}"`)]),
   );
-  const names = kindOf(choice([...kinds.keys()]), 'gene.oneOf');
+  const known = [...kinds.keys()];
+  const names = kindOf(choice(known), 'gene.oneOf');
   const variant = ({ kind }: Tagged): Kind<Fields> => kinds.get(kind)!;
   const sampleOf = (name: string, rng: Rng): Tagged => tagged(name, kinds.get(name)!.sample(rng));
   // Making these refuses a wrong variant at once.
-  const examples = new Map([...kinds.keys()].map((name) => [name, sampleOf(name, createRng(name))]));
+  const examples = new Map(known.map((name) => [name, sampleOf(name, createRng(name))]));
 
   const kind: Kind<Tagged> = {
     space: { type: 'variants', variants: [...kinds].map(([name, { space }]) => [name, space]) },
@@ -64,7 +65,7 @@ export function oneOf<T extends Record<string, object>>(variants: {
       return name === value.kind ? tagged(name, fields) : sampleOf(name, rng);
     },
     adopt(value, path) {
-      const [name, fields] = variantIn(value, [...kinds.keys()], path);
+      const [name, fields] = variantIn(value, known, path);
       return tagged(name, kinds.get(name)!.adopt(fields, path));
     },
     distance: (a, b) => (a.kind === b.kind ? variant(a).distance(fieldsOf(a), fieldsOf(b)) / 2 : 1),

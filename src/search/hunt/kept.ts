@@ -25,7 +25,7 @@ const SAFE = 0.1;
  * past an edge, that are least like any that it has. Past the limit, each hunt keeps as many as another.
  */
 export function keptAfter<G>(hunt: Hunt<G>, before: readonly Kept[], foundIn: number): Kept[] {
-  const context = hunt.context;
+  const { context } = hunt;
   const { kind, edges } = context;
   const pastOf = (candidate: CandidateCase): number =>
     Math.max(...edges.map((edge) => likelyOf(context, edge, candidate)));

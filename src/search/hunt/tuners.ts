@@ -31,11 +31,12 @@ export interface Patched<G> {
 /** A call's tuner, and what it has done so far. */
 export interface Tuning<G> {
   tuner: Tuner<G>;
-  /** For the record. */
-  methods: Set<string>;
   /** Set where the latest round was a patch. */
   patched?: Patched<G>;
 }
+
+/** With the methods that it has used, for the record. */
+type EvolveTuning<G> = Tuning<G> & { methods: Set<string> };
 
 /** A round that falls short is followed by others, so the first two risk that for the sake of a smaller patch. */
 const cautionOf = ({ index, later }: TuningRound<unknown>): number => (later < 2 ? 1 : ([0.1, 0.3][index] ?? 1));
@@ -43,7 +44,6 @@ const cautionOf = ({ index, later }: TuningRound<unknown>): number => (later < 2
 /** Each round patches the baseline anew. */
 export function patchTuning<G>(setup: ExchangeSetup<G>, baseline: G): Tuning<G> {
   const tuning: Tuning<G> = {
-    methods: new Set(['patch']),
     *tuner(round) {
       tuning.patched = yield* patchRound(setup, { ...round, genome: baseline }, tuning.patched, cautionOf(round));
       return tuning.patched.state.genome;
@@ -68,10 +68,10 @@ function nearTarget(aim: Aim): Aim {
  * A search that may go anywhere would undo what the hunts have shown to be safe. So it takes only the first rounds, and
  * any after a patch that was stuck. The others patch the genome in hand.
  */
-export function evolveTuning<G>(setup: ExchangeSetup<G>): Tuning<G> {
+export function evolveTuning<G>(setup: ExchangeSetup<G>): EvolveTuning<G> {
   const { resolved, plan } = setup;
   const near = { ...setup, resolved: { ...resolved, aims: resolved.aims.map(nearTarget) } };
-  const tuning: Tuning<G> = {
+  const tuning: EvolveTuning<G> = {
     methods: new Set(),
     *tuner(round) {
       const { patched, methods } = tuning;

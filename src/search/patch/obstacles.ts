@@ -61,7 +61,7 @@ function pushTowards<G>(setup: PatchSetup<G>, draft: Draft, band: number): { end
     const side = own?.findIndex(({ value }) => value === design[at].value) ?? -1;
     return side < 0 ? [] : [{ path, side: side ? 'upper' : 'lower', value: design[at].value }];
   });
-  return { ends: ends, isRefused };
+  return { ends, isRefused };
 }
 
 /** In standard errors. */
