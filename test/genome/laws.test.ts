@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { createRng, curveAt, gene } from 'ga-run';
 import { dimensionsOf, readCoordinates } from '../../src/genome/coordinates.ts';
 import { kindOf } from '../../src/genome/define.ts';
+import { givenGenome } from '../../src/genome/given-genome.ts';
 import { eachTrait } from '../../src/genome/kind.ts';
 import { traitsOf } from '../../src/genome/space.ts';
 
@@ -164,6 +165,14 @@ describe('the laws of genes', () => {
         parent: { path: 'weapon.kind', variant: 'bow' },
       },
     ]);
+  });
+
+  it("include that a given list's items need their traits, however often the list is empty", () => {
+    for (const max of [1, 2, 9]) {
+      const kind = kindOf(gene.list(gene.object({ hp: gene.int(1, 9) }), { min: 0, max }), '');
+      assert.deepEqual(givenGenome(kind, [{ hp: 50 }], 'squad'), [{ hp: 50 }]);
+      assert.throws(() => givenGenome(kind, [{}], 'squad'), /squad\[0\].hp is missing/);
+    }
   });
 
   it('let a real reach both ends of its range and all between', () => {

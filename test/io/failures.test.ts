@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { atLeast, between, check, evolve, explain, explore, gene, matchups, measure, patch, problem } from 'ga-run';
 import { simulator, sweep, target, wave } from 'ga-run';
+import { Program } from '../../src/io/simulators/program.ts';
 import { notebook, project } from '../support/project.ts';
 import { warningsOf } from '../support/problems.ts';
 import { file } from './support.ts';
@@ -82,6 +83,27 @@ await evolve(problem({ genome: gene.real(0, 1), fitness }), { budget: 200, onErr
       [],
     );
   });
+});
+
+describe("a game's bridge and its engine, where both report an error", () => {
+  const ENGINE = ['no such level', ' at res://a.gd:5'];
+  for (const [bridge, shown] of [
+    ['play returned nothing', 'no such level'],
+    ['make it an autoload', 'make it an autoload'],
+  ]) {
+    it(`show "${shown}" beside "${bridge}", whichever is read first`, async () => {
+      for (const reports of [
+        [ENGINE, [bridge]],
+        [[bridge], ENGINE],
+      ]) {
+        const program = new Program({ command: 'cat', args: [], env: {}, folder: '.', timeout: 60 });
+        const answer = program.within(60, new Promise(() => {}));
+        // As two pipes are read: one after the other, in one turn of the event loop.
+        for (const report of reports) setImmediate(() => program.report(...report));
+        await assert.rejects(answer, { detail: shown });
+      }
+    });
+  }
 });
 
 describe("with onError: 'skip'", () => {
