@@ -5,7 +5,7 @@ import type { MetricName } from '../problem/problem.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 import type { IsMatchup } from '../problem/roster/matchups.ts';
 import type { Metric } from '../trials/ledger.ts';
-import { isUnsound, momentsOf, type Tally } from '../trials/tally.ts';
+import { isUnsound, momentsOf, trialsIn, type Tally, type Where } from '../trials/tally.ts';
 import { ALPHA, estimateOf, valuesNeeded, type Estimate } from './estimate.ts';
 import { metagameOf, type Metagame } from './metagame.ts';
 import { subjectOf } from './subject.ts';
@@ -39,7 +39,9 @@ interface Measures<G, M, C> {
   verdict: Verdict;
   /** For `matchups`. */
   metagame?: Metagame;
-  /** Where `cases` is a gene: the cases that come nearest to breaking a `perCase` goal, worst first, on fresh trials. */
+  /**
+   * Where `cases` is a gene: the cases that come nearest to breaking a `perCase` goal, worst first, on fresh trials.
+   */
   worst?: { case: string; input: C; metric: string; of: Statistic; value: number; low: number; high: number }[];
   /** From `measure` and `check`: how often a simulator crashed in the whole call and was started again, if one did. */
   restarts?: number;
@@ -51,6 +53,22 @@ export type AnyCandidate<G = unknown> = Candidate<G, Record<string, number>> & {
   statistics?: ({ metric: string; case?: string; of: Statistic } & Estimate)[];
 };
 
+/** A statistic of a tally, with an interval that allows for its failed trials and for the whole call's outliers. */
+function estimateIn<G>(
+  { cases, deterministic: exact }: ResolvedProblem<G>,
+  metrics: readonly Metric[],
+  tally: Tally,
+  where: Where,
+  alpha = ALPHA,
+): Estimate {
+  const [moments, { numeric, outliers }] = [momentsOf(tally, where), metrics[where.column]];
+  const failed = Math.min(
+    tally.failed,
+    Math.round(trialsIn(tally, where, cases.length) - (moments?.count ?? moments?.n ?? 0)),
+  );
+  return estimateOf(moments, { isShare: !numeric, of: where.of, exact, alpha, failed, outliers });
+}
+
 /** One band's estimate and verdict, where `alpha` of such intervals may miss the truth. */
 function judgeBand<G>(
   resolved: ResolvedProblem<G>,
@@ -60,7 +78,12 @@ function judgeBand<G>(
   alpha: number,
 ): Estimate & { verdict: Verdict } {
   const [moments, isShare, exact] = [momentsOf(tally, aim), !metrics[aim.column].numeric, resolved.deterministic];
-  const estimate = estimateOf(moments, { isShare, of: aim.of, exact, alpha });
+  const estimate = estimateIn(resolved, metrics, tally, aim, alpha);
+  // No interval fits beside an edge, so a count that has always lain on one is judged by `valuesNeeded` alone.
+  const isOnEdge =
+    !isShare && tally.failed === 0 && moments?.min === moments?.max && [aim.low, aim.high].includes(estimate.mean);
+  if (isOnEdge && moments!.n >= valuesNeeded(moments!, aim, isShare) && !metrics[aim.column].outliers?.count)
+    estimate.low = estimate.high = estimate.mean;
   const { low, high } = estimate;
   // What is left when many trials fail may not be typical.
   if (!moments || isUnsound(resolved, tally) || (!exact && moments.n < valuesNeeded(moments, aim, isShare)))
@@ -88,11 +111,11 @@ export function candidateOf<G>(
   tally: Tally,
   alpha = ALPHA,
 ): AnyCandidate<G> {
-  const { caseNames, deterministic: exact } = resolved;
+  const { caseNames } = resolved;
   const estimates = (caseIndex?: number): Record<string, Estimate> =>
     Object.fromEntries(
-      metrics.flatMap(({ name, named, numeric }, column) =>
-        named ? [[name, estimateOf(momentsOf(tally, { column, case: caseIndex }), { isShare: !numeric, exact })]] : [],
+      metrics.flatMap(({ name, named }, column) =>
+        named ? [[name, estimateIn(resolved, metrics, tally, { column, case: caseIndex, of: 'mean' })]] : [],
       ),
     );
   const goals = resolved.aims.filter(isBand).map((aim) => {
@@ -108,9 +131,12 @@ export function candidateOf<G>(
   const statistics = resolved.aims
     .filter((aim) => !isBand(aim) && aim.of !== 'mean')
     .map((aim) => {
-      const { metric, of, column } = aim;
-      const estimate = estimateOf(momentsOf(tally, aim), { isShare: !metrics[column].numeric, of, exact });
-      return { metric, ...subjectOf(resolved, aim), of, ...estimate };
+      return {
+        metric: aim.metric,
+        ...subjectOf(resolved, aim),
+        of: aim.of,
+        ...estimateIn(resolved, metrics, tally, aim),
+      };
     });
   const others = { ...(statistics.length > 0 && { statistics }), ...metagame };
   return { genome, metrics: estimates(), cases, goals, verdict: overall(), ...others };

@@ -3,7 +3,8 @@ import { percentileInterval, sdInterval, studentWithSkew, wilson, type Interval 
 import { ascending } from '../numeric/math.ts';
 import type { Aim } from '../problem/aims.ts';
 import { shareBelow, type Statistic } from '../problem/goal.ts';
-import { meanOf, runsOf, sdOf, skewOf, statisticOf, type Moments } from '../trials/tally.ts';
+import { UNSEEN, unseenShift, type Outliers } from '../trials/outliers.ts';
+import { joinMoments, meanOf, runsOf, sdOf, skewOf, statisticOf, type Moments } from '../trials/tally.ts';
 
 /** A mean and its 95% interval. */
 export interface Estimate {
@@ -20,6 +21,10 @@ export interface Estimating {
   /** The problem is deterministic. */
   exact?: boolean;
   alpha?: number;
+  /** Trials that failed, and so gave no value. */
+  failed?: number;
+  /** Of the whole call. */
+  outliers?: Outliers;
 }
 
 export const ALPHA = 0.05;
@@ -30,18 +35,33 @@ const FEWEST_NUMBERS = 20;
 /** Past this skew of the mean, even the widened interval misses the truth more often than it should. */
 const MOST_SKEW = 0.3;
 
-/** An event that `n` trials never showed may still come in this many of every `n` (Poisson's 97.5% bound). */
-const UNSEEN = 3.7;
-
 /** With no trials there is no mean, and any value is possible. */
 export function estimateOf(
   moments: Moments | null,
-  { isShare, of = 'mean', exact, alpha = ALPHA }: Estimating,
+  { isShare, of = 'mean', exact, alpha = ALPHA, failed = 0, outliers }: Estimating,
 ): Estimate {
   if (!moments) return { mean: NaN, low: -Infinity, high: Infinity, trials: 0 };
   const value = statisticOf(moments, of);
-  const [low, high] = exact ? [value, value] : intervalOf(moments, of, isShare, alpha);
+  const [low, high] = [-1, 1].map((side, end) => {
+    if (exact) return value;
+    const own = intervalOf(withFailures(moments, failed, of, side), of, isShare, alpha)[end];
+    return own + (of === 'mean' ? side * unseenShift(outliers, moments, side) : 0);
+  });
   return { mean: value, low, high, trials: moments.count ?? moments.n };
+}
+
+/**
+ * Nobody knows how failed trials would have ended, so each end of an interval takes them at their worst (Manski 1989):
+ * all lost or all won, or all at the least or the most that the others gave.
+ */
+function withFailures(moments: Moments, failed: number, of: Statistic, side: number): Moments {
+  if (failed === 0) return moments;
+  const [least, most] = moments.binary ? [0, 1] : [moments.min, moments.max];
+  const [mean, n] = [meanOf(moments), (failed * moments.n) / (moments.count ?? moments.n)];
+  const farthest = most - mean > mean - least ? most : least;
+  const value = of === 'sd' ? (side > 0 ? farthest : mean) : side > 0 ? most : least;
+  const values = of === 'mean' ? undefined : new Array<number>(failed).fill(value);
+  return joinMoments(moments, { n, sum: n * value, m2: 0, min: value, max: value, binary: moments.binary, values })!;
 }
 
 function intervalOf(moments: Moments, of: Statistic, isShare: boolean, alpha: number): Interval {
@@ -49,7 +69,9 @@ function intervalOf(moments: Moments, of: Statistic, isShare: boolean, alpha: nu
   const isUnknown = isConstant && moments.n < FEWEST_NUMBERS;
   if (of === 'sd') return isUnknown ? [0, Infinity] : sdInterval(runsOf(moments)!.flat(), sdOf(moments), alpha);
   if (of !== 'mean') return percentileInterval(ascending(runsOf(moments)!.flat()), shareBelow(of), alpha);
-  if (isShare && (moments.binary || isConstant)) return wilson(moments.sum, moments.n, alpha);
+  // A number that was always 0, or always 1, may well count a rare event.
+  if (isShare ? moments.binary || isConstant : moments.binary && isConstant && !isUnknown)
+    return wilson(moments.sum, moments.n, alpha);
   return isUnknown
     ? [-Infinity, Infinity]
     : studentWithSkew(meanOf(moments), sdOf(moments), moments.n, skewOf(moments), alpha);

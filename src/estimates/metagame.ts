@@ -16,7 +16,7 @@ export interface Metagame {
   /** How often perfect players would pick each unit, if neither saw the other's choice, with an interval. A pair
    *  that is not shown to differ from 0.5 counts as 0.5. */
   picks: Record<string, { share: number; low: number; high: number }>;
-  /** For each unit, those that beat it and are nowhere shown to do worse than it. */
+  /** For each unit, those that are shown to beat it, and to do about as well or better against every other. */
   dominatedBy: Record<string, string[]>;
 }
 
@@ -31,7 +31,8 @@ const errorsFor = (tests: number): number => normalQuantile(1 - ALPHA / 2 / test
 
 function cellOf(moments: Moments | null): Grid[number][number] {
   if (!moments) return { edge: 0, error: 0.5 };
-  // One more win and one more loss, so that a short run of equal scores is not taken for certain (Agresti and Caffo 2000).
+  // One more win and one more loss, so that a short run of equal scores is not taken for certain (Agresti and Caffo
+  // 2000).
   const edge = meanOf(moments) - 0.5;
   const [n, shrunk] = [moments.n + 2, (edge * moments.n) / (moments.n + 2)];
   return { edge, error: Math.sqrt((moments.m2 + moments.n * square(edge) + 0.5) / n - square(shrunk)) / Math.sqrt(n) };
@@ -40,6 +41,17 @@ function cellOf(moments: Moments | null): Grid[number][number] {
 /** By how many standard errors `a` does better than `b` against a third. */
 const lead = (grid: Grid, a: number, b: number, third: number): number =>
   (grid[a][third].edge - grid[b][third].edge) / Math.sqrt(square(grid[a][third].error) + square(grid[b][third].error));
+
+/**
+ * No trials can show that two units do just the same against a third. So `a` must be shown to fall short of `b` by less
+ * than this share of its edge over `b`, if at all (a test of non-inferiority, Blackwelder 1982).
+ */
+const SLACK = 0.3;
+
+function isNoWorse(grid: Grid, a: number, b: number, third: number): boolean {
+  const error = Math.sqrt(square(grid[a][third].error) + square(grid[b][third].error));
+  return lead(grid, a, b, third) + (SLACK * grid[a][b].edge) / error >= errorsFor(1);
+}
 
 /**
  * The edges that the trials show. Units that no matchup tells apart share their mean edges: otherwise the luckier of
@@ -91,7 +103,7 @@ export function metagameOf(roster: Roster, tally: Tally): Metagame {
   const [forPairs, forOpponents] = [errorsFor(pairs.length), errorsFor(names.length)];
   const dominates = (a: number, b: number): boolean =>
     grid[a][b].edge > forPairs * grid[a][b].error &&
-    names.every((_, c) => c === a || c === b || lead(grid, a, b, c) >= -forOpponents);
+    names.every((_, c) => c === a || c === b || (lead(grid, a, b, c) >= -forOpponents && isNoWorse(grid, a, b, c)));
   const picks = picksOf(grid, errorsFor(pairs.length * (names.length - 1)));
   const even = (): Estimate => ({ mean: 0.5, low: 0.5, high: 0.5, trials: 0 });
   return {

@@ -1,18 +1,7 @@
 // The Cholesky factor of a matrix, for the models' linear systems.
-import { CholeskyDecomposition, Matrix } from 'ml-matrix';
-
 /**
- * Factors a symmetric matrix. Huge metrics can overflow its entries; it then factors the identity, and the search goes
- * on.
- */
-export function choleskyOf(rows: readonly ArrayLike<number>[]): CholeskyDecomposition {
-  const matrix = new Matrix(rows as ArrayLike<number>[]);
-  return new CholeskyDecomposition(Number.isFinite(matrix.sum()) ? matrix : Matrix.eye(rows.length));
-}
-
-/**
- * The rows of the inverse of a Cholesky factor. The matrix is given by the rows of its lower half, and `added` joins its
- * diagonal. This is the inner loop of a surrogate's fit, and several times quicker than a general library's.
+ * The rows of the inverse of a Cholesky factor. The matrix is given by the rows of its lower half, and `added` joins
+ * its diagonal. This is the inner loop of the model's fit, and several times quicker than a general library's.
  */
 export function inverseFactorOf(lower: readonly Float64Array[], added: readonly number[]): Float64Array[] {
   const factor: Float64Array[] = [];
@@ -22,7 +11,8 @@ export function inverseFactorOf(lower: readonly Float64Array[], added: readonly 
     const inverted = new Float64Array(i + 1);
     let rest = given[i] + added[i];
     for (let j = 0; j < i; j++) {
-      const [other, earlier] = [factor[j], inverse[j]];
+      const other = factor[j];
+      const earlier = inverse[j];
       let value = given[j];
       for (let k = 0; k < j; k++) value -= row[k] * other[k];
       row[j] = value /= other[j];
@@ -38,7 +28,10 @@ export function inverseFactorOf(lower: readonly Float64Array[], added: readonly 
   return inverse;
 }
 
-/** Solves one large system, given as to `inverseFactorOf`, in a third of its time. It overwrites `lower` with the factor. */
+/**
+ * Solves one large system, given as to `inverseFactorOf`, in a third of its time. It overwrites `lower` with the
+ * factor.
+ */
 export function solveInPlace(
   lower: readonly Float64Array[],
   added: readonly number[],
@@ -63,4 +56,24 @@ export function solveInPlace(
     for (let j = 0; j < i; j++) result[j] -= lower[i][j] * result[i];
   }
   return result;
+}
+
+/** `dot` meets every sort of array, which makes it several times slower than this. */
+export function inner(a: Float64Array, b: Float64Array): number {
+  let total = 0;
+  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
+  return total;
+}
+
+/** The lower half of a matrix's inverse, from the `inverse` of its factor. */
+export function inverseOf(inverse: readonly Float64Array[]): Float64Array[] {
+  return inverse.map((_, i) => {
+    const line = new Float64Array(i + 1);
+    for (let k = i; k < inverse.length; k++) {
+      const other = inverse[k];
+      const weight = other[i];
+      for (let j = 0; j <= i; j++) line[j] += weight * other[j];
+    }
+    return line;
+  });
 }

@@ -1,133 +1,173 @@
-// A Gaussian process (Rasmussen and Williams 2006) over a few well-tried genomes, around a local model's slopes. It
-// lets neighbours share their trials where a response is smooth, and notices where the game rounds its inputs.
-import { clamp, dot, exp, ln, logit, square, sum } from '../numeric/math.ts';
-import { choleskyOf } from './cholesky.ts';
-import { reachOf, type Model, type Probe } from './local-model.ts';
-import type { Posterior } from './response.ts';
+// The posterior of one latent value over all genomes, given what the trials say of it at some. Each fit also takes a
+// few steps in learning the kernel's parameters, from where the last fit left them.
+//
+// Source: Rasmussen and Williams (2006, sections 2.2, 3.6 and 5.4); the steps are Rprop's (Riedmiller and Braun 1993).
 
-interface Shape {
-  /** Hidden steps that a coordinate has, as a share of its range. */
-  stair: number;
-  /** The share of a response's reach by which it bends away from its slopes within one radius. */
-  bend: number;
-  /** The log of its prior odds. */
-  odds: number;
+import { clamp, exp, square } from '../numeric/math.ts';
+import { inner, inverseFactorOf, inverseOf } from './cholesky.ts';
+import type { Covariance, Kernel, Prior } from './kernel.ts';
+import type { Likelihood, Posterior } from './likelihoods.ts';
+
+export interface Observation {
+  row: Float64Array;
+  likelihood: Likelihood;
+  /** The normal reading that stands in for its trials. A fit refines it. */
+  reading: Posterior;
 }
 
-// Steps get long odds: real ones show soon, and fear of steps that are not there forbids the small moves that finish a
-// search. For the same reason, slopes that were simply wrong need a smooth shape that explains them.
-const SHAPES: Shape[] = [
-  { stair: 0, bend: 0.3, odds: 0 },
-  { stair: 0, bend: 1.2, odds: -1.5 },
-  { stair: 0, bend: 4, odds: -4 },
-  { stair: 0.012, bend: 0.3, odds: -4 },
-  { stair: 0.05, bend: 0.3, odds: -2.5 },
-  { stair: 0.15, bend: 0.3, odds: -5 },
-];
-
-interface Process {
-  evidence: number;
-  predict(at: readonly number[]): Posterior;
+/** The kernel's parameters and, last, the logarithm of a factor on every reading's variance. */
+export interface Learning {
+  parameters: Float64Array;
+  /** The last step of each. */
+  steps: Float64Array;
 }
 
-function processOf(model: Model, a: number, points: readonly Probe[], shape: Shape): Process {
-  const { stair } = shape;
-  const { isShare, noise, unit } = model.responses[a];
-  const [slopes, errors] = [model.slopes[a], model.errors[a]];
-  const origin = points[0].at;
-  const bend = square((shape.bend * reachOf(model, slopes)) / Math.sqrt(slopes.length));
-  const prior = (at: readonly number[]): number =>
-    model.latents[a] + sum(at.map((x, i) => slopes[i] * (x - origin[i])));
+/** The posterior at one row. */
+export interface Prediction extends Posterior {
+  /** The variance that will be left once the planned rows have been played. */
+  left(): number;
+}
 
-  function covariance(x: readonly number[], y: readonly number[]): number {
-    let shared = square(3 * unit + noise / 4);
-    let distance = 0;
-    for (let i = 0; i < x.length; i++) {
-      const gap = Math.abs(x[i] - y[i]);
-      distance += square(gap / model.radii[i]);
-      shared += square(errors[i]) * (x[i] - origin[i]) * (y[i] - origin[i]);
-      // Rounding to a step h leaves an error of variance h²/12, which two values share while they are near.
-      if (stair > 0) shared += (square(slopes[i] * stair) / 12) * square(Math.max(0, 1 - (3 * gap) / stair));
-    }
-    return shared + (4 * bend) / (1 + distance / 8);
+export interface Process {
+  predict(row: Float64Array): Prediction;
+  /** The posterior's latent value alone, which is quicker. */
+  latentAt(row: Float64Array): number;
+  /** The latent value at `a` less that at `b`. */
+  difference(a: Float64Array, b: Float64Array): Posterior;
+  /** Notes that the row will be played, with so much noise. */
+  plan(row: Float64Array, variance: number): void;
+}
+
+const STEP = { first: 0.3, least: 0.02, most: 0.6, up: 1.3, down: 0.5 };
+/** Readings that are all refined at once would overshoot, so each goes this share of the way. */
+const DAMPING = 0.7;
+/** Keeps the matrix invertible where a metric has no noise. */
+const JITTER = 1e-8;
+/** A prediction has room for so many planned rows. */
+const USUAL_PLANS = 8;
+
+export const startLearning = ({ priors }: Kernel): Learning => ({
+  parameters: Float64Array.from([...priors.map(({ mean }) => mean), 0]),
+  steps: new Float64Array(priors.length + 1),
+});
+
+interface Solved {
+  covariance: Covariance;
+  rows: Float64Array[];
+  noises: number[];
+  inverse: Float64Array[];
+  /** By observation: its weight in a prediction. */
+  weights: Float64Array;
+}
+
+function solved(kernel: Kernel, { parameters }: Learning, observations: readonly Observation[]): Solved {
+  const covariance = kernel.with(parameters);
+  const rows = observations.map(({ row }) => row);
+  const lower = rows.map((row, i) => {
+    const line = new Float64Array(i + 1);
+    covariance.fill(row, rows, line, 0, i + 1);
+    return line;
+  });
+  const factor = exp(parameters.at(-1)!);
+  const noises = observations.map(({ reading }) => factor * reading.variance + JITTER);
+  const inverse = inverseFactorOf(lower, noises);
+  const latents = Float64Array.from(observations, ({ reading }) => reading.latent);
+  const weights = new Float64Array(observations.length);
+  for (const line of inverse) {
+    const along = inner(line, latents);
+    for (let j = 0; j < line.length; j++) weights[j] += along * line[j];
+  }
+  return { covariance, rows, noises, inverse, weights };
+}
+
+function refine(observation: Observation, weight: number, precision: number, noise: number): void {
+  const { latent, variance } = observation.reading;
+  const others = { latent: latent - weight / precision, variance: Math.max(1 / precision - noise, JITTER) };
+  const next = observation.likelihood(others, latent - weight * noise);
+  const [old, fresh] = [(1 - DAMPING) / (variance + JITTER), DAMPING / (next.variance + JITTER)];
+  observation.reading = {
+    latent: (old * latent + fresh * next.latent) / (old + fresh),
+    variance: Math.max(0, 1 / (old + fresh) - JITTER),
+  };
+}
+
+/** One step up the marginal likelihood and the priors, and one refinement of every reading. */
+function learn(kernel: Kernel, learning: Learning, observations: readonly Observation[], noisePrior: Prior): void {
+  const { parameters, steps } = learning;
+  const { covariance, rows, noises, inverse, weights } = solved(kernel, learning, observations);
+  const gradient = new Float64Array(parameters.length);
+  inverseOf(inverse).forEach((line, i) => {
+    refine(observations[i], weights[i], line[i], noises[i]);
+    for (let j = 0; j <= i; j++) line[j] = weights[i] * weights[j] - line[j];
+    line[i] /= 2;
+    covariance.addGradient(rows[i], rows, line, gradient);
+    gradient[gradient.length - 1] += line[i] * noises[i];
+  });
+  [...kernel.priors, noisePrior].forEach(({ mean, variance }, i) => {
+    const slope = gradient[i] + (mean - parameters[i]) / variance;
+    const size = Math.abs(steps[i]) * (slope * steps[i] > 0 ? STEP.up : STEP.down) || STEP.first;
+    // No step goes past where the prior alone would stop it.
+    steps[i] = Math.sign(slope) * clamp(size, STEP.least, STEP.most) || 0;
+    parameters[i] =
+      variance > 0 ? parameters[i] + (clamp(slope * variance, -Math.abs(steps[i]), Math.abs(steps[i])) || 0) : mean;
+  });
+}
+
+/** `noiseVariance` is the prior variance of the logarithm of the readings' variances: 0 where those are known. */
+export function fitProcess(
+  kernel: Kernel,
+  learning: Learning,
+  observations: readonly Observation[],
+  { steps, noiseVariance }: { steps: number; noiseVariance: number },
+): Process {
+  for (let step = 0; step < steps; step++) learn(kernel, learning, observations, { mean: 0, variance: noiseVariance });
+  const { covariance, rows, inverse, weights } = solved(kernel, learning, observations);
+  const [played, one] = [rows.length, new Float64Array(1)];
+  const between = (a: Float64Array, b: Float64Array): number => (covariance.fill(a, [b], one, 0, 1), one[0]);
+  function covariancesOf(row: Float64Array, count = played, room = 0): Float64Array {
+    const all = new Float64Array(count + room);
+    covariance.fill(row, rows, all, 0, count);
+    return all;
   }
 
-  const seen = points.flatMap(({ at, readings: { [a]: reading } }) => {
-    if (!reading) return [];
-    const { value, n } = reading;
-    const share = clamp((value * n + 0.5) / (n + 1), 1e-6, 1 - 1e-6);
-    const variance = isShare ? 1 / (n * share * (1 - share)) : square(noise) / n;
-    return [
-      {
-        at,
-        surprise: (isShare ? logit(share) : value) - prior(at),
-        variance: variance + square((unit + noise) / 1000),
-      },
-    ];
-  });
-  if (seen.length === 0) return { evidence: 0, predict: (at) => ({ latent: prior(at), variance: covariance(at, at) }) };
+  /** The part of a variance that the rows from `from` up to `to` explain, given its covariances with them. */
+  function explained(covariances: Float64Array, from: number, to: number): number {
+    let total = 0;
+    for (let i = from; i < to; i++) total += square(inner(inverse[i], covariances));
+    return total;
+  }
 
-  const matrix = seen.map((one, i) =>
-    seen.map((other, j) => (j > i ? 0 : covariance(one.at, other.at)) + (i === j ? one.variance : 0)),
-  );
-  matrix.forEach((row, i) => row.forEach((_, j) => j > i && (row[j] = matrix[j][i])));
-  const lower = choleskyOf(matrix).lowerTriangularMatrix.to2DArray();
-  const whiten = (values: readonly number[]): number[] => {
-    const result: number[] = [];
-    values.forEach((value, i) => result.push((value - dot(result, lower[i])) / lower[i][i]));
-    return result;
-  };
-  const surprises = whiten(seen.map((one) => one.surprise));
   return {
-    evidence: -dot(surprises, surprises) / 2 - sum(lower.map((row, i) => ln(row[i]))),
-    predict(at) {
-      const links = whiten(seen.map((one) => covariance(one.at, at)));
-      return {
-        latent: prior(at) + dot(links, surprises),
-        variance: Math.max(0, covariance(at, at) - dot(links, links)),
-      };
+    latentAt: (row) => inner(weights, covariancesOf(row)),
+    difference(a, b) {
+      const theirs = covariancesOf(b);
+      const gaps = covariancesOf(a).map((mine, i) => mine - theirs[i]);
+      const prior = between(a, a) + between(b, b) - 2 * between(a, b);
+      return { latent: inner(weights, gaps), variance: Math.max(0, prior - explained(gaps, 0, played)) };
     },
-  };
-}
-
-export interface Surface {
-  /** By response. */
-  predict(at: readonly number[]): Posterior[];
-  /** The expected size of the coordinates' hidden steps. */
-  stair: number;
-}
-
-export function fitSurface(model: Model, points: readonly Probe[]): Surface {
-  const bands = [...model.responses.keys()].filter((a) => model.responses[a].weight > 0);
-  const views = SHAPES.map((shape) => {
-    const { stair, odds } = shape;
-    const processes = new Map(bands.map((a) => [a, processOf(model, a, points, shape)]));
-    return { stair, processes, evidence: odds + sum([...processes.values()].map((process) => process.evidence)) };
-  });
-  const top = Math.max(...views.map((view) => view.evidence));
-  const likely = views.filter((view) => !(view.evidence < top - 5));
-  const odds = likely.map((view) => exp(view.evidence - top) || 1);
-  const chances = odds.map((one) => one / sum(odds));
-  return {
-    stair: dot(
-      chances,
-      likely.map((view) => view.stair),
-    ),
-    predict: (at) =>
-      model.responses.map(({ weight }, a) => {
-        if (weight === 0) return { latent: 0, variance: 0 };
-        const posteriors = likely.map((view) => view.processes.get(a)!.predict(at));
-        const latent = dot(
-          chances,
-          posteriors.map((posterior) => posterior.latent),
-        );
-        return {
-          latent,
-          variance: dot(
-            chances,
-            posteriors.map((posterior) => posterior.variance + square(posterior.latent - latent)),
-          ),
-        };
-      }),
+    predict(row) {
+      let [all, seen] = [covariancesOf(row, played, USUAL_PLANS), played];
+      const variance = Math.max(between(row, row) - explained(all, 0, played), JITTER);
+      let rest = variance;
+      function left(): number {
+        if (all.length < rows.length) all = covariancesOf(row, seen, rows.length);
+        covariance.fill(row, rows, all, seen, rows.length);
+        rest = Math.max(rest - explained(all, seen, rows.length), JITTER);
+        seen = rows.length;
+        return rest;
+      }
+      return { latent: inner(weights, all), variance, left };
+    },
+    plan(row, variance) {
+      const all = covariancesOf(row, rows.length);
+      const whitened = all.map((_, i) => inner(inverse[i], all));
+      const root = Math.sqrt(Math.max(between(row, row) - inner(whitened, whitened), 0) + variance + JITTER);
+      const line = new Float64Array(rows.push(row));
+      inverse.forEach((other, i) => {
+        for (let j = 0; j <= i; j++) line[j] -= (whitened[i] * other[j]) / root;
+      });
+      line[line.length - 1] = 1 / root;
+      inverse.push(line);
+    },
   };
 }

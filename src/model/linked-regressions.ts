@@ -1,35 +1,32 @@
 // Bayesian linear regressions whose weights are partly shared. Each weight is a signed sum of shared ones, plus a part
-// of its own. The own parts are integrated out one regression at a time, so the work grows only linearly with their number.
-import { dot } from '../numeric/math.ts';
-import { inverseFactorOf, solveInPlace } from './cholesky.ts';
+// of its own. The own parts are integrated out one regression at a time, so the work grows only linearly with their
+// number.
+import { square } from '../numeric/math.ts';
+import { inner, inverseFactorOf, solveInPlace } from './cholesky.ts';
 
 export type Link = readonly [shared: number, sign: number];
 
 export interface Regression {
-  rows: readonly Float64Array[];
-  targets: readonly number[];
-  /** One over each target's variance. */
-  precisions: readonly number[];
+  /** `precision` is one over the target's variance. */
+  readings: readonly { row: Float64Array; target: number; precision: number }[];
   /** By weight: the prior variance of its own part, and the shared weights in it. */
   priors: readonly number[];
-  links?: readonly (readonly Link[])[];
+  links: readonly (readonly Link[])[];
 }
 
-export interface Posterior {
-  weights: number[];
-  /** By weight: the part of it that is shared. */
-  means: number[];
-  /** Given the shared weights. */
-  variances: number[];
+export interface Fitted {
+  weights: Float64Array;
+  /** Of a prediction, given the shared weights. */
+  varianceAt(row: Float64Array): number;
 }
 
 const triangle = (size: number): Float64Array[] => Array.from({ length: size }, (_, i) => new Float64Array(i + 1));
 
 /** Multiplies by the inverse of the matrix whose inverse factor is given. */
-function solved(inverse: readonly Float64Array[], vector: ArrayLike<number>): Float64Array {
+function solved(inverse: readonly Float64Array[], vector: Float64Array): Float64Array {
   const result = new Float64Array(inverse.length);
   for (const row of inverse) {
-    const along = dot(row, vector);
+    const along = inner(row, vector);
     for (let j = 0; j < row.length; j++) result[j] += along * row[j];
   }
   return result;
@@ -41,14 +38,14 @@ function covarianceOf(inverse: readonly Float64Array[], i: number, j: number): n
   return total;
 }
 
-function factored({ rows, targets, precisions, priors }: Regression): { inverse: Float64Array[]; pull: Float64Array } {
+function factored({ readings, priors }: Regression): { inverse: Float64Array[]; pull: Float64Array } {
   const [lower, pull] = [triangle(priors.length), new Float64Array(priors.length)];
-  rows.forEach((row, at) => {
+  readings.forEach(({ row, target, precision }) => {
     for (let i = 0; i < row.length; i++) {
       if (row[i] === 0) continue;
       const line = lower[i];
-      const weighted = precisions[at] * row[i];
-      pull[i] += weighted * targets[at];
+      const weighted = precision * row[i];
+      pull[i] += weighted * target;
       for (let j = 0; j <= i; j++) line[j] += weighted * row[j];
     }
   });
@@ -62,10 +59,10 @@ function factored({ rows, targets, precisions, priors }: Regression): { inverse:
 }
 
 /** `sharedPriors` are the prior variances of the shared weights. */
-export function fitLinked(regressions: readonly Regression[], sharedPriors: readonly number[]): Posterior[] {
+export function fitLinked(regressions: readonly Regression[], sharedPriors: readonly number[]): Fitted[] {
   const factors = regressions.map(factored);
   const [lower, pull] = [triangle(sharedPriors.length), new Float64Array(sharedPriors.length)];
-  regressions.forEach(({ links = [], priors }, at) => {
+  regressions.forEach(({ links, priors }, at) => {
     const { inverse } = factors[at];
     const alone = solved(inverse, factors[at].pull);
     for (let i = 0; i < links.length; i++) {
@@ -89,16 +86,13 @@ export function fitLinked(regressions: readonly Regression[], sharedPriors: read
   );
   return regressions.map(({ links, priors }, at) => {
     const { inverse, pull: own } = factors[at];
-    const meanOf = (i: number): number => links?.[i].reduce((all, [j, sign]) => all + sign * shared[j], 0) ?? 0;
+    const meanOf = (i: number): number => links[i].reduce((all, [j, sign]) => all + sign * shared[j], 0);
     return {
-      weights: [
-        ...solved(
-          inverse,
-          own.map((value, i) => value + meanOf(i) / priors[i]),
-        ),
-      ],
-      means: priors.map((_, i) => meanOf(i)),
-      variances: priors.map((_, i) => covarianceOf(inverse, i, i)),
+      weights: solved(
+        inverse,
+        own.map((value, i) => value + meanOf(i) / priors[i]),
+      ),
+      varianceAt: (row) => inverse.reduce((all, line) => all + square(inner(line, row)), 0),
     };
   });
 }

@@ -3,9 +3,9 @@
 //
 // Sources: Rasmussen and Williams (2006); jumps are added one at a time as in Tipping and Faul (2003).
 import { dot, exp, ln, mean, square, sum } from '../numeric/math.ts';
-
-import type { Posterior } from './response.ts';
-import { inner, whitened, type Whitened } from './whitening.ts';
+import { inner } from './cholesky.ts';
+import type { Posterior } from './likelihoods.ts';
+import { whitened, type Whitened } from './whitening.ts';
 
 /** `x` runs over about one unit, and is never 0. */
 export interface Observation extends Posterior {

@@ -2,8 +2,8 @@
 //
 // Source: Rasmussen and Williams (2006), algorithm 2.1.
 import { ln, sum } from '../numeric/math.ts';
-import { inverseFactorOf } from './cholesky.ts';
-import type { Posterior } from './response.ts';
+import { inner, inverseFactorOf } from './cholesky.ts';
+import type { Posterior } from './likelihoods.ts';
 
 export interface Whitened {
   /** Of the inverse of the covariance's Cholesky factor. */
@@ -13,13 +13,6 @@ export interface Whitened {
   white: Float64Array;
   /** The log-likelihood, but for a constant. */
   evidence: number;
-}
-
-/** `dot` meets every sort of array, which makes it several times slower than this. */
-export function inner(a: Float64Array, b: Float64Array): number {
-  let total = 0;
-  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
-  return total;
 }
 
 /** `lower` holds the rows of the lower half of the readings' prior covariance. */

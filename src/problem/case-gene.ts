@@ -34,14 +34,6 @@ export function caseNamed(kind: Kind<unknown>, name: unknown, where: string): un
 
 export const needsHunt = ({ aims }: { aims: readonly Aim[] }): boolean => aims.some(({ isHunted }) => isHunted);
 
-export function refuseHunt(where: string, resolved: { aims: readonly Aim[] }): void {
-  if (!needsHunt(resolved)) return;
-  throw new Error(
-    `${where} cannot hunt for the cases that break a perCase goal; evolve, patch, measure and check can. ` +
-      'List the worst cases that one of those found, with cases: best.worst.map(({ input }) => input).',
-  );
-}
-
 /** The problem with some `drawn` cases for its plain goals, and then the `inputs` for its hunted ones. */
 export function withCases<G>(
   resolved: ResolvedProblem<G>,

@@ -5,8 +5,8 @@ import { quote, requireKnown, requireNumber, requireWhole } from '../input/messa
 export interface Settings {
   /** Default 1. */
   seed?: number;
-  /** Default 'auto': the best mix of methods for this genome and goal. With `breed`, `population`, or any setting from
-   *  `selection` on, a GA so set does its exploring. 'ga' is that GA alone, for exactly `generations` generations. */
+  /** Default 'auto': the best mix of methods for this genome and goal. With `breed`, `population`, `generations` or any
+   *  setting from `selection` on, a GA so set does its exploring. 'ga' is that GA alone, for exactly `generations` generations. */
   algorithm?: 'auto' | 'ga' | 'cma-es' | 'nsga2' | 'random';
   /** Members of each generation. By default it follows from the budget. */
   population?: number;

@@ -72,7 +72,16 @@ function setupFor<G>(given: Spec<G>, settings: Settings, params?: object): Setup
     algorithm,
     // The game decides when to stop.
     settings: { ...settings, patience: undefined, stopWhenMet: false },
-    plan: { population, generations: Infinity, search: Infinity, race: 0, trials: 1, confirm: 0, playsAll: true },
+    plan: {
+      population,
+      generations: Infinity,
+      search: Infinity,
+      race: 0,
+      trials: 1,
+      confirm: 0,
+      finalists: 1,
+      playsAll: true,
+    },
   };
 }
 
@@ -166,6 +175,8 @@ export function optimizer<G>(given: object, options: Options<object> = {}): Opti
       const batch = session.pending;
       if (!batch) throw new Error('tell was called with nothing asked. Call ask first, and tell once for each ask.');
       engine.tell(session.engine, batch, read(outcomes, batch));
+      // These serve intervals, which an optimizer does not give, and would only swell its snapshot.
+      for (const metric of session.engine.ledger.metrics) delete metric.outliers;
       history.push(published(session.engine.history.at(-1)!));
       session.pending = undefined;
       mayAsk = true;

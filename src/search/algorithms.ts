@@ -1,5 +1,4 @@
 // The table of algorithms: one row for each value of the setting `algorithm`.
-import { refuseHunt } from '../problem/case-gene.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 import { requireTunable } from '../problem/roster/roster.ts';
 import type { Settings } from '../problem/settings.ts';
@@ -22,10 +21,9 @@ const ALGORITHMS: Record<NonNullable<Settings['algorithm']>, Algorithm> = {
 
 const algorithmOf = ({ algorithm = 'auto' }: Settings): Algorithm => ALGORITHMS[algorithm];
 
-/** Plans a search, and refuses one that its algorithm cannot do. Of its callers, only `evolve` hunts by itself. */
+/** Plans a search, and refuses one that its algorithm cannot do. */
 export function setupOf<G>(resolved: ResolvedProblem<G>, settings: Settings): Setup<G> {
   requireTunable('The search', resolved);
-  refuseHunt('sweep', resolved);
   const algorithm = algorithmOf(settings);
   // An object that starts with a spread gets a shape of its own in V8, which would slow every hot function that reads
   // it.

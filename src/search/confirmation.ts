@@ -32,13 +32,18 @@ function chanceOfMet(fits: readonly number[], budget: number, share: number): nu
 }
 
 /**
- * A quarter; more where only that makes 'met' likelier than not; and a tenth where no share would. A quarter is enough
- * once its interval is half as wide as the band, for then any winner in the band's middle half is likely to be met.
+ * Each further share makes 'met' likelier by less, and the winner worse. It is given up for this much of that chance.
+ */
+const CHANCE_GIVEN_UP = 0.05;
+
+/**
+ * The least share, from a quarter up, that makes 'met' nearly as likely as any does; a tenth where none makes it
+ * likely.
  */
 export function confirmShare(fits: readonly number[], budget: number): number {
   const { least, usual, most } = CONFIRM_SHARES;
-  const widest = Math.max(0, ...fits);
-  if (usual * budget >= 4 * widest && chanceOfMet(fits, budget, usual) > 0.5) return usual;
-  const more = Math.max(usual, Math.min(most, ((5 + fits.length / 2) * widest) / budget));
-  return chanceOfMet(fits, budget, more) > 0.5 ? more : least;
+  const shares = Array.from({ length: 8 }, (_, i) => usual + (i * (most - usual)) / 7);
+  const chances = shares.map((share) => chanceOfMet(fits, budget, share));
+  const best = Math.max(...chances);
+  return best > 0.5 ? shares[chances.findIndex((chance) => chance >= best - CHANCE_GIVEN_UP)] : least;
 }

@@ -12,7 +12,7 @@ import { summarize, type Generation } from './generation.ts';
 import { recall, remembersGenomes, type KnownGenomes, type Recall } from './known-genomes.ts';
 import type { Method, StepContext } from './method.ts';
 import { updateNiches } from './niches.ts';
-import { FAILED, membersOf, seemsMet, type Member } from './score.ts';
+import { FAILED, isProgress, membersOf, seemsMet, type Member } from './score.ts';
 import { keyOf, type Setup } from './setup.ts';
 
 export type StopReason = 'generations' | 'budget' | 'patience' | 'goal';
@@ -135,8 +135,7 @@ export function createEngine<G>(setup: Setup<G>, method: Method<G>): Engine<G> {
       state.steps++;
       state.idle = tried.length === 0 ? state.idle + 1 : 0;
       const [best] = state.members;
-      if (best.score > (state.peak?.member.score ?? -Infinity))
-        state.peak = { member: best, generation: step.generation };
+      if (isProgress(best, state.peak?.member)) state.peak = { member: best, generation: step.generation };
       if (nicheCount > 0 && setup.mode === 'problem')
         state.hall = updateNiches(setup.kind, state.hall, state.members, nicheCount);
 

@@ -1,5 +1,5 @@
-// What a search method and an algorithm must offer. A method is two steps, ask and tell, over a state that they change in
-// place. That of the GA is plain JSON, since an `optimizer`'s snapshot holds it.
+// What a search method and an algorithm must offer. A method is two steps, ask and tell, over a state that they change
+// in place. That of the GA is plain JSON, since an `optimizer`'s snapshot holds it.
 import { clamp } from '../numeric/math.ts';
 import type { Rng } from '../numeric/rng.ts';
 import type { Member } from './score.ts';
@@ -33,8 +33,6 @@ export interface Method<G, S = unknown> {
   fine?: boolean;
   /** Winners that it is already sure of, which need no race; for a Pareto search, the front. */
   chosen?(state: S): Member<G>[];
-  /** Its own race, for `chosen` to draw on. `trials` are those held back for it; it asks for nothing once it is over. */
-  race?: { ask(state: S, trials: number): Ask<G> | undefined; tell(state: S, tried: Member<G>[]): void };
   /** The trials to hold back for the race. By default, the plan's. */
   reserve?(state: S): number;
   /** Whether it knows the bands to be met, from more than its champion's own trials. */

@@ -36,7 +36,8 @@ function planExact<G>({ cases, kind }: ResolvedProblem<G>, settings: Settings, a
   const population = settings.population ?? clamp(affordable, 4, algorithm.usualPopulation ?? 50);
   const least = population * cases.length;
   if (search < least) throw tooSmall(search, least, `the ${population} members of the first generation`);
-  return { population, generations, search, race: 0, trials: 1, confirm: 0 };
+  const finalists = algorithm.finalists === 'front' ? population : (settings.keep ?? 1);
+  return { population, finalists, generations, search, race: 0, trials: 1, confirm: 0 };
 }
 
 function planNoisy<G>({ aims, cases, spec }: ResolvedProblem<G>, settings: Settings, algorithm: AlgorithmTraits): Plan {
@@ -50,7 +51,11 @@ function planNoisy<G>({ aims, cases, spec }: ResolvedProblem<G>, settings: Setti
   const population =
     settings.population ??
     clamp(Math.floor(affordable), Math.max(4, keep), Math.max(keep, algorithm.isOpenEnded ? 24 : 50));
-  const entries = algorithm.finalists === 'front' ? population : keep;
+  const objectives = aims.filter((aim) => !isBand(aim)).length;
+  // More trials tell more points of a front apart: 12 from 20,000, and 36 with a third objective.
+  const places = Math.round(Math.sqrt(Math.sqrt((settings.budget ?? usual) / cases.length))) * (2 * objectives - 3);
+  const entries =
+    algorithm.finalists === 'front' ? Math.min(population, trials ? Infinity : Math.max(objectives, places)) : keep;
   const hasBaseline = spec.baseline !== undefined;
   const baselineOf = (confirm: number): number =>
     hasBaseline ? Math.ceil(Math.max(BASELINE_SHARE * confirm, Math.min(confirm / 2, 100))) : 0;
@@ -69,6 +74,7 @@ function planNoisy<G>({ aims, cases, spec }: ResolvedProblem<G>, settings: Setti
     const [race, baseline] = [Math.min(third, usual), baselineOf(confirm)];
     return {
       population,
+      finalists: entries,
       generations,
       search: Infinity,
       race,
@@ -104,7 +110,17 @@ function planNoisy<G>({ aims, cases, spec }: ResolvedProblem<G>, settings: Setti
   const paced = trials || algorithm.pacesItself;
   const generations =
     settings.generations ?? (paced ? Infinity : clamp(Math.floor((search - race) / first / 6), 1, 100));
-  return { population, generations, search, race, trials, confirm, baseline: baselineOf(confirm), challenge };
+  return {
+    population,
+    finalists: entries,
+    generations,
+    search,
+    race,
+    trials,
+    confirm,
+    baseline: baselineOf(confirm),
+    challenge,
+  };
 }
 
 /** Waves and duels, whose members are tried together. */
@@ -129,5 +145,5 @@ function planTogether<G>({ mode, spec }: ResolvedProblem<G>, settings: Settings)
       'a first generation and a confirmation',
     );
   }
-  return { population, generations, search, race: 0, trials, confirm };
+  return { population, finalists: settings.keep ?? 1, generations, search, race: 0, trials, confirm };
 }

@@ -1,6 +1,7 @@
 // One number that ranks a genome: bands and targets first, then what is to be maximized or minimized.
 import { clamp, ln, square } from '../numeric/math.ts';
 import { isBand, widthOf, type Aim } from '../problem/aims.ts';
+import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 import {
   isUnsound,
   joinTallies,
@@ -119,15 +120,19 @@ export function scoreOf(aims: readonly Aim[], miss: number, objective: number): 
   return objective >= 0 ? 1 + objective : 1 / (1 - objective);
 }
 
-function jointScore<G>(setup: Setup<G>, tally: Tally): number {
+/** The weighted sum of what is to be maximized or minimized. */
+export function objectiveIn(aims: readonly Aim[], tally: Tally): number {
   let objective = 0;
-  for (const aim of setup.aims) {
+  for (const aim of aims) {
     if (isBand(aim)) continue;
     const value = valueOf(tally, aim);
     objective += Number.isNaN(value) ? -Infinity : signOf(aim) * value;
   }
-  return scoreOf(setup.aims, missOf(setup, tally), objective);
+  return objective;
 }
+
+const jointScore = <G>(setup: Setup<G>, tally: Tally): number =>
+  scoreOf(setup.aims, missOf(setup, tally), objectiveIn(setup.aims, tally));
 
 function memberOf<G>(setup: Setup<G>, genome: G, tally: Tally): Member<G> {
   const { aims } = setup;
@@ -163,4 +168,31 @@ export function seemsMet<G>({ aims, plan }: Setup<G>, { tally, score, expected }
     return Math.max(least, value - margin) >= aim.low && Math.min(most, value + margin) <= aim.high;
   };
   return !expected && score > FAILED && aims.some(isBand) && aims.filter(isBand).every(holds);
+}
+
+/** A model is surer of a genome once it may be off by this share of what it was. */
+const SURER = 0.8;
+
+/** A model's score creeps up with every trial, so there the estimate must also be clearly another, or surer. */
+export function isProgress<G>({ score, expected, likely }: Member<G>, before?: Member<G>): boolean {
+  if (!before?.likely || !likely) return score > (before?.score ?? -Infinity);
+  return (
+    score > before.score &&
+    before.likely.some(
+      ([low, high], at) => gapTo(expected![at], low, high) > 0 || likely[at][1] - likely[at][0] < SURER * (high - low),
+    )
+  );
+}
+
+/** How far a tally lies outside the bands, in their widths, less so many standard `errors`. */
+export function widthsOutside<G>(setup: ResolvedProblem<G>, tally: Tally, errors = 0): number {
+  if (isUnsound(setup, tally)) return Infinity;
+  return setup.aims.filter(isBand).reduce((miss, aim) => {
+    const moments = momentsOf(tally, aim);
+    if (!moments) return Infinity;
+    const luck = errors && (errors * noiseOf(moments, aim.of)) / Math.sqrt(moments.n);
+    return (
+      miss + (aim.weight * Math.max(0, gapTo(statisticOf(moments, aim.of), aim.low, aim.high) - luck)) / widthOf(aim)
+    );
+  }, 0);
 }

@@ -6,6 +6,8 @@ import type { Earlier } from '../trials/earlier-trials.ts';
 
 export interface Plan {
   population: number;
+  /** The most that are confirmed: `keep`, or the places on a Pareto front. */
+  finalists: number;
   /** Infinite where the trials end the search. */
   generations: number;
   /** The most trials before the confirmation. */
@@ -50,8 +52,8 @@ export interface Setup<G> extends ResolvedProblem<G> {
 }
 
 /**
- * The key of one phase. Its name decides its seeds, so a new name gives other results. A run that builds on earlier ones
- * meets none of their seeds.
+ * The key of one phase. Its name decides its seeds, so a new name gives other results. A run that builds on earlier
+ * ones meets none of their seeds.
  */
 export const keyOf = (
   { settings, earlier }: { settings: Settings; earlier?: { digests: readonly string[] } },

@@ -6,6 +6,7 @@ import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 import { costOf, placeOf, type Batch } from './batch.ts';
 import { PlayError } from './job.ts';
 import type { Outcomes } from './outcomes.ts';
+import { noteOutliers, type Outliers } from './outliers.ts';
 import { tallyMatches } from './ratings.ts';
 import { addValue, type Moments, type Tally } from './tally.ts';
 
@@ -15,6 +16,7 @@ export interface Metric {
   named: boolean;
   /** Some trial gave it a number. Otherwise it is a share of trials. */
   numeric: boolean;
+  outliers?: Outliers;
 }
 
 export interface Ledger {
@@ -51,6 +53,18 @@ export function noteSpent(ledger: Ledger, trials: number, { failures }: Outcomes
   ledger.firstFailure ??= failures[0]?.message;
 }
 
+/** An interval takes the cubes of the values, and those of larger ones are no numbers. */
+const LARGEST_VALUE = 1e100;
+
+function requireModest(metric: string, values: Float64Array): void {
+  for (let row = 0; row < values.length; row++) {
+    if (!(Math.abs(values[row]) > LARGEST_VALUE)) continue;
+    throw new PlayError(
+      `A trial gave ${values[row]} for "${metric}", and the limit is ${LARGEST_VALUE}. Give it in a larger unit, or give Math.log10 of it.`,
+    );
+  }
+}
+
 /** One tally for each genome of the batch. */
 export function tallyBatch<G>(
   resolved: ResolvedProblem<G>,
@@ -71,6 +85,7 @@ export function tallyBatch<G>(
     if (at < 0) at = ledger.metrics.push({ name, named: true, numeric }) - 1;
     ledger.metrics[at].named = true;
     ledger.metrics[at].numeric ||= numeric;
+    if (numeric && !resolved.deterministic) requireModest(name, values);
     columns[at] = values;
   }
   requireReachable(resolved, (metric) => {
@@ -98,6 +113,8 @@ export function tallyBatch<G>(
         byCase.some((moments) => moments && (moments.min < moments.max || moments.n < batch.trials))
       )
         ledger.varied = true;
+      if (ledger.metrics[at].numeric && !resolved.deterministic)
+        byCase.forEach((moments, own) => noteOutliers(ledger.metrics[at], moments, own));
       cells[at] = byCase;
     }
     tallies[member] = { trials, failed: 0, cells };
@@ -126,6 +143,7 @@ function tallyShares<G>(
       for (const value of columns[column]?.subarray(start, start + trials) ?? [])
         if (!Number.isNaN(value)) byCase[at] = addValue(byCase[at], value, keeps[column]);
       if (byCase[at] && byCase[at].min < byCase[at].max) ledger.varied = true;
+      if (ledger.metrics[column].numeric) noteOutliers(ledger.metrics[column], byCase[at], at);
     });
   }
   for (const { row } of failures) tallies[placeOf({ mode: 'problem', cases: [] }, batch, row).unit].failed++;

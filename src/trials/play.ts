@@ -47,6 +47,12 @@ export function trialError<G>(
   });
 }
 
+/** Of a duel's match. Throws the end of a sentence. */
+export function requireScore(outcome: unknown): number {
+  if (typeof outcome === 'number' && outcome >= 0 && outcome <= 1) return outcome;
+  throw new Error(`it gave ${quote(outcome, 80)}, not the first genome's score: 1, 0.5 or 0`);
+}
+
 async function inTime(pending: PromiseLike<unknown>, seconds: number): Promise<unknown> {
   let timer: NodeJS.Timeout | undefined;
   const late = new Promise(
@@ -114,9 +120,7 @@ function playTrials<G>(
   function finish(index: number, outcome: unknown): void {
     if (limit && performance.now() - started > limit * 1000) throw new Error(tooSlow(limit));
     const row = (index - from) * rowsEach;
-    if (mode === 'duel' && !(typeof outcome === 'number' && outcome >= 0 && outcome <= 1)) {
-      throw new Error(`it gave ${quote(outcome, 80)}, not the first genome's score: 1, 0.5 or 0`);
-    }
+    if (mode === 'duel') requireScore(outcome);
     if (mode !== 'wave') return keep(row, outcome);
     if (!Array.isArray(outcome) || outcome.length !== rowsEach) {
       const gave = Array.isArray(outcome) ? `${outcome.length} outcomes` : quote(outcome, 80);

@@ -44,8 +44,9 @@ export const isUnsound = ({ deterministic }: { deterministic: boolean }, { faile
 export const meanOf = (moments: Moments): number =>
   moments.min === moments.max ? moments.min : moments.sum / moments.n;
 
-export const sdOf = (moments: Moments): number =>
-  moments.min === moments.max ? 0 : Math.sqrt(moments.m2 / (moments.n - 1));
+/** Values so small that their squares are lost have their range in its place, which is never less. */
+export const sdOf = ({ min, max, m2, n }: Moments): number =>
+  max - min < 1e-150 ? max - min : Math.sqrt(m2 / (n - 1));
 
 /** The skew of the mean: 0 for even values, and near 1 or -1 where one value outweighs all the others. */
 export const skewOf = ({ m2, m3 = 0 }: Moments): number => m3 / (m2 * Math.sqrt(m2)) || 0;
@@ -71,7 +72,7 @@ export function addValue(moments: Moments | null, value: number, keep = false): 
   return moments;
 }
 
-function joinMoments(a: Moments | null, b: Moments | null): Moments | null {
+export function joinMoments(a: Moments | null, b: Moments | null): Moments | null {
   if (!a || !b) return a ?? b ?? null;
   const gap = a.sum / a.n - b.sum / b.n;
   const n = a.n + b.n;
@@ -129,6 +130,25 @@ export function statisticOf(moments: Moments, of: Statistic): number {
 }
 
 export type Where = Pick<Aim, 'column' | 'case' | 'of' | 'flipped' | 'sides'>;
+
+/** The trials that were played in the cases that a statistic is about, whether or not they gave it. */
+export function trialsIn({ trials, played }: Tally, { sides, case: own }: Omit<Where, 'of'>, cases: number): number {
+  const playedIn = (at: number): number => played?.[at] ?? trials / cases;
+  return sides ? sum(sides.map((side) => playedIn(side.case))) : own === undefined ? trials : playedIn(own);
+}
+
+/** One case's part of a tally. Its trials that gave no metric at all are taken to be among those that failed. */
+export function tallyOfCase(tally: Tally, at: number, cases: number): Tally {
+  const [trials, cells] = [
+    trialsIn(tally, { column: 0, case: at }, cases),
+    tally.cells.map((_, column) => [momentsOf(tally, { column, case: at })]),
+  ];
+  return {
+    trials,
+    failed: Math.min(tally.failed, trials - Math.max(0, ...cells.map(([moments]) => moments?.n ?? 0))),
+    cells,
+  };
+}
 
 /** NaN if no trial measured it. */
 export function valueOf(tally: Tally, where: Where): number {

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { readTable, simulator } from 'ga-run';
+import { readTable, saveTable, simulator } from 'ga-run';
 import writeWorkbook from 'write-excel-file/node';
 import { atMost, median, overSeeds, seconds } from './support.ts';
 
@@ -57,6 +57,19 @@ async function growth(folder, format) {
   );
 }
 
+async function transposedGrowth(folder) {
+  const times = await overSeeds(2, async (power) => {
+    const [from, names] = [
+      join(folder, `across${power}.csv`),
+      Array.from({ length: 500 * 10 ** power }, (_, i) => `Unit ${i}`),
+    ];
+    writeFileSync(from, `name,${names}\nhp,${names.map(() => 50)}\n`);
+    const changes = Object.fromEntries(names.map((name) => [name, { hp: 60 }]));
+    return seconds(() => saveTable(`${from}.new.csv`, { from, transposed: true, key: 'name', changes }));
+  });
+  return atMost('saveTable on a transposed .csv, 50,000 units against 5,000', times[1] / times[0], MOST_RATIO);
+}
+
 /** Each in a process of its own, for its peak memory. */
 async function editAgainstRead(folder) {
   const path = join(folder, 'large.xlsx');
@@ -88,6 +101,7 @@ export async function data() {
       await linesOverhead(),
       await growth(folder, 'csv'),
       await growth(folder, 'xlsx'),
+      await transposedGrowth(folder),
       ...(await editAgainstRead(folder)),
     ];
   } finally {

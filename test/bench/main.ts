@@ -8,6 +8,7 @@ import { few, fights } from './few.ts';
 import { effects, ranges, strongest } from './explaining.ts';
 import { bestBuilds, needles } from './exploits.ts';
 import { fronts } from './fronts.ts';
+import { gym } from './gym.ts';
 import { latency } from './latency.ts';
 import { baseline, noisy } from './noisy.ts';
 import { eightUnits, hands, loneEdits, sixtyUnits, twelveUnits } from './patches.ts';
@@ -18,6 +19,7 @@ import { machines, threads } from './threads.ts';
 import { throughput } from './throughput.ts';
 
 const SUITES = {
+  gym,
   few,
   fights,
   noisy,

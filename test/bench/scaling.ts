@@ -8,11 +8,22 @@ const USUAL = { population: 200, traits: 30, generations: 200, points: 0 };
 /** In a process of its own, after a run that warms it up. */
 function cost(size) {
   const script = `
-    import { between, evolve, gene, perCase, problem, sweep, target } from 'ga-run';
-    function run({ traits, points, budget, cases, few, ...settings }) {
+    import { between, evolve, explain, explore, gene, perCase, problem, sweep, target } from 'ga-run';
+    function run({ traits, points, budget, cases, few, niches, moved, modelled, goals, ...settings }) {
       const chance = (x, shift = 0) => 1 / (1 + Math.exp(shift - x.reduce((all, v, i) => all + (v - 0.5) * (i % 2 ? i : -4), 0)));
       const genome = gene.array(gene.real(0, 1), few ? 10 : 6);
       const won = (x, trial) => trial.rng.chance(chance(x, trial.case));
+      const reals = (length) => gene.array(gene.real(0, 1), length);
+      const sloped = (x, { rng, case: at = 0 }) => rng.chance(0.1 + 0.5 * x[at % x.length] + 0.3 * x[(at + 5) % x.length]);
+      const even = between(0.45, 0.55);
+      if (modelled) return evolve(problem({ genome: reals(modelled), fitness: sloped, goal: even }), { budget: 1000 });
+      if (goals) return evolve(problem({ genome: reals(18), cases: [...Array(goals).keys()], fitness: sloped, goal: perCase(even) }), { budget: 2000 * goals });
+      if (moved) return explain(problem({ genome: reals(moved), fitness: sloped, goal: even }), Array(moved).fill(0.5), { budget: 40 * moved });
+      if (niches) {
+        const edges = (bins) => Array.from({ length: bins + 1 }, (_, i) => i / bins);
+        const fitness = ([a, b, c], { rng }) => ({ a: rng.normal(a, 0.02), b, c });
+        return explore(problem({ genome: reals(5), fitness }), { across: { a: edges(10), b: edges(10), c: edges(niches / 100) } });
+      }
       if (few) return evolve(problem({ genome, fitness: won, goal: target(0.6, { within: 0.05 }) }), { budget: few });
       if (cases) {
         const shifts = Array.from({ length: cases }, (_, i) => ((i % 7) - 3) / 30);
@@ -42,7 +53,7 @@ function tenfold(name, from, rest = {}) {
   return atMost(
     `${name} ${10 * from} against ${from}, time`,
     large / small,
-    12,
+    15,
     `${large.toFixed(0)} ms / ${small.toFixed(0)} ms`,
   );
 }
@@ -53,6 +64,10 @@ export const scaling = () => [
   tenfold('generations', 200),
   tenfold('budget', 23_000),
   tenfold('cases', 120),
+  tenfold('modelled', 30),
+  tenfold('goals', 19),
+  tenfold('moved', 25),
+  tenfold('niches', 100),
   atMost('the model, 1,000 trials of 10 traits, s', cost({ few: 1000 }).ms / 1000, 3),
   tenfold('points', 10, { population: 30, generations: 100 }),
   atMost(

@@ -146,7 +146,7 @@ describe('confirm', () => {
 
   it('is by default a tenth, more than a quarter, or a quarter, by what could end as met', async () => {
     const shareAt = async (budget) => (await freshTrials(noisy(), { budget }))[0] / budget;
-    assert.deepEqual([await shareAt(500), await shareAt(2000), await shareAt(20_000)], [0.1, 0.6, 0.25]);
+    assert.deepEqual([await shareAt(500), await shareAt(2000), await shareAt(20_000)], [0.1, 0.5, 0.25]);
   });
 
   it('is ignored without noise', async () => {

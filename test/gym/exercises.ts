@@ -1,6 +1,7 @@
-// The gym: each exercise makes one call on the game of a seed, and holds its result to the laws. Methods are developed on
-// seeds below 100,000, and the figures in docs/performance.md come from those above.
+// The gym: each exercise makes one call on the game of a seed, and holds its result to the laws. Methods are developed
+// on seeds below 100,000, and the figures in docs/performance.md come from those above.
 import { evolve, explain, explore, measure, patch } from 'ga-run';
+import { reported } from '../support/reported.ts';
 import { gameOf } from './games.ts';
 import { huntOf } from './hunts.ts';
 import * as laws from './laws.ts';
@@ -34,9 +35,19 @@ const measuring = (trials) => async (game) => {
 
 async function explaining(game) {
   if (!game.traits.some(({ range }) => range)) return undefined;
-  const found = await explain(game.problem, game.witness, { ...game.options, budget: 20_000 });
+  let found;
+  const report = await reported(
+    async () => (found = await explain(game.problem, game.witness, { ...game.options, budget: 20_000 })),
+  );
   const effects = laws.effectLaws(game, game.witness, found.effects);
-  return { laws: [...laws.candidateLaws(game, found.at), ...effects, ...laws.budgetLaws(found, 20_000)] };
+  return {
+    laws: [
+      ...laws.candidateLaws(game, found.at),
+      ...effects,
+      ...laws.sliderLaws(game, report),
+      ...laws.budgetLaws(found, 20_000),
+    ],
+  };
 }
 
 /** The bins take the place of the goals on `won`. */

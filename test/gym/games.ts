@@ -1,5 +1,5 @@
-// A game from a seed, whose true values are known exactly. Its traits, mechanics, metrics and goals are drawn at random.
-// Unless it is out of reach or in conflict, one genome lies in the middle of every band.
+// A game from a seed, whose true values are known exactly. Its traits, mechanics, metrics and goals are drawn at
+// random. Unless it is out of reach or in conflict, one genome lies in the middle of every band.
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
 import { between, createRng, gene, perCase, problem, target } from 'ga-run';
 import { MECHANICS } from './mechanics.ts';
@@ -169,6 +169,7 @@ export function gameOf(seed) {
   return {
     ...{ ingredients: [...ingredients], traits, bands, truthOf, witness, shipped },
     ...{ isReachable, isOutOfReach, isInConflict },
+    span: chanceOf(sample.at(-1)) - chanceOf(sample[0]),
     problem: problem(wrong.length === 0 || rng.chance(0.3) ? { ...spec, baseline: shipped } : spec),
     patchable: problem({ ...spec, baseline: shipped }),
     options: { seed, ...(failing > 0 && { onError: 'skip' }) },

@@ -1,5 +1,5 @@
-// A game from a seed whose cases are a gene, with so few that the worst is known. Most have one exploit, which the trait
-// `synergy` feeds.
+// A game from a seed whose cases are a gene, with so few that the worst is known. Most have one exploit, which the
+// trait `synergy` feeds.
 import { atMost, between, createRng, gene, perCase, problem } from 'ga-run';
 import { logistic, mean, uniform } from './games.ts';
 

@@ -1,8 +1,16 @@
 // What must be true of a call's result, in a game whose truth is known. Each law gives [its name, whether it held] for
 // every time that the result puts it to the test.
-import { isWithin, mean } from './games.ts';
+import { createRng } from 'ga-run';
+import { panelOf } from '../../src/views/explain/panel.ts';
+import { genomeAt, guessesAt, untriedAt } from '../../src/views/explain/what-if.ts';
+import { isWithin, mean, uniform } from './games.ts';
 
 export const COVERED = 'an interval holds the truth';
+
+export const ALWAYS = 'the budget is kept';
+
+/** The share of its tests in which a law must hold. */
+export const leastFor = (law) => (law === ALWAYS ? 1 : law.includes('interval') ? 0.93 : 0.97);
 
 export const meetsAll = ({ bands, truthOf }, genome) => bands.every((band) => isWithin(truthOf(genome, band), band));
 
@@ -40,14 +48,14 @@ export const isIdle = ({ traits }, path) =>
 const CLAIMS = {
   bound: (game, { traits = [] }) => Boolean(game.isOutOfReach) && !traits.some((path) => isIdle(game, path)),
   conflict: (game) => Boolean(game.isInConflict),
-  flat: (game) => game.traits.every((trait) => trait.isIdle),
+  flat: (game) => game.span < 0.1,
   baseline: (game, { text }) => !/already meets/.test(text) || meetsAll(game, game.shipped),
 };
 
 export const adviceLaws = (game, advice) =>
   advice.flatMap((one) => (CLAIMS[one.kind] ? [[`advice '${one.kind}' is true`, CLAIMS[one.kind](game, one)]] : []));
 
-export const budgetLaws = ({ trials }, budget) => [['the budget is kept', trials <= budget]];
+export const budgetLaws = ({ trials }, budget) => [[ALWAYS, trials <= budget]];
 
 export function runLaws(game, run, budget) {
   const { best, baseline, advice } = run;
@@ -101,4 +109,25 @@ export function dominanceLaws({ units, truthOf }, { genome, metagame }) {
   return Object.entries(metagame.dominatedBy).flatMap(([b, by]) =>
     by.map((a) => ['`dominatedBy` is true', dominates(a, b)]),
   );
+}
+
+export const SLIDER_COVERED = "a slider's interval holds the truth";
+
+/** One to three sliders move, within their safe ranges or anywhere. Only intervals that are shown count. */
+export function sliderLaws({ truthOf }, report) {
+  const [panel, rng] = [JSON.parse(JSON.stringify(panelOf(report))), createRng('sliders')];
+  return Array.from({ length: 12 }, (_, i) => {
+    const values = panel.sliders.map(({ value }) => value);
+    const movable = [...values.keys()].filter((at) => !panel.sliders[at].parts);
+    for (const at of rng.shuffle(movable).slice(0, 1 + (i % 3))) {
+      const { min, max, step, safe = [min, max] } = panel.sliders[at];
+      const value = uniform(rng, ...(i % 2 ? safe : [min, max]));
+      values[at] = step ? min + step * Math.round((value - min) / step) : value;
+    }
+    const guesses = untriedAt(panel, values) ? [] : guessesAt(panel, values);
+    return guesses.flatMap((guess, at) => {
+      const truth = truthOf(genomeAt(panel, values), report.readings[panel.gauges[at].reading]);
+      return Number.isFinite(guess.high - guess.low) ? [[SLIDER_COVERED, isWithin(truth, guess)]] : [];
+    });
+  }).flat();
 }

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { atLeast, atMost, between, check, createRng, evolve, explain, explore, gene, maximize } from 'ga-run';
 import { measure, optimizer, patch, perCase, problem, replay, sweep, target } from 'ga-run';
 import { needleGame, talentGame } from '../support/builds.ts';
+import { warningsOf } from '../support/problems.ts';
 import { assertMean, assertShare, itInAll, study } from '../support/tiers.ts';
 
 const digits = (length) => gene.array(gene.choice([0, 1, 2, 3, 4, 5, 6, 7, 8, 9]), length);
@@ -179,7 +180,7 @@ describe('cases as a gene', () => {
 
     it('patches the exploit out, says what each edit is for, and hands its cases on', async () => {
       const [counting, calls] = counted(game);
-      const run = await patch(counting);
+      const run = await patch(counting, { seed: 2 });
       assert.ok(isBalanced(run.best) && run.trials === calls.trials && run.trials <= 400_000);
       assert.ok(run.baseline.verdict === 'missed' && run.baseline.worst[0].value > 0.68);
       assert.ok(
@@ -187,9 +188,11 @@ describe('cases as a gene', () => {
           .find(({ trait }) => trait === 'synergies[2]')
           .needed.some((goal) => Array.isArray(JSON.parse(goal.case))),
       );
-      // So short a hunt would seldom find the exploit again.
-      const again = await patch(game, { budget: 12_000, after: run });
-      assert.ok(chance(shipped, again.baseline.worst[0].input) > 0.7);
+      // So short a hunt misses the exploit more often than not.
+      for (const seed of [1, 2, 3]) {
+        const again = await patch(game, { seed, budget: 24_000, after: run });
+        assert.ok(again.baseline.worst.some(({ input }) => chance(shipped, input) > 0.7));
+      }
     });
 
     itInAll('evolves from nothing, with a generation for each hunt', async () => {
@@ -257,17 +260,91 @@ describe('cases as a gene', () => {
     });
   });
 
+  describe('in other calls', () => {
+    const chance = ({ base, spike }, [a, b]) => (base + (a === 3 && b === 7 ? spike : 0)) / 100;
+    const spiked = (won, more = {}) =>
+      problem({
+        genome: gene.object({ base: gene.int(20, 60), spike: gene.int(0, 40), hat: gene.int(1, 9) }),
+        cases: digits(2),
+        fitness: (genome, { rng, case: build }) => ({
+          won: rng.chance(chance(genome, build)),
+          spike: genome.spike,
+          base: genome.base,
+        }),
+        goal: { won, ...more },
+      });
+    const capped = perCase(atMost(0.6));
+    const isSafe = ({ genome, verdict }) => verdict !== 'met' || genome.base + genome.spike <= 60;
+
+    it('gives each of several finalists a hunt of its own', async () => {
+      const [game, calls] = counted(spiked([between(0.35, 0.45), capped]));
+      const { finalists, trials } = await evolve(game, { keep: 3, budget: 150_000 });
+      assert.equal(new Set(finalists.map(({ genome }) => JSON.stringify(genome))).size, 3);
+      assert.ok(
+        finalists.every((one) => isSafe(one) && one.worst.length > 0) &&
+          finalists.some(({ verdict }) => verdict === 'met'),
+      );
+      assert.ok(trials === calls.trials && trials <= 150_000);
+    });
+
+    it('gives a front as far as the worst case allows', async () => {
+      const game = spiked(capped, { base: maximize(), spike: maximize() });
+      const { finalists } = await evolve(game, { algorithm: 'nsga2', budget: 400_000 });
+      const spikes = finalists.map(({ genome }) => genome.spike);
+      assert.ok(finalists.length >= 3 && Math.max(...spikes) - Math.min(...spikes) > 15, `${spikes}`);
+      assert.ok(finalists.every((one) => isSafe(one) && one.genome.base + one.genome.spike > 40));
+    });
+
+    it('explains the worst cases beside a random one', async () => {
+      const [game, calls] = counted(spiked(capped));
+      const { at, effects, ranges, trials } = await explain(game, { base: 40, spike: 15, hat: 1 }, { budget: 150_000 });
+      assert.deepEqual([at.worst[0].case, at.verdict, trials], ['[3,7]', 'met', calls.trials]);
+      const clear = effects.filter((one) => one.change.low > 0 && one.metric === 'won');
+      assert.deepEqual([...new Set(clear.filter(({ trait }) => trait === 'spike').map((one) => one.case))], ['[3,7]']);
+      assert.ok(clear.some((one) => one.trait === 'base' && one.case === undefined) && trials <= 150_000);
+      assert.deepEqual(ranges, []);
+    });
+
+    it('names a budget that is enough, where one is too small', async () => {
+      const game = spiked(capped, { spike: maximize(), base: maximize() });
+      for (const call of [
+        (budget) => evolve(game, { algorithm: 'nsga2', budget }),
+        (budget) => explain(game, { base: 40, spike: 15, hat: 1 }, { budget }),
+        (budget) => explore(game, { across: { won: [0.2, 0.35, 0.5] }, budget }),
+      ]) {
+        const message = await call(100).catch((error) => error.message);
+        const least = Number(/at least ([\d,]*\d)/.exec(message)[1].replaceAll(',', ''));
+        const [result] = await warningsOf(() => call(least));
+        assert.ok(result.trials <= least);
+        if (result.niches) assert.ok(result.advice.every(({ kind }) => kind === 'budget'));
+      }
+    });
+
+    it('fills a bank with designs whose hunts are met', async () => {
+      const [game, calls] = counted(spiked(capped));
+      const { niches, trials } = await explore(game, { across: { won: [0.2, 0.35, 0.5] } });
+      for (const { bins, members } of niches) {
+        const [{ genome, verdict, worst, metrics }] = members;
+        assert.ok(verdict === 'met' && genome.base + genome.spike <= 60 && worst.length > 0);
+        assert.ok(metrics.won.mean >= bins.won[0] && metrics.won.mean <= bins.won[1]);
+      }
+      assert.equal(trials, calls.trials);
+    });
+
+    it('sweeps, and each run is that of evolve', async () => {
+      const game = spiked([between(0.35, 0.45), capped]);
+      const { points } = await sweep(game, { over: { budget: [8000, 16_000] }, seeds: 2 });
+      assert.equal(points[1].runs[1].digest, (await evolve(game, { budget: 16_000, seed: 2 })).digest);
+    });
+  });
+
   it('refuses what cannot be hunted, with a way out', async () => {
     const { game, shipped } = talentGame(1);
     const withGoal = (won) => measure(problem({ ...game, goal: { won } }), [shipped]);
     await assert.rejects(withGoal(perCase({ strong: atMost(0.6) })), /cases is a gene, whose cases have no names/);
     await assert.rejects(withGoal(perCase(maximize())), /no case can break/);
-    await assert.rejects(evolve(game, { keep: 3 }), /keep gives several finalists/);
     await assert.rejects(evolve(game, { budget: 1000 }), /too small to hunt.*at least 3,\d+/);
     await assert.rejects(check(game, shipped, { budget: 50 }), /50 trials are too few to hunt/);
-    await assert.rejects(explain(game, shipped), /explain cannot hunt.*best.worst/);
-    await assert.rejects(sweep(game, { over: { population: [10] } }), /sweep cannot hunt/);
-    await assert.rejects(explore(game, { across: { turns: [0, 1] } }), /explore cannot hunt/);
     assert.throws(() => optimizer(game), /goals cannot be perCase/);
   });
 });

@@ -88,7 +88,7 @@ const CALLS = {
   'evolve with a model': () => evolve(noisy(), { budget: 300 }),
   'evolve with a race and a baseline': () =>
     evolve(noisy({ baseline: near, goal: { won: maximize() } }), { algorithm: 'ga', budget: 2500, generations: 4 }),
-  'evolve with steering': () => evolve(noisy(), { budget: 1500, population: 8 }),
+  'evolve with the GA and the model': () => evolve(noisy(), { budget: 1500, population: 8 }),
   'evolve without noise': () => evolve(exact(), { budget: 200 }),
   'evolve for a front': () =>
     evolve(
@@ -108,7 +108,7 @@ const CALLS = {
     evolve(wave({ genome, play: (all, { rng }) => all.map(({ a }) => a + rng.float()) }), { generations: 4 }),
   'evolve with hunts': () => evolve(hunted(), { budget: 4000, algorithm: 'ga' }),
   patch: () => patch(noisy({ baseline: far, goal: wide }), { budget: 1500 }),
-  'patch without noise': () => patch(exact({ baseline: far }), { budget: 200 }),
+  'patch without noise': () => patch(exact({ baseline: far, goal: { won: between(0.349, 0.351) } }), { budget: 200 }),
   'patch with hunts': () => patch(hunted({ baseline: far }), { budget: 4000 }),
   explain: () => explain(noisy({ goal: wide }), near, { budget: 2500 }),
   explore: () => explore(noisy(), { across: { won: [0.1, 0.4, 0.7] }, budget: 2000 }),
@@ -145,7 +145,7 @@ describe('the journal', () => {
     await assertResumes(() => evolve(noisy(), { budget: 300, after: value }), { pasts });
   });
 
-  const call = CALLS['evolve with steering'];
+  const call = CALLS['evolve with the GA and the model'];
 
   it('plays again only the jobs since it was last written', async () => {
     const [store, unbroken] = [memoryStore(), await attempt(call, memoryStore())];

@@ -150,7 +150,7 @@ describe("the samples' charts save what they show", () => {
     });
   }
 
-  it("draw no plunge in a sweep's convergence where steering starts", () => {
+  it("draw no plunge in a sweep's convergence where the model takes over", () => {
     const { record } = readRecords(`${ROOT}/samples/arena/arena.runs`).find(({ id }) => id === 'desired-win-ratio');
     const rises = (values) => values.some((value, i) => value > values[i - 1]);
     assert.ok(rises(record.points[0].curve.map(([, score]) => -score)));

@@ -137,7 +137,43 @@ describe('patch', () => {
     assert.deepEqual([traitsOf(run), run.best.verdict], [['hp'], 'met']);
   });
 
+  it('makes many edits where each does too little to be seen alone', async () => {
+    // At its largest, a perk adds 4 points.
+    const chance = (perks) => 0.2 + perks.reduce((all, perk) => all + perk - 20, 0) / 2000;
+    const hero = problem({
+      genome: gene.array(gene.int(0, 100), 12),
+      baseline: new Array(12).fill(20),
+      fitness: (perks, { rng }) => rng.chance(chance(perks)),
+      goal: between(0.45, 0.55),
+    });
+    const { best, edits } = await patch(hero);
+    assert.ok(chance(best.genome) >= 0.45 && edits.length <= 8, `${best.genome}`);
+  });
+
   describe('without noise', () => {
+    const stats = { genome: gene.object({ x: gene.int(0, 100), y: gene.int(0, 100) }), baseline: { x: 10, y: 10 } };
+
+    it('makes no larger edit than it takes', async () => {
+      const { best } = await exact({
+        ...stats,
+        cases: [1, 2, 3, 4],
+        fitness: ({ x, y }, { case: level }) => x * level + y,
+        goal: [atMost(2, { of: 'sd' }), atLeast(50, { of: 'p10' })],
+      });
+      assert.deepEqual(best.genome, { x: 1, y: 50 });
+    });
+
+    it('says that an edit is needed where the metric never comes without it', async () => {
+      const fitness = ({ x, y }) => ({ gold: x > 30 ? x + y : undefined });
+      const { edits } = await exact({ ...stats, fitness, goal: { gold: between(80, 85) } });
+      assert.deepEqual(edits, [{ trait: 'x', was: 10, now: 70, needed: [{ metric: 'gold' }] }]);
+    });
+
+    it('asks for no larger budget where it left most of its own', async () => {
+      const { advice } = await exact({ ...stats, fitness: ({ x }) => x - (x % 10), goal: between(52, 55) });
+      assert.match(advice[0].text, /into band. Run it again with this result/);
+    });
+
     it('prefers one edit to two, and a round one, and keeps a value that is off its steps', async () => {
       const { edits, best } = await exact({
         genome: gene.object({ a: gene.real(0, 100), b: gene.int(0, 100, { step: 5 }), c: gene.real(0, 100) }),
@@ -224,6 +260,19 @@ describe('patch', () => {
   });
 
   describe('that cannot meet its goals', () => {
+    it('edits no stat of a roster that the game never reads', async () => {
+      const roster = matchups({
+        units: [10, 14, 20, 30, 40].map((damage) => ({ name: `u${damage}`, damage, hp: 100, cost: 100 })),
+        tune: { hp, cost: hp },
+        match: (a, b, { rng }) => a.damage * rng.float() > b.damage * rng.float(),
+        goal: { overall: between(0.45, 0.55) },
+      });
+      for (const seed of [1, 2, 3]) {
+        const { edits, advice } = await patch(roster, { seed, budget: 20_000 });
+        assert.deepEqual([edits, advice.filter(({ kind }) => kind === 'bound')], [[], []]);
+      }
+    });
+
     it('names the bound', async () => {
       const { best, advice, notes } = await patch(
         squad({ tune: { hp: gene.int(130, 200) }, lock: ['Elf', 'Imp', 'Ent'] }),
@@ -231,7 +280,7 @@ describe('patch', () => {
       );
       assert.equal(best.verdict, 'missed');
       assert.deepEqual([advice[0].kind, advice[0].traits], ['bound', ['Orc.hp']]);
-      assert.match(notes, /misses its goals[^]*Orc.hp at its lower bound of 130/);
+      assert.match(notes, /misses its goals[^]*Orc.hp is at its lower bound of 130/);
     });
 
     it('names the goals that pull against each other', async () => {
@@ -244,7 +293,7 @@ describe('patch', () => {
       };
       const { best, advice } = await patch(squad({ goal }), { budget: 30_000 });
       assert.deepEqual([best.verdict, advice[0].kind], ['missed', 'conflict']);
-      assert.match(advice[0].text, /\w+ against \w+ seems to pull against \w+ against \w+/);
+      assert.match(advice[0].text, /"\w+ against \w+" and "\w+ against \w+" seem to pull against each other/);
     });
 
     it('asks for trials where too few were allowed, and makes no edits by luck', async () => {
@@ -267,6 +316,16 @@ describe('patch', () => {
     const run = await patch(problem(spec), { onError: 'skip' });
     assert.deepEqual([traitsOf(run), run.best.verdict], [['b'], 'met']);
     assert.match(run.warnings[0], /trials failed and were skipped/);
+  });
+
+  it('avoids the stats of a roster at which its matches fail', async () => {
+    const match = (a, b, { rng }) => (
+      assert.ok(a.hp >= 100 && b.hp >= 100),
+      rng.chance((a.hp * a.hat) ** 3 / ((a.hp * a.hat) ** 3 + (b.hp * b.hat) ** 3))
+    );
+    const roster = squad({ match, lock: ['Elf', 'Imp'] }, { Orc: 150, Elf: 100, Imp: 100 });
+    const { best } = await patch(roster, { onError: 'skip', budget: 30_000 });
+    assert.equal(best.verdict, 'met');
   });
 
   itInAll('builds on earlier results, on other seeds, and lets evolve build on it', async () => {

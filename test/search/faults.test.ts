@@ -1,7 +1,7 @@
 // Faults that searches are prone to.
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { between, createRng, evolve, gene, maximize, minimize, perCase, target } from 'ga-run';
+import { between, createRng, evolve, gene, maximize, minimize, perCase, problem, target } from 'ga-run';
 import { kindOf } from '../../src/genome/define.ts';
 import { rouletteWeights, selectors } from '../../src/search/methods/selection.ts';
 import { bestFirst, FAILED } from '../../src/search/score.ts';
@@ -86,17 +86,17 @@ describe('a deterministic problem', () => {
   });
 });
 
-describe('metrics so large that arithmetic on them overflows', () => {
+describe('metrics near the largest that are allowed', () => {
   const genome = gene.object({
     points: gene.allocation(['a', 'b', 'c'], 9),
     ramp: gene.curve({ keys: 3 }),
     rate: gene.real(1e-300, 1e300, { log: true }),
     level: gene.int(0, 5),
   });
-  const GOALS = [maximize(), target(0.5, { within: 0.1 }), between(1e199, Infinity), minimize({ of: 'sd' })];
+  const GOALS = [maximize(), target(0.5, { within: 0.1 }), between(1e98, Infinity), minimize({ of: 'sd' })];
 
   it('never lead to a genome that its gene cannot hold', async () => {
-    for (const size of isAll ? [1e160, 1e200, 1.7e308] : [1.7e308]) {
+    for (const size of isAll ? [1e60, 1e99] : [1e99]) {
       for (const goal of GOALS) {
         const fitness = ({ level }, { rng }) => size * rng.float() * ((1 + level) / 6);
         const [subject, tried] = watched(noisy({ genome, goal, fitness }));
@@ -235,6 +235,7 @@ describe('the GA', () => {
     assert.equal(await stopped(exact(), { generations: 3 }), 'generations');
     assert.equal(await stopped(exact(), { budget: 300 }), 'budget');
     assert.equal(await stopped(exact(), { patience: 3, generations: 500 }), 'patience');
+    assert.equal(await stopped(noisy(), { algorithm: 'auto', patience: 3 }), 'patience');
     assert.equal(await stopped(exact({ goal: between(4.5, 5) }), { stopWhenMet: true }), 'goal');
   });
 
@@ -273,6 +274,40 @@ describe('what cannot be run is refused by name before the first trial', () => {
 });
 
 describe('a search', () => {
+  it('takes a spread as its goal, though some genomes have had only one trial', async () => {
+    const squad = problem({
+      genome: gene.list(gene.int(1, 9), { min: 2, max: 4 }),
+      fitness: (dice, { rng }) => total(dice.map((sides) => rng.int(1, 2 * sides))),
+      goal: between(3, 4, { of: 'sd' }),
+    });
+    const [{ best }] = await warningsOf(() => evolve(squad, { budget: 30 }));
+    assert.equal(best.verdict, 'unsure');
+  });
+
+  it('prefers a far better objective to a baseline that is also in the band', async () => {
+    const stat = gene.int(0, 100);
+    const shop = problem({
+      genome: gene.object({ x: stat, y: stat }),
+      baseline: { x: 50, y: 50 },
+      fitness: ({ x, y }, { rng }) => ({ won: rng.chance((x + y) / 200), gold: x }),
+      goal: { won: between(0.45, 0.55), gold: maximize() },
+    });
+    for (const seed of [1, 2, 3, 4]) {
+      const { best, advice } = await evolve(shop, { seed });
+      assert.ok(best.genome.x > 90 && !advice.some(({ kind }) => kind === 'baseline'), `${seed}`);
+    }
+  });
+
+  it('keeps no design whose trials all fail', async () => {
+    const weapons = problem({
+      genome: gene.choice(['axe', 'bow', 'club', 'dart']),
+      fitness: (weapon, { rng }) => (weapon > 'c' ? NaN : rng.chance(0.5)),
+      goal: between(0.4, 0.6),
+    });
+    const [{ finalists }] = await warningsOf(() => evolve(weapons, { keep: 3, budget: 6000, onError: 'skip' }));
+    assert.deepEqual(finalists.map(({ genome }) => genome).sort(), ['axe', 'bow']);
+  });
+
   it('names a misspelt metric as soon as trials have shown which there are', async () => {
     const [subject, tried] = watched(exact({ fitness: () => ({ damage: 1 }), goal: { damgae: maximize() } }));
     await assert.rejects(evolve(subject, { population: 5 }), /"damgae", which no trial gave. Did you mean "damage"/);

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { duel, evolve, gene, measure, wave } from 'ga-run';
+import { duel, evolve, gene, measure, replay, wave } from 'ga-run';
 import { total } from '../support/problems.ts';
 
 /** A genome is its own true rating. */
@@ -43,6 +43,20 @@ describe('a duel', () => {
     });
     assert.ok(total(run.population) / 10 > 1250);
     assert.equal(run.trials, matches);
+  });
+
+  it('replays a match from its seed and its two genomes, or from a sample', async () => {
+    const unfair = contest({ match: (a, b, { rng }) => (a > b ? 0.5 : 0) + rng.float() / 2 });
+    const [{ samples }] = await measure(unfair, [900, 1000, 800], { trials: 4 });
+    assert.deepEqual([...new Set(samples.map(({ against, isSecond }) => `${against} ${isSecond}`))].sort(), [
+      '1000 false',
+      '1000 true',
+      '800 false',
+      '800 true',
+    ]);
+    for (const sample of samples) assert.deepEqual(await replay(unfair, 900, sample), sample.outcome);
+    assert.ok((await replay(unfair, 900, { seed: 1, against: 800 })).won >= 0.5);
+    await assert.rejects(replay(unfair, 900, { seed: 1 }), /needs the other genome of a duel/);
   });
 
   it('refuses a score that is none', async () => {

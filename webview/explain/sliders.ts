@@ -42,7 +42,7 @@ function gaugeRow(gauge: Gauge): { root: HTMLElement; show(guess: Guess, isTried
       verdict,
     ),
     show(guess, isTried) {
-      const isSound = isTried && !Number.isNaN(guess.mean);
+      const isSound = isTried && Number.isFinite(guess.mean + guess.low + guess.high);
       const tone = isSound ? verdictOf(gauge, guess) : 'none';
       const rough = Number.isNaN(guess.mean) ? 'unknown' : `perhaps ${amount(guess.mean, isShare, 2)}`;
       setText(estimate, isSound ? withInterval(guess, isShare, edgesOf(gauge).filter(Number.isFinite)) : rough);

@@ -27,6 +27,15 @@ function trialsToConfirm(aim: Aim, tally: Tally, row: AnyCandidate['goals'][numb
 }
 
 export function confirmingAdvice<G>(setup: Setup<G>, tally: Tally, winner: AnyCandidate<G>): Advice[] {
+  // More trials would not narrow what the failed ones leave open.
+  const isTooOpen = (aim: Aim): boolean =>
+    momentsOf(tally, aim)?.binary === true && tally.failed / tally.trials > widthOf(aim) / 2;
+  if (setup.aims.filter(isBand).some(isTooOpen)) {
+    const text =
+      `${count(tally.failed)} of the winner's ${count(tally.trials)} fresh trials failed, and a goal is met only if it holds whichever way those would have gone. ` +
+      'Have the game return a result in them, such as a loss for a stalemate.';
+    return [{ kind: 'tail', text }];
+  }
   const needs = setup.aims
     .filter(isBand)
     .flatMap((aim, row) => (winner.goals[row].verdict === 'met' ? [] : trialsToConfirm(aim, tally, winner.goals[row])));

@@ -1,5 +1,6 @@
 // Why some niches are not full, and what to do next.
 import { count, listed } from '../../input/messages.ts';
+import { needsHunt } from '../../problem/case-gene.ts';
 import { binsOf, type ExploreSetup } from '../../search/explore/setup.ts';
 import type { Round } from '../../search/explore/state.ts';
 import { choicesIn } from '../../search/explore/variety.ts';
@@ -26,7 +27,8 @@ export function shortfallsOf<G>({ setup, state, criteria, variety, open }: Round
   const isThin = isSpent && state.seen.size < FEWEST_DESIGNS * setup.niches * setup.each;
   return open.map((places, niche) => {
     if (places === 0) return undefined;
-    if (isThin || (isSpent && near[niche].apart > 0)) return 'budget';
+    // A hunt that was not 'met' is no sign that its design was wrong.
+    if (needsHunt(setup) || isThin || (isSpent && near[niche].apart > 0)) return 'budget';
     return places < setup.each ? 'alike' : 'far';
   });
 }

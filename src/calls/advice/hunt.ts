@@ -6,12 +6,12 @@ import type { ExchangeSetup, ExchangeState } from '../../search/hunt/exchange.ts
 import { pastBand } from '../../search/hunt/findings.ts';
 import type { Tuning } from '../../search/hunt/tuners.ts';
 import { roundedUp, tailAdvice, type Advice } from './advice.ts';
-import { boundAdvice } from './evolve.ts';
+import { obstacleAdvice } from './obstacles.ts';
 
 export function exchangeAdvice<G>(
   { resolved, plan }: ExchangeSetup<G>,
   { found, kept }: ExchangeState<G>,
-  { patched }: Tuning<G>,
+  { stuck }: Tuning<G>,
 ): Advice[] {
   const { candidate, warnings } = found.at(-1)!;
   const tails = tailAdvice(warnings);
@@ -22,15 +22,14 @@ export function exchangeAdvice<G>(
   const say = (kind: Advice['kind'], text: string): Advice[] => [{ kind, text }, ...tails];
   if (outside.length === 0)
     return say('budget', `It may well meet its goals, but the last hunt was too short to show it. ${more}`);
+  const causes = stuck
+    ? obstacleAdvice({ ...stuck.setup, aims: stuck.setup.aims.filter(isBand) }, stuck.obstacles)
+    : [];
+  if (causes.length > 0) return [...causes, ...tails];
   const isNew = (name: string | undefined): boolean =>
     name !== undefined &&
     !kept.some(({ input, foundIn }) => foundIn < found.length - 1 && sameJson(input, JSON.parse(name)));
   if (outside.every(({ case: name }) => isNew(name)))
     return say('budget', `The last hunt found a case that the search had not tuned against. ${more}`);
-  if (patched?.obstacles.length === 0)
-    return say('budget', `The search saw a way into the bands, but had too few trials to find it exactly. ${more}`);
-  const text =
-    'Nothing was found that meets every goal in the worst cases together. Widen the band that matters least, ' +
-    'or let a trait change that those cases alone depend on.';
-  return [...boundAdvice(resolved, candidate.genome, true), ...say('conflict', text)];
+  return say('budget', `Nothing was found that meets every goal in the worst cases together. ${more}`);
 }

@@ -6,6 +6,7 @@ import { resolveProblem, specOf } from '../../problem/resolved-problem.ts';
 import type { After, Settings } from '../../problem/settings.ts';
 import { setupOf } from '../../search/algorithms.ts';
 import type { RunState } from '../../search/evolve/state.ts';
+import { exchangePlanOf } from '../../search/hunt/exchange.ts';
 import type { Setup } from '../../search/setup.ts';
 import { pastTrialsOf, type PastTrials } from '../../trials/past-trials.ts';
 import { trialServer } from '../../trials/play.ts';
@@ -15,7 +16,7 @@ import { readOptions } from '../options.ts';
 import { recheckRun } from '../recheck/evolve.ts';
 import type { Run, RunReport } from './report.ts';
 import { search } from './result.ts';
-import { evolveWithHunt, huntedPlanOf } from './with-hunt.ts';
+import { evolveWithHunt } from './with-hunt.ts';
 
 function pastOfRun<G>(setup: Setup<G>, { engine, tried, final }: RunState<G>, digest: string): PastTrials {
   // A winner that is the baseline played the same games twice.
@@ -35,7 +36,7 @@ export async function evolve<G, P, M, C = unknown>(
   const results = resultsIn('evolve', options);
   const after = results.map(({ digest }) => digest);
   const resolved = resolveProblem(spec, params);
-  const plan = needsHunt(resolved) ? huntedPlanOf(resolved, settings) : undefined;
+  const plan = needsHunt(resolved) ? exchangePlanOf('evolve', resolved, settings) : undefined;
   const setup = plan ? undefined : setupOf(resolved, settings);
   const run = await makeCall<unknown, RunReport>({
     kind: 'evolve',

@@ -40,8 +40,8 @@ export interface HistoryRow {
   worst: number;
   diversity: number;
   /**
-   * For each goal, in its own units: the champion, and the population's lower and upper quartile. With the method
-   * 'model', the last two are how low and high the champion's true value may lie.
+   * For each goal, in its own units: the champion, and the population's lower and upper quartile. Once the method
+   * is 'model', the last two are how low and high the champion's true value may lie.
    */
   goals: ([number, number, number] | null)[];
   /** For a duel: the champion's score against the reference opponents. */

@@ -45,9 +45,9 @@ function resolvedSettings<G>(setup: Setup<G>, methods: readonly string[]): Setti
 }
 
 /** Of a `problem`, the winner alone, whose trials depend on no other. Undefined where nothing was confirmed. */
-export function fieldOf<G>({ mode, deterministic }: Setup<G>, { final, engine }: RunState<G>): Field | undefined {
+export function fieldOf<G>({ mode, deterministic, plan }: Setup<G>, { final, engine }: RunState<G>): Field | undefined {
   const genomes = mode === 'problem' ? final!.genomes.slice(0, 1) : final!.genomes;
-  const trials = mode === 'problem' && deterministic ? 1 : final!.done;
+  const trials = mode === 'problem' && deterministic ? 1 : plan.confirm;
   return trials > 0 ? { genomes, trials, generation: engine.history.length - 1 } : undefined;
 }
 

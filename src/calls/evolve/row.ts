@@ -17,7 +17,7 @@ const trait = { name: z.string(), generations: z.array(z.int()) };
 
 export const adviceSchema = z.array(
   z.object({
-    kind: z.enum(['bound', 'budget', 'conflict', 'baseline', 'tail']),
+    kind: z.enum(['bound', 'budget', 'conflict', 'baseline', 'tail', 'flat']),
     text: z.string(),
     traits: z.optional(z.array(z.string())),
   }),

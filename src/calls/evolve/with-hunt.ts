@@ -4,10 +4,10 @@ import { sum } from '../../numeric/math.ts';
 import { isBand } from '../../problem/aims.ts';
 import type { ResolvedProblem } from '../../problem/resolved-problem.ts';
 import type { Settings } from '../../problem/settings.ts';
+import { areDominated } from '../../search/evolve/front.ts';
 import { baselineOf } from '../../search/first-generation.ts';
 import type { Generation } from '../../search/generation.ts';
 import {
-  exchangePlanOf,
   exchangeProcedure,
   exchangeWarnings,
   openExchange,
@@ -27,15 +27,6 @@ import { aboutOf, rounded, sharesOf } from '../report.ts';
 import type { HistoryRow, Run, RunReport } from './report.ts';
 
 type Found<G> = ExchangeState<G>['found'][number];
-
-export function huntedPlanOf<G>(resolved: ResolvedProblem<G>, settings: Settings): ExchangePlan {
-  const several = settings.algorithm === 'nsga2' ? "'nsga2'" : (settings.keep ?? 1) > 1 && 'keep';
-  if (several)
-    throw new Error(
-      `evolve: ${several} gives several finalists, but a hunt for the worst cases is for one winner. Leave it out, and run other seeds for other winners.`,
-    );
-  return exchangePlanOf('evolve', resolved, settings);
-}
 
 /** Its score is how far it lies outside the bands, in their widths. */
 function generationOf<G>(
@@ -104,20 +95,34 @@ export async function evolveWithHunt<G>(
     const estimates = line?.goals.map((goal) => goal?.[0] ?? NaN);
     return { ...report, unconfirmed: last && { genome: last.candidate.genome, estimates: estimates! } };
   }
-  const procedure = exchangeProcedure(setup, state, tuning.tuner, settings.stopWhenMet ? 0 : searchingRounds(setup));
+  const procedure = exchangeProcedure(
+    setup,
+    state,
+    tuning.tuner,
+    settings.stopWhenMet && plan.finalists === 1 ? 0 : searchingRounds(setup),
+  );
   await drive(procedure, context, { planned: plan.budget, report: soFar });
 
   const warnings = exchangeWarnings(setup, state);
   warnings.forEach(context.warn);
-  const { candidate: best, hunt } = found.at(-1)!;
+  const last = found.slice(-state.genomes.length).reverse();
+  const isDropped =
+    settings.algorithm === 'nsga2'
+      ? areDominated(
+          resolved,
+          last.map(({ candidate, random }) => ({ ...candidate, tally: random })),
+        )
+      : [];
+  const finalists = last.flatMap(({ candidate }, i) => (isDropped[i] ? [] : candidate));
+  const [[best], [{ hunt }]] = [finalists, last];
   const baseline = shipped === undefined ? undefined : state.rounds === 0 ? best : found[0].candidate;
   const history = found.map((one, generation) => generationOf(resolved, one, generation));
   const result = {
-    finalists: [best],
+    finalists,
     ...(baseline && { baseline }),
     trials: ledger.spent,
     stopped: state.clean > 0 ? ('goal' as const) : ('budget' as const),
-    digest: digestOf([history, [best], baseline ?? null]),
+    digest: digestOf([history, finalists, baseline ?? null]),
     advice: [
       ...(baseline === best && best.verdict === 'met' ? [ALREADY_MET] : []),
       ...exchangeAdvice(setup, state, tuning),
@@ -128,7 +133,7 @@ export async function evolveWithHunt<G>(
       name: context.name,
       best,
       ...result,
-      population: [best.genome],
+      population: state.genomes,
       history,
       ...(warnings.length > 0 && { warnings }),
     },

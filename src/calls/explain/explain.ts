@@ -7,14 +7,14 @@ import { givenGenome } from '../../genome/given-genome.ts';
 import type { Context, Rechecked, Result } from '../../host/host.ts';
 import { count } from '../../input/messages.ts';
 import { phaseKey } from '../../numeric/keys.ts';
-import { refuseHunt } from '../../problem/case-gene.ts';
 import type { Problem } from '../../problem/problem.ts';
 import { resolveProblem, specOf } from '../../problem/resolved-problem.ts';
 import { requireTunable } from '../../problem/roster/roster.ts';
 import type { After, Settings } from '../../problem/settings.ts';
-import { explainProcedure } from '../../search/explain/procedure.ts';
 import { bandOf, type Reading } from '../../search/explain/series.ts';
-import { explainSetupOf, type ExplainSetup } from '../../search/explain/setup.ts';
+import type { ExplainSetup } from '../../search/explain/setup.ts';
+import { planned, wholeProcedure, type Planned } from '../../search/explain/with-hunt.ts';
+import { findingsOf as huntFindingsOf, huntWarnings } from '../../search/hunt/findings.ts';
 import { openLedger } from '../../trials/ledger.ts';
 import { pastTrialsOf } from '../../trials/past-trials.ts';
 import { trialServer } from '../../trials/play.ts';
@@ -23,6 +23,7 @@ import { digestOf } from '../digest.ts';
 import { drive, makeCall } from '../driver.ts';
 import { readOptions } from '../options.ts';
 import { rechecked } from '../recheck/compare.ts';
+import { requireHunted } from '../recheck/hunt.ts';
 import { lacking } from '../recheck/lacking.ts';
 import { requireConfirmed } from '../recheck/play-again.ts';
 import { aboutOf, rounded, sharesOf } from '../report.ts';
@@ -57,31 +58,41 @@ interface Asked<G> extends Before<G> {
 }
 
 async function perform<G>(
-  setup: ExplainSetup<G>,
-  { traits, after, earlier }: Asked<G>,
+  plan: Planned<G>,
+  { traits, after, pasts, earlier: given }: Asked<G>,
   context: Context,
 ): Promise<Result<AnyExplanation, ExplainReport>> {
-  const { resolved, genome, factors, moves, settings, plan, unmoved } = setup;
-  const ledger = openLedger(resolved);
+  const { resolved: whole, settings, hunt, setup: first } = plan;
+  const { genome, unmoved } = first;
+  // An earlier call's trials are of random cases alone.
+  const [ledger, earlier] = [openLedger(whole), hunt ? undefined : given];
   const reportOf = (warnings: string[] = []): ExplainReport => ({
     kind: 'explain',
-    ...aboutOf(resolved, sharesOf(ledger.metrics), warnings),
+    ...aboutOf(whole, sharesOf(ledger.metrics), warnings),
     settings: { ...settings, ...(traits && { traits: [...traits] }) },
-    ...(earlier && { after }),
-    design: plan.design,
+    ...(given && { after }),
+    design: first.plan.design,
     unmoved,
     ...{ readings: [], moves: [], levels: [], sliders: [], together: 1, hasRules: false },
   });
-  const procedure = explainProcedure(setup, ledger, { key: phaseKey(settings.seed, 'explain', after), earlier });
-  const experiment = await drive(procedure, context, { planned: plan.trials, report: reportOf });
+  const live = { planned: first.plan.trials + (hunt?.size ?? 0), report: reportOf };
+  const { setup, experiment, hunted } = await drive(
+    wholeProcedure(plan, ledger, { after, earlier, pasts }),
+    context,
+    live,
+  );
+  const { resolved, factors, moves } = setup;
+  const worst = hunted && huntFindingsOf(whole, ledger.metrics, hunted);
 
   const { metrics, spent: trials, failed, firstFailure } = ledger;
-  const { readings, effects: found, ranges, ...whatIf } = findingsOf(setup, ledger, experiment, earlier);
+  const { readings, effects: found, ranges: safe, ...whatIf } = findingsOf(setup, ledger, experiment, earlier);
+  // Another value has other worst cases, which no hunt has looked for.
+  const ranges = hunted ? [] : safe;
 
   const effects = effectsOf(setup, readings, found);
-  const at = candidateOf(resolved, metrics, genome, experiment.tally);
+  const at = worst?.candidate ?? candidateOf(resolved, metrics, genome, experiment.tally);
   const digest = digestOf([at, effects, ranges, whatIf]);
-  const warnings = tailWarnings(resolved, metrics, [experiment.tally]);
+  const warnings = worst ? huntWarnings(whole, hunt!, [worst]) : tailWarnings(resolved, metrics, [experiment.tally]);
   if (failed > 0) {
     warnings.push(
       `${count(failed)} of ${count(trials)} trials failed. Values at which many did are left out. The first: ${firstFailure}`,
@@ -113,32 +124,49 @@ async function perform<G>(
       }),
     })),
     ...whatIf,
+    design: setup.plan.design,
+    ...(worst && { hunt: worst.hunt }),
     result: { at, ranges, trials, digest },
   };
   return {
     value: { name: context.name, at, effects, ranges: plainRanges(report), trials, digest },
     report: context.watch && report,
-    pasts: [pastTrialsOf(resolved, metrics, [...experiment.tried, { genome, tally: experiment.tally }], digest)],
+    pasts: [
+      hunted
+        ? {
+            ...pastTrialsOf(whole, metrics, [{ genome, tally: hunted.random }], digest),
+            worst: at.worst!.map(({ input }) => input),
+          }
+        : pastTrialsOf(whole, metrics, [...experiment.tried, { genome, tally: experiment.tally }], digest),
+    ],
   };
 }
 
 const plainRanges = ({ result }: ExplainReport): AnyExplanation['ranges'] =>
   result!.ranges.map(({ trait, low, high }) => ({ trait, low, high }));
 
-function recheck<G>(setup: ExplainSetup<G>, recorded: ExplainReport, context: Context): Promise<Rechecked> {
-  const { resolved, genome, settings } = setup;
+function recheck<G>(
+  { resolved, settings, setup: { genome } }: Planned<G>,
+  recorded: ExplainReport,
+  context: Context,
+): Promise<Rechecked> {
   const { at, trials, digest } = recorded.result!;
   const value = { name: context.name, at, effects: lacking('effects'), ranges: plainRanges(recorded), trials, digest };
-  const confirmation = { ...settings, key: phaseKey(settings.seed, 'explain', recorded.after), most: trials };
+  const confirmation = {
+    ...settings,
+    key: phaseKey(settings.seed, recorded.hunt ? 'hunt true' : 'explain', recorded.after),
+    most: trials,
+    hunt: recorded.hunt,
+  };
   return rechecked(value, resolved, recorded, () =>
-    requireConfirmed(resolved, ['its genome', at, genome], confirmation, context),
+    (recorded.hunt ? requireHunted : requireConfirmed)(resolved, ['its genome', at, genome], confirmation, context),
   );
 }
 
 /** Finds what moving each trait of a genome does to the metrics, and how far each number may move. The default
- *  `budget` is 20,000 to 300,000, by the problem. */
-export async function explain<G, P, M>(
-  problem: Problem<G, P, M>,
+ *  `budget` is 20,000 to 300,000, by the problem. Where a goal needs a hunt, that comes first, its worst three cases are explained, and there are no safe ranges. */
+export async function explain<G, P, M, C = unknown>(
+  problem: Problem<G, P, M, C>,
   genome: NoInfer<G>,
   options: Pick<Settings, 'seed' | 'budget' | 'timeout' | 'onError'> &
     After & {
@@ -147,12 +175,11 @@ export async function explain<G, P, M>(
       /** Paths, or their beginnings. By default, all. */
       traits?: readonly string[];
     } = {},
-): Promise<Explanation<G, M>> {
+): Promise<Explanation<G, M, C>> {
   const spec = specOf<G>('explain', problem);
   const taken = ['seed', 'budget', 'timeout', 'onError'];
   const { name, settings, params } = readOptions('explain', spec, options, ['after', 'traits'], taken);
   const resolved = resolveProblem(spec, params);
-  refuseHunt('explain', resolved);
   if (resolved.mode !== 'problem') {
     throw new Error(
       `explain cannot be used with a ${resolved.mode}, whose results hold only against the others that were in it. ` +
@@ -162,30 +189,25 @@ export async function explain<G, P, M>(
   requireTunable('explain', resolved);
   const results = resultsIn('explain', options);
   const after = results.map(({ digest }) => digest);
-  const setup = explainSetupOf(
-    resolved,
-    givenGenome(resolved.kind, genome, 'explain: genome'),
-    settings,
-    options.traits,
-  );
+  const plan = planned(resolved, givenGenome(resolved.kind, genome, 'explain: genome'), settings, options.traits);
   const traits = options.traits && [...options.traits];
   const explanation = await makeCall<unknown, ExplainReport>({
     kind: 'explain',
     name,
     options: {
-      settings: setup.settings,
+      settings: plan.settings,
       params: resolved.params,
       shape: resolved.kind.shape,
-      genome: setup.genome,
+      genome: plan.setup.genome,
       traits,
       after,
     },
     serve: trialServer(spec, resolved),
     perform: (context) =>
       buildOn({ where: 'explain', resolved, results }, context, (before) =>
-        perform(setup, { traits, after, ...before }, context),
+        perform(plan, { traits, after, ...before }, context),
       ),
-    recheck: (recorded, context) => recheck(setup, recorded, context),
+    recheck: (recorded, context) => recheck(plan, recorded, context),
   });
-  return explanation as Explanation<G, M>;
+  return explanation as Explanation<G, M, C>;
 }

@@ -125,6 +125,7 @@ export function findingsOf<G>(
         rounded(Math.sqrt(pair.variance), 2),
       ]),
       doubt: rounded(Math.sqrt(terms[a].otherVariance), 2),
+      misfit: rounded(Math.sqrt(terms[a].misfitVariance), 2),
     })),
     sliders: profiles.map((profile, i) => sliderOf(setup, profile, together > 1 ? boxes[i] : undefined)),
     together,

@@ -10,10 +10,10 @@ import type { ExperimentDesign } from '../../search/explain/setup.ts';
 import type { About } from '../report.ts';
 
 /** What `explain` found. */
-export interface Explanation<G, M> {
+export interface Explanation<G, M, C = unknown> {
   name: string;
   /** The genome itself, measured. */
-  at: Candidate<G, M>;
+  at: Candidate<G, M, C>;
   /** What moving one trait to `to` does to a metric, in each case and over all, with a 95% interval of its own; the
    *  largest first. `clear` says that it differs from nothing, allowing for the number of effects. A number moves up and
    *  down by a twentieth of its range, or one step if that is more; a choice, to each other value. */
@@ -105,6 +105,8 @@ export interface Level {
   pairs: [first: number, second: number, term: number, error: number][];
   /** The standard error of any other pair's term. */
   doubt: number;
+  /** By how much the sliders may be off besides, once two have moved. Records before format 3 lack it. */
+  misfit?: number;
 }
 
 /** All that the curves and the sliders work from. */

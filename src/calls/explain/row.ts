@@ -36,6 +36,7 @@ const levelSchema = z.object({
   error: anyNumber,
   pairs: z.array(z.tuple([index, index, anyNumber, anyNumber])),
   doubt: anyNumber,
+  misfit: z.optional(anyNumber),
 });
 
 /** The parts point at each other by index. */

@@ -1,8 +1,9 @@
-// `explore`: a bank of designs that meet the goals and differ. This file reads its options, hands the call to the host, and
-// makes its result and its report.
+// `explore`: a bank of designs that meet the goals and differ. This file reads its options, hands the call to the host,
+// and makes its result and its report.
 import type { AnyCandidate } from '../../estimates/candidate.ts';
 import { skippedWarnings, tailWarnings } from '../../estimates/warnings.ts';
 import type { Context, Result } from '../../host/host.ts';
+import { needsHunt } from '../../problem/case-gene.ts';
 import type { MetricName, Problem } from '../../problem/problem.ts';
 import { resolveProblem, specOf } from '../../problem/resolved-problem.ts';
 import type { After, Settings } from '../../problem/settings.ts';
@@ -10,7 +11,10 @@ import { exploreProcedure, openExplore } from '../../search/explore/procedure.ts
 import { candidatesByNiche } from '../../search/explore/rounds.ts';
 import { edgesOf, exploreSetupOf, type ExploreSetup } from '../../search/explore/setup.ts';
 import { presentRound } from '../../search/explore/state.ts';
-import { noteTried, pastTrialsOf, type Tried } from '../../trials/past-trials.ts';
+import { exploreWithHunts, huntPlanFor } from '../../search/explore/with-hunt.ts';
+import { keptFrom } from '../../search/hunt/exchange.ts';
+import { huntWarnings } from '../../search/hunt/findings.ts';
+import { noteTried, pastTrialsOf, type PastTrials, type Tried } from '../../trials/past-trials.ts';
 import { trialServer } from '../../trials/play.ts';
 import { tailAdvice } from '../advice/advice.ts';
 import { adviceOf, shortfallsOf } from '../advice/explore.ts';
@@ -27,6 +31,7 @@ const SETTINGS = ['seed', 'budget', 'confirm', 'timeout', 'onError'] as const;
 /** Runs the procedure, and makes the result and the report from what it leaves in `state`. */
 async function fillBank<G>(
   setup: ExploreSetup<G>,
+  pasts: readonly PastTrials[],
   context: Context,
 ): Promise<Result<Bank<G, Record<string, number>>, ExploreReport>> {
   const { settings, axes, budget, each, earlier } = setup;
@@ -51,16 +56,29 @@ async function fillBank<G>(
     });
     return reportOf(pending);
   }
-  await drive(exploreProcedure(setup, state), context, { planned: budget, report: liveReport });
+  const isHunt = needsHunt(setup);
+  const live = {
+    planned: budget,
+    report: isHunt ? (): ExploreReport => reportOf(Array.from({ length: setup.niches }, () => ({}))) : liveReport,
+  };
+  const hunts = isHunt
+    ? await drive(exploreWithHunts(setup, state, keptFrom(setup, pasts)), context, live)
+    : (await drive(exploreProcedure(setup, state), context, live), []);
 
   const round = presentRound(setup, state);
   const shortfalls = shortfallsOf(round);
   const tails = tailWarnings(
     setup.judged,
     ledger.metrics,
-    members.map(({ tally }) => tally),
+    [...members, ...(shortfalls.some(Boolean) ? state.pool.filter(({ isDone }) => isDone) : [])].map(
+      ({ tally }) => tally,
+    ),
   );
-  const warnings = [...tails, ...skippedWarnings(ledger)];
+  const warnings = [
+    ...tails,
+    ...(isHunt ? huntWarnings(setup, huntPlanFor(setup), []) : []),
+    ...skippedWarnings(ledger),
+  ];
   warnings.forEach(context.warn);
   const niches = shortfalls.map((_, niche) => ({
     bins: edgesOf(axes, niche),
@@ -78,6 +96,7 @@ async function fillBank<G>(
         shortfalls.map((shortfall) => (shortfall ? { shortfall } : {})),
         warnings,
       ),
+      ...(hunts.length > 0 && { hunt: hunts[0].hunt }),
       result,
     },
     pasts: [pastTrialsOf(setup, ledger.metrics, tried, result.digest)],
@@ -92,9 +111,9 @@ export async function explore<G, P, M>(
       name?: string;
       params?: Partial<NoInfer<P>>;
       /**
-       * For one to three metrics, the rising edges of their bins: [1, 3, 6] is 1 to just under 3, and 3 to 6. A niche is
-       * one bin of each. The bins take the place of any goals on these metrics. A design's fresh mean decides its niche;
-       * one outside them all is dropped.
+       * For one to three metrics, the rising edges of their bins: [1, 3, 6] is 1 to just under 3, and 3 to 6. A niche
+       * is one bin of each. The bins take the place of any goals on these metrics. A design's fresh mean decides its
+       * niche; one outside them all is dropped.
        */
       across: { [K in MetricName<NoInfer<M>>]?: readonly number[] };
       /** Different designs wanted in each niche. Default 1. */
@@ -113,6 +132,7 @@ export async function explore<G, P, M>(
   const results = resultsIn('explore', options ?? {});
   const resolved = resolveProblem(spec, params);
   const setup = exploreSetupOf(resolved, settings, options ?? {});
+  if (needsHunt(setup)) huntPlanFor(setup);
   const across = setup.axes.map(({ metric, edges }) => [metric, edges.map(String)]);
   const after = results.map(({ digest }) => digest);
   const bank = await makeCall<unknown, ExploreReport>({
@@ -121,8 +141,8 @@ export async function explore<G, P, M>(
     options: { settings, params: setup.params, shape: setup.kind.shape, across, each: setup.each, after },
     serve: trialServer(spec, setup),
     perform: (context) =>
-      buildOn({ where: 'explore', resolved: setup, results }, context, ({ earlier }) =>
-        fillBank({ ...setup, earlier }, context),
+      buildOn({ where: 'explore', resolved: setup, results }, context, ({ earlier, pasts }) =>
+        fillBank({ ...setup, earlier }, pasts, context),
       ),
     recheck: (recorded, context) => recheckBank(setup, recorded, context),
   });

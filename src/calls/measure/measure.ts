@@ -121,7 +121,7 @@ function recheck<G>(
 ): Promise<Rechecked> {
   const { candidates, trials: most } = recorded.result!;
   const value = candidates.map((was) => ({ ...was, samples: lacking('samples') }));
-  async function samplesOfRandomCases(genome: G, trials: number): Promise<Sample<unknown>[]> {
+  async function samplesOfRandomCases(genome: G, trials: number): Promise<Sample<unknown, unknown>[]> {
     const random = {
       key: randomSampleKey(batch.key),
       generation: 0,
@@ -159,7 +159,7 @@ export async function measure<G, P, M, C = unknown>(
   problem: Problem<G, P, M, C>,
   genomes: readonly NoInfer<G>[],
   options: MeasureOptions<NoInfer<P>> = {},
-): Promise<(Candidate<G, M, C> & { samples: Sample<M>[] })[]> {
+): Promise<(Candidate<G, M, C> & { samples: Sample<M, G>[] })[]> {
   const spec = specOf<G>('measure', problem);
   const { name, settings, params } = readOptions('measure', spec, options, ['labels'], ['seed', 'trials']);
   const resolved = resolveProblem(spec, params);
@@ -196,5 +196,5 @@ export async function measure<G, P, M, C = unknown>(
         : measureBatch(resolved, batch, { seed, labels }, context),
     recheck: (recorded, context) => recheck(resolved, batch, { seed, labels }, recorded, context),
   });
-  return measured as unknown as (Candidate<G, M, C> & { samples: Sample<M>[] })[];
+  return measured as unknown as (Candidate<G, M, C> & { samples: Sample<M, G>[] })[];
 }

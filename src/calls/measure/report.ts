@@ -3,9 +3,12 @@ import type { AnyCandidate } from '../../estimates/candidate.ts';
 import type { About } from '../report.ts';
 
 /** One trial of a `measure`. Pass it to `replay` to see it again. */
-export interface Sample<M> {
+export interface Sample<M, G = never> {
   seed: number;
   case?: string;
+  /** For a duel: the other genome, and whether that played first. */
+  against?: G;
+  isSecond?: boolean;
   outcome: M;
 }
 
@@ -21,7 +24,7 @@ export interface MeasureOptions<P> {
   labels?: readonly string[];
 }
 
-export type Measured = AnyCandidate & { samples: Sample<unknown>[] };
+export type Measured = AnyCandidate & { samples: Sample<unknown, unknown>[] };
 
 export interface MeasureReport extends About {
   kind: 'measure';

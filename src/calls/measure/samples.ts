@@ -14,16 +14,21 @@ export function samplesOf<G>(
   batch: Batch<G>,
   outcomes: Outcomes,
   measured: readonly AnyCandidate[],
-): Sample<unknown>[][] {
-  const samples = batch.genomes.map((): Sample<unknown>[] => []);
+): Sample<unknown, unknown>[][] {
+  const samples = batch.genomes.map((): Sample<unknown, unknown>[] => []);
   const rowsEach = resolved.mode === 'wave' ? samples.length : 1;
   outcomes.samples?.forEach((outcome, row) => {
     const place = placeOf(resolved, batch, Math.floor(row / rowsEach));
     const seed = seedOf(batch, place);
     if (resolved.mode === 'duel') {
-      sidesOf(batch, place).forEach((player, side) => {
+      sidesOf(batch, place).forEach((player, side, players) => {
         const won = side === 0 ? outcome : 1 - (outcome as number);
-        samples[player].push({ seed, outcome: { rating: measured[player].metrics.rating.mean, won } });
+        samples[player].push({
+          seed,
+          against: batch.genomes[players[1 - side]],
+          isSecond: side === 1,
+          outcome: { rating: measured[player].metrics.rating.mean, won },
+        });
       });
     } else {
       const { caseKind, caseNames } = resolved;

@@ -11,7 +11,7 @@ export interface Edit<M> {
   trait: string;
   was: unknown;
   now: unknown;
-  /** The goals that are estimated to break if this edit alone is taken back, the worst first. */
+  /** The goals that are shown to break if this edit alone is taken back, the worst first. */
   needed: { metric: MetricName<M>; case?: string; unit?: string; against?: string }[];
 }
 

@@ -3,7 +3,8 @@ import { candidateOf, type AnyCandidate } from '../../estimates/candidate.ts';
 import { skippedWarnings, tailWarnings } from '../../estimates/warnings.ts';
 import type { Context, Result } from '../../host/host.ts';
 import { sameJson } from '../../input/json.ts';
-import { openPatch, patchProcedure, withFinalDraft } from '../../search/patch/procedure.ts';
+import { findingsOf } from '../../search/patch/findings.ts';
+import { openPatch, patchProcedure } from '../../search/patch/procedure.ts';
 import type { PatchSetup } from '../../search/patch/setup.ts';
 import { pastTrialsOf } from '../../trials/past-trials.ts';
 import { ALREADY_MET, tailAdvice, type Advice } from '../advice/advice.ts';
@@ -49,7 +50,7 @@ export async function findPatch<G>(
   setup: PatchSetup<G>,
   context: Context,
 ): Promise<Result<Patch<G, Record<string, number>>, PatchReport>> {
-  const { plan, settings, editables, earlier, deterministic } = setup;
+  const { plan, settings, earlier, deterministic } = setup;
   const state = openPatch(setup);
   const { ledger } = state;
   const reportOf = (warnings: string[] = []): PatchReport => ({
@@ -60,7 +61,7 @@ export async function findPatch<G>(
   });
   function soFar(): PatchReport {
     const { doing, genome } = state;
-    const edits = changesIn(setup, editables.designOf(genome));
+    const edits = changesIn(setup, genome);
     return { ...reportOf(), unconfirmed: { doing, trials: ledger.spent, genome, edits } };
   }
   const tally = await drive(patchProcedure(setup, state), context, { planned: plan.budget, report: soFar });
@@ -73,13 +74,9 @@ export async function findPatch<G>(
   const warnings = [...tails, ...skippedWarnings(ledger)];
   warnings.forEach(context.warn);
 
-  const { edits, causes } =
-    isShipped && best.verdict === 'met'
-      ? { edits: [], causes: [ALREADY_MET] }
-      : withFinalDraft(setup, state, (draft) => ({
-          edits: explainedEdits(setup, state, draft),
-          causes: patchAdvice(setup, draft, best),
-        }));
+  const findings = isShipped && best.verdict === 'met' ? undefined : findingsOf(setup, state);
+  const edits = explainedEdits(setup, genome, findings?.takeBacks ?? []);
+  const causes = findings ? patchAdvice(setup, best, ledger.spent, findings.obstacles) : [ALREADY_MET];
   const advice = [...causes, ...tailAdvice(tails)];
   const result = patchResult(reportOf(warnings), { edits, best, baseline, advice }, ledger.spent, context);
   return { ...result, pasts: [pastTrialsOf(setup, ledger.metrics, state.tried, result.value.digest)] };

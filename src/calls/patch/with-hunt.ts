@@ -9,11 +9,9 @@ import {
   type ExchangePlan,
 } from '../../search/hunt/exchange.ts';
 import { patchTuning } from '../../search/hunt/tuners.ts';
-import { withFinalDraft } from '../../search/patch/procedure.ts';
 import type { PatchSetup } from '../../search/patch/setup.ts';
 import { ALREADY_MET } from '../advice/advice.ts';
 import { exchangeAdvice } from '../advice/hunt.ts';
-import { obstacleAdvice } from '../advice/patch.ts';
 import type { Before } from '../after.ts';
 import { drive } from '../driver.ts';
 import { aboutOf, sharesOf } from '../report.ts';
@@ -26,7 +24,7 @@ export async function patchWithHunt<G>(
   { plan, earlier, pasts }: Before<G> & { plan: ExchangePlan },
   context: Context,
 ): Promise<Result<Patch<G, Record<string, number>>, PatchReport>> {
-  const { settings, editables, baseline } = resolved;
+  const { settings, baseline } = resolved;
   const [setup, state] = [{ resolved, settings, earlier, plan }, openExchange(resolved, baseline, pasts)];
   const [{ ledger, found }, tuning] = [state, patchTuning(setup, baseline)];
   const reportOf = (warnings: string[] = []): PatchReport => ({
@@ -36,8 +34,8 @@ export async function patchWithHunt<G>(
     ...(earlier && { after: earlier.digests }),
   });
   function soFar(): PatchReport {
-    const genome = state.genome!;
-    const edits = changesIn(resolved, editables.designOf(genome));
+    const [genome] = state.genomes;
+    const edits = changesIn(resolved, genome);
     return { ...reportOf(), unconfirmed: { doing: state.doing, trials: ledger.spent, genome, edits } };
   }
   await drive(exchangeProcedure(setup, state, tuning.tuner), context, { planned: plan.budget, report: soFar });
@@ -45,15 +43,11 @@ export async function patchWithHunt<G>(
   const warnings = exchangeWarnings(setup, state);
   warnings.forEach(context.warn);
   const [{ candidate: best, hunt }, last] = [found.at(-1)!, tuning.patched];
-  const edits = last
-    ? withFinalDraft(last.setup, last.state, (draft) => explainedEdits(last.setup, last.state, draft))
-    : [];
-  const conflicts = last ? obstacleAdvice(last.setup, last.obstacles).filter(({ kind }) => kind === 'conflict') : [];
+  const edits = last ? explainedEdits(last.setup, best.genome, last.takeBacks) : [];
   const isShipped = sameJson(best.genome, baseline);
-  const own = best.verdict === 'met' ? (isShipped ? [ALREADY_MET] : []) : conflicts;
   const advice = [
-    ...own,
-    ...exchangeAdvice(setup, state, tuning).filter(({ kind }) => own.length === 0 || kind === 'tail'),
+    ...(isShipped && best.verdict === 'met' ? [ALREADY_MET] : []),
+    ...exchangeAdvice(setup, state, tuning),
   ];
   const patched = { edits, best, baseline: isShipped ? best : found[0].candidate, advice };
   const result = patchResult({ ...reportOf(warnings), hunt }, patched, ledger.spent, context);

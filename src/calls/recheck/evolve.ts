@@ -31,7 +31,7 @@ export async function recheckRun<G>(
   const key = phaseKey(settings.seed ?? 1, 'confirm', after);
   const confirmation = { ...settings, key, most: trials };
   return rechecked(value, resolved, recorded, async () => {
-    if (hunt) return requireTuned(resolved, { best: finalists[0], baseline, trials, hunt }, asked, context);
+    if (hunt) return requireTuned(resolved, { finalists, baseline, trials, hunt }, asked, context);
     const others = field && (await playField(resolved, field, confirmation, context));
     for (const [i, was] of [...finalists, ...(baseline ? [baseline] : [])].entries()) {
       const name = was === baseline ? 'the baseline' : i === 0 ? 'the winner' : `finalist ${i + 1}`;

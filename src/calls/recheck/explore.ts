@@ -25,7 +25,15 @@ export function recheckBank<G>(setup: ExploreSetup<G>, recorded: ExploreReport, 
       );
       const batch = { key: subkey(key, i), generation: 0, genomes: [admitted(setup, name, was.genome)], trials };
       const [tally] = await talliesOf(setup, ledger, batch, settings, context);
-      requireBorneOut(name, was, candidateOf(judged, ledger.metrics, batch.genomes[0], tally), { loosely: 'all' });
+      // A hunted goal's row is about a case of its own.
+      const isPlain = (_: unknown, row: number): boolean => !setup.bands[row]?.isHunted;
+      const plain = { ...judged, aims: judged.aims.filter(({ isHunted }) => !isHunted) };
+      requireBorneOut(
+        name,
+        { ...was, goals: was.goals.filter(isPlain) },
+        candidateOf(plain, ledger.metrics, batch.genomes[0], tally),
+        { loosely: 'all' },
+      );
       requireFairVerdict(judged, name, was);
     }
   });

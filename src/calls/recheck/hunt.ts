@@ -54,11 +54,11 @@ export async function requireHunted<G>(
 export async function requireTuned<G>(
   resolved: ResolvedProblem<G>,
   {
-    best,
+    finalists,
     baseline,
     trials: most,
     hunt,
-  }: { best: AnyCandidate; baseline?: AnyCandidate; trials: number } & Pick<About, 'hunt'>,
+  }: { finalists: AnyCandidate[]; baseline?: AnyCandidate; trials: number } & Pick<About, 'hunt'>,
   { settings, after }: { settings: Settings; after: readonly string[] },
   context: Context,
 ): Promise<void> {
@@ -67,9 +67,11 @@ export async function requireTuned<G>(
     key: phaseKey(settings.seed ?? 1, `hunt ${which}`, after),
     most,
   });
-  const winner = admitted(resolved, 'the winner', best.genome);
-  await requireHunted(resolved, ['the winner', best, winner], { ...of(true), hunt }, context);
-  if (!baseline || sameJson(baseline, best)) return;
+  for (const [i, was] of finalists.entries()) {
+    const name = i === 0 ? 'the winner' : `finalist ${i + 1}`;
+    await requireHunted(resolved, [name, was, admitted(resolved, name, was.genome)], { ...of(true), hunt }, context);
+  }
+  if (!baseline || sameJson(baseline, finalists[0])) return;
   const shipped = admitted(resolved, 'the baseline', resolved.spec.baseline);
   await requireHunted(resolved, ['the baseline', baseline, shipped], of(0), context);
 }

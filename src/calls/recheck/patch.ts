@@ -43,7 +43,12 @@ export function recheckPatch<G>(
 
   return rechecked(patchValue(recorded, context), setup, recorded, async () => {
     if (recorded.hunt)
-      await requireTuned(setup, { best, baseline, trials, hunt: recorded.hunt }, { settings, after }, context);
+      await requireTuned(
+        setup,
+        { finalists: [best], baseline, trials, hunt: recorded.hunt },
+        { settings, after },
+        context,
+      );
     else if (sameJson(best, baseline))
       await requireEither('the baseline', best, setup.baseline, [secondLook, keyOf('confirm')]);
     else {

@@ -1,12 +1,14 @@
 // What a sweep will run, checked before its first trial.
 import { host } from '../../host/current-host.ts';
 import { count, requireWhole } from '../../input/messages.ts';
+import { needsHunt } from '../../problem/case-gene.ts';
 import type { Spec } from '../../problem/problem.ts';
 import { resolveProblem, specOf } from '../../problem/resolved-problem.ts';
 import type { Settings } from '../../problem/settings.ts';
 import { setupOf } from '../../search/algorithms.ts';
 import { mostTrials } from '../../search/evolve/cost.ts';
 import { findFinalists, openRun } from '../../search/evolve/procedure.ts';
+import { exchangePlanOf } from '../../search/hunt/exchange.ts';
 import type { Setup } from '../../search/setup.ts';
 import { readOptions } from '../options.ts';
 import { axesOf, paramOf, pointsOf, type Axis, type GridPoint } from './grid.ts';
@@ -40,6 +42,9 @@ export interface SweepPreview {
 
 const MOST_RUNS = 100_000;
 
+const mostTrialsOf = <G>(setup: Setup<G>): number =>
+  needsHunt(setup) ? exchangePlanOf('sweep', setup, setup.settings).budget : mostTrials(setup);
+
 export function planSweep<G>(problem: unknown, options: SweepOptions): SweepPlan<G> {
   const spec = specOf<G>('sweep', problem);
   const { name, settings: given, params } = readOptions('sweep', spec, options, ['over', 'seeds']);
@@ -63,6 +68,7 @@ export function planSweep<G>(problem: unknown, options: SweepOptions): SweepPlan
   }
   // A point that cannot run is refused now, and not after a night of others.
   const setups = grid.map((point) => setupOf(resolveProblem(spec, point.params), point.settings));
+  setups.forEach(mostTrialsOf);
   return { spec, name, given, params, axes, grid, setups, seeds };
 }
 
@@ -74,6 +80,6 @@ export function requireFirstStep<G>(setup: Setup<G>): void {
 export function previewSweep(problem: unknown, options: SweepOptions): SweepPreview {
   const { spec, setups, seeds } = planSweep(problem, options);
   setups.forEach(requireFirstStep);
-  const trials = seeds * setups.reduce((all, setup) => all + mostTrials(setup), 0);
+  const trials = seeds * setups.reduce((all, setup) => all + mostTrialsOf(setup), 0);
   return { params: spec.params ?? {}, points: setups.length, runs: seeds * setups.length, trials };
 }

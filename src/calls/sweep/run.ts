@@ -1,9 +1,12 @@
 // One run of a sweep, cut down to what the sweep keeps.
+import type { AnyCandidate } from '../../estimates/candidate.ts';
 import type { Context, RunResult, RunTask } from '../../host/host.ts';
 import { isBand, widthOf, type Aim } from '../../problem/aims.ts';
+import { needsHunt } from '../../problem/case-gene.ts';
 import type { Spec } from '../../problem/problem.ts';
 import { resolveProblem } from '../../problem/resolved-problem.ts';
 import { setupOf } from '../../search/algorithms.ts';
+import { exchangePlanOf } from '../../search/hunt/exchange.ts';
 import { gapTo, signOf } from '../../search/score.ts';
 import type { Setup } from '../../search/setup.ts';
 import type { Field } from '../../trials/batch.ts';
@@ -11,6 +14,7 @@ import { valueOf } from '../../trials/tally.ts';
 import { TrialSample } from '../../trials/trial-sample.ts';
 import type { Run } from '../evolve/report.ts';
 import { fieldOf, search } from '../evolve/result.ts';
+import { evolveWithHunt } from '../evolve/with-hunt.ts';
 import { sharesOf } from '../report.ts';
 import { supervise } from '../supervise.ts';
 import type { SweepReport } from './report.ts';
@@ -54,6 +58,31 @@ function criterionValueOf<G>(setup: Setup<G>, achieved: readonly number[]): numb
   }, 0);
 }
 
+type Evolved<G> = { run: Run<G, Record<string, number>> } & Pick<RunSummary, 'achieved' | 'shares' | 'field'>;
+
+async function searched<G>(setup: Setup<G>, context: Context): Promise<Evolved<G>> {
+  const { run, state } = await search(setup, context);
+  const achieved = setup.aims.map((aim) => valueOf(state.final!.tallies[0], aim));
+  return { run, achieved, shares: sharesOf(state.engine.ledger.metrics), field: fieldOf(setup, state) };
+}
+
+async function hunted<G>({ spec, params, settings }: Setup<G>, context: Context): Promise<Evolved<G>> {
+  const resolved = resolveProblem(spec, params);
+  const plan = exchangePlanOf('sweep', resolved, settings);
+  const { value: run, report } = await evolveWithHunt(
+    resolved,
+    settings,
+    { plan, pasts: [] },
+    { ...context, watch() {} },
+  );
+  const { goals, metrics, statistics = [] }: AnyCandidate<G> = run.best;
+  const [rows, others] = [[...goals], [...statistics]];
+  const achieved = resolved.aims.map((aim) =>
+    isBand(aim) ? rows.shift()!.value : (aim.of === 'mean' ? metrics[aim.metric] : others.shift()!).mean,
+  );
+  return { run, achieved, shares: report!.shares };
+}
+
 export async function sweepRun<G>(spec: Spec<G>, task: RunTask, play: Context['play']): Promise<RunSummary> {
   const setup = setupOf(resolveProblem(spec, task.params), task.settings);
   const sample = new TrialSample(SAMPLED);
@@ -66,8 +95,7 @@ export async function sweepRun<G>(spec: Spec<G>, task: RunTask, play: Context['p
       return outcomes;
     },
   });
-  const { run, state } = await search(setup, context);
-  const achieved = setup.aims.map((aim) => valueOf(state.final!.tallies[0], aim));
+  const { run, achieved, shares, field } = await (needsHunt(setup) ? hunted : searched)(setup, context);
   const { best, trials, stopped, digest, warnings, history } = run;
   return {
     best,
@@ -79,8 +107,8 @@ export async function sweepRun<G>(spec: Spec<G>, task: RunTask, play: Context['p
     means: history.map((line) => line.mean),
     achieved,
     standing: criterionValueOf(setup, achieved),
-    shares: sharesOf(state.engine.ledger.metrics),
-    field: fieldOf(setup, state),
+    shares,
+    field,
     restarts: restarts(),
     sample: sample.trials,
   };

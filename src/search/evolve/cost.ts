@@ -15,11 +15,10 @@ export function referenceTrials<G>(setup: Setup<G>, opponents: number): number {
 
 /** The most that a run's confirmation can spend. */
 function confirmingTrials<G>(setup: Setup<G>): number {
-  const { plan, settings, mode, cases, spec, algorithm } = setup;
+  const { plan, mode, cases, spec } = setup;
   const { population, confirm } = plan;
   if (mode !== 'problem') return confirm * unitsOf(setup, population + (spec.baseline === undefined ? 0 : 1));
-  const finalists = algorithm.finalists === 'front' ? population : (settings.keep ?? 1);
-  return (confirm * finalists + (plan.baseline ?? 0)) * cases.length;
+  return (confirm * plan.finalists + (plan.baseline ?? 0)) * cases.length;
 }
 
 /** The most that it can spend after its search and race. */
@@ -41,6 +40,6 @@ export function mostTrials<G>(setup: Setup<G>): number {
 export function shareDone<G>(setup: Setup<G>, { engine, final }: RunState<G>): number {
   const [searched, { confirm }] = [progressOf(setup, engine), setup.plan];
   if (confirm === 0) return searched;
-  if (final) return 1 - (confirmingTrials(setup) / mostTrials(setup)) * (1 - final.done / confirm);
+  if (final) return 1 - Math.max(0, confirmingTrials(setup) - (engine.ledger.spent - final.from)) / mostTrials(setup);
   return Math.min(1, searched) * (1 - closingTrials(setup) / mostTrials(setup));
 }

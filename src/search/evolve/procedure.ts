@@ -9,20 +9,22 @@ import { jobOf, PlayError } from '../../trials/job.ts';
 import { requireMetrics, tallyBatch } from '../../trials/ledger.ts';
 import { noteTried } from '../../trials/past-trials.ts';
 import { play, type Procedure } from '../../trials/procedure.ts';
-import { isUnsound, joinTallies, momentsOf } from '../../trials/tally.ts';
+import { isUnsound, momentsOf } from '../../trials/tally.ts';
 import { methodFor } from '../algorithms.ts';
+import { confirm } from '../confirm.ts';
 import { createEngine, type Engine, type EngineState } from '../engine.ts';
 import { tooManyFailures } from '../failures.ts';
 import { baselineOf } from '../first-generation.ts';
 import type { Ask, Method } from '../method.ts';
 import { different, distinct } from '../niches.ts';
-import { askRace, openRace, tellRace } from '../race.ts';
-import { membersOf, type Member } from '../score.ts';
+import { race } from '../race.ts';
+import { bestFirst, membersOf, objectiveIn, pooled, widthsOutside, type Member } from '../score.ts';
 import { keyOf, type Setup } from '../setup.ts';
 import { REFERENCE_OPPONENTS, referenceTrials } from './cost.ts';
 import type { RunState } from './state.ts';
 
-const CONFIRM_SLICES = 8;
+/** A race has at most so many genomes, and one for each so many of its trials in a case. */
+const FIELD = { most: 24, trials: 40 };
 
 export interface EvolveRun<G> {
   setup: Setup<G>;
@@ -43,13 +45,13 @@ export function openRun<G>(setup: Setup<G>): EvolveRun<G> {
 
 export function* evolveProcedure<G>(run: EvolveRun<G>): Procedure {
   yield* findFinalists(run);
-  yield* confirm(run);
+  yield* confirmFinalists(run);
 }
 
 /** Sets `state.final`. */
 export function* findFinalists<G>(run: EvolveRun<G>): Procedure {
   yield* breed(run);
-  const raced = yield* race(run);
+  const raced = yield* raceBest(run);
   const finalists = yield* challengeBaseline(run, raced);
   run.state.final = finalOf(run, finalists);
 }
@@ -93,24 +95,28 @@ function* playRivals<G>({ setup, state }: EvolveRun<G>, key: number, ask: Ask<G>
 }
 
 /** Gives the finalists, best first. Those that the method is already sure of need no race. */
-function* race<G>(run: EvolveRun<G>): Procedure<Member<G>[]> {
+function* raceBest<G>(run: EvolveRun<G>): Procedure<Member<G>[]> {
   const { setup, method, baseline, state } = run;
   const [{ plan, settings, algorithm }, { ledger, opener, method: own }] = [setup, state.engine];
-  const spare = (): number => Math.min(plan.race, plan.search - ledger.spent);
   requireMetrics(ledger, true);
-
-  const places = (settings.keep ?? 1) - (method.chosen?.(own).length ?? 0);
+  const winners = (settings.keep ?? 1) - (method.chosen?.(own).length ?? 0);
+  const isRaced = winners > 0 && algorithm.finalists === 'best';
+  const trials = isRaced ? Math.floor(Math.min(plan.race, plan.search - ledger.spent) / setup.cases.length) : 0;
   const ranked = rankedBySearch(setup, state.engine);
-  const isRaced = baseline !== undefined && !plan.challenge;
-  const shipped = isRaced ? (ranked.find(({ genome }) => sameJson(genome, baseline)) ?? opener) : undefined;
-  const halving = openRace(setup, ranked, places, places > 0 && algorithm.finalists === 'best' ? spare() : 0, shipped);
-  for (let round = 0, ask; (ask = method.race?.ask(own, spare()) ?? askRace(setup, halving)); round++) {
-    const rivals = yield* playRivals(run, subkey(keyOf(setup, 'race'), round), ask);
-    if (method.race) method.race.tell(own, rivals);
-    else tellRace(setup, halving, rivals);
-    requireMetrics(ledger, true);
-  }
-  return finalistsOf(run, [...halving.field, ...halving.out]);
+  const size = trials > 0 ? Math.max(2 * winners, Math.min(FIELD.most, Math.floor(trials / FIELD.trials))) : 0;
+  const field = distinct(setup.kind, [...(winners > 1 ? different(setup.kind, ranked, size) : []), ...ranked], size);
+  // The baseline joins the field however the search ranked it, unless it has a round of its own to come.
+  const isShipped = ({ genome }: Member<G>): boolean => sameJson(genome, baseline);
+  if (baseline !== undefined && !plan.challenge && field.length > 0 && !field.some(isShipped))
+    field.push(ranked.find(isShipped) ?? opener!);
+
+  let round = 0;
+  const raced = yield* race(field, { winners, trials }, function* (some, each) {
+    const ask = { genomes: some.map(({ genome }) => genome), trials: each };
+    const rivals = yield* playRivals(run, subkey(keyOf(setup, 'race'), round++), ask);
+    return bestFirst(some.map((member, i) => pooled(setup, member, rivals[i])));
+  });
+  return finalistsOf(run, [...raced, ...ranked.filter((member) => !field.includes(member))]);
 }
 
 function rankedBySearch<G>({ mode, deterministic }: Setup<G>, { members, hall, peak }: EngineState<G>): Member<G>[] {
@@ -123,7 +129,7 @@ function finalistsOf<G>({ setup, method, state: { engine } }: EvolveRun<G>, rank
   const chosen = method.chosen?.(engine.method) ?? [];
   const finalists =
     algorithm.finalists === 'front'
-      ? distinct(kind, chosen, plan.population)
+      ? distinct(kind, chosen, plan.finalists)
       : different(kind, ranked, settings.keep ?? 1, chosen);
   if (finalists.length > 0) return finalists;
   if (ranked.some(({ tally }) => isUnsound(setup, tally))) throw tooManyFailures(engine.ledger, setup.deterministic);
@@ -138,7 +144,11 @@ function* challengeBaseline<G>(run: EvolveRun<G>, finalists: Member<G>[]): Proce
   if (!setup.plan.challenge || others[0] !== finalists[0]) return finalists;
   const ask = { genomes: [finalists[0].genome, baseline!], trials: setup.plan.challenge };
   const [winner, shipped] = yield* playRivals(run, keyOf(setup, 'challenge'), ask);
-  return shipped.score >= winner.score ? [shipped, ...others].slice(0, finalists.length) : finalists;
+  // These trials are too few to place a genome within its bands, so a better objective yields only to a clear miss.
+  const isBetter =
+    objectiveIn(setup.aims, winner.tally) > objectiveIn(setup.aims, shipped.tally) &&
+    widthsOutside(setup, winner.tally, 2) === 0;
+  return shipped.score >= winner.score && !isBetter ? [shipped, ...others].slice(0, finalists.length) : finalists;
 }
 
 function finalOf<G>({ setup, baseline, state }: EvolveRun<G>, finalists: Member<G>[]): RunState<G>['final'] {
@@ -152,25 +162,20 @@ function finalOf<G>({ setup, baseline, state }: EvolveRun<G>, finalists: Member<
     genomes: all.map((member) => member.genome),
     finalists: finalists.length,
     tallies: deterministic ? all.map((member) => member.tally) : [],
-    done: 0,
+    from: state.engine.ledger.spent,
   };
 }
 
 /** The baseline takes part only in the first trials, since it is only there to compare. */
-function* confirm<G>({ setup, state }: EvolveRun<G>): Procedure {
-  const [{ mode, plan, settings }, { ledger, history }, final] = [setup, state.engine, state.final!];
+function* confirmFinalists<G>({ setup, state }: EvolveRun<G>): Procedure {
+  const [{ mode, plan, settings, cases }, { ledger, history }, { genomes, finalists, tallies }] = [
+    setup,
+    state.engine,
+    state.final!,
+  ];
   const { baseline: shared = plan.confirm } = plan;
-  // A duel's ratings come from all its matches at once.
-  const slice = mode === 'duel' ? plan.confirm : Math.max(100, Math.ceil(plan.confirm / CONFIRM_SLICES));
   const common = { key: keyOf(setup, 'confirm'), generation: history.length - 1, paired: mode === 'problem' };
-  while (final.done < Math.max(shared, plan.confirm)) {
-    const [genomes, until] =
-      final.done < shared ? [final.genomes, shared] : [final.genomes.slice(0, final.finalists), plan.confirm];
-    const batch = { ...common, genomes, first: final.done, trials: Math.min(slice, until - final.done) };
-    const tried = yield* play(setup, ledger, batch, settings);
-    tried.forEach(
-      ({ tally }, i) => (final.tallies[i] = final.tallies[i] ? joinTallies(final.tallies[i], tally) : tally),
-    );
-    final.done += batch.trials;
-  }
+  yield* confirm(setup, ledger, { ...common, genomes, trials: cases.map(() => shared) }, settings, tallies);
+  const rest = { genomes: genomes.slice(0, finalists), first: shared, trials: cases.map(() => plan.confirm - shared) };
+  yield* confirm(setup, ledger, { ...common, ...rest }, settings, tallies);
 }

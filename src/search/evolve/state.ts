@@ -18,7 +18,7 @@ export interface RunState<G> {
     genomes: G[];
     finalists: number;
     tallies: Tally[];
-    /** Per genome and case. */
-    done: number;
+    /** The trials that had been spent before the confirmation. */
+    from: number;
   };
 }

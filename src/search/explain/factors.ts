@@ -36,12 +36,15 @@ type Fields = Record<string | number, unknown>;
 
 export const partAt = (value: unknown, keys: Keys): unknown => keys.reduce((part, key) => (part as Fields)[key], value);
 
-function withPart(value: unknown, [key, ...rest]: Keys, part: unknown): unknown {
-  if (key === undefined) return part;
-  const inner = withPart((value as Fields)[key], rest, part);
-  return Object.freeze(
-    Array.isArray(value) ? value.with(key as number, inner) : { ...(value as Fields), [key]: inner },
-  );
+/** Each container is copied once, however many of its parts change. */
+function withParts(value: unknown, parts: readonly [Keys, unknown][]): unknown {
+  if (parts[0][0].length === 0) return parts[0][1];
+  const copy = (Array.isArray(value) ? [...value] : { ...(value as Fields) }) as Fields;
+  for (const key of new Set(parts.map(([[first]]) => first))) {
+    const own = parts.flatMap(([[first, ...rest], part]): [Keys, unknown][] => (first === key ? [[rest, part]] : []));
+    copy[key] = withParts(copy[key], own);
+  }
+  return Object.freeze(copy);
 }
 
 function shared(points: Record<string, number>, key: string, to: number): object {
@@ -54,12 +57,13 @@ function shared(points: Record<string, number>, key: string, to: number): object
 }
 
 export function changed<G>(genome: G, factors: readonly Factor[], change: Change): G {
-  return change.reduce((whole, [index, to]) => {
+  const parts = change.map(([index, to]): [Keys, unknown] => {
     const { keys, isShared } = factors[index];
-    if (!isShared) return withPart(whole, keys, to) as G;
-    const [around, key] = [keys.slice(0, -1), keys.at(-1) as string];
-    return withPart(whole, around, shared(partAt(whole, around) as Record<string, number>, key, to as number)) as G;
-  }, genome);
+    if (!isShared) return [keys, to];
+    const around = keys.slice(0, -1);
+    return [around, shared(partAt(genome, around) as Record<string, number>, keys.at(-1) as string, to as number)];
+  });
+  return parts.length > 0 ? (withParts(genome, parts) as G) : genome;
 }
 
 /** A genome's own value may lie outside its gene's range, as a baseline's can. */

@@ -21,7 +21,10 @@ export interface Reading extends Subject {
   aims: Aim[];
 }
 
-function subjectsOf<G>({ aims, caseNames, roster }: ResolvedProblem<G>, metrics: readonly Metric[]): Subject[] {
+function subjectsOf<G>(
+  { aims, caseNames, caseKind, roster }: ResolvedProblem<G>,
+  metrics: readonly Metric[],
+): Subject[] {
   const overall = [
     ...metrics.flatMap(({ name, named }, column) => (named ? { metric: name, column, of: 'mean' as const } : [])),
     ...aims.map(({ metric, column, of }) => ({ metric, column, of })),
@@ -33,7 +36,11 @@ function subjectsOf<G>({ aims, caseNames, roster }: ResolvedProblem<G>, metrics:
     ];
   }
   const distinct = [...new Map(overall.map((one) => [`${one.column} ${one.of}`, one])).values()];
-  return [...distinct, ...distinct.flatMap((one) => caseNames.map((_, i) => ({ ...one, case: i })))];
+  // Beside the cases that a hunt has found, the first is a random one, and stands for all.
+  return [
+    ...(caseKind && caseNames.length > 0 ? [] : distinct),
+    ...distinct.flatMap((one) => caseNames.map((_, i) => ({ ...one, case: i }))),
+  ];
 }
 
 /** Those with goals, then the others over all cases, then those in each case. */
@@ -73,6 +80,8 @@ export interface Series {
   influence: Float64Array;
   /** The variance that `influence` leaves out. Infinite where the values are too few to tell. */
   remainder: number;
+  /** Every value was 0 or 1. */
+  isBinary: boolean;
 }
 
 const Z = 1.959964;
@@ -94,7 +103,8 @@ function pullOf(values: readonly number[], { of }: Reading): [number, (value: nu
   const variance = square((high - low) / (2 * Z));
   const below = mean(values.map((value) => (value <= at ? 1 : 0)));
   const sparsity = Math.sqrt((variance * values.length) / (share * (1 - share)));
-  // A percentile also hops from value to value, which pairing does not cancel (Bahadur 1966). On ties it does only that.
+  // A percentile also hops from value to value, which pairing does not cancel (Bahadur 1966). On ties it does only
+  // that.
   const isTied = sorted.indexOf(at) !== sorted.lastIndexOf(at);
   const remainder = isTied ? variance : variance / Math.sqrt(values.length * share * (1 - share));
   return [at, (value) => sparsity * (below - (value <= at ? 1 : 0)), remainder];
@@ -117,7 +127,7 @@ export function seriesOf(values: Float64Array, cases: number, reading: Reading):
   const [value, pull, remainder = 0] = pullOf(given, reading);
   const influence = new Float64Array(rounds);
   given.forEach((one, i) => (influence[roundOf[i]] += (pull(one) * rounds) / given.length));
-  return { value, count: given.length, influence, remainder };
+  return { value, count: given.length, influence, remainder, isBinary: given.every((one) => one === 0 || one === 1) };
 }
 
 /** The variance of the mean of numbers whose own mean is 0. */

@@ -64,7 +64,9 @@ const EFFECT_SHARES = [
   [0.5, 600],
   [0.18, Infinity],
 ];
-/** The levels' share of what the effects leave, and the passes: as a rule, and where that would spread them too thin. */
+/**
+ * The levels' share of what the effects leave, and the passes: as a rule, and where that would spread them too thin.
+ */
 const SWEEPS = [
   [0.24, 8],
   [0.45, 2],
@@ -120,6 +122,7 @@ export const movesAlone = ({ range, isShared }: Factor): boolean => !range || is
 function planOf<G>(
   setup: Omit<ExplainSetup<G>, 'plan' | 'settings'>,
   given: number | undefined,
+  share: number,
 ): [Plan, budget: number] {
   const { resolved, factors, moves, numbers } = setup;
   const cases = resolved.cases.length;
@@ -140,8 +143,8 @@ function planOf<G>(
   const budget = given ?? Math.max(least, usual);
   if (Math.min(budget, MOST_TRIALS) < least) {
     throw new Error(
-      `explain: ${count(Math.min(budget, MOST_TRIALS))} trials are too few to move these ${count(factors.length)} traits. ` +
-        `It takes ${count(least)}: ${least > MOST_TRIALS ? '' : 'raise the budget, or '}name fewer in traits.`,
+      `explain: ${count(Math.floor(Math.min(budget, MOST_TRIALS) / share))} trials are too few to move these ${count(factors.length)} traits. ` +
+        `It takes ${count(Math.ceil(least / share))}: ${least > MOST_TRIALS ? '' : 'raise the budget, or '}name fewer in traits.`,
     );
   }
   const rounds = Math.floor(Math.min(budget, MOST_TRIALS) / cases);
@@ -151,11 +154,13 @@ function planOf<G>(
   return [{ design: 'together', centre: 0, move: Math.floor(rounds / BLOCK), ...NO_CURVES }, budget];
 }
 
+/** Its budget is this `share` of the call's. */
 export function explainSetupOf<G>(
   resolved: ResolvedProblem<G>,
   genome: G,
   settings: Settings,
   traits: unknown,
+  share = 1,
 ): ExplainSetup<G> {
   requireDistinctPaths('explain', resolved.kind.space);
   const { factors: chosen, unmoved } = chosenFactors(resolved.kind, genome, traits);
@@ -182,7 +187,7 @@ export function explainSetupOf<G>(
   const reach = factors.map((factor, i) => factor.range && reachOf(factor, (to) => allows([[i, to]])));
   const stuck = factors.filter((_, i) => !moves.some(([factor]) => factor === i)).map(({ trait }) => trait);
   const parts = { resolved, genome, factors, unmoved: [...unmoved, ...stuck], moves, numbers, reach, allows };
-  const [plan, budget] = planOf(parts, settings.budget);
+  const [plan, budget] = planOf(parts, settings.budget, share);
   return {
     ...parts,
     plan: { ...plan, trials: Math.min(budget, MOST_TRIALS) },

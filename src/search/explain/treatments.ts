@@ -38,6 +38,8 @@ export interface Sample {
   change: Change;
   role: Treatment['role'];
   rounds: number[];
+  /** The share of them that failed. */
+  failed: number;
   /** Too many of them failed for the rest to be typical. */
   isUnsound: boolean;
   /** By round and then by case; NaN where a trial gave none. */
@@ -100,6 +102,7 @@ export function samplesOf<G>({ resolved, factors }: ExplainSetup<G>, treatments:
       change,
       role,
       rounds,
+      failed: failures.length / (rounds.length * width),
       isUnsound: failures.length > MOST_FAILURES * rounds.length * width,
       valuesOf,
     };

@@ -53,6 +53,10 @@ const CONFIRM_SHARE = 0.45;
 const CHI_SQUARE = { first: 1.7, other: 0.7 };
 const LIKELY = 0.75;
 
+/** The first of the rising edges that lies above the value, or their number. */
+const firstAbove = (edges: readonly number[], value: number): number =>
+  (edges.findIndex((edge) => edge > value) + edges.length + 1) % (edges.length + 1);
+
 function memo<T>(work: (tally: Tally) => T): (tally: Tally) => T {
   const known = new WeakMap<Tally, T>();
   return (tally) => known.get(tally) ?? known.set(tally, work(tally)).get(tally)!;
@@ -94,7 +98,8 @@ export function criteriaOf<G>(setup: ExploreSetup<G>, metrics: readonly Metric[]
 
   const readingsOf = memo((tally) => ({
     goals: bands.map((aim) => readingOf(tally, aim, true)),
-    bins: new Map(axes.flatMap(({ bins }) => bins.map((aim) => [aim, readingOf(tally, aim, false)] as const))),
+    // There may be a thousand bins, and only a share's noise differs among them.
+    axes: axes.map(({ bins }) => readingOf(tally, bins[bins.length >> 1], false)),
   }));
 
   function confirmOf(readings: readonly Reading[]): number {
@@ -134,12 +139,23 @@ export function criteriaOf<G>(setup: ExploreSetup<G>, metrics: readonly Metric[]
   }
 
   const widest = memo((tally): (Candidacy & { usual: number })[] => {
-    const { goals, bins } = readingsOf(tally);
+    const { goals, axes: middles } = readingsOf(tally);
     if (isUnsound(setup, tally) || goals.includes(undefined)) return [];
     let choices: number[][] = [[]];
-    for (const axis of axes) {
-      const near = [...axis.bins.keys()].filter((bin) => {
-        const { value = NaN, noise = 0, low = 0, high = 0 } = bins.get(axis.bins[bin]) ?? {};
+    for (const [i, axis] of axes.entries()) {
+      const first = middles[i];
+      // No bin's noise is more than a share's can be, or than a number's is.
+      const reach = first
+        ? (3 * Math.max(first.noise, isShare[axis.bins[0].column] ? 0.5 : 0)) / Math.sqrt(tally.trials)
+        : NaN;
+      const value = first?.value ?? NaN;
+      const from = Math.max(0, firstAbove(axis.edges, value - reach) - 2);
+      const near = Array.from(
+        { length: Math.min(axis.bins.length, firstAbove(axis.edges, value + reach)) - from },
+        (_, j) => from + j,
+      ).filter((bin) => {
+        if (!first) return false;
+        const { noise, low, high } = readingOf(tally, axis.bins[bin], false)!;
         return noise > 0
           ? gapTo(value, low, high) <= (3 * noise) / Math.sqrt(tally.trials)
           : binOf(axis, value) === bin;
@@ -147,7 +163,7 @@ export function criteriaOf<G>(setup: ExploreSetup<G>, metrics: readonly Metric[]
       choices = choices.flatMap((chosen) => near.map((bin) => [...chosen, bin]));
     }
     return choices.map((chosen) => {
-      const readings = [...goals, ...chosen.map((bin, i) => bins.get(axes[i].bins[bin]))] as Reading[];
+      const readings = [...goals, ...chosen.map((bin, i) => readingOf(tally, axes[i].bins[bin], false))] as Reading[];
       const noisy = readings.filter(({ noise }) => noise > 0).length;
       const usual = CHI_SQUARE.first + CHI_SQUARE.other * Math.max(0, noisy - 1);
       return { ...candidacyOf(tally, nicheOf(axes, chosen), readings), usual };
@@ -156,7 +172,9 @@ export function criteriaOf<G>(setup: ExploreSetup<G>, metrics: readonly Metric[]
 
   function misfit(tally: Tally, aim: Aim, reading: Reading | undefined): number {
     if (!reading) return 1e12;
-    const { value, noise, low, high } = reading;
+    const { value, noise } = reading;
+    const isRatio = isShare[aim.column] && aim.of === 'mean';
+    const [low, high] = [isRatio && aim.low <= 0 ? -Infinity : aim.low, isRatio && aim.high >= 1 ? Infinity : aim.high];
     const margin = Math.min(widthOf(aim) / 4, noise);
     return (square(gapTo(value, low + margin, high - margin)) + square(noise) / tally.trials) / square(widthOf(aim));
   }
@@ -170,9 +188,9 @@ export function criteriaOf<G>(setup: ExploreSetup<G>, metrics: readonly Metric[]
   return {
     candidaciesOf: (tally, reach = 1) => widest(tally).filter(({ chiSquare, usual }) => chiSquare <= reach * usual),
     misfitOf(tally, niche) {
-      const { bins } = readingsOf(tally);
+      const middles = readingsOf(tally).axes;
       return Math.sqrt(
-        binsByNiche[niche].reduce((all, aim) => all + misfit(tally, aim, bins.get(aim)), goalsMisfit(tally)),
+        binsByNiche[niche].reduce((all, aim, i) => all + misfit(tally, aim, middles[i]), goalsMisfit(tally)),
       );
     },
     objectiveOf: memo((tally) => {

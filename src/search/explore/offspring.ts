@@ -18,6 +18,11 @@ const ATTEMPTS = 12;
 const MANY_CHILDREN = 24;
 /** A misfit below this counts as being there. */
 const THERE = 0.3;
+/**
+ * From a larger pool, a niche's parents come from its own candidates, its last parents, and some that are drawn at
+ * random.
+ */
+const WEIGHED = { whole: 1200, drawn: 120 };
 
 /** Undefined for a genome that has been tried. */
 export function designOf<G>({ setup, state }: Pick<Round<G>, 'setup' | 'state'>, genome: G): Design<G> | undefined {
@@ -27,15 +32,24 @@ export function designOf<G>({ setup, state }: Pick<Round<G>, 'setup' | 'state'>,
   return { genome, tally: NO_TRIALS, uses: 0 };
 }
 
-/** Best first. With an objective, those that seem to belong to the niche go by that. */
-export function parentsFor<G>({ setup, state, criteria }: Round<G>, niche: number, wanted: number): Design<G>[] {
+/** Best first. With an objective, those that seem to belong to the niche go by that. `own` are its candidates. */
+export function parentsFor<G>(
+  { setup, state, criteria, rng }: Round<G>,
+  niche: number,
+  wanted: number,
+  own: readonly Design<G>[],
+): Design<G>[] {
+  const { pool, parents } = state;
+  const drawn = (): Design<G>[] => Array.from({ length: WEIGHED.drawn }, () => rng.pick(pool));
+  const some = pool.length <= WEIGHED.whole ? pool : [...new Set([...own, ...(parents.get(niche) ?? []), ...drawn()])];
   const nearest = highest(
-    state.pool,
+    some,
     wanted,
     ({ tally, uses }) => -(THERE + criteria.misfitOf(tally, niche)) * (1 + uses / MANY_CHILDREN),
   );
+  parents.set(niche, nearest);
   if (setup.objectives.length === 0) return nearest;
-  const inside = state.pool.filter(({ tally }) =>
+  const inside = some.filter(({ tally }) =>
     criteria.candidaciesOf(tally).some((one) => one.niche === niche && one.chance > 0.3),
   );
   const best = highest(

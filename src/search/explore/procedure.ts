@@ -1,8 +1,9 @@
-// The procedure of `explore`. It plays the designs that were given, and then round after round until every niche is full
-// or the budget is spent. rounds.ts says what one round plays. While nothing new is confirmed, the rules on how much the
-// members must differ are relaxed.
+// The procedure of `explore`. It plays the designs that were given, and then round after round until every niche is
+// full or the budget is spent. rounds.ts says what one round plays. While nothing new is confirmed, the rules on how
+// much the members must differ are relaxed.
 //
 // Source: MAP-Elites (Mouret and Clune 2015).
+import { candidateOf } from '../../estimates/candidate.ts';
 import { suggest } from '../../input/messages.ts';
 import { withAmbient } from '../../numeric/ambient.ts';
 import { subkey } from '../../numeric/keys.ts';
@@ -38,7 +39,7 @@ export function openExplore<G>(setup: ExploreSetup<G>): ExploreState<G> {
     given,
     ledger: openLedger(setup),
     limits: withAmbient(rng, () => varietyLimitsOf(setup, given, rng)),
-    ...{ rounds: 0, pool: [], seen: new Set(), members: [], relaxation: 0 },
+    ...{ rounds: 0, pool: [], parents: new Map(), seen: new Set(), members: [], relaxation: 0 },
     // The first designs all need their trials at once, so none is ready for a while.
     spentAtLastProgress: 2 * STALL * budget,
     isImproving: objectives.length > 0,
@@ -53,6 +54,14 @@ export function* exploreProcedure<G>(setup: ExploreSetup<G>, state: ExploreState
     yield* playRound(setup, state, plays);
     if (earlier && plays === first) addEarlier(setup, state, earlier, first);
   }
+  // Outliers that came later may have shown an early member to be less sure than it seemed.
+  const members = state.members.map((member) => ({
+    ...member,
+    candidate: member.candidate.worst
+      ? member.candidate
+      : candidateOf(setup.judged, ledger.metrics, member.candidate.genome, member.tally),
+  }));
+  state.members.splice(0, Infinity, ...members.filter(({ candidate }) => candidate.verdict !== 'unsure'));
   if (ledger.failed === ledger.spent) throw tooManyFailures(ledger, setup.deterministic);
   requireAxes(setup, ledger, true);
 }
@@ -60,7 +69,7 @@ export function* exploreProcedure<G>(setup: ExploreSetup<G>, state: ExploreState
 /** The baseline and `start`, on at most a quarter of the budget. Undefined where there are none. */
 function givenPlays<G>(setup: ExploreSetup<G>, state: ExploreState<G>): Play<G>[] | undefined {
   const trials = firstTrials(setup);
-  const affordable = Math.max(1, Math.floor(setup.budget / 4 / trials / setup.cases.length));
+  const affordable = Math.max(1, Math.floor((setup.budget - state.ledger.spent) / 4 / trials / setup.cases.length));
   const designs = state.given.slice(0, affordable).flatMap((genome) => designOf({ setup, state }, genome) ?? []);
   return designs.length > 0 ? designs.map((design) => [design, trials]) : undefined;
 }

@@ -1,6 +1,6 @@
-// One round of an `explore`. Designs that look right are confirmed, once, on fresh trials whose number is fixed before the
-// first. Those that may belong to a niche with an open place get more trials, and new ones are bred where those are too
-// few. Every trial serves whichever niche its design falls in.
+// One round of an `explore`. Designs that look right are confirmed, once, on fresh trials whose number is fixed before
+// the first. Those that may belong to a niche with an open place get more trials, and new ones are bred where those are
+// too few. Every trial serves whichever niche its design falls in.
 //
 // Source: adaptive sampling for MAP-Elites under noise (Justesen and others 2019; Flageat and Cully 2023).
 import { candidateOf } from '../../estimates/candidate.ts';
@@ -14,21 +14,24 @@ import type { Design, Play, Round } from './state.ts';
 import { varietyCheckOf } from './variety.ts';
 
 /**
- * A design of the pool, with how it stands for one niche: the trials that would `confirm` it, and its `chance` of passing
- * those. It `isReady` once it seems to lie inside, and has had trials enough for a confirmation to be worth playing.
+ * A design of the pool, with how it stands for one niche: the trials that would `confirm` it, and its `chance` of
+ * passing those. It `isReady` once it seems to lie inside, and has had trials enough for a confirmation to be worth
+ * playing.
  */
 type NicheCandidate<G> = Candidacy & { design: Design<G> };
 
 const CONFIRM_SLICES = 4;
 /** Niches that get new designs in one round. */
-const TARGETS = 8;
+const TARGETS = { fewest: 8, share: 0.08 };
 const POOL = 400;
 /** A second look goes to a design with up to so many times the usual chi-square. */
 const SECOND_LOOK = 4;
 
 /** A design's trials double up to so many, and from there grow by half. */
 const DOUBLING_TRIALS = 64;
-/** In standard errors of the objective: a design is played on while its upper bound passes the last leader's lower one. */
+/**
+ * In standard errors of the objective: a design is played on while its upper bound passes the last leader's lower one.
+ */
 const BOUNDS = { upper: 1.3, lower: -0.5 };
 /** New designs take about this many rounds to spend the whole budget, within limits on their number in one. */
 const OFFSPRING = { rounds: 300, fewest: 8, most: 256, forEachPlace: 8 };
@@ -41,8 +44,8 @@ interface RoundPlan<G> {
 }
 
 /**
- * Chooses a round's plays. On the way it begins confirmations, which without noise are over at once, and prunes the pool.
- * Empty where the budget or the present rules of variety leave nothing to play.
+ * Chooses a round's plays. On the way it begins confirmations, which without noise are over at once, and prunes the
+ * pool. Empty where the budget or the present rules of variety leave nothing to play.
  */
 export function planRound<G>(round: Round<G>): Play<G>[] {
   const { open } = round;
@@ -133,7 +136,9 @@ export function noteTrials<G>(round: Round<G>, design: Design<G>, more: Tally): 
     Object.assign(design, { fresh: undefined, isDone: true });
 }
 
-/** Confirms each niche's leaders, who so take their places in `open` and `variety`. Returns the budget left after that. */
+/**
+ * Confirms each niche's leaders, who so take their places in `open` and `variety`. Returns the budget left after that.
+ */
 function beginConfirmations<G>(round: Round<G>, candidates: readonly NicheCandidate<G>[][]): number {
   const { setup, state, variety, open } = round;
   let left =
@@ -211,11 +216,17 @@ function playAgain<G>(round: Round<G>, plan: RoundPlan<G>, design: Design<G>): v
 function playOffspring<G>(round: Round<G>, plan: RoundPlan<G>, screens: readonly Screened<G>[]): void {
   const { setup, criteria, variety, rng } = round;
   const [first, cases] = [firstTrials(setup), setup.cases.length];
-  const targets = rng.shuffle([...screens.keys()].filter((niche) => screens[niche].lack > 0)).slice(0, TARGETS);
-  const most = clamp(setup.budget / (first * cases) / OFFSPRING.rounds, OFFSPRING.fewest, OFFSPRING.most);
+  const targets = rng
+    .shuffle([...screens.keys()].filter((niche) => screens[niche].lack > 0))
+    .slice(0, Math.max(TARGETS.fewest, TARGETS.share * setup.niches));
+  const most = clamp(
+    setup.budget / (first * cases) / OFFSPRING.rounds,
+    Math.max(OFFSPRING.fewest, targets.length),
+    OFFSPRING.most,
+  );
   const wanted = Math.min(most, OFFSPRING.forEachPlace * sum(screens.map(({ lack }) => Math.ceil(lack))));
   for (const niche of targets) {
-    const parents = parentsFor(round, niche, Math.min(10 + 2 * setup.each, 100));
+    const parents = parentsFor(round, niche, Math.min(10 + 2 * setup.each, 100), screens[niche].designs);
     const children = Math.min(Math.ceil(wanted / targets.length), Math.floor(plan.left / first / cases));
     for (const design of offspringFor(round, niche, parents, children)) addPlay(round, plan, design, first);
     if (setup.deterministic || screens[niche].designs.length > 0) continue;
@@ -243,7 +254,12 @@ function prune<G>(round: Round<G>, playing: readonly Design<G>[], candidates: re
   );
   const share = Math.ceil(room / 2 / niches.length);
   const kept = niches.flatMap((niche) => [
-    ...parentsFor(round, niche, share),
+    ...parentsFor(
+      round,
+      niche,
+      share,
+      candidates[niche].map(({ design }) => design),
+    ),
     ...leadersOf(round, candidates[niche], niche).map(({ design }) => design),
     ...highest(candidates[niche], share, (one) => ratingOf(round, one, -1)).map(({ design }) => design),
   ]);

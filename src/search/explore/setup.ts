@@ -2,7 +2,7 @@
 import { count, isPlainObject, quote, requireWhole } from '../../input/messages.ts';
 import { clamp } from '../../numeric/math.ts';
 import { casesIn, isBand, type Aim } from '../../problem/aims.ts';
-import { refuseHunt } from '../../problem/case-gene.ts';
+import { needsHunt, withCases } from '../../problem/case-gene.ts';
 import type { ResolvedProblem } from '../../problem/resolved-problem.ts';
 import { requireTunable } from '../../problem/roster/roster.ts';
 import type { Settings } from '../../problem/settings.ts';
@@ -40,6 +40,9 @@ const USUAL_BUDGET = { least: 20_000, most: 2_000_000 };
 const USUAL_FITS = 24;
 /** And at least so many, since a number's noise is not known beforehand. */
 const USUAL_FOR_NUMBERS = 2000;
+
+/** And where a goal needs a hunt, so many more. */
+const USUAL_FOR_HUNTS = 100_000;
 
 function edgesIn(metric: string, edges: unknown): number[] {
   const isRising = (list: unknown[]): boolean =>
@@ -82,11 +85,11 @@ export function exploreSetupOf<G>(
     );
 
   // A roster's goals are about single units, and its bins about the mean of all pairs.
-  const isReplaced = ({ metric, unit }: Aim): boolean => unit === undefined && given.some(([name]) => name === metric);
+  const isReplaced = ({ metric, unit, isHunted }: Aim): boolean =>
+    unit === undefined && !isHunted && given.some(([name]) => name === metric);
   const others = spec.goal === undefined ? [] : resolved.aims.filter((aim) => !isReplaced(aim));
   const metrics = [...new Set([...others.map(({ metric }) => metric), ...given.map(([metric]) => metric)])];
   const own = others.map((aim) => ({ ...aim, column: metrics.indexOf(aim.metric) }));
-  refuseHunt('explore', { aims: own });
   const bandOf = (metric: string, low: number, high: number): Aim => {
     return { metric, column: metrics.indexOf(metric), kind: 'between', of: 'mean', weight: 1, low, high };
   };
@@ -109,7 +112,8 @@ export function exploreSetupOf<G>(
     ? 200 * cases.length
     : Math.max(USUAL_FITS * fit, USUAL_FOR_NUMBERS, 4 * (settings.confirm ?? 0));
   const objectives = own.filter((aim) => !isBand(aim));
-  const wanted = niches * each * forEach * (objectives.length > 0 ? 3 : 1);
+  const wanted =
+    niches * each * (forEach * (objectives.length > 0 ? 3 : 1) + (needsHunt({ aims: own }) ? USUAL_FOR_HUNTS : 0));
   const { budget = Math.ceil(clamp(wanted, USUAL_BUDGET.least, USUAL_BUDGET.most)) } = settings;
   const least = deterministic ? cases.length : Math.max(50 * cases.length, 2 * (settings.confirm ?? 0));
   if (budget < least)
@@ -128,6 +132,14 @@ export function exploreSetupOf<G>(
     each,
     budget,
   };
+}
+
+/** The same with some cases that hunts have found, for the goals that need a hunt. The bins are about a random case. */
+export function withFoundCases<G>(setup: ExploreSetup<G>, inputs: readonly unknown[], budget: number): ExploreSetup<G> {
+  const [listed, judged] = [setup, setup.judged].map((one) => withCases(one, inputs, 1));
+  const axes = setup.axes.map((axis) => ({ ...axis, bins: axis.bins.map((bin) => ({ ...bin, case: 0 })) }));
+  const [bands, objectives] = [judged.aims.filter(isBand), judged.aims.filter((aim) => !isBand(aim))];
+  return { ...setup, ...listed, judged, axes, bands, objectives, budget, earlier: undefined };
 }
 
 /** A bin holds its lower edge, and the last one its upper edge too. -1 outside them all. */

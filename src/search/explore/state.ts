@@ -16,7 +16,9 @@ export interface Design<G> {
   tally: Tally;
   /** How often it has been a parent. */
   uses: number;
-  /** While it is confirmed: the niche that it seems to belong to, the size that was fixed, and the fresh trials so far. */
+  /**
+   * While it is confirmed: the niche that it seems to belong to, the size that was fixed, and the fresh trials so far.
+   */
   fresh?: { niche: number; size: number; tally: Tally };
   /** It has had its one confirmation. */
   isDone?: true;
@@ -32,6 +34,8 @@ export interface ExploreState<G> {
   limits: VarietyLimits;
   /** The designs that may yet fill a place, or be parents of one that does. */
   pool: Design<G>[];
+  /** By niche: the designs that last came nearest. */
+  parents: Map<number, Design<G>[]>;
   /** Keys of every design so far. */
   seen: Set<number>;
   members: { niche: number; candidate: AnyCandidate<G>; tally: Tally }[];

@@ -1,5 +1,5 @@
-// What makes a bank's members differ in kind: how far apart they must lie, and how many may hold the same choice. Both are
-// measured against random genomes, so they suit any gene.
+// What makes a bank's members differ in kind: how far apart they must lie, and how many may hold the same choice. Both
+// are measured against random genomes, so they suit any gene.
 import { observe } from '../../genome/observe.ts';
 import { ascending, quantile } from '../../numeric/math.ts';
 import type { Rng } from '../../numeric/rng.ts';
@@ -21,6 +21,8 @@ export interface Placed<G> {
 }
 
 const SAMPLES = 600;
+/** In a larger bank, a design need differ only from its own niche's members and from so many of the latest. */
+const MOST_COMPARED = 100;
 /** Members lie at least this share of the usual distance apart, where the genome has room for that. */
 const APART = 0.4;
 /** Nearer than this, two members of a niche would differ only in a last digit. */
@@ -60,8 +62,8 @@ export interface VarietyCheck<G> {
 }
 
 /**
- * A goal may need one particular choice, or leave little room, so with each step of `relaxation` the rules ask less. With an
- * objective, a niche keeps its best whatever the other niches hold.
+ * A goal may need one particular choice, or leave little room, so with each step of `relaxation` the rules ask less.
+ * With an objective, a niche keeps its best whatever the other niches hold.
  */
 export function varietyCheckOf<G>(
   setup: ExploreSetup<G>,
@@ -72,7 +74,7 @@ export function varietyCheckOf<G>(
   const isLocal = objectives.length > 0;
   const places = isLocal ? each : niches * each;
   const within = Math.max(inNiche / (1 + relaxation / 4), Math.min(inNiche, LAST_DIGIT));
-  const members: Placed<G>[] = [];
+  const [byNiche, latest] = [new Map<number, G[]>(), [] as G[]];
   const held = new Map<string, number>();
   const keysOf = ({ genome, niche }: Placed<G>): [key: string, choice: string][] =>
     choicesIn(setup, genome).map((choice) => [isLocal ? `${niche} ${choice}` : choice, choice]);
@@ -82,15 +84,15 @@ export function varietyCheckOf<G>(
     const usual = share * places + 2 * Math.sqrt(share * (1 - share) * places);
     return Math.ceil(Math.max(2, usual - 1e-9)) * (1 + relaxation * relaxation);
   }
+  const isNear = (genome: G, others: readonly G[], least: number): boolean =>
+    least > 0 && others.some((other) => kind.distance(genome, other) < least);
   const clears = ({ genome, niche }: Placed<G>, elsewhere: number): boolean =>
-    members.every((member) => {
-      const least = member.niche === niche ? within : elsewhere;
-      return least === 0 || kind.distance(genome, member.genome) >= least;
-    });
+    !isNear(genome, byNiche.get(niche) ?? [], within) && !isNear(genome, latest, elsewhere);
 
   return {
     add(placed) {
-      members.push(placed);
+      byNiche.set(placed.niche, [...(byNiche.get(placed.niche) ?? []), placed.genome]);
+      if (latest.push(placed.genome) > MOST_COMPARED) latest.shift();
       for (const [key] of keysOf(placed)) held.set(key, (held.get(key) ?? 0) + 1);
     },
     isApart: (placed) => clears(placed, 0),

@@ -15,7 +15,7 @@ import type { Earlier } from '../../trials/earlier-trials.ts';
 import { noteSpent, openLedger, type Ledger } from '../../trials/ledger.ts';
 import { pastTrialsOf, type PastTrials, type Tried } from '../../trials/past-trials.ts';
 import type { Procedure } from '../../trials/procedure.ts';
-import { isUnsound } from '../../trials/tally.ts';
+import { isUnsound, type Tally } from '../../trials/tally.ts';
 import { tooManyFailures } from '../failures.ts';
 import { keyOf } from '../setup.ts';
 import { findingsOf, huntWarnings, pastBand, type HuntFindings } from './findings.ts';
@@ -27,7 +27,9 @@ export interface ExchangePlan {
   budget: number;
   /** How many searches there may be. */
   rounds: number;
-  /** A hunt between two searches, and the last one. */
+  /** The most that get a verdict. */
+  finalists: number;
+  /** A hunt between two searches, and the last one for each finalist. */
   hunt: HuntPlan;
   verdict: HuntPlan;
 }
@@ -48,8 +50,8 @@ export interface TuningRound<G> {
   random: number;
 }
 
-/** A search against the kept cases. It gives the genome that it has come to. */
-export type Tuner<G> = (round: TuningRound<G>) => Procedure<G>;
+/** A search against the kept cases. It gives the genomes that it has come to, the best first. */
+export type Tuner<G> = (round: TuningRound<G>) => Procedure<G[]>;
 
 export interface ExchangeSetup<G> {
   resolved: ResolvedProblem<G>;
@@ -61,11 +63,11 @@ export interface ExchangeSetup<G> {
 /** What it has so far. */
 export interface ExchangeState<G> {
   ledger: Ledger;
-  /** What the next hunt is for. Without it, a search comes first. */
-  genome?: G;
+  /** What the next hunts are for, in turns. With none, a search comes first. */
+  genomes: G[];
   kept: Kept[];
   /** By hunt, with the trials that had been spent by its end. */
-  found: (HuntFindings<G> & { spent: number })[];
+  found: (HuntFindings<G> & { spent: number; random: Tally })[];
   /** Searches so far. */
   rounds: number;
   /** The trials of the latest hunts, for as long as those have found nothing to mend. */
@@ -81,29 +83,38 @@ const VERDICT_SHARE = 0.25;
 const HUNTS_SHARE = 0.55;
 const ROUND = { trials: 60_000, fewest: 2, most: 8 };
 const SMALLEST_SEARCH = 600;
+/** Each point of a front costs a hunt, so it has no more than these. */
+const FRONT = 6;
 
 export function exchangePlanOf<G>(where: string, resolved: ResolvedProblem<G>, settings: Settings): ExchangePlan {
+  const finalists =
+    settings.algorithm === 'nsga2' ? Math.min(FRONT, settings.population ?? FRONT) : (settings.keep ?? 1);
+  const usual = USUAL_BUDGET * Math.sqrt(finalists);
   const {
-    budget = Math.ceil((1 - VERDICT_SHARE) * USUAL_BUDGET + (settings.confirm ?? VERDICT_SHARE * USUAL_BUDGET)),
+    budget = Math.ceil(
+      (1 - VERDICT_SHARE) * usual + (settings.confirm ? finalists * settings.confirm : VERDICT_SHARE * usual),
+    ),
   } = settings;
-  const confirm = settings.confirm ?? Math.floor(VERDICT_SHARE * budget);
-  const rest = budget - confirm;
+  const confirm = settings.confirm ?? Math.floor((VERDICT_SHARE * budget) / finalists);
+  const rest = budget - finalists * confirm;
   const leastRest = Math.ceil(
     ROUND.fewest * Math.max(SMALLEST_HUNT / HUNTS_SHARE, SMALLEST_SEARCH / (1 - HUNTS_SHARE)),
   );
-  if (rest < leastRest) {
-    const least = settings.confirm ? leastRest + confirm : Math.ceil(leastRest / (1 - VERDICT_SHARE));
+  const least = settings.confirm
+    ? leastRest + finalists * confirm
+    : Math.ceil(Math.max(leastRest / (1 - VERDICT_SHARE), (finalists * SMALLEST_HUNT) / VERDICT_SHARE));
+  if (budget < least) {
     throw new Error(
       `${where}: a budget of ${count(budget)} trials is too small to hunt for the worst cases and tune against them. Give it at least ${count(least)}.`,
     );
   }
   const rounds = clamp(Math.round(rest / ROUND.trials), rest < 10 * leastRest ? ROUND.fewest : 4, ROUND.most);
   const hunt = huntPlanOf(where, resolved, Math.floor((HUNTS_SHARE * rest) / rounds));
-  return { budget, rounds, hunt, verdict: huntPlanOf(`${where}: confirm`, resolved, confirm) };
+  return { budget, rounds, finalists, hunt, verdict: huntPlanOf(`${where}: confirm`, resolved, confirm) };
 }
 
 /** The worst cases of earlier results, as far as this problem's gene still has them. */
-function keptFrom<G>({ caseKind }: ResolvedProblem<G>, pasts: readonly PastTrials[]): Kept[] {
+export function keptFrom<G>({ caseKind }: ResolvedProblem<G>, pasts: readonly PastTrials[]): Kept[] {
   return (pasts[0]?.worst ?? []).flatMap(
     (input) => ifValid(() => ({ input: caseKind!.adopt(input, ''), foundIn: -1, hasBroken: true })) ?? [],
   );
@@ -115,7 +126,16 @@ export function openExchange<G>(
   pasts: readonly PastTrials[],
 ): ExchangeState<G> {
   const [ledger, kept] = [openLedger(resolved), keptFrom(resolved, pasts)];
-  return { ledger, genome, kept, found: [], rounds: 0, clean: 0, doing: '', tried: [] };
+  return {
+    ledger,
+    genomes: genome === undefined ? [] : [genome],
+    kept,
+    found: [],
+    rounds: 0,
+    clean: 0,
+    doing: '',
+    tried: [],
+  };
 }
 
 /** It tunes at least `leastRounds` times, though the hunts find nothing to mend. */
@@ -131,10 +151,16 @@ export function* exchangeProcedure<G>(
     state.clean >= 0.8 * plan.verdict.size ||
     leftOf(setup, state) < plan.hunt.size + SMALLEST_SEARCH;
 
-  if (state.genome === undefined) yield* tune(setup, state, tuner);
+  if (state.genomes.length === 0) yield* tune(setup, state, tuner);
   while (!isOver()) {
     state.doing = 'hunting';
-    const findings = yield* hunt(setup, state, plan.hunt, keyOf(setup, `hunt ${state.found.length}`));
+    const findings = yield* hunt(
+      setup,
+      state,
+      state.genomes[state.found.length % state.genomes.length],
+      plan.hunt,
+      `${state.found.length}`,
+    );
     if (isLikelyMet(setup, findings) && state.rounds >= leastRounds) state.clean += findings.hunt.trials;
     else {
       state.clean = 0;
@@ -142,25 +168,27 @@ export function* exchangeProcedure<G>(
     }
   }
   state.doing = 'hunting afresh for the verdict';
-  yield* hunt(setup, state, plan.verdict, keyOf(setup, 'hunt true'));
+  // The winner's comes last, and so has the cases that the others have turned up.
+  for (const genome of state.genomes.toReversed()) yield* hunt(setup, state, genome, plan.verdict, 'true');
 }
 
 const leftOf = <G>({ plan }: ExchangeSetup<G>, { ledger }: ExchangeState<G>): number =>
-  plan.budget - plan.verdict.size - ledger.spent;
+  plan.budget - plan.finalists * plan.verdict.size - ledger.spent;
 
 function* hunt<G>(
-  { resolved, settings }: ExchangeSetup<G>,
+  setup: ExchangeSetup<G>,
   state: ExchangeState<G>,
+  genome: G,
   plan: HuntPlan,
-  key: number,
+  name: string,
 ): Procedure<HuntFindings<G>> {
-  const [{ ledger, found }, genome] = [state, state.genome!];
+  const [{ resolved, settings }, { ledger, found }, key] = [setup, state, keyOf(setup, `hunt ${name}`)];
   const known = state.kept.map(({ input }) => input);
   const hunted = yield* huntProcedure(resolved, ledger, { genome, key, plan, known, settings });
   if (found.length === 0 && isUnsound(resolved, hunted.random)) throw tooManyFailures(ledger, false);
   const findings = findingsOf(resolved, ledger.metrics, hunted);
   state.kept = keptAfter(hunted, state.kept, found.length);
-  found.push({ ...findings, spent: ledger.spent });
+  found.push({ ...findings, spent: ledger.spent, random: hunted.random });
   state.tried.push({ genome, tally: hunted.random });
   return findings;
 }
@@ -178,17 +206,19 @@ function* tune<G>(setup: ExchangeSetup<G>, state: ExchangeState<G>, tuner: Tuner
   const [{ plan }, { ledger }, left] = [setup, state, leftOf(setup, state)];
   const affordable = Math.floor((left + plan.hunt.size) / (plan.hunt.size / HUNTS_SHARE));
   const toCome = clamp(affordable, 1, plan.rounds - state.rounds);
+  const spared = ((state.found.at(-1)?.hunt.each ?? 0) * plan.verdict.size) / plan.hunt.size;
   const index = state.rounds++;
   state.doing = `tuning against ${count(state.kept.length)} cases`;
   const search = tuner({
     index,
     later: toCome - 1,
     seed: keyOf(setup, `turn ${index}`),
-    genome: state.genome,
+    genome: state.genomes[0],
     inputs: state.kept.map(({ input }) => input),
     trials: Math.floor((left - (toCome - 1) * plan.hunt.size) / toCome),
     // No search plays a confirmation, but each aims far enough inside the bands for that of the last hunt.
-    confirm: Math.ceil(plan.verdict.confirm / plan.verdict.listed || plan.verdict.random),
+    // Where the cases are few, a hunt runs out of new ones and has more to spare.
+    confirm: Math.ceil(Math.max(plan.verdict.confirm / plan.verdict.listed || plan.verdict.random, spared)),
     random: plan.verdict.random,
   });
 
@@ -199,13 +229,13 @@ function* tune<G>(setup: ExchangeSetup<G>, state: ExchangeState<G>, tuner: Tuner
     noteSpent(ledger, step.value.size, outcomes);
     step = search.next(outcomes);
   }
-  state.genome = step.value;
+  state.genomes = step.value;
 }
 
 export const exchangeWarnings = <G>(
   { resolved, plan }: ExchangeSetup<G>,
-  { found, ledger }: ExchangeState<G>,
-): string[] => [...huntWarnings(resolved, plan.verdict, found.slice(-1)), ...skippedWarnings(ledger)];
+  { found, ledger, genomes }: ExchangeState<G>,
+): string[] => [...huntWarnings(resolved, plan.verdict, found.slice(-genomes.length)), ...skippedWarnings(ledger)];
 
 export const pastOfExchange = <G>(
   resolved: ResolvedProblem<G>,

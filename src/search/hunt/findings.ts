@@ -3,6 +3,7 @@ import { candidateOf, surelyMissed, type AnyCandidate } from '../../estimates/ca
 import { ALPHA } from '../../estimates/estimate.ts';
 import { tailWarnings } from '../../estimates/warnings.ts';
 import { count } from '../../input/messages.ts';
+import { clamp } from '../../numeric/math.ts';
 import { highest } from '../../numeric/ranking.ts';
 import { isBand, widthOf, type Aim } from '../../problem/aims.ts';
 import { withCases } from '../../problem/case-gene.ts';
@@ -26,6 +27,15 @@ const BADNESS = { missed: 2, unsure: 1, met: 0, none: 0 };
 export const pastBand = (aim: Aim, value: number): number =>
   Number.isNaN(value) ? -Infinity : Math.max(aim.low - value, value - aim.high) / widthOf(aim);
 
+/**
+ * The worst of several looks worse than it is, so the end of its interval that faces the band comes from a `wide` one.
+ */
+function allowingForRank({ low, high }: Aim, row: Row, wide: Row): Row {
+  const end = row.value - high > low - row.value ? 'low' : 'high';
+  if (row.verdict === 'met') return { ...row, [end]: clamp(wide[end], low, high) };
+  return { ...row, [end]: wide[end], verdict: wide.verdict };
+}
+
 export function findingsOf<G>(
   resolved: ResolvedProblem<G>,
   metrics: readonly Metric[],
@@ -34,12 +44,14 @@ export function findingsOf<G>(
   const { genome, random, worst: candidates } = hunt;
   const plain = { ...resolved, aims: resolved.aims.filter(({ isHunted }) => !isHunted) };
   const general = candidateOf(plain, metrics, genome, random);
+  const [bands, hunted] = [resolved.aims.filter(isBand), resolved.aims.filter(({ isHunted }) => isHunted)];
   const parts = candidates.map(({ input, tally }) => {
     const own = withCases(resolved, [input], 0);
-    return { own, input, tally, rows: candidateOf(own, metrics, genome, tally).goals };
+    const [usual, wide] = [ALPHA, ALPHA / candidates.length].map(
+      (alpha) => candidateOf(own, metrics, genome, tally, alpha).goals,
+    );
+    return { own, input, tally, rows: usual.map((row, goal) => allowingForRank(hunted[goal], row, wide[goal])) };
   });
-
-  const [bands, hunted] = [resolved.aims.filter(isBand), resolved.aims.filter(({ isHunted }) => isHunted)];
   const worstRow = (goal: number): Row =>
     highest(
       parts.map(({ rows }) => rows[goal]),

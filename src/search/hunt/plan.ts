@@ -23,10 +23,12 @@ const SCREENING = { most: 0.84, trials: 28_000, share: 0.35 };
 /** Of the trials that the screening leaves. */
 export const HUNT_CONFIRM_SHARE = 0.6;
 
-export function huntPlanOf<G>(where: string, { aims, spec }: ResolvedProblem<G>, size: number): HuntPlan {
+/** A hunt gets a `share` of the trials that its call was `given`. */
+export function huntPlanOf<G>(where: string, { aims, spec }: ResolvedProblem<G>, given: number, share = 1): HuntPlan {
+  const size = Math.floor(share * given);
   if (size < SMALLEST_HUNT)
     throw new Error(
-      `${where}: ${count(size)} trials are too few to hunt for the worst cases. Give it at least ${SMALLEST_HUNT}, and tens of thousands to find a rare exploit.`,
+      `${where}: ${count(given)} trials are too few to hunt for the worst cases. Give it at least ${count(Math.ceil(SMALLEST_HUNT / share))}, and ${share < 1 ? 'a hundred times that' : 'tens of thousands'} to find a rare exploit.`,
     );
   const plain = aims.filter(({ isHunted }) => !isHunted);
   const wanted = Math.max(0.02 * size, ...plain.map((aim) => Math.max(0.08 * size, 8 * trialsToFit(aim) || 2000)));

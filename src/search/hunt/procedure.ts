@@ -1,9 +1,8 @@
 // A hunt for the cases that come nearest to breaking one genome's `perCase` goals. It plays a random sample of cases
 // for the plain goals, screens many more, races the worst, and measures the last few on fresh trials.
 //
-// `measure`, `check`, `evolve` and `patch` use it where `cases` is a gene and a goal is `perCase`.
-//
-// Source: successive halving (Karnin, Koren and Somekh 2013) for the race; screening.ts has that of the screening.
+// Every call uses it where `cases` is a gene and a goal is `perCase`.
+
 import { sizeOf } from '../../genome/kind.ts';
 import { mutateTraits } from '../../genome/mutation-sites.ts';
 import { withAmbient } from '../../numeric/ambient.ts';
@@ -18,15 +17,17 @@ import { batchOfShares, type Batch } from '../../trials/batch.ts';
 import { jobOf } from '../../trials/job.ts';
 import { requireMetrics, tallyBatch, type Ledger } from '../../trials/ledger.ts';
 import type { Outcomes } from '../../trials/outcomes.ts';
-import type { Procedure } from '../../trials/procedure.ts';
-import { joinTallies, momentsOf, NO_TRIALS, type Tally } from '../../trials/tally.ts';
+import { play, type Procedure } from '../../trials/procedure.ts';
+import { joinTallies, momentsOf, tallyOfCase, type Tally } from '../../trials/tally.ts';
+import { confirm } from '../confirm.ts';
+import { race } from '../race.ts';
 import { edgesOf, type CandidateCase } from './candidate-cases.ts';
 import { HUNT_CONFIRM_SHARE, type HuntPlan } from './plan.ts';
 import {
   candidateCaseOf,
   climbed,
   expectedOf,
-  knownPlays,
+  firstPlays,
   learnFrom,
   likelyOf,
   openScreening,
@@ -75,7 +76,6 @@ interface Hunting<G> extends HuntOptions<G>, Pick<Hunt<G>, 'spent' | 'random' | 
 const MOST_PASSES = 10;
 const ROUNDS = 100;
 const LARGEST_ROUND = 5000;
-const CONFIRM_SLICES = 4;
 
 export function* huntProcedure<G>(
   resolved: ResolvedProblem<G>,
@@ -98,8 +98,19 @@ export function* huntProcedure<G>(
   const entrants = isNoisy
     ? withAmbient(hunt.context.rng, () => entrantsOf(hunt, plan.size - heldBack - hunt.spent))
     : played;
-  const listed = ranked(hunt.context, isNoisy ? yield* race(hunt, entrants, heldBack) : entrants, plan.listed);
-  const worst = isNoisy ? yield* confirm(hunt, listed) : listed;
+  const trials = isNoisy ? plan.size - heldBack - hunt.spent : 0;
+  const raced = yield* race(ranked(hunt.context, entrants), { winners: plan.listed, trials }, function* (field, each) {
+    return ranked(
+      yield* playCases(
+        hunt,
+        'racing',
+        field.map((candidate) => [candidate, each]),
+      ),
+      field,
+    );
+  });
+  const listed = ranked(hunt.context, raced.slice(0, plan.listed));
+  const worst = isNoisy ? yield* confirmCases(hunt, listed) : listed;
   const { spent, context } = hunt;
   return { genome, spent, random, entrants, worst, context, ...(samples && { sampled: { batch, outcomes } }) };
 }
@@ -124,10 +135,9 @@ function* screen<G>(hunt: Hunting<G>): Procedure<CandidateCase[]> {
     const { context } = hunt;
     let left = plan.screening - screening.trials;
     const isClosing = plan.confirm > 0 && (left < 2 * size || screening.passes >= MOST_PASSES);
-    // Without noise there is no race for the known cases to enter, so they are played first.
-    const first = screening.trials === 0 && plan.confirm === 0 ? knownPlays(context, known) : [];
-    const others = withAmbient(context.rng, () => screeningPlays(context, size, isClosing));
-    const plays = [...first, ...others].filter(([, trials]) => (left -= trials) >= 0);
+    const first = screening.trials === 0 ? withAmbient(context.rng, () => firstPlays(context, known, left)) : [];
+    const wanted = first.length > 0 ? first : withAmbient(context.rng, () => screeningPlays(context, size, isClosing));
+    const plays = wanted.filter(([, trials]) => (left -= trials) >= 0);
     if (plays.length === 0) return screening.candidates.filter(({ tally }) => tally.trials > 0);
     yield* playCases(hunt, 'finding', plays);
   }
@@ -158,72 +168,46 @@ function entrantsOf<G>(hunt: Hunting<G>, trials: number): CandidateCase[] {
   return [...new Set([...known, ...inTurns(others, places)])];
 }
 
-const ranked = (context: HuntContext, candidates: readonly CandidateCase[], wanted: number): CandidateCase[] =>
+const ranked = (context: HuntContext, candidates: readonly CandidateCase[]): CandidateCase[] =>
   inTurns(
-    context.edges.map((edge) => highest(candidates, wanted, (candidate) => likelyOf(context, edge, candidate))),
-    wanted,
+    context.edges.map((edge) => highest(candidates, Infinity, (candidate) => likelyOf(context, edge, candidate))),
   );
 
-/** Gives those that are left. It spends none of the trials that are `heldBack`. */
-function* race<G>(hunt: Hunting<G>, entrants: CandidateCase[], heldBack: number): Procedure<CandidateCase[]> {
-  const { size, listed } = hunt.plan;
-  let field = entrants;
-  while (field.length > listed) {
-    let rounds = 0;
-    for (let left = field.length; left > listed; left = Math.ceil(left / 2)) rounds++;
-    const trials = Math.floor((size - heldBack - hunt.spent) / rounds / field.length);
-    if (trials <= 0) break;
-    const context = yield* playCases(
-      hunt,
-      'racing',
-      field.map((candidate) => [candidate, trials]),
-    );
-    field = ranked(context, field, Math.max(listed, Math.ceil(field.length / 2)));
-  }
-  return field;
-}
-
-/** Each gets an even share of all that is left, which is fixed before the first of these trials. */
-function* confirm<G>(hunt: Hunting<G>, listed: readonly CandidateCase[]): Procedure<CandidateCase[]> {
-  const fresh = listed.map((candidate) => ({ ...candidate, tally: NO_TRIALS }));
-  const each = Math.floor((hunt.plan.size - hunt.spent) / fresh.length);
-  const slice = Math.ceil(each / CONFIRM_SLICES);
-  for (let done = 0; done < each; done += slice)
-    yield* playCases(
-      hunt,
-      'confirming',
-      fresh.map((candidate) => [candidate, Math.min(slice, each - done)]),
-    );
-  return fresh;
+/** Each gets an even share of all that is left. */
+function* confirmCases<G>(hunt: Hunting<G>, listed: readonly CandidateCase[]): Procedure<CandidateCase[]> {
+  const resolved = { ...hunt.resolved, cases: listed.map(({ input }): Slot => ({ input })) };
+  const trials = listed.map(() => Math.floor((hunt.plan.size - hunt.spent) / listed.length));
+  const key = textKey('confirming', subkey(hunt.key, hunt.steps));
+  const [tally] = yield* confirm(
+    resolved,
+    hunt.ledger,
+    { key, generation: 0, genomes: [hunt.genome], trials },
+    hunt.settings,
+  );
+  requireMetrics(hunt.ledger, true);
+  hunt.spent += tally.trials;
+  return listed.map((candidate, at) => ({ ...candidate, tally: tallyOfCase(tally, at, listed.length) }));
 }
 
 /**
  * Adds trials to each case's tally. Gives the context by which they were judged, in which the noise is as it was
  * estimated before them.
  */
-function* playCases<G>(
-  hunt: Hunting<G>,
-  stage: 'finding' | 'racing' | 'confirming',
-  plays: readonly Play[],
-): Procedure<HuntContext> {
+function* playCases<G>(hunt: Hunting<G>, stage: 'finding' | 'racing', plays: readonly Play[]): Procedure<HuntContext> {
   const [{ ledger, genome }, { screening }] = [hunt, hunt.context];
   const resolved = { ...hunt.resolved, cases: plays.map(([{ input }]): Slot => ({ input })) };
   // Hunts with one key share their seeds, and no trial may both choose a case and confirm it.
   const key = textKey(stage, subkey(hunt.key, hunt.steps++));
   const shares = plays.map(([, trials], at) => ({ unit: 0, case: at, trials }));
   const batch = batchOfShares({ key, generation: 0, genomes: [genome] }, shares);
-  const outcomes = yield jobOf(resolved, batch, hunt.settings);
-  const [tally] = tallyBatch(resolved, ledger, batch, outcomes);
-  requireMetrics(ledger, stage === 'confirming');
+  const [{ tally }] = yield* play(resolved, ledger, batch, hunt.settings);
+  requireMetrics(ledger, false);
   hunt.spent += tally.trials;
 
   const context = contextOf(hunt, screening);
-  const failed = plays.map(() => 0);
-  for (const { row } of outcomes.failures) failed[batch.shares!.findLast(({ start }) => start <= row)!.case]++;
   const hunted = resolved.aims.filter(({ isHunted }) => isHunted);
   plays.forEach(([candidate], at) => {
-    const cells = tally.cells.map((_, column) => [momentsOf(tally, { column, case: at })]);
-    const more = { trials: tally.played![at], failed: failed[at], cells };
+    const more = tallyOfCase(tally, at, plays.length);
     if (stage === 'finding') learnFrom(context, candidate, more);
     const joined = joinTallies(candidate.tally, more);
     hunted.forEach((aim, goal) => {

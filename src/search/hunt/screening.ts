@@ -1,11 +1,13 @@
-// The first stage of a hunt. It gives very many cases a trial or two, and plays on only those that keep doing better than
-// a bar, which finds a rare exploit with no slope to lead there. A few of its cases follow the slopes instead.
+// The first stage of a hunt. It gives very many cases a trial or two, and plays on only those that keep doing better
+// than a bar, which finds a rare exploit with no slope to lead there. A few of its cases follow the slopes instead.
 //
 // Source: Wald's sequential test, on cases that are not repeated (Lai and others 2011; Malloy and others 2012).
+import { extremeOf } from '../../genome/extremes.ts';
 import { identityOf } from '../../genome/identity.ts';
 import type { Kind } from '../../genome/kind.ts';
 import { mutateTraits } from '../../genome/mutation-sites.ts';
 import { textKey } from '../../numeric/keys.ts';
+import { clamp } from '../../numeric/math.ts';
 import { highest, inTurns } from '../../numeric/ranking.ts';
 import type { Rng } from '../../numeric/rng.ts';
 import type { Aim } from '../../problem/aims.ts';
@@ -197,10 +199,29 @@ export function learnFrom({ kind, edges, screening }: HuntContext, candidate: Ca
   });
 }
 
-/** One trial for each of the cases that earlier hunts found. */
-export function knownPlays(context: HuntContext, known: readonly unknown[]): Play[] {
-  const candidates = known.map((input) => candidateCaseOf(context, input, true));
-  context.screening.candidates.push(...candidates);
-  for (const { identity } of candidates) context.screening.seen.add(textKey(identity));
-  return candidates.map((candidate) => [candidate, 1]);
+/** The known cases take up to this share of the screening, and so do the extremes. Each gets so many trials. */
+const FIRST = { share: 0.2, fewest: 8, most: 40 };
+/** The extreme cases are those that come more than once in so many draws. */
+const DRAWS_OF_EXTREMES = 2000;
+
+/** The screening's first round: the cases that earlier hunts found, and the extremes, which players try first. */
+export function firstPlays(context: HuntContext, known: readonly unknown[], trials: number): Play[] {
+  const { kind, edges, screening, rng } = context;
+  function playsOf(inputs: readonly unknown[], fewestTimes: number): Play[] {
+    const drawn = new Map<string, { candidate: CandidateCase; times: number }>();
+    for (const candidate of inputs.map((input) => candidateCaseOf(context, input, true))) {
+      if (screening.seen.has(textKey(candidate.identity))) continue;
+      drawn.set(candidate.identity, { candidate, times: 1 + (drawn.get(candidate.identity)?.times ?? 0) });
+    }
+    const [wanted, all] = [[...drawn.values()].filter(({ times }) => times >= fewestTimes), FIRST.share * trials];
+    const each = edges[0].noiseVariance === 0 ? 1 : clamp(Math.floor(all / wanted.length), FIRST.fewest, FIRST.most);
+    const most = inputs === known ? known.length : Math.floor(all / each);
+    return highest(wanted, most, ({ times }) => times).map(({ candidate }) => {
+      screening.candidates.push(candidate);
+      screening.seen.add(textKey(candidate.identity));
+      return [candidate, each];
+    });
+  }
+  const extremes = Array.from({ length: DRAWS_OF_EXTREMES }, () => extremeOf(kind, rng));
+  return [...playsOf(known, 1), ...playsOf(extremes, 2)];
 }

@@ -1,17 +1,19 @@
 // The searches between two hunts, against the cases that have been kept: that of `evolve`, which may go anywhere, and
 // that of `patch`, which changes as little as it can. exchange.ts runs them.
+import { sum } from '../../numeric/math.ts';
 import type { Aim } from '../../problem/aims.ts';
 import { caseOfTrial, withCases } from '../../problem/case-gene.ts';
 import type { ResolvedProblem } from '../../problem/resolved-problem.ts';
 import { setsTheGa } from '../../problem/settings.ts';
+import type { Tried } from '../../trials/past-trials.ts';
 import type { Procedure } from '../../trials/procedure.ts';
+import { momentsOf, trialsIn } from '../../trials/tally.ts';
 import { setupOf } from '../algorithms.ts';
 import { findFinalists, openRun, type EvolveRun } from '../evolve/procedure.ts';
-import { evidenceFrom } from '../patch/model/readings.ts';
-import { obstaclesOf, type Obstacle } from '../patch/obstacles.ts';
-import { findEdits, openPatch, withFinalDraft } from '../patch/procedure.ts';
+import type { Obstacle } from '../model/obstacles.ts';
+import { findingsOf, type TakeBack } from '../patch/findings.ts';
+import { findEdits, openPatch, type PatchState } from '../patch/procedure.ts';
 import { patchSetupOf, type PatchSetup } from '../patch/setup.ts';
-import type { PatchState } from '../patch/state.ts';
 import { hasObjectives } from '../score.ts';
 import type { ExchangeSetup, Tuner, TuningRound } from './exchange.ts';
 
@@ -26,6 +28,7 @@ export interface Patched<G> {
   state: PatchState<G>;
   /** What keeps the goals out of their bands, if anything seems to. */
   obstacles: Obstacle[];
+  takeBacks: TakeBack[];
 }
 
 /** A call's tuner, and what it has done so far. */
@@ -33,6 +36,8 @@ export interface Tuning<G> {
   tuner: Tuner<G>;
   /** Set where the latest round was a patch. */
   patched?: Patched<G>;
+  /** The latest patch that met an obstacle. */
+  stuck?: Patched<G>;
 }
 
 /** With the methods that it has used, for the record. */
@@ -45,8 +50,11 @@ const cautionOf = ({ index, later }: TuningRound<unknown>): number => (later < 2
 export function patchTuning<G>(setup: ExchangeSetup<G>, baseline: G): Tuning<G> {
   const tuning: Tuning<G> = {
     *tuner(round) {
-      tuning.patched = yield* patchRound(setup, { ...round, genome: baseline }, tuning.patched, cautionOf(round));
-      return tuning.patched.state.genome;
+      tuning.patched = yield* patchRound(setup, { ...round, genome: baseline }, tuning.patched, {
+        caution: cautionOf(round),
+      });
+      if (tuning.patched.obstacles.length > 0) tuning.stuck = tuning.patched;
+      return [tuning.patched.state.genome];
     },
   };
   return tuning;
@@ -54,6 +62,7 @@ export function patchTuning<G>(setup: ExchangeSetup<G>, baseline: G): Tuning<G> 
 
 /** How many of the first rounds go to a search that may go anywhere, even with a genome in hand. */
 export function searchingRounds<G>({ resolved: { aims, spec }, settings, plan }: ExchangeSetup<G>): number {
+  if (plan.finalists > 1) return plan.rounds;
   if (hasObjectives(aims)) return Math.ceil(plan.rounds / 2);
   return Number(Boolean((settings.algorithm ?? 'auto') !== 'auto' || setsTheGa(settings) || spec.breed || spec.start));
 }
@@ -80,11 +89,12 @@ export function evolveTuning<G>(setup: ExchangeSetup<G>): EvolveTuning<G> {
         const { method, state } = yield* searchRound(setup, round);
         for (const name of method.names(state.engine.method)) methods.add(name);
         tuning.patched = undefined;
-        return state.final!.genomes[0];
+        return state.final!.genomes.slice(0, state.final!.finalists);
       }
-      tuning.patched = yield* patchRound(near, round, patched);
+      tuning.patched = yield* patchRound(near, round, patched, { keepsWeakEdits: true });
       methods.add('patch');
-      return tuning.patched.state.genome;
+      if (tuning.patched.obstacles.length > 0) tuning.stuck = tuning.patched;
+      return [tuning.patched.state.genome];
     },
   };
   return tuning;
@@ -93,7 +103,7 @@ export function evolveTuning<G>(setup: ExchangeSetup<G>): EvolveTuning<G> {
 const hasPlainGoals = <G>({ aims }: ResolvedProblem<G>): boolean => aims.some(({ isHunted }) => !isHunted);
 
 function* searchRound<G>(
-  { resolved, settings }: ExchangeSetup<G>,
+  { resolved, settings, plan }: ExchangeSetup<G>,
   { index, seed, genome, inputs, trials, confirm }: TuningRound<G>,
 ): Procedure<EvolveRun<G>> {
   const { spec, caseKind } = resolved;
@@ -102,22 +112,31 @@ function* searchRound<G>(
   const listed = withCases(resolved, kept, hasPlainGoals(resolved) ? Math.ceil(kept.length / 2) : 0);
   const own = { ...spec, baseline: genome, start: index === 0 ? spec.start : undefined };
   const setup = setupOf({ ...listed, spec: own }, { ...settings, seed, budget: trials, confirm: 1 });
+  setup.plan.finalists = Math.min(setup.plan.finalists, plan.finalists);
   if (!setup.deterministic) setup.plan.confirm = confirm;
   const run = openRun(setup);
   yield* findFinalists(run);
   return run;
 }
 
-/** What each of a patch's responses is about, by which the next round takes over their readings. */
-const subjectsOf = <G>({ responses, caseNames }: PatchSetup<G>): string[] =>
-  responses.map(({ where }) => `${where.column} ${where.of} ${caseNames[where.case!]}`);
+/** The trials of an earlier round, as far as they are of this round's cases. */
+function carriedOver<G>({ setup, state }: Patched<G>, { caseNames }: PatchSetup<G>): Tried<G>[] {
+  const places = caseNames.map((name) => setup.caseNames.indexOf(name));
+  return state.model.points.map(({ genome, tally }) => {
+    const played = places.map((at) => (at < 0 ? 0 : trialsIn(tally, { column: 0, case: at }, setup.cases.length)));
+    const cells = tally.cells.map((_, column) =>
+      places.map((at) => (at < 0 ? null : momentsOf(tally, { column, case: at }))),
+    );
+    return { genome, tally: { trials: sum(played), failed: Math.min(tally.failed, sum(played)), played, cells } };
+  });
+}
 
 /** Patches the round's genome. With a `caution` below 1, it aims nearer to the bands' edges. */
 function* patchRound<G>(
   { resolved, settings: { onError, timeout } }: ExchangeSetup<G>,
   round: TuningRound<G>,
   before: Patched<G> | undefined,
-  caution = 1,
+  { caution = 1, keepsWeakEdits = false },
 ): Procedure<Patched<G>> {
   const { seed, genome, inputs, trials, random } = round;
   const listed = withCases(resolved, inputs, Number(hasPlainGoals(resolved)));
@@ -134,14 +153,14 @@ function* patchRound<G>(
   // A case that no hunt has found may lie a little further out than these, so it counts on a shorter confirmation.
   const confirm = listed.deterministic ? 0 : Math.ceil((size * round.confirm) / (1 + 3 * caution));
   const baseline = size * (listed.deterministic ? 1 : Math.ceil(trials / 12 / size));
-  setup.plan = { budget: trials + confirm, baseline, search: trials - baseline, confirm, random };
+  // Other rounds come before or after it.
+  const rounds = Math.ceil(setup.plan.rounds / 2);
+  setup.plan = { budget: trials + confirm, baseline, search: trials - baseline, rounds, confirm, random };
+  setup.keepsWeakEdits = keepsWeakEdits;
 
   const state = openPatch(setup);
-  if (before && !setup.deterministic) {
-    const known = subjectsOf(before.setup);
-    const places = subjectsOf(setup).map((subject) => known.indexOf(subject));
-    state.evidence = evidenceFrom(setup, before.state.evidence, places);
-  }
+  if (before) state.model.add(carriedOver(before, setup));
   yield* findEdits(setup, state);
-  return { setup, state, obstacles: withFinalDraft(setup, state, (draft) => obstaclesOf(setup, draft)) };
+  const { takeBacks, obstacles } = findingsOf(setup, state);
+  return { setup, state, takeBacks, obstacles: obstacles() };
 }

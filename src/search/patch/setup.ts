@@ -1,31 +1,17 @@
-// All that is fixed about a patch before its first trial: what may be edited, what is modelled, and the budget's shares.
+// All that is fixed about a patch before its first trial: what may be edited, what is modelled, and the budget's
+// shares.
 import { requireDistinctPaths } from '../../genome/space.ts';
 import { count } from '../../input/messages.ts';
 import { clamp } from '../../numeric/math.ts';
-import { isBand, type Aim } from '../../problem/aims.ts';
+import { isBand } from '../../problem/aims.ts';
 import type { ResolvedProblem } from '../../problem/resolved-problem.ts';
-import { casesTouchedBy, requireTunable } from '../../problem/roster/roster.ts';
+import { requireTunable } from '../../problem/roster/roster.ts';
 import { MOST_TRIALS, type Settings } from '../../problem/settings.ts';
 import type { Earlier } from '../../trials/earlier-trials.ts';
-import type { Where } from '../../trials/tally.ts';
 import { confirmShare, fitsOf } from '../confirmation.ts';
 import { baselineOf } from '../first-generation.ts';
+import { roundsFor } from '../model/rounds.ts';
 import { editablesOf, type Editables } from './editables/editables.ts';
-
-/** One statistic of one metric, in one case or in all, which has a regression of its own. */
-export interface Response {
-  where: Where;
-  /** Those that must be played to read it. */
-  cases: readonly number[];
-  /** The editables that may change it. */
-  touched: number[];
-}
-
-/** A band is about the mean of its terms. */
-export interface Band {
-  aim: Aim;
-  terms: { response: number; flipped: boolean }[];
-}
 
 /** Trials, over all cases. */
 export interface PatchPlan {
@@ -33,6 +19,7 @@ export interface PatchPlan {
   /** The first look at the baseline. */
   baseline: number;
   search: number;
+  rounds: number;
   confirm: number;
   /** Where `cases` is a gene: the confirmation's trials of random ones, which are apart from the others. */
   random?: number;
@@ -42,11 +29,11 @@ export interface PatchSetup<G> extends ResolvedProblem<G> {
   settings: Settings;
   baseline: G;
   editables: Editables<G>;
-  responses: Response[];
-  bands: Band[];
   /** A goal on a percentile or a spread of all cases together needs them played equally often. */
   isEven: boolean;
   plan: PatchPlan;
+  /** It is a round of `evolve`, which claims nothing of single edits, and so keeps those that help only together. */
+  keepsWeakEdits?: boolean;
   earlier?: Earlier<G>;
 }
 
@@ -76,37 +63,7 @@ function planOf<G>({ aims, cases, deterministic }: ResolvedProblem<G>, settings:
       `patch: a budget of ${count(budget)} trials is too small. Give it at least ${count(Math.ceil(least))}.`,
     );
   }
-  return { budget, baseline, search, confirm };
-}
-
-function modelledIn<G>(
-  resolved: ResolvedProblem<G>,
-  editables: Editables<G>,
-): Pick<PatchSetup<G>, 'responses' | 'bands'> {
-  const everyCase = [...resolved.cases.keys()];
-  const responses: Response[] = [];
-  const places = new Map<string, number>();
-  function responseFor({ column, of }: Aim, at: number | undefined): number {
-    const key = `${column} ${of} ${at}`;
-    if (!places.has(key)) {
-      places.set(key, responses.length);
-      responses.push({ where: { column, of, case: at }, cases: at === undefined ? everyCase : [at], touched: [] });
-    }
-    return places.get(key)!;
-  }
-  const bands = resolved.aims.filter(isBand).map((aim) => ({
-    aim,
-    terms: (aim.sides ?? [aim]).map((side) => ({
-      response: responseFor(aim, side.case),
-      flipped: side.flipped ?? false,
-    })),
-  }));
-  editables.all.forEach(({ path }, at) => {
-    const known = casesTouchedBy(resolved, path);
-    const cases = known && new Set(known);
-    for (const response of responses) if (!cases || cases.has(response.cases[0])) response.touched.push(at);
-  });
-  return { responses, bands };
+  return { budget, baseline, search, rounds: roundsFor({ aims }), confirm };
 }
 
 /** Refuses a problem that cannot be patched. */
@@ -123,7 +80,6 @@ export function patchSetupOf<G>(resolved: ResolvedProblem<G>, settings: Settings
   requireDistinctPaths('patch', kind.space);
   const editables = editablesOf(resolved, baseline);
   if (editables.all.length === 0) throw new Error('patch has no trait to change: every gene has only one value.');
-  const { responses, bands } = modelledIn(resolved, editables);
   const isEven = cases.length > 1 && aims.some((aim) => aim.case === undefined && aim.of !== 'mean');
-  return { ...resolved, settings, baseline, editables, responses, bands, isEven, plan: planOf(resolved, settings) };
+  return { ...resolved, settings, baseline, editables, isEven, plan: planOf(resolved, settings) };
 }

@@ -25,7 +25,11 @@ const MOST_PANELS = 4;
 
 const [WANTED, CONFIRMED, BASELINE] = ['Wanted', 'Confirmed', 'Baseline'];
 const spreadOf = ({ methods }: RunReport): string =>
-  methods.includes('model') || methods.includes('hunt') ? 'Where it may truly lie' : 'Middle half of population';
+  methods[0] === 'model' || methods[0] === 'hunt'
+    ? 'Where it may truly lie'
+    : methods.includes('model')
+      ? 'Middle half of population, then where it may truly lie'
+      : 'Middle half of population';
 const championOf = ({ deterministic }: RunReport): string => (deterministic ? 'Champion' : 'Champion (estimate)');
 
 const GENERATION: Column = ['Generation', 'generation'];

@@ -23,6 +23,7 @@ const DETAILS = 'How the search went';
 const METHODS = new Map([
   ['ga', 'breeding'],
   ['model', 'predicting from all trials so far'],
+  // Records before format 3 have these two.
   ['steer', 'steering one genome towards the goals'],
   ['settle', 'settling on it'],
   ['nsga2', 'breeding for trade-offs (nsga2)'],
@@ -31,8 +32,8 @@ const METHODS = new Map([
   ['patch', 'changing as little as tames them'],
 ]);
 
-const STEERING =
-  'A sudden jump is no setback. The search has turned from breeding many genomes, whose best was partly lucky, to steering one, which it measures anew.';
+const HANDOVER =
+  'A sudden jump is no setback. The search has turned from breeding many genomes, whose best was partly lucky, to homing in on one.';
 
 const HUNTING = 'Each generation is one hunt. Between two, the search tunes against the worst cases found so far.';
 
@@ -46,10 +47,11 @@ const STOPS = {
 function runBody(report: RunReport): Body {
   const { result, history, traits, methods } = report;
   const [last, isHunted] = [history.at(-1), methods.includes('hunt')];
+  const hasHandover = methods.length > 1 && (methods.includes('model') || methods.includes('steer'));
   const charts = progressCharts(report);
   const progress: Block[] = [
     { type: 'charts', charts },
-    ...(isHunted ? [sentence(HUNTING, 'note')] : methods.includes('steer') ? [sentence(STEERING, 'note')] : []),
+    ...(isHunted ? [sentence(HUNTING, 'note')] : hasHandover ? [sentence(HANDOVER, 'note')] : []),
   ];
   const population: Block[] = [
     { type: 'traits', traits },

@@ -1,5 +1,6 @@
 // What the sliders say: each metric's estimate for any values of the numbers, from the model in an explanation's
-// record. On its own scale, a metric is its level at the genome, plus a course for each number, plus a term for each pair.
+// record. On its own scale, a metric is its level at the genome, plus a course for each number, plus a term for each
+// pair.
 import type { Level, Slider } from '../../calls/explain/report.ts';
 import type { Verdict } from '../../estimates/candidate.ts';
 import type { Estimate } from '../../estimates/estimate.ts';
@@ -29,6 +30,13 @@ export interface WhatIfPanel {
 export type Guess = Omit<Estimate, 'trials'>;
 
 const Z = 1.959964;
+/**
+ * The model is mostly nearly right and now and then off by a whole jump, so its errors reach further than a bell
+ * curve's.
+ */
+const LONG_TAIL = 1.2;
+/** A level has too few trials to tell a share below this from none. */
+const RARE = 0.03;
 
 export const edgesOf = ({ band }: Gauge): [number, number] => [band?.low ?? -Infinity, band?.high ?? Infinity];
 
@@ -39,7 +47,9 @@ export function guessOf({ link, level, error, isShare }: Gauge, shift: number, v
     return isShare ? Math.min(1, Math.max(0, value)) : value;
   };
   const [centre, reach] = [level + shift, Z * Math.sqrt(variance + (error ?? Infinity) ** 2)];
-  return { mean: valueOf(centre), low: valueOf(centre - reach), high: valueOf(centre + reach) };
+  const [low, high] = [valueOf(centre - reach), valueOf(centre + reach)];
+  const isFar = link === 'odds' && shift !== 0;
+  return { mean: valueOf(centre), low: isFar && low < RARE ? 0 : low, high: isFar && high > 1 - RARE ? 1 : high };
 }
 
 /** Past its last stops, a course says nothing. */
@@ -48,13 +58,13 @@ function shiftOf({ stops, courses }: Slider, gauge: number, value: number): [shi
   const { shifts, errors, jumps } = courses[gauge];
   if (value < stops[0] || value > stops.at(-1)!) return [NaN, NaN];
   const after = stops.findIndex((stop) => stop >= value);
-  if (stops[after] === value) return [shifts[after] ?? NaN, errors[after] ** 2];
+  if (stops[after] === value) return [shifts[after] ?? NaN, (LONG_TAIL * errors[after]) ** 2];
   const share = (value - stops[after - 1]) / (stops[after] - stops[after - 1]);
   const [from, to] = [shifts[after - 1] ?? NaN, shifts[after] ?? NaN];
   const error = errors[after - 1] + share * (errors[after] - errors[after - 1]);
-  // The value may lie on either side of a jump.
-  const side = jumps.includes(after - 1) ? (Math.max(share, 1 - share) * (to - from)) / Z : 0;
-  return [from + share * (to - from), error ** 2 + side ** 2];
+  // The value may lie on either side of a jump, and a curve that has one may have others that were not seen.
+  const side = jumps.length > 0 ? (Math.max(share, 1 - share) * (to - from)) / Z : 0;
+  return [from + share * (to - from), (LONG_TAIL * error) ** 2 + side ** 2];
 }
 
 type Moved = WhatIfPanel['sliders'][0] & { to: number };
@@ -82,7 +92,9 @@ export function guessesAt(panel: WhatIfPanel, values: readonly number[]): Guess[
       const product = (reaches.get(first) ?? 0) * (reaches.get(second) ?? 0);
       [shift, variance, unknown] = [shift + term * product, variance + (error * product) ** 2, unknown - product ** 2];
     }
-    return guessOf(gauge, shift, variance + Math.max(0, unknown) * gauge.doubt ** 2);
+    const misfit = reaches.size > 1 ? LONG_TAIL * (gauge.misfit ?? Infinity) : 0;
+    const more = Math.max(0, unknown) * gauge.doubt ** 2 + misfit ** 2;
+    return guessOf(gauge, shift, variance + more);
   });
 }
 

@@ -143,7 +143,9 @@ export function limitSentences(report: ExplainReport): Sentence[] {
   const texts = [
     sliders.length > 0 &&
       result!.ranges.length === 0 &&
-      `There are no safe ranges, since the genome ${isMissed ? 'misses a band' : 'is not estimated to lie in every band'} as it is.`,
+      (report.hunt
+        ? 'There are no safe ranges, since another value may have other exploits. Hunt for them with `check`.'
+        : `There are no safe ranges, since the genome ${isMissed ? 'misses a band' : 'is not estimated to lie in every band'} as it is.`),
     design === 'together' && 'The budget was too short to move one number at a time, so each trial moved several.',
     design !== 'whole' &&
       sliders.length > 0 &&

@@ -125,7 +125,7 @@ function metagameSentences(about: About, metagame: Metagame): Sentence[] {
         (isRough ? ' Those shares are rough: see their intervals.' : ''),
     never.length > 0 && `They would never pick ${named(never)}.`,
     dominated.length > 0 &&
-      `Dominated, since another unit beats them, and the trials show no matchup in which it does worse: ${named(dominated)}.`,
+      `Dominated, since another unit beats them, and does about as well or better in every other matchup: ${named(dominated)}.`,
   ];
   return texts.flatMap((text) => (text ? sentence(text) : []));
 }

@@ -54,11 +54,14 @@ export function spansOf(text: string, start: number, fields: readonly string[], 
 export function editCsv(sheet: Sheet, { text, fields, starts, separator }: Csv, edits: readonly Edit[]): string {
   const spell = speller(sheet);
   let padded = { row: -1, to: 0 };
+  let last = { row: -1, spans: [] as [number, number][] };
   const splices = edits
     .map((edit) => turned({ ...edit, value: spell(edit) }, sheet.options))
     .sort((a, b) => a.row - b.row || a.column - b.column)
     .map(({ row, column, value }) => {
-      const spans = spansOf(text, starts[row], fields[row], separator);
+      // In a transposed sheet, one long row has very many edits.
+      if (row !== last.row) last = { row, spans: spansOf(text, starts[row], fields[row], separator) };
+      const { spans } = last;
       // A short row is filled up with empty fields.
       const [start, end] = spans[column] ?? [spans.at(-1)![1], spans.at(-1)![1]];
       const padding = Math.max(0, column - (padded.row === row ? padded.to : spans.length - 1));

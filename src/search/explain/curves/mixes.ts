@@ -36,8 +36,11 @@ export function mixTreatments<G>(
     const change: Change = [];
     for (const { factor, box } of rng.shuffle(free)) {
       const { value, isShared } = factors[factor] as { value: number; isShared?: boolean };
-      // Far moves tell most about a product.
-      const to = snapped(factors[factor], value + (rng.pick(box) - value) * (1 - 0.3 * rng.float()));
+      // Far moves tell most about a product, and the others what no product explains.
+      const to = snapped(
+        factors[factor],
+        value + (rng.pick(box) - value) * (1 - (attempt % 2 ? 1 : 0.3) * rng.float()),
+      );
       const isTaken = change.length === MOST_AT_ONCE || (isShared && change.some(([other]) => factors[other].isShared));
       if (!isTaken && to !== value && to >= box[0] && to <= box[1] && allows([...change, [factor, to]]))
         change.push([factor, to]);

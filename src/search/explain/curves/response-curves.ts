@@ -1,5 +1,5 @@
 // Each reading along each number: the trials at its levels, smoothed into a response curve.
-import type { Posterior } from '../../../model/response.ts';
+import type { Posterior } from '../../../model/likelihoods.ts';
 import { fitSteppedCurve, type Jump, type Observation } from '../../../model/stepped-curve.ts';
 import { clamp, dot, exp, ln, logistic, logit, square } from '../../../numeric/math.ts';
 import type { Effects } from '../effects/alone.ts';
@@ -54,7 +54,9 @@ function onScale(link: Link, { latent, variance }: Posterior, trials: number): P
 const MOST_OTHERS = 8;
 
 export function originsOf<G>({ resolved }: ExplainSetup<G>, samples: Samples, readings: readonly Reading[]): Origin[] {
-  const others = readings.filter(({ aims, case: own }) => aims.length === 0 && own === undefined);
+  const others = readings.filter(
+    ({ aims, case: own }) => aims.length === 0 && (own === undefined || resolved.cases[own] === null),
+  );
   const { centre } = samples;
   return [...readings.filter(({ aims }) => aims.length > 0), ...others.slice(0, MOST_OTHERS)].flatMap((reading) => {
     const { metric, isShare, of } = reading;
@@ -65,7 +67,8 @@ export function originsOf<G>({ resolved }: ExplainSetup<G>, samples: Samples, re
       [centre, ...samples.others].every((one) => !one.valuesOf(metric).some((x) => x <= 0));
     const fits = isShare ? value > 0 && value < 1 : of !== 'sd' && isPositive();
     const link = resolved.deterministic || !fits ? 'plain' : isShare ? 'odds' : 'ratio';
-    const unseen = isShare ? 2 / square(count) : 0;
+    // Failed trials may all have gone one way.
+    const unseen = isShare || series.isBinary ? 4 / square(count) + square(centre.failed / 2) : 0;
     const variance = resolved.deterministic ? 0 : varianceOf(influence) + remainder + unseen;
     return { reading, series, link, band: bandOf(reading), ...onScale(link, { latent: value, variance }, count) };
   });
@@ -89,7 +92,8 @@ export function shiftOf<G>(
   if (resolved.deterministic) return { latent: moved.value - series.value, variance: 0 };
   const tie = own ? clamp(dot(moved.influence, own.influence) / dot(own.influence, own.influence) || 0, 0, 1) : 0;
   const rest = moved.influence.map((pull, round) => pull - tie * (own?.influence[round] ?? 0));
-  const unseen = (reading.isShare ? 2 : series.count * varianceOf(series.influence)) / square(moved.count);
+  const unseen =
+    (reading.isShare || series.isBinary ? 2 : series.count * varianceOf(series.influence)) / square(moved.count);
   const variance = varianceOf(rest) + moved.remainder + unseen;
   const corrected = moved.value - tie * ((own?.value ?? 0) - series.value);
   const value = link === 'ratio' && corrected <= 0 ? moved.value : corrected;

@@ -1,7 +1,7 @@
 // The effect of a move that was played alone, from its differences to the genome itself on the same seeds.
 import { studentWithSkew, type Interval } from '../../../numeric/intervals.ts';
 import { dot, square } from '../../../numeric/math.ts';
-import { seriesOf, touches, varianceOf, type Reading } from '../series.ts';
+import { seriesOf, touches, varianceOf, type Reading, type Series } from '../series.ts';
 import type { ExplainSetup } from '../setup.ts';
 import type { Sample, Samples } from '../treatments.ts';
 
@@ -23,7 +23,8 @@ export type Effects = (reading: Reading) => (Effect | undefined)[];
 const FEWEST_ALIKE = 20;
 
 /** Few pairs of wins and losses differ, so one more is counted each way (Bonett and Price 2012). */
-export const unseenVariance = ({ isShare }: Reading, trials: number): number => (isShare ? 2 / square(trials + 1) : 0);
+export const unseenVariance = ({ isShare, of }: Reading, { isBinary }: Series, trials: number): number =>
+  isShare || (isBinary && of === 'mean') ? 2 / square(trials + 1) : 0;
 
 export function intervalOf({ change, variance, values, skew }: Effect, alpha: number): Interval {
   return variance === 0 ? [change, change] : studentWithSkew(change, Math.sqrt(variance * values), values, skew, alpha);
@@ -46,9 +47,10 @@ function effectOf<G>(
   const known = { change: moved.value - own.value, values: Math.min(trials, plan.move), trials };
   if (resolved.deterministic) return { ...known, variance: 0, skew: 0 };
   const gaps = moved.influence.map((pull, round) => pull - own.influence[round]);
-  const variance = varianceOf(gaps) + moved.remainder + own.remainder + unseenVariance(reading, trials);
+  const variance = varianceOf(gaps) + moved.remainder + own.remainder + unseenVariance(reading, moved, trials);
   const squares = dot(gaps, gaps);
-  const skew = reading.isShare ? 0 : dot(gaps.map(square), gaps) / (squares * Math.sqrt(squares)) || 0;
+  const skew =
+    moved.isBinary || reading.isShare ? 0 : dot(gaps.map(square), gaps) / (squares * Math.sqrt(squares)) || 0;
   return { ...known, variance: variance === 0 && trials < FEWEST_ALIKE ? Infinity : variance, skew };
 }
 

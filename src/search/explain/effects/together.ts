@@ -2,15 +2,13 @@
 // in blocks that share a seed, and only differences within a block count.
 //
 // Source: errors that allow for the blocks and for leverage, after Bell and McCaffrey (2002).
-import { Matrix } from 'ml-matrix';
-import { sameJson } from '../../../input/json.ts';
-import { choleskyOf } from '../../../model/cholesky.ts';
-import { dot, mean, square, sum } from '../../../numeric/math.ts';
+import { inner, inverseFactorOf, inverseOf } from '../../../model/cholesky.ts';
+import { mean, square, sum } from '../../../numeric/math.ts';
 import type { Rng } from '../../../numeric/rng.ts';
 import type { Change } from '../factors.ts';
 import { seriesOf } from '../series.ts';
 import { BLOCK, movesAlone, type ExplainSetup } from '../setup.ts';
-import type { Treatment, Samples } from '../treatments.ts';
+import type { Treatment, Sample, Samples } from '../treatments.ts';
 import { unseenVariance, type Effects } from './alone.ts';
 
 /** The more that move at once, the more they change each other's effects. So a move gets no more trials than these. */
@@ -54,22 +52,42 @@ function withinBlocks(values: ArrayLike<number>): Float64Array {
 /** Keeps the regression solvable where the rules have left a move no trials. */
 const RIDGE = 1e-9;
 
+/**
+ * By move: how much each row counts in its effect. `marks` are each row's moves, which are few however many there are.
+ */
+function weightsOf(marks: readonly number[][], moves: number): Float64Array[] {
+  const normal = Array.from({ length: moves }, (_, m) => new Float64Array(m + 1));
+  const addPairs = (some: number[], weight: number): void => {
+    for (const a of some) for (const b of some) if (b <= a) normal[a][b] += weight;
+  };
+  marks.forEach((own) => addPairs(own, 1));
+  for (let from = 0; from < marks.length; from += BLOCK) addPairs(marks.slice(from, from + BLOCK).flat(), -1 / BLOCK);
+  const inverse = inverseOf(inverseFactorOf(normal, new Array<number>(moves).fill(RIDGE)));
+  return inverse.map((_, m) => {
+    const line = Float64Array.from(inverse, (other, i) => (i > m ? other[m] : inverse[m][i]));
+    return withinBlocks(marks.map((own) => own.reduce((all, one) => all + line[one], 0)));
+  });
+}
+
 export function effectsTogether<G>({ resolved, moves }: ExplainSetup<G>, { centre, others }: Samples): Effects {
   const cases = resolved.cases.length;
   const blocks = centre.rounds.length;
   const sampleAt = (row: number): (typeof others)[0] | undefined =>
     row % BLOCK === 0 ? undefined : others[row - Math.floor(row / BLOCK) - 1];
   const rows = Array.from({ length: blocks * BLOCK }, (_, row) => sampleAt(row));
-  const marks = moves.map(([factor, to]) =>
-    rows.map((sample) => (sample?.change.some((one) => one[0] === factor && sameJson(one[1], to)) ? 1 : 0)),
-  );
-  const columns = marks.map(withinBlocks);
-  const normal = columns.map((a, i) => columns.map((b, j) => dot(a, b) + (i === j ? RIDGE : 0)));
-  // By move: how much each row counts in its effect.
-  const weights = choleskyOf(normal).solve(new Matrix(columns)).to2DArray();
-  const freedom = rows.map(
-    (_, row) => 1 - (sum(weights.map((own, m) => own[row] * columns[m][row])) * BLOCK) / (BLOCK - 1),
-  );
+  const places = new Map(moves.map((move, m) => [JSON.stringify(move), m]));
+  const marks = rows.map((sample) => sample?.change.map((one) => places.get(JSON.stringify(one))!) ?? []);
+  const weights = weightsOf(marks, moves.length);
+  const rowsOf = moves.map((): Sample[] => []);
+  marks.forEach((own, row) => own.forEach((m) => rowsOf[m].push(rows[row]!)));
+  /** By row: the sum of what `of` gives for each of its moves, less the mean of that in its block. */
+  const fitted = (of: (m: number) => number): Float64Array => withinBlocks(marks.map((own) => sum(own.map(of))));
+  const freedom = marks.map((_, row) => {
+    const block = marks
+      .slice(row - (row % BLOCK), row - (row % BLOCK) + BLOCK)
+      .map((own) => sum(own.map((m) => weights[m][row])));
+    return 1 - ((block[row % BLOCK] - mean(block)) * BLOCK) / (BLOCK - 1);
+  });
 
   return (reading) => {
     const values = new Float64Array(rows.length * cases);
@@ -81,21 +99,20 @@ export function effectsTogether<G>({ resolved, moves }: ExplainSetup<G>, { centr
     const series = seriesOf(values, cases, reading);
     if (!series) return moves.map(() => undefined);
     const seen = withinBlocks(series.influence);
-    const changes = weights.map((row) => dot(row, seen));
-    const misfits = seen.map(
-      (value, row) =>
-        (value - sum(changes.map((change, m) => change * columns[m][row]))) / Math.sqrt(Math.max(0.01, freedom[row])),
+    const changes = weights.map((row) => inner(row, seen));
+    const misfits = fitted((m) => changes[m]).map(
+      (value, row) => (seen[row] - value) / Math.sqrt(Math.max(0.01, freedom[row])),
     );
     return changes.map((change, m) => {
-      const own = rows.filter((_, row) => marks[m][row]);
-      const given = own.filter((sample) => seriesOf(sample!.valuesOf(reading.metric), cases, reading));
-      if (given.length < 2 || own.filter((sample) => sample!.isUnsound).length > own.length / 2) return undefined;
+      const own = rowsOf[m];
+      const given = own.filter((sample) => seriesOf(sample.valuesOf(reading.metric), cases, reading));
+      if (given.length < 2 || own.filter((sample) => sample.isUnsound).length > own.length / 2) return undefined;
       const trials = Math.round((series.count * own.length) / rows.length);
       const parts = Array.from({ length: blocks }, (_, block) =>
-        square(dot(weights[m].slice(block * BLOCK, (block + 1) * BLOCK), misfits.subarray(block * BLOCK))),
+        square(inner(weights[m].subarray(block * BLOCK, (block + 1) * BLOCK), misfits.subarray(block * BLOCK))),
       );
-      const remainder = series.remainder * rows.length * dot(weights[m], weights[m]);
-      const variance = sum(parts) + remainder + unseenVariance(reading, trials) / 2;
+      const remainder = series.remainder * rows.length * inner(weights[m], weights[m]);
+      const variance = sum(parts) + remainder + unseenVariance(reading, series, trials) / 2;
       return { change, variance, values: Math.min(given.length, blocks), skew: 0, trials };
     });
   };

@@ -1,7 +1,8 @@
 // NSGA-II. It keeps the genomes that no other beats in every objective, and of those the ones with most room around
 // them. Each maximize and minimize is an objective; bands and targets are constraints.
 //
-// It is chosen by `algorithm: 'nsga2'` alone, when the answer is a trade-off and not one winner.
+// It is chosen by `algorithm: 'nsga2'` alone, when the answer is a trade-off and not one winner. Under noise it
+// explores, and the model finishes.
 //
 // Source: Deb and others (2002).
 import { isBand } from '../../../problem/aims.ts';
@@ -10,7 +11,7 @@ import { evenTrials, requireOwnStep, type Algorithm, type Method } from '../../m
 import { bestFirst, pooled, type Member } from '../../score.ts';
 import type { Setup } from '../../setup.ts';
 import { breedingOf, childrenOf } from '../breeding.ts';
-import { askFrontRace, openFrontRace, tellFrontRace, type FrontRace } from './front-race.ts';
+import { modelSearch } from '../model-search.ts';
 import { frontsOf, pointsOf, shifted, thinned, type Point } from './pareto.ts';
 
 interface State<G> {
@@ -18,8 +19,6 @@ interface State<G> {
   members: Member<G>[];
   /** How many of them are in the first front. */
   front: number;
-  /** Set once the generations are over. */
-  race?: FrontRace<G>;
 }
 
 const MOST_MEMBERS = 2000;
@@ -34,12 +33,7 @@ export function nsga2<G>(setup: Setup<G>): Method<G, State<G>> {
   return {
     start: () => ({ members: [], front: 0 }),
     names: () => ['nsga2'],
-    chosen: ({ members, front, race }) => bestFirst(race?.rounds ? race.field : members.slice(0, front)),
-    race: {
-      ask: (state, trials) => askFrontRace(setup, (state.race ??= openFrontRace(setup, state.members, trials))),
-      tell: (state, tried) => tellFrontRace(setup, state.race!, tried),
-    },
-
+    chosen: ({ members, front }) => bestFirst(members.slice(0, front)),
     ask({ members }, step) {
       // Parents are drawn by their place in the fronts, not by the score that weighs the objectives together.
       const byPlace = members.map((member, place) => ({ ...member, score: members.length - place }));
@@ -76,5 +70,7 @@ export const nsga2Algorithm: Algorithm = {
     if (population > MOST_MEMBERS)
       throw new Error(`'nsga2' takes a population of at most ${MOST_MEMBERS}, but it is ${population}.`);
   },
-  make: nsga2,
+  pacesItself: true,
+  make: (setup) =>
+    setup.deterministic || setup.settings.trials ? nsga2(setup) : modelSearch(setup, nsga2(setup) as never),
 };

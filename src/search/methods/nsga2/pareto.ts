@@ -14,9 +14,9 @@ export interface Point<G> {
   errors: number[];
 }
 
-const objectivesOf = <G>({ aims }: Setup<G>): Aim[] => aims.filter((aim) => !isBand(aim));
+const objectivesOf = ({ aims }: { aims: readonly Aim[] }): Aim[] => aims.filter((aim) => !isBand(aim));
 
-export const objectiveValues = <G>(setup: Setup<G>, tally: Tally): number[] =>
+export const objectiveValues = (setup: { aims: readonly Aim[] }, tally: Tally): number[] =>
   objectivesOf(setup).map((aim) => {
     const value = valueOf(tally, aim);
     return Number.isNaN(value) ? -1e300 : signOf(aim) * value;

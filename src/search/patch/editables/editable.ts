@@ -4,8 +4,6 @@ import type { Rng } from '../../../numeric/rng.ts';
 /** A value that an editable may take. */
 export interface Option {
   value: unknown;
-  /** What a model sees of it. All are 0 for the shipped value. */
-  features: readonly number[];
   /** 0 for the shipped value; otherwise 1 for the edit, and a little more the larger and the less round it is. */
   cost: number;
 }
@@ -13,19 +11,18 @@ export interface Option {
 export interface Editable {
   path: string;
   shipped: Option;
-  /** One for each feature. In a roster, units' features of one stat and name are taken to act alike. */
-  names: readonly string[];
-  /** For a number, whose features are its move and the square of that: the ends of its range. */
-  ends?: readonly [Option, Option];
   optionOf(value: unknown): Option;
-  /** Other values to weigh in place of this one. */
-  near(option: Option, rng: Rng): readonly Option[];
-  /** A random value, to learn how the trait acts. A `reach` of 1 is a modest move. */
+  /** A random value near this one, and if it is a number, a round one. */
+  near(option: Option, rng: Rng): Option;
+  /** For a number, some values on the way back to the shipped one. */
+  smaller?(option: Option): Option[];
+  /** A number to fewer digits. `fineness` runs from 0 to 1. */
+  rounded(option: Option, fineness: number): Option;
+  /**
+   * A random value, to learn how the trait acts. A `reach` of 1 is a modest move, and one of Infinity goes anywhere.
+   */
   probe(option: Option, reach: number, rng: Rng): Option;
 }
-
-/** A modest move, in features. */
-export const PROBE = 0.15;
 
 /** Of a move by its whole value, in edits. */
 export const MOVE_COST = 0.5;

@@ -19,8 +19,6 @@ export interface Editables<G> {
   designOf(genome: G): Design;
   /** The design as repair leaves it. Undefined if it may not be tried. */
   admitted(design: Design): Design | undefined;
-  /** Every design is admitted as it is. */
-  isFree: boolean;
 }
 
 interface Part<T> {
@@ -103,7 +101,7 @@ export function editablesOf<G>(resolved: ResolvedProblem<G>, baseline: G): Edita
     if (ruling.refusal !== undefined) return undefined;
     return designOf(ruling.genome).map((option, i) => (sameJson(option.value, design[i].value) ? design[i] : option));
   }
-  return { all, shipped: all.map(({ shipped }) => shipped), genomeOf: root.write, designOf, admitted, isFree };
+  return { all, shipped: all.map(({ shipped }) => shipped), genomeOf: root.write, designOf, admitted };
 }
 
 /** The places of its edits. */
