@@ -82,7 +82,10 @@ describe('explain in a notebook', () => {
       await slider(long).press('PageUp');
       await slider(long).press('ArrowRight');
       await slider(long).press('End');
-      assert.match(await estimate(long), /[78]\d\.\d%.*outside its band/s);
+      // The truth there is 85%.
+      const [, low, high] = /[78]\d\.\d% \((\S+) to (\S+)\)/.exec(await estimate(long));
+      assert.ok(Number(low) <= 85 && 85 <= Number(high), `${low} to ${high}`);
+      assert.match(await estimate(long), Number(low) > 70 ? /outside its band/ : /near an edge/);
       await slider(long).press('ArrowLeft');
       await long.getByRole('button', { name: 'Make a measure cell' }).press('Enter');
       assert.match(

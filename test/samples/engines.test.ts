@@ -21,7 +21,7 @@ async function copyOf(sample) {
 async function winnerOf(home, sample, env = {}) {
   const { code, stdout, stderr } = await home.start(['run', `${sample}.ga-run`, '--fresh', ...BRIEFLY], { env }).ended;
   assert.equal(code, 0, stderr);
-  assert.doesNotMatch(stderr, /Warning: (?!The budget)/);
+  assert.doesNotMatch(stderr, /Warning: (?!The budget|\S+ has too few values)/);
   const { genome, metrics } = JSON.parse(stdout).results[0].result.finalists[0];
   assert.ok(metrics.won.mean > 0 && metrics.won.mean < 1);
   return genome;

@@ -104,8 +104,8 @@ export function adviceOf<G>(
   if (isImproving) {
     causes.push({ kind: 'budget', text: `The search was still improving when it ended. Try ${more}${building}.` });
   } else if (isMissed && causes.length === 0) {
-    const names = namesOf(setup, misses);
-    const text = `Nothing was found that brings ${names} into its band. Try ${more}${building}. If that comes no nearer, these traits cannot reach it.`;
+    const [names, bands] = [namesOf(setup, misses), misses.length > 1 ? 'their bands' : 'its band'];
+    const text = `Nothing was found that brings ${names} into ${bands}. Try ${more}${building}. If that comes no nearer, these traits may not be enough.`;
     causes.push({ kind: 'budget', text });
   }
   const isOpen = !isMissed && (winner.verdict === 'unsure' || winner.verdict === 'missed');

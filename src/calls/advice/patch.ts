@@ -38,7 +38,7 @@ export function patchAdvice<G>(
   const budget = (factor: number): string => `a budget of about ${count(roundedUp(factor * setup.plan.budget))} trials`;
   const text =
     missed.length > 0
-      ? `Nothing was found that brings ${titles} into band. ${spent < setup.plan.budget / 2 ? 'Run it again' : `Try ${budget(3)},`} with this result as \`after\` to go on from here. If that comes no nearer, these traits cannot reach it.`
+      ? `Nothing was found that brings ${titles} into band. ${spent < setup.plan.budget / 2 ? 'Run it again' : `Try ${budget(3)},`} with this result as \`after\` to go on from here. If that comes no nearer, these traits may not be enough.`
       : `The patch may well meet its goals, but its fresh trials are too few to show that for ${titles}. ` +
         `Try ${budget(moreNeeded(banded.aims, best))}, or widen the band.`;
   return [{ kind: 'budget', text }];
