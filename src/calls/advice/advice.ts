@@ -5,7 +5,8 @@ export interface Advice {
   /**
    * bound: these traits press against their ranges. budget: it was still improving, or cannot confirm; the text says
    * how many trials would. conflict: these goals pull against each other. baseline: nothing found beats it. tail: too
-   * few or too skewed values to trust an interval. flat: no trait moves this metric. More kinds may come.
+   * few or too skewed values to trust an interval. flat: no trait was seen to move this metric. More kinds may
+   * come.
    */
   kind: 'bound' | 'budget' | 'conflict' | 'baseline' | 'tail' | 'flat';
   text: string;
