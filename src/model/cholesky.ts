@@ -77,3 +77,13 @@ export function inverseOf(inverse: readonly Float64Array[]): Float64Array[] {
     return line;
   });
 }
+
+/** Multiplies by the inverse of the matrix whose inverse factor is given. */
+export function solveWith(inverse: readonly Float64Array[], vector: Float64Array): Float64Array {
+  const result = new Float64Array(inverse.length);
+  for (const row of inverse) {
+    const along = inner(row, vector);
+    for (let j = 0; j < row.length; j++) result[j] += along * row[j];
+  }
+  return result;
+}

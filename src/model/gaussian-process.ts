@@ -4,7 +4,7 @@
 // Source: Rasmussen and Williams (2006, sections 2.2, 3.6 and 5.4); the steps are Rprop's (Riedmiller and Braun 1993).
 
 import { clamp, exp, square } from '../numeric/math.ts';
-import { inner, inverseFactorOf, inverseOf } from './cholesky.ts';
+import { inner, inverseFactorOf, inverseOf, solveWith } from './cholesky.ts';
 import type { Covariance, Kernel, Prior } from './kernel.ts';
 import type { Likelihood, Posterior } from './likelihoods.ts';
 
@@ -72,12 +72,7 @@ function solved(kernel: Kernel, { parameters }: Learning, observations: readonly
   const noises = observations.map(({ reading }) => factor * reading.variance + JITTER);
   const inverse = inverseFactorOf(lower, noises);
   const latents = Float64Array.from(observations, ({ reading }) => reading.latent);
-  const weights = new Float64Array(observations.length);
-  for (const line of inverse) {
-    const along = inner(line, latents);
-    for (let j = 0; j < line.length; j++) weights[j] += along * line[j];
-  }
-  return { covariance, rows, noises, inverse, weights };
+  return { covariance, rows, noises, inverse, weights: solveWith(inverse, latents) };
 }
 
 function refine(observation: Observation, weight: number, precision: number, noise: number): void {

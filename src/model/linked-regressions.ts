@@ -2,7 +2,7 @@
 // of its own. The own parts are integrated out one regression at a time, so the work grows only linearly with their
 // number.
 import { square } from '../numeric/math.ts';
-import { inner, inverseFactorOf, solveInPlace } from './cholesky.ts';
+import { inner, inverseFactorOf, solveInPlace, solveWith } from './cholesky.ts';
 
 export type Link = readonly [shared: number, sign: number];
 
@@ -21,16 +21,6 @@ export interface Fitted {
 }
 
 const triangle = (size: number): Float64Array[] => Array.from({ length: size }, (_, i) => new Float64Array(i + 1));
-
-/** Multiplies by the inverse of the matrix whose inverse factor is given. */
-function solved(inverse: readonly Float64Array[], vector: Float64Array): Float64Array {
-  const result = new Float64Array(inverse.length);
-  for (const row of inverse) {
-    const along = inner(row, vector);
-    for (let j = 0; j < row.length; j++) result[j] += along * row[j];
-  }
-  return result;
-}
 
 function covarianceOf(inverse: readonly Float64Array[], i: number, j: number): number {
   let total = 0;
@@ -64,7 +54,7 @@ export function fitLinked(regressions: readonly Regression[], sharedPriors: read
   const [lower, pull] = [triangle(sharedPriors.length), new Float64Array(sharedPriors.length)];
   regressions.forEach(({ links, priors }, at) => {
     const { inverse } = factors[at];
-    const alone = solved(inverse, factors[at].pull);
+    const alone = solveWith(inverse, factors[at].pull);
     for (let i = 0; i < links.length; i++) {
       for (const [shared, sign] of links[i]) pull[shared] += (sign * alone[i]) / priors[i];
       for (let j = 0; j <= i; j++) {
@@ -88,7 +78,7 @@ export function fitLinked(regressions: readonly Regression[], sharedPriors: read
     const { inverse, pull: own } = factors[at];
     const meanOf = (i: number): number => links[i].reduce((all, [j, sign]) => all + sign * shared[j], 0);
     return {
-      weights: solved(
+      weights: solveWith(
         inverse,
         own.map((value, i) => value + meanOf(i) / priors[i]),
       ),

@@ -40,12 +40,11 @@ export function boundAdvice(bounds: readonly Bound[], gain: string): Advice[] {
 export function obstacleAdvice<G>(resolved: ResolvedProblem<G>, obstacles: readonly Obstacle[]): Advice[] {
   const aimsOf = (cause: Obstacle['cause']): number[] =>
     obstacles.flatMap((one) => (one.cause === cause ? one.aims : []));
-  const say = (cause: Obstacle['cause'], kind: Advice['kind'], words: (names: string) => string): Advice[] =>
-    aimsOf(cause).length > 0 ? [{ kind, text: words(namesOf(resolved, aimsOf(cause))) }] : [];
+  const say = (kind: 'flat' | 'conflict', words: (names: string) => string): Advice[] =>
+    aimsOf(kind).length > 0 ? [{ kind, text: words(namesOf(resolved, aimsOf(kind))) }] : [];
   const bounds = obstacles.flatMap((one) => (one.cause === 'ranges' ? one.bounds : []));
   return [
     ...say(
-      'flat',
       'flat',
       (names) =>
         `No trait was seen to move ${names}. Check that the game reads the genome. ` +
@@ -53,7 +52,6 @@ export function obstacleAdvice<G>(resolved: ResolvedProblem<G>, obstacles: reado
     ),
     ...boundAdvice(bounds, `the band for ${namesOf(resolved, aimsOf('ranges'))}`),
     ...say(
-      'conflict',
       'conflict',
       (names) =>
         `The goals for ${names} seem to pull against each other: nothing was found that meets them together. ` +

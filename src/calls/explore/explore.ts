@@ -61,9 +61,8 @@ async function fillBank<G>(
     planned: budget,
     report: isHunt ? (): ExploreReport => reportOf(Array.from({ length: setup.niches }, () => ({}))) : liveReport,
   };
-  const hunts = isHunt
-    ? await drive(exploreWithHunts(setup, state, keptFrom(setup, pasts)), context, live)
-    : (await drive(exploreProcedure(setup, state), context, live), []);
+  const hunts = isHunt ? await drive(exploreWithHunts(setup, state, keptFrom(setup, pasts)), context, live) : [];
+  if (!isHunt) await drive(exploreProcedure(setup, state), context, live);
 
   const round = presentRound(setup, state);
   const shortfalls = shortfallsOf(round);

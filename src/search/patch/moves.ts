@@ -30,6 +30,14 @@ export function takenBack<G>({ editables }: PatchSetup<G>, design: Design, at: n
   return without?.[at].cost === 0 ? editables.genomeOf(without) : undefined;
 }
 
+/** The genome without each of its edits in turn, as far as the rules allow. */
+export function withOneEditLess<G>(setup: PatchSetup<G>, genome: G): G[] {
+  const design = setup.editables.designOf(genome);
+  return editsIn(design)
+    .map((at) => takenBack(setup, design, at))
+    .filter((one) => one !== undefined);
+}
+
 /** A random design near this one, with about so many `changes`. Where the rules refuse many at once, it tries fewer. */
 export function probeOf<G>(
   setup: PatchSetup<G>,
@@ -117,7 +125,8 @@ export function editingMoves<G>(setup: PatchSetup<G>): Moves<G> {
       for (let more = rng.int(Math.max(0, back - 1), Math.max(2, back)); more > 0; more--) {
         const added = mostHelpful(start, from, to, free, terrain);
         if (added === undefined) break;
-        to = projected(start, from, (free.push(added), free), terrain);
+        free.push(added);
+        to = projected(start, from, free, terrain);
       }
       const [before, after] = [start.genome, withCoordinates(kind, start.genome, to)].map(editables.designOf);
       const fineness = rng.float();

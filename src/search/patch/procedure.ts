@@ -22,7 +22,7 @@ import { fewestTrials, PICKS, roundsOf, trialsOfRound, type Round } from '../mod
 import { widthsOutside } from '../score.ts';
 import { keyOf } from '../setup.ts';
 import { editsIn } from './editables/editables.ts';
-import { ANYWHERE, genomeIfAllowed, probeOf, takenBack } from './moves.ts';
+import { ANYWHERE, genomeIfAllowed, probeOf, withOneEditLess } from './moves.ts';
 import { needsOf, risksOf, trialsByCase } from './risks.ts';
 import type { PatchSetup } from './setup.ts';
 import { costOfEdits, patchStrategy } from './strategy.ts';
@@ -187,10 +187,7 @@ function* exactRounds<G>(
 ): Procedure {
   const { editables, cases } = setup;
   const once = cases.map(() => 1);
-  function takeBacks(): G[] {
-    const design = editables.designOf(state.genome);
-    return editsIn(design).flatMap((at) => [takenBack(setup, design, at)].filter((one) => one !== undefined));
-  }
+  const takeBacks = (): G[] => withOneEditLess(setup, state.genome);
   /** It leaves the trials to take each edit back once more. */
   function smallerEdits(): G[] {
     const design = editables.designOf(state.genome);

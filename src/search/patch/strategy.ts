@@ -7,7 +7,7 @@ import { repetitionOf, type Criterion } from '../model/criteria.ts';
 import type { Predicted } from '../model/game-model.ts';
 import type { Boldness, Strategy, View } from '../model/rounds.ts';
 import { editsIn, type Design } from './editables/editables.ts';
-import { ANYWHERE, editingMoves, probeOf, takenBack } from './moves.ts';
+import { ANYWHERE, editingMoves, probeOf, withOneEditLess } from './moves.ts';
 import { outside, risksOf, type Risk } from './risks.ts';
 import type { PatchSetup } from './setup.ts';
 
@@ -56,8 +56,7 @@ function withoutIdleEdits<G>(
   const shipped = optimizer.rate(setup.baseline);
   if (leadOf(best, shipped, risks, SHOWN.patch) < 1) return shipped;
   for (let kept = best; ;) {
-    const design = setup.editables.designOf(kept.genome);
-    const fewer = editsIn(design).flatMap((at) => [takenBack(setup, design, at)].filter((one) => one !== undefined));
+    const fewer = withOneEditLess(setup, kept.genome);
     const [next] = highest(fewer.map(optimizer.rate), 1, (without) => -leadOf(kept, without));
     if (!next) return kept;
     const missed = risks.filter((risk) => isMissed(risk, next));
