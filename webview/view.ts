@@ -5,6 +5,7 @@ import { chooserWidget } from './chooser.ts';
 import { element, widgetList, type Widget } from './dom.ts';
 import { whatIfWidget } from './explain/sliders.ts';
 import { tableWidget } from './table.ts';
+import { button } from './toolkit.ts';
 import { traitsWidget } from './traits.ts';
 import style from './view.css';
 
@@ -20,6 +21,18 @@ const MAKERS: Makers = {
   text() {
     const root = element('pre');
     return { root, update: ({ text }) => (root.textContent = text) };
+  },
+  button(perform) {
+    const root = element('p');
+    let drawn = '';
+    return {
+      root,
+      update({ label, hint, action }) {
+        // Drawing the same again would lose the focus.
+        if (drawn === (drawn = JSON.stringify(action))) return;
+        root.replaceChildren(button(label, () => perform(action), 'secondary', `${label}: ${hint}`));
+      },
+    };
   },
   charts(perform) {
     const list = chartList(perform, 'charts');

@@ -24,6 +24,8 @@ export const noticeView = (text: string, tone: 'warning' | 'note' = 'warning'): 
   blocks: [sentence(text, tone)],
 });
 
+const SOURCES = { cache: 'from the cache', record: 'from its record' };
+
 const reusedText = (trials: number): string | undefined =>
   trials > 0 ? `${counted(trials, 'trial')} from the cache` : undefined;
 
@@ -58,8 +60,7 @@ export function createViewer(): (event: KernelEvent) => View | undefined {
       calls.set(event.cell, earlier + 1);
       return reportView(event.report, {
         name: event.name,
-        notice: event.unrepeatable,
-        source: event.cached ? 'from the cache' : reusedText(event.reused),
+        source: event.from ? SOURCES[event.from] : reusedText(event.reused),
         earlier,
       });
     }
@@ -73,7 +74,7 @@ export function viewsOfRecords(records: readonly RecordView[]): Placed[] {
   return records.map(({ id, cell, shown, notice, isOtherEngine }, i) => {
     const earlier = records.slice(0, i).filter((other) => other.cell === cell).length;
     const record = { id, mark: markOf(shown?.report, notice), digest: shown?.report.result?.digest };
-    const source = `from its record${isOtherEngine ? ', which another version of ga-run made' : ''}`;
+    const source = `${SOURCES.record}${isOtherEngine ? ', which another version of ga-run made' : ''}`;
     try {
       const view = shown
         ? reportView(shown.report, { name: shown.name, notice, source, earlier })

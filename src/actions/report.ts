@@ -3,9 +3,9 @@ import { basename, dirname, extname, join } from 'node:path';
 import { bytesIfAny, writeAtomically } from '../host/files.ts';
 import { codeCellsOf } from '../kernel/compile/client.ts';
 import { hasRecords, lastOutputs, type LastingEvent } from '../kernel/stored-outputs.ts';
+import { createViewer, markOf, type Placed } from './event-views.ts';
 import type { Opened } from './open.ts';
 import { pageOf, POLICY } from './page.ts';
-import { createViewer, markOf, type Placed } from './event-views.ts';
 import { recordedViews } from './recorded-views.ts';
 
 export const reportPath = (notebook: string): string =>
@@ -25,7 +25,7 @@ export function viewsOfEvents(events: readonly LastingEvent[]): Placed[] {
       placed.push({
         cell,
         record,
-        view: viewOf(event.type === 'result' ? { ...event, cached: false, reused: 0 } : event)!,
+        view: viewOf(event.type === 'result' ? { ...event, from: undefined, reused: 0 } : event)!,
       });
     } else if (log && placed.at(-1)!.cell === cell) log.text += event.text;
     else placed.push({ cell, view: { blocks: [(log = { type: 'text', text: event.text })] } });

@@ -1,6 +1,6 @@
 // From what a designer fills in to a sweep: its options, its cell, and what it would cost.
 import type { SweepOptions, SweepPreview } from '../calls/sweep/plan.ts';
-import { isPlainObject } from '../input/messages.ts';
+import { duration, isPlainObject } from '../input/messages.ts';
 import { BRIDGE } from '../kernel/program.ts';
 import { runNotebook, type Request } from '../kernel/run-notebook.ts';
 import type { costAbove } from '../kernel/stored-outputs.ts';
@@ -101,13 +101,14 @@ export function cellWith(cells: readonly Cell[], call: string, problem: string, 
 export const sweepCall = (problem: string, options: object): string => `await sweep(${problem}, ${sourceOf(options)});`;
 
 /** Such as "6 points, 18 runs, up to 48,000 trials", and what the cells above will take first. */
-export function costText({ points, runs, trials }: SweepPreview, above: ReturnType<typeof costAbove>): string {
+export function costText({ points, runs, trials, seconds }: SweepPreview, above: ReturnType<typeof costAbove>): string {
   const first = [
     above.trials > 0 && `about ${counted(above.trials, 'trial')}`,
     above.unknown > 0 &&
       `${above.trials > 0 ? 'more' : 'an unknown number of trials'} in ${counted(above.unknown, 'cell')} with no record yet`,
   ].filter(Boolean);
-  const own = `${counted(points, 'point')}, ${counted(runs, 'run')}, up to ${counted(trials, 'trial')}.`;
+  const sizes = [trials > 0 && `up to ${counted(trials, 'trial')}`, seconds > 0 && `about ${duration(seconds)}`];
+  const own = `${counted(points, 'point')}, ${counted(runs, 'run')}, ${sizes.filter(Boolean).join(' and ')}.`;
   return first.length > 0 ? `${own} The cells above run first, and take ${first.join(', and ')}.` : own;
 }
 

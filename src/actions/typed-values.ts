@@ -34,7 +34,13 @@ function numberOf(text: string, sort: FieldSort): number {
   return share;
 }
 
-function wordOf(text: string, sort: FieldSort): unknown[] {
+/** Such as "20 min" or "2 Hours". */
+const TIME = /^(\d*\.?\d+) ?(s|sec|seconds?|min|mins|minutes?|h|hrs?|hours?)$/i;
+
+function wordOf(text: string, sort: FieldSort, takesTimes: boolean): unknown[] {
+  const times = text.split(/(?<=[a-z]),/i).map((part) => TIME.exec(part));
+  if (takesTimes && times.every((time) => time !== null))
+    return times.map(([, amount, unit]) => amount + (/^m/i.test(unit) ? 'min' : unit[0].toLowerCase()));
   const wantsNumber = typeof sort === 'string' || typeof sort.usual === 'number';
   const isText = typeof sort === 'object' && typeof sort.usual === 'string';
   if (!isText && /^[\d.,%e+-]+$/i.test(text) && /\d/.test(text))
@@ -66,7 +72,9 @@ export function typedValues(name: string, text: string, sort: FieldSort): unknow
       .replaceAll('−', '-')
       .replace(/\s+%/g, '%')
       .split(/\s*;\s*|\s+,\s*|,\s+|^,|,$/);
-    return withPercents(words.map((word) => word.trim()).filter(Boolean), sort).flatMap((word) => wordOf(word, sort));
+    return withPercents(words.map((word) => word.trim()).filter(Boolean), sort).flatMap((word) =>
+      wordOf(word, sort, name === 'budget' && sort === 'whole'),
+    );
   } catch (error) {
     const why =
       error instanceof SyntaxError ? 'with quotes or brackets, write each value as JSON.' : (error as Error).message;

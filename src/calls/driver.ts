@@ -34,7 +34,7 @@ export async function drive<T>(
 }
 
 /** A list's items each say it of the whole call. */
-const withRestarts = <T>(value: T, restarts: number): T =>
+export const withRestarts = <T>(value: T, restarts: number): T =>
   (Array.isArray(value) ? value.map((item: object) => ({ ...item, restarts })) : { ...value, restarts }) as T;
 
 /** Hands a call to the host. Only a kind that the table of calls has will compile. */

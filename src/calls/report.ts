@@ -4,6 +4,7 @@ import { count } from '../input/messages.ts';
 import type { SimpleGoal, Statistic } from '../problem/goal.ts';
 import type { Mode } from '../problem/problem.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
+import type { Budgets } from '../problem/settings.ts';
 import type { Metric } from '../trials/ledger.ts';
 
 export interface GoalInfo extends Subject {
@@ -31,6 +32,10 @@ export interface About {
   /** The metrics that are shares of trials. */
   shares: string[];
   warnings: string[];
+  /** Set for a game that does not follow its seed. */
+  repeatable?: false;
+  /** Where a budget is a time. `settings` has the count. */
+  budgets?: Budgets;
   /** How often a simulator crashed and was started again. Another run may differ in this, and in `remarks`. */
   restarts?: number;
   /** In a record: what the run warned of besides, such as a row that a sheet's reader left out. */
@@ -69,9 +74,19 @@ export const sharesOf = (metrics: readonly Metric[]): string[] =>
   metrics.filter(({ named, numeric }) => named && !numeric).map(({ name }) => name);
 
 export function aboutOf<G>(resolved: ResolvedProblem<G>, shares: string[], warnings: string[]): About {
-  const { mode, deterministic, params, caseNames, roster } = resolved;
+  const { mode, deterministic, params, caseNames, roster, isRepeatable } = resolved;
   const units = roster && { units: [...roster.names] };
-  return { mode, deterministic, params, goals: goalsOf(resolved), cases: [...caseNames], ...units, shares, warnings };
+  return {
+    mode,
+    deterministic,
+    params,
+    goals: goalsOf(resolved),
+    cases: [...caseNames],
+    ...units,
+    shares,
+    warnings,
+    ...(!isRepeatable && { repeatable: false }),
+  };
 }
 
 /** A search's report follows no more traits than this. */

@@ -85,6 +85,8 @@ export interface CallRow<T, R> {
   schema?: z.ZodMiniType<R>;
   /** It decides whether a build passes, so nothing that it goes by comes from a cache. */
   isGate?: true;
+  /** Its result, as far as its finished report holds it. The rest is `lacking`. */
+  resultOf?(report: R, name: string): unknown;
   /** Every genome in its result. They are frozen again once it has come from the cache or another thread. */
   genomesIn(value: T): unknown[];
   /** Where two of its reports first differ, if it can say that better than by a field's path. */
@@ -101,6 +103,8 @@ export const aboutFields = {
   hunt: z.optional(z.object({ trials: z.int(), each: z.int() })),
   shares: z.array(z.string()),
   warnings: z.array(z.string()),
+  repeatable: z.optional(z.literal(false)),
+  budgets: z.optional(byName(z.int().check(z.minimum(1)))),
   restarts: z.optional(z.int()),
   remarks: z.optional(z.array(z.string())),
 };

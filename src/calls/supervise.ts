@@ -1,6 +1,6 @@
 // Watches over any call's trials: it counts the restarts of a game, and gives up early on one that always fails.
 import type { Context } from '../host/host.ts';
-import type { Job } from '../trials/job.ts';
+import { partOf, type Job } from '../trials/job.ts';
 import { joinOutcomes, type Outcomes } from '../trials/outcomes.ts';
 
 /** With `onError: 'skip'`, so many trials may fail before the first one works. */
@@ -11,8 +11,6 @@ interface Counts {
   /** Undefined once a trial has worked. */
   failed?: number;
 }
-
-const partOf = (job: Job, from: number, to: number): Job => ({ ...job, skip: (job.skip ?? 0) + from, size: to - from });
 
 /** A skipped trial keeps only the gist of its error, so the last is played again for the whole. */
 async function giveUp(play: Context['play'], last: Job, { failures }: Outcomes): Promise<never> {

@@ -76,24 +76,20 @@ const unfinishedJson = ({ id, share, report }: ProgressEvent): object => ({
 
 export async function run(file: string, flags: Flags): Promise<number> {
   const notebook = openNotebook(file);
-  const [results, shown]: unknown[][] = [[], []];
+  const [results, shown] = [new Map<string, unknown>(), [] as unknown[]];
   const result = await runInTerminal(notebook, flags, (event) => {
     if (!flags.json) return;
     if (event.type === 'show') shown.push(event.value);
-    if (event.type === 'result')
-      results.push({
-        id: event.id,
-        cached: event.cached,
-        reused: event.reused,
-        unrepeatable: event.unrepeatable,
-        ...JSON.parse(event.record),
-      });
+    if (event.type !== 'result') return;
+    const { id, from, reused, record } = event;
+    results.set(id, { id, cached: from !== undefined, from, reused, ...JSON.parse(record) });
   });
   const error = faultText(result, notebook, file);
   if (error) say(error);
   else if (flags.set && isOverridden({ overrides: flags.set }) && !flags.out)
     say('With --set, no record is written. --out DIR keeps them.');
   const unfinished = result.unfinished && unfinishedJson(result.unfinished);
-  if (flags.json) printJson({ notebook: file, status: result.status, error, results, unfinished, shown });
+  if (flags.json)
+    printJson({ notebook: file, status: result.status, error, results: [...results.values()], unfinished, shown });
   return EXIT[result.status];
 }

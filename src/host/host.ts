@@ -1,5 +1,5 @@
 // The one seam between the library and its surroundings: who plays trials, where outputs go, and which files are used.
-import type { Settings } from '../problem/settings.ts';
+import type { Budgets, CountedSettings } from '../problem/settings.ts';
 import type { Job, Monitor, TrialsTask } from '../trials/job.ts';
 import type { Outcomes } from '../trials/outcomes.ts';
 import type { PastTrials } from '../trials/past-trials.ts';
@@ -10,7 +10,7 @@ import type { Variables } from './programs.ts';
 /** A whole run of a sweep, for one thread or machine to do. */
 export interface RunTask {
   type: 'run';
-  settings: Settings;
+  settings: CountedSettings;
   params: object;
 }
 
@@ -48,6 +48,10 @@ export interface Context {
   warn(message: string): void;
   /** The `pasts` of an earlier call's result. */
   pastTrials?(result: Digested): PastTrials[] | undefined;
+  /** The counts that budgets which are times have come to already. */
+  budgets?: Budgets;
+  /** For finding them. Without it, `play` is timed. */
+  timing?: { play: Context['play']; note(text: string): void; keep(budgets: Budgets): void };
   /** Keeps a sweep's finished runs, also for a sweep with other axes. */
   store?: { get(task: RunTask): RunResult | undefined; put(task: RunTask, result: RunResult): void };
 }
@@ -65,7 +69,11 @@ export interface Call<T, R extends AnyReport = AnyReport> {
   kind: R['kind'];
   name: string | undefined;
   /** Everything that was passed, but for the problem's code, as it stood at the call. */
-  options: object;
+  options: { after?: readonly string[]; [name: string]: unknown };
+  /** False for a game that does not follow its seed. */
+  isRepeatable: boolean;
+  /** Set where its size is left to the default: the edit that shortens it, such as "add budget: '10min'". */
+  shortener?: string;
   /** Does a share of the work, on whichever thread is asked. */
   serve(task: Task, monitor?: Monitor): Outcomes | Promise<Outcomes | RunResult>;
   /** The user's function that plays a trial, where `serve` is no `trialServer`, which has it too. */

@@ -34,9 +34,6 @@ export const cachePath = (notebook: string): string => join(recordsFolder(notebo
 /** Makes the folder, which also serves to stage records. */
 export const cacheFolder = (notebook: string): string => ignoredFolder(cachePath(notebook));
 
-/** The key of a note that a call is in the cache, which its record is enough to look up. */
-export const madeKey = (code: string, digest: string): unknown => ['made', code, digest];
-
 const SUM_BYTES = 32;
 
 /** An entry starts with this, so that one which is damaged, or lies under another's name, is never served. */

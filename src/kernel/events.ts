@@ -11,7 +11,7 @@ export type KernelEvent =
   /** It waits for a debugger at this address. */
   | { type: 'inspector'; cell: number; url: string }
   | ProgressEvent
-  /** `record` is the record's text. `unrepeatable` says how a repeated trial differed. */
+  /** `record` is the record's text. */
   | {
       type: 'result';
       cell: number;
@@ -19,10 +19,12 @@ export type KernelEvent =
       name: string;
       report: Report;
       record: string;
-      cached: boolean;
+      /** Absent where it was played. */
+      from?: 'cache' | 'record';
       /** How many trials had their simulator's answers from the cache. */
       reused: number;
-      unrepeatable?: string;
+      /** Under `verify`: why its record does not hold, whatever that says. */
+      objection?: string;
     }
   /** In place of a result, for a record of an earlier engine. */
   | ({ type: 'rechecked'; cell: number; id: string } & Omit<Rechecked, 'value'>)
@@ -53,6 +55,6 @@ export interface ProgressEvent {
 /** What a cell's logs and shown values follow from. It is sent when the cell starts and when it ends. */
 export interface Basis extends Inputs {
   code: string;
-  /** Of the calls so far, by their ids. */
+  /** Of the calls whose results it may read, by their ids. */
   digests: [string, string][];
 }

@@ -18,7 +18,7 @@ export interface FailedTrial {
   task: TrialsTask;
 }
 
-export interface Fault extends Pick<RawFault, 'isLacking' | 'unsaved'> {
+export interface Fault extends Pick<RawFault, 'lacking' | 'unsaved'> {
   message: string;
   /** The cell that was running. */
   cell?: number;
@@ -29,7 +29,7 @@ export interface Fault extends Pick<RawFault, 'isLacking' | 'unsaved'> {
 
 const MOST_PLACES = 6;
 
-type Point = Pick<Place, 'line' | 'column'>;
+export type Point = Pick<Place, 'line' | 'column'>;
 
 /** Gives a function from a point of compiled code to where that came from. */
 export function originIn(sourceMap: string): (point: Point) => (Point & { file: string }) | undefined {
@@ -51,11 +51,10 @@ export function frameOf(own: unknown, { bundle }: Program): string {
 /** The bundle asks the kernel where the user wrote `import.meta`. */
 const asWritten = (message: string): string => message.replace(/\S*\.placeOf\(\.\.\.\)\.meta/, 'import.meta');
 
-export function locate(
-  { message, stack = '', cell, isLacking, unsaved, call, task }: RawFault,
-  program: Program,
-): Fault {
-  const originOf = originIn(program.sourceMap);
+const origins = new WeakMap<Program, ReturnType<typeof originIn>>();
+
+export function locate({ message, stack = '', cell, lacking, unsaved, call, task }: RawFault, program: Program): Fault {
+  const originOf = origins.get(program) ?? origins.set(program, originIn(program.sourceMap)).get(program)!;
   const places = [...stack.matchAll(new RegExp(`${BUNDLE}:(\\d+):(\\d+)`, 'g'))].flatMap(
     ([, line, column]): Place[] => {
       const origin = originOf({ line: Number(line) - 1, column: Number(column) - 1 });
@@ -67,7 +66,7 @@ export function locate(
   return {
     message: withWayOut(asWritten(message)),
     cell,
-    isLacking,
+    lacking,
     unsaved,
     places: places.filter((_, i) => keys.indexOf(keys[i]) === i).slice(0, MOST_PLACES),
     trial: task && call !== undefined ? { call, task } : undefined,
@@ -99,8 +98,8 @@ export interface RawFault {
   message: string;
   stack?: string;
   cell?: number;
-  /** The notebook read a field of a result that the earlier engine's record of it lacks. */
-  isLacking?: boolean;
+  /** The id of a call whose result came from its record, which lacks something that the notebook has read. */
+  lacking?: string;
   /** The run needs these files to be saved first. */
   unsaved?: string[];
   /** The trial that failed, and the id of its call. */

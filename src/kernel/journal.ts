@@ -42,7 +42,7 @@ const MOST_WAITING = 1_000_000;
 const FASTEST = { params: { [constants.BROTLI_PARAM_QUALITY]: 0 } };
 
 /** A user's own operator may read a clock, and so ask for other genomes the second time. Those must be played. */
-const fingerprintOf = ({ batch, cases, skip, size }: Job): number => hashOf([batch, cases, skip, size]);
+export const jobFingerprint = ({ batch, cases, skip, size }: Job): number => hashOf([batch, cases, skip, size]);
 
 /** `onSaved` is called whenever a broken run would go on from here. */
 export function openJournal(store: Store, call: unknown, play: Context['play'], onSaved: () => void): Journal {
@@ -101,7 +101,7 @@ export function openJournal(store: Store, call: unknown, play: Context['play'], 
     isAhead: () => stored !== undefined,
     play(job) {
       if (!isWritable) return play(job);
-      const fingerprint = fingerprintOf(job);
+      const fingerprint = jobFingerprint(job);
       const recalled = recall(fingerprint);
       if (recalled) return recalled;
       const outcomes = play(job);

@@ -2,6 +2,7 @@
 import type { ImportKind } from 'esbuild-wasm';
 import type { Joined } from '../notebook/module.ts';
 import type { CodeCell } from '../records/staleness.ts';
+import type { Key, Site } from './keys/keys.ts';
 import type { Stamped } from './stamps.ts';
 
 /** The global through which a notebook's bundle reaches its kernel. */
@@ -13,8 +14,8 @@ export const BUNDLE = 'ga-run-bundle';
 export const ENTRY = 'ga-run-notebook.ts';
 
 export interface ProgramCell extends CodeCell {
-  /** Like `code`, but blind to the options that its sweeps write out. */
-  looseCode: string;
+  key?: Key;
+  sites: (Omit<Site, 'offset'> & { line: number; column: number })[];
   /** What the cells down to this one import, and what later ones import that may change something as it loads. */
   files: string[];
   packages: string[];

@@ -9,13 +9,15 @@ import type { Compiled } from './compile/main.ts';
 import { withDebugMap } from './debug-map.ts';
 import type { KernelEvent } from './events.ts';
 import { locate, unsavedFault, type Fault } from './fault.ts';
-import { keepOutputs } from './stored-outputs.ts';
 import { startKernel } from './process/kernel-process.ts';
 import { usualMemoryMb } from './process/memory.ts';
+import type { Program } from './program.ts';
 import type { Remote } from './remote/protocol.ts';
+import { hideRestarts } from './restarts.ts';
 import type { RunOptions } from './run-options.ts';
+import { keepOutputs } from './stored-outputs.ts';
 
-export interface Request extends Partial<Omit<RunOptions, 'isRemote' | 'copies'>> {
+export interface Request extends Partial<Omit<RunOptions, 'isRemote' | 'copies' | 'wantedWhole'>> {
   path: string;
   cells: Cell[];
   /** The cells, if the caller has compiled them already. */
@@ -39,7 +41,7 @@ const filesOf = (compiled: Compiled): string[] =>
     : (compiled.files ?? []);
 
 export async function runNotebook(request: Request): Promise<NotebookResult> {
-  const { path, cells, signal, debug, upTo = Infinity } = request;
+  const { path, cells, debug, upTo = Infinity } = request;
   const connect = debug ? undefined : request.connect;
   if (!isNotebook(path)) throw new Error(`Cannot run ${basename(path)}. ${NO_NOTEBOOK}`);
   const isWhole = cells.every(({ kind, text }, i) => i <= upTo || kind !== 'code' || text.trim() === '');
@@ -63,16 +65,31 @@ export async function runNotebook(request: Request): Promise<NotebookResult> {
   const { program, fault } = compiled;
   if (!program) return { status: 'failed', fault: fault! };
 
-  let cell = 0;
-  const remote = await connect?.((text) => request.onEvent({ type: 'note', cell, text }));
-  const outputs = keepOutputs(cells, program.cells, options, request.onEvent);
+  const { tell, restart } = hideRestarts(request.onEvent);
   const loaded = debug ? withDebugMap(program, path, cells) : program;
-  const kernel = startKernel({ program: loaded, options }, (message) => {
+  for (;;) {
+    const result = await runOnce({ ...request, connect, onEvent: tell }, loaded, options);
+    const lacking = result.status === 'failed' && !options.earlier && result.fault.lacking;
+    if (!lacking || options.wantedWhole?.includes(lacking)) return result;
+    options.wantedWhole = [...(options.wantedWhole ?? []), lacking];
+    restart(lacking);
+  }
+}
+
+async function runOnce(
+  { cells, signal, connect, onEvent }: Request,
+  program: Program,
+  options: RunOptions,
+): Promise<NotebookResult> {
+  let cell = 0;
+  const remote = await connect?.((text) => onEvent({ type: 'note', cell, text }));
+  const outputs = keepOutputs(cells, program.cells, options, onEvent);
+  const kernel = startKernel({ program, options }, (message) => {
     if (message.type === 'remoteTasks') remote!.send(message, (reply) => kernel.send({ type: 'reply', ...reply }));
     if (message.type === 'remoteTasks' || message.type === 'served') return;
     if (message.type === 'cell') cell = message.cell;
     outputs.add(message);
-    request.onEvent(message);
+    onEvent(message);
   });
   signal?.addEventListener('abort', kernel.stop);
   if (signal?.aborted) kernel.stop();

@@ -34,6 +34,8 @@ export interface RunOptions {
   upTo?: number;
   /** Set by `verify`: the records of earlier engines, by `keyOfName` of their ids. Saved files are then compared. */
   earlier?: ReadonlyMap<string, RunRecord>;
+  /** The ids of the calls whose records lack something that the notebook reads. */
+  wantedWhole?: readonly string[];
   /** Runs under a debugger: on one thread, with no timeouts, and writing nothing. */
   debug?: Debugging;
 }

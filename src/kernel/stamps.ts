@@ -19,10 +19,12 @@ export const ALL_NAMES = '=';
 
 export const pathOfVariable = (name: string): string => `$${encodeURIComponent(name)}`;
 
+export const variableOfPath = (path: string): string => decodeURIComponent(basename(path).slice(1));
+
 const environment = new Map(Object.entries(process.env).map(([name, value]) => [keyOfVariable(name), value]));
 
 function variableAt(path: string): string {
-  const name = decodeURIComponent(basename(path).slice(1));
+  const name = variableOfPath(path);
   const value = name === ALL_NAMES ? [...environment.keys()].sort() : environment.get(keyOfVariable(name));
   return value === undefined ? MISSING : shortHash(value);
 }

@@ -9,8 +9,8 @@ import { changedInputs, folderOf, unsavedInputs, type Inputs } from '../records/
 import { readRecords } from '../records/read.ts';
 import { recordsFolder } from '../records/record.ts';
 import { readShown, type Shown } from '../records/shown.ts';
-import { homesOf, staleness, sureHome, type CodeCell } from '../records/staleness.ts';
-import { madeKey, openCache } from './cache.ts';
+import { homesOf, isKnownBy, staleness, sureHome, type CodeCell } from '../records/staleness.ts';
+import { openCache } from './cache.ts';
 import { sourceKey } from './compile/client.ts';
 import type { KernelEvent } from './events.ts';
 import { isOverridden, type RunOptions } from './run-options.ts';
@@ -136,7 +136,7 @@ export function shownViews(
     if (!home || !shown) return home ? [{ cell: home.cell, items: [], notice: fault }] : [];
     const inputs = inputsWithin(shown, folder, within);
     const [reason] = [
-      ...(home.code === shown.code ? [] : ['the code has changed, in its cell or one above']),
+      ...(isKnownBy(home, shown.code) ? [] : ['the code has changed, in its cell or one above']),
       ...changedInputs({ ...shown, inputs }, folder),
       ...unsavedInputs({ inputs }, folder, unsaved),
       ...(shown.digests.every((digest) => digests.has(digest)) ? [] : ['a result above has changed']),
@@ -150,7 +150,7 @@ export function shownViews(
 }
 
 /**
- * What it would take to run the cells above one: the recorded trials of the calls that the cache lacks, and the cells
+ * What it would take to run the cells above one: the recorded trials of the calls that would be played, and the cells
  * that make such a call and have no record to go by.
  */
 export function costAbove(
@@ -158,14 +158,14 @@ export function costAbove(
   codeCells: readonly CodeCell[],
   cell: number,
 ): { trials: number; unknown: number } {
-  const [stored, cache] = [readRecords(recordsFolder(path)), openCache({ path, cache: 'use' })];
+  const stored = readRecords(recordsFolder(path));
   const homes = homesOf(stored, codeCells);
   let trials = 0;
   for (const [i, { record }] of stored.entries()) {
     const home = codeCells.find((one) => one.cell === homes[i]);
     if (!record || !home || home.cell >= cell) continue;
-    const made = cache.get<Footprint>(madeKey(home.code, record.result!.digest));
-    if (!made || !stillHolds(made, folderOf(path))) trials += record.result!.trials;
+    if (record.key === undefined || staleness(record, codeCells, folderOf(path)).length > 0)
+      trials += record.result!.trials;
   }
   return {
     trials,

@@ -8,6 +8,7 @@ import { folderOf } from '../records/inputs.ts';
 import { parseRecord, readRecords, type Stored } from '../records/read.ts';
 import { keyOfName, recordsFolder, type RunRecord } from '../records/record.ts';
 import { staleness, type CodeCell } from '../records/staleness.ts';
+import { areTrialsOf, trialsText } from '../records/trials.ts';
 import { compile } from './compile/client.ts';
 import type { KernelEvent } from './events.ts';
 import { runNotebook, type NotebookResult, type Request } from './run-notebook.ts';
@@ -36,6 +37,11 @@ type Judgement = Omit<Finding, 'record'>;
 
 export const passes = ({ status }: Finding | FileFinding): boolean => status === 'same' || status === 'not checked';
 
+const EDITED = 'it was edited after the run that wrote it';
+
+/** These may differ while a record is current. Its checksum shows an edit to them. */
+const UNCOMPARED = { ...CIRCUMSTANCES, cell: undefined, key: undefined, variables: undefined, outcomes: undefined };
+
 const isEarlier = ({ engine }: RunRecord): boolean => engine < ENGINE;
 
 /** Which paths a run only probes or lists can depend on the machine. Those that the record has were checked already. */
@@ -46,19 +52,24 @@ function withInputsOf(stored: RunRecord, fresh: RunRecord): RunRecord {
   return { ...fresh, inputs: { ...stored.inputs, ...Object.fromEntries(unlisted) } };
 }
 
-function compare(stored: Extract<Stored, { text: string }>, made: Extract<Made, { type: 'result' }>): Judgement {
+function compare(
+  stored: Extract<Stored, { text: string }>,
+  made: Extract<Made, { type: 'result' }>,
+  records: string,
+): Judgement {
+  const trials = stored.record.outcomes && trialsText(records, stored.id);
   const fresh = parseRecord(made.id, Buffer.from(made.record));
-  const layoutOf = (text: string): string => JSON.stringify({ ...JSON.parse(text), inputs: 0, ...CIRCUMSTANCES });
+  const layoutOf = (text: string): string =>
+    JSON.stringify({ ...JSON.parse(text), inputs: 0, checksum: 0, ...UNCOMPARED });
   const isEdited = fresh.record && layoutOf(stored.text) !== layoutOf(fresh.text);
+  const compared = (record: RunRecord): RunRecord => ({ ...record, ...UNCOMPARED, cell: stored.record.cell });
   const difference = fresh.record
-    ? firstDifference(
-        { ...stored.record, ...CIRCUMSTANCES },
-        { ...withInputsOf(stored.record, fresh.record), ...CIRCUMSTANCES },
-      )
+    ? firstDifference(compared(stored.record), compared(withInputsOf(stored.record, fresh.record)))
     : fresh.fault;
   const causes = [
-    difference ?? (isEdited && 'it holds fields that no run wrote, or in another order'),
-    made.unrepeatable,
+    difference ??
+      (isEdited ? 'it holds fields that no run wrote, or in another order' : !holdsItsChecksum(stored.text) && EDITED),
+    made.objection ?? (trials && !areTrialsOf(stored.record, trials) && `trials/${stored.id}.json was edited`),
   ].filter(Boolean);
   return causes.length > 0 ? { status: 'different', cause: causes.join('. ') } : { status: 'same' };
 }
@@ -67,7 +78,7 @@ function compare(stored: Extract<Stored, { text: string }>, made: Extract<Made, 
 function judge(
   stored: Stored | undefined,
   made: Made | undefined,
-  { cells, folder, unreached }: { cells: CodeCell[]; folder: string; unreached?: string },
+  { cells, path, unreached }: { cells: CodeCell[]; path: string; unreached?: string },
 ): Judgement {
   if (!stored)
     return {
@@ -81,11 +92,10 @@ function judge(
       status: 'other engine',
       cause: `it was made by engine ${engine}, and this is engine ${ENGINE}, so it needs a newer ga-run`,
     };
-  const stale = staleness(stored.record, cells, folder);
+  const stale = staleness(stored.record, cells, folderOf(path));
   if (stale.length > 0) return { status: 'stale', cause: stale.join('; ') };
-  if (made?.type === 'result') return compare(stored, made);
-  if (made?.status !== 'different' && !holdsItsChecksum(stored.text))
-    return { status: 'different', cause: 'it was edited after the run that wrote it' };
+  if (made?.type === 'result') return compare(stored, made, recordsFolder(path));
+  if (made?.status !== 'different' && !holdsItsChecksum(stored.text)) return { status: 'different', cause: EDITED };
   if (made) return { status: made.status, cause: made.cause };
   return unreached
     ? { status: 'not checked', cause: unreached }
@@ -113,8 +123,8 @@ export async function verifyNotebook(
       request.onEvent(event);
     },
   });
-  const unreached = ended.status === 'failed' && ended.fault.isLacking ? ended.fault.message : undefined;
-  const situation = { cells: compiled.cells, folder: folderOf(request.path), unreached };
+  const unreached = ended.status === 'failed' && ended.fault.lacking ? ended.fault.message : undefined;
+  const situation = { cells: compiled.cells, path: request.path, unreached };
 
   // Git on Windows and macOS does not notice that a file's name has changed its letter case.
   const storedFor = ({ id }: Made): Stored | undefined =>

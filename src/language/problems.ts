@@ -15,9 +15,22 @@ export function problems(project: Project): { name: string; cell: number; end: n
   });
 }
 
-/** Each of these calls in a cell: its first argument as written, and the top-level constant that holds its result. */
-export function callsIn(project: Project, cell: number, names: string[]): { problem: string; result?: string }[] {
-  const calls: ReturnType<typeof callsIn> = [];
+export interface WrittenCall {
+  /** Its first argument, as written. */
+  problem: string;
+  /** The top-level constant that holds its result. */
+  result?: string;
+  /** Where it starts in its cell, if it is a statement of the top level whose result is not kept. */
+  unnamedAt?: number;
+}
+
+/** Each of these calls in a cell. */
+export function callsIn(project: Project, cell: number, names: string[]): WrittenCall[] {
+  const calls: WrittenCall[] = [];
+  function unnamedAt({ parent }: ts.CallExpression): number | undefined {
+    const isAlone = ts.isAwaitExpression(parent) && ts.isExpressionStatement(parent.parent);
+    return isAlone && parent.parent.parent === project.tree ? project.cellAt(parent.getStart()).offset : undefined;
+  }
   function resultOf({ parent }: ts.CallExpression): string | undefined {
     const holder = ts.isAwaitExpression(parent) ? parent.parent : undefined;
     if (!holder || !ts.isVariableDeclaration(holder) || !ts.isIdentifier(holder.name)) return undefined;
@@ -27,7 +40,7 @@ export function callsIn(project: Project, cell: number, names: string[]): { prob
   function visit(node: ts.Node): void {
     const isCall = ts.isCallExpression(node) && names.includes(node.expression.getText()) && node.arguments.length > 0;
     if (isCall && project.cellAt(node.getStart()).cell === cell)
-      calls.push({ problem: node.arguments[0].getText(), result: resultOf(node) });
+      calls.push({ problem: node.arguments[0].getText(), result: resultOf(node), unnamedAt: unnamedAt(node) });
     ts.forEachChild(node, visit);
   }
   visit(project.tree);

@@ -3,6 +3,7 @@ import type { Gene } from '../genome/kind.ts';
 import { quote, requireKnown } from '../input/messages.ts';
 import type { Rng } from '../numeric/rng.ts';
 import type { Goal } from './goal.ts';
+import type { MatchupGoals } from './roster/roster-aims.ts';
 import { ROSTER, type Roster } from './roster/roster.ts';
 
 /** What one trial measured. A boolean counts as 0 or 1; a bare value is the metric `fitness`.
@@ -61,6 +62,9 @@ export interface Space<G, P> {
   /** What the game ships today. It competes in the search, and is shown beside the winner with the changed traits
    *  first. It must meet the constraints; its numbers and choices are valid even where their genes lack them. */
   baseline?: NoInfer<G>;
+  /** False for a game that does not follow the trial's seed. Its outcomes are then committed beside the record, and a
+   *  rerun, a clone and `verify` work from them. Default true, and a game that does not repeat is then an error. */
+  repeatable?: boolean;
 }
 
 declare const outcome: unique symbol;
@@ -71,6 +75,9 @@ export interface Problem<G, P, M, C = unknown> extends Space<G, P> {
   readonly [outcome]: M;
   readonly [caseInput]?: C;
 }
+
+/** A problem, or a copy with another goal: `{ ...boss, goal }`. */
+export type ProblemWithGoal<G, P, M, C = unknown> = Problem<G, P, M, C> & { goal?: Goals<NoInfer<M>> | MatchupGoals };
 
 export type Mode = 'problem' | 'duel' | 'wave';
 
@@ -93,7 +100,7 @@ export interface Spec<G> extends Space<G, object> {
 
 const ROSTER_FIELDS = ['genome', 'cases', 'fitness'] as const;
 
-export const SPACE_FIELDS = ['genome', 'params', 'constraints', 'repair', 'start', 'breed', 'baseline'];
+export const SPACE_FIELDS = ['genome', 'params', 'constraints', 'repair', 'start', 'breed', 'baseline', 'repeatable'];
 
 /** Each sort's own fields; the first is the function that plays a trial. */
 export const OWN_FIELDS: Record<Mode, readonly string[]> = {

@@ -24,6 +24,7 @@ export interface ResolvedProblem<G> {
   aims: readonly Aim[];
   /** Two trials of one of these `cases` cannot differ, which is never so where a case is drawn at random. */
   deterministic: boolean;
+  isRepeatable: boolean;
   /** Set where `matchups` made it. */
   roster?: Roster;
 }
@@ -59,6 +60,7 @@ export function resolveProblem<G>(spec: Spec<G>, overrides: object = {}): Resolv
       ? rosterAims(roster, goal)
       : aimsOf(mode === 'duel' ? { rating: maximize() } : goal, caseKind ? 'gene' : caseNames),
     deterministic: !caseKind && (spec.deterministic ?? false),
+    isRepeatable: spec.repeatable ?? true,
     roster,
   };
 }
@@ -85,6 +87,9 @@ function checkFields<G>(spec: Spec<G>, mode: Mode): void {
     size > 0 && size <= MOST_CASES,
   );
   oneOf(true, false)(`${mode}: deterministic`, deterministic ?? false);
+  oneOf(true, false)(`${mode}: repeatable`, spec.repeatable ?? true);
+  if (deterministic && spec.repeatable === false)
+    throw new Error(`${mode}: a game that does not repeat cannot be deterministic. Leave one of the two out.`);
   if (elo === undefined) return;
   requireKnown('duel: elo', 'option', elo, ['k', 'initial']);
   expect('elo.k', elo.k ?? null, 'a number above 0', Number.isFinite(elo.k) && elo.k > 0);

@@ -13,8 +13,9 @@ export interface Settings {
   /** The first one counts. By default it follows from the budget. */
   generations?: number;
   /** The most trials that the run may spend, its confirmation included. Default 20,000, or more with many cases or
-   *  narrow bands. */
-  budget?: number;
+   *  narrow bands. A time such as '90s', '20min' or '2h' becomes a count once, from the pace of some first trials, and
+   *  the record keeps both. */
+  budget?: number | `${number}${'s' | 'min' | 'h'}`;
   /** Stop after this many generations without progress. */
   patience?: number;
   /** Stop once the search believes that every band and target is met; the confirmation still decides. Default false. */
@@ -54,8 +55,24 @@ export interface Settings {
   fill?: 'cover' | 'random';
 }
 
+/** Once a budget that is a time has become a count. */
+export type CountedSettings = Omit<Settings, 'budget'> & { budget?: number };
+
+/** Trials, by the time that they stand for. */
+export type Budgets = Record<string, number>;
+
+const SECONDS = { s: 1, min: 60, h: 3600 };
+const LONGEST_HOURS = 1000;
+
+/** NaN for what is no time. */
+export function secondsOf(time: string): number {
+  const [, amount, unit] = /^(\d*\.?\d+)(s|min|h)$/.exec(time) ?? [];
+  return Number(amount) * SECONDS[unit as keyof typeof SECONDS];
+}
+
 export const MOST_MEMBERS = 100_000;
 export const MOST_GENERATIONS = 1_000_000;
+export const MOST_BUDGET = 1e12;
 export const MOST_TRIALS = 10_000_000;
 
 type Rule = (name: string, value: unknown) => void;
@@ -100,7 +117,13 @@ const RULES: Record<keyof Settings, Rule> = {
   algorithm: oneOf('auto', 'ga', 'cma-es', 'nsga2', 'random'),
   population: whole(1, MOST_MEMBERS),
   generations: whole(1, MOST_GENERATIONS),
-  budget: whole(1, 1e12),
+  budget(name, value) {
+    if (typeof value !== 'string') return requireWhole(name, value, 1, MOST_BUDGET);
+    if (secondsOf(value) >= 1 && secondsOf(value) <= LONGEST_HOURS * SECONDS.h) return;
+    throw new Error(
+      `${name} must be a number of trials, or a time from '1s' to '${LONGEST_HOURS}h' such as '90s', '20min' or '1.5h', but is ${quote(value)}.`,
+    );
+  },
   patience: whole(1, MOST_GENERATIONS),
   stopWhenMet: oneOf(true, false),
   record: oneOf('champions', 'everyone'),

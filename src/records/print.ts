@@ -65,8 +65,8 @@ function layOut(value: object, indent: string, wraps?: string): string {
 
 /** The result comes first, since that is what a reviewer reads. */
 export function printRecord(record: RunRecord): string {
-  const { format, engine, kind, name, cell, code, inputs, packages, settings, params, goals, result } = record;
-  const first = { format, engine, kind, name, cell, code, inputs, packages, settings, params, goals, result };
+  const { format, engine, kind, name, cell, code, key, inputs, packages, settings, params, goals, result } = record;
+  const first = { format, engine, kind, name, cell, code, key, inputs, packages, settings, params, goals, result };
   const checksum = format < FIRST_FORMAT_WITH_CHECKSUM ? undefined : checksumOf(JSON.parse(toJson(record)) as object);
   return `${layOut({ ...first, ...record, checksum }, '', kind === 'sweep' ? 'points' : undefined)}\n`;
 }

@@ -19,8 +19,14 @@ export interface Origin {
   /** `index` counts the cells that hold code, from 0; `call` counts the notebook's calls. `own` is a hash of the
    *  cell's code alone, which format 1 lacks. */
   cell: { index: number; title: string; call: number; own?: string };
-  /** A hash of the code down to the end of the cell. */
+  /** A hash of the code that can affect the call. In formats 1 and 2, of all the code down to the end of its cell. */
   code: string;
+  /** A hash of all else that decides the result but for its inputs. Only a record with one stands in for its call. */
+  key?: string;
+  /** The names of the environment variables that were read. */
+  variables?: string[];
+  /** A hash of the file of its trials, if it has one. */
+  outcomes?: string;
   /** Fingerprints by path, relative to the notebook. */
   inputs: Record<string, string>;
   packages: Record<string, string>;

@@ -10,6 +10,9 @@ const origin = z.object({
   name: z.string(),
   cell: z.object({ index: z.int(), title: z.string(), call: z.int(), own: z.optional(z.string()) }),
   code: z.string(),
+  key: z.optional(z.string()),
+  variables: z.optional(z.array(z.string())),
+  outcomes: z.optional(z.string()),
   inputs: byName(z.string()),
   packages: byName(z.string()),
 });

@@ -11,6 +11,8 @@ export interface CodeCell {
   /** A hash of the code down to its end, and one of its own code. */
   code: string;
   own: string;
+  /** Hashes of only the code that can affect what it shows, and each of its calls. */
+  keys: string[];
   /** The names of the functions that it calls. */
   callees: string[];
   /** It does not compile, so what it calls is not known. */
@@ -26,9 +28,12 @@ function nearest(cells: readonly CodeCell[], index: number, fits: (cell: CodeCel
   return cells[places.sort((a, b) => Math.abs(a - index) - Math.abs(b - index))[0]];
 }
 
+/** Whether what was made under this hash still follows from the cell. Formats 1 and 2 have only its `code`. */
+export const isKnownBy = ({ code, keys }: CodeCell, hash: string): boolean => hash === code || keys.includes(hash);
+
 export function sureHome({ cell, code }: CellClue, cells: readonly CodeCell[]): CodeCell | undefined {
   return (
-    cells.find((one) => one.code === code) ??
+    cells.find((one) => isKnownBy(one, code)) ??
     nearest(cells, cell.index, ({ own, title }) => own === cell.own && title === cell.title) ??
     nearest(cells, cell.index, ({ title }) => title !== '' && title === cell.title) ??
     nearest(cells, cell.index, ({ own }) => own === cell.own)
@@ -53,7 +58,7 @@ export function homesOf(stored: readonly Stored[], cells: readonly CodeCell[]): 
 
 /** Why a record is stale; empty if it is not. */
 export function staleness(record: RunRecord, cells: readonly CodeCell[], folder: string): string[] {
-  const same = cells.find(({ code }) => code === record.code);
+  const same = cells.find((one) => isKnownBy(one, record.code));
   const changes = changedInputs(record, folder);
   if (!same) return ['the code has changed, in its cell or one above', ...changes];
   // Engine 1 listed fewer inputs.

@@ -71,7 +71,7 @@ function setupFor<G>(given: Spec<G>, settings: Settings, params?: object): Setup
     caseNames: [],
     algorithm,
     // The game decides when to stop.
-    settings: { ...settings, patience: undefined, stopWhenMet: false },
+    settings: { ...settings, budget: undefined, patience: undefined, stopWhenMet: false },
     plan: {
       population,
       generations: Infinity,

@@ -1,7 +1,7 @@
 // The table of algorithms: one row for each value of the setting `algorithm`.
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 import { requireTunable } from '../problem/roster/roster.ts';
-import type { Settings } from '../problem/settings.ts';
+import type { CountedSettings } from '../problem/settings.ts';
 import type { Algorithm, Method } from './method.ts';
 import { autoAlgorithm } from './methods/auto.ts';
 import { gaAlgorithm } from './methods/ga.ts';
@@ -11,7 +11,7 @@ import { randomAlgorithm } from './methods/random.ts';
 import { planOf } from './plan.ts';
 import type { Setup } from './setup.ts';
 
-const ALGORITHMS: Record<NonNullable<Settings['algorithm']>, Algorithm> = {
+const ALGORITHMS: Record<NonNullable<CountedSettings['algorithm']>, Algorithm> = {
   auto: autoAlgorithm,
   ga: gaAlgorithm,
   'cma-es': cmaEsAlgorithm,
@@ -19,10 +19,10 @@ const ALGORITHMS: Record<NonNullable<Settings['algorithm']>, Algorithm> = {
   random: randomAlgorithm,
 };
 
-const algorithmOf = ({ algorithm = 'auto' }: Settings): Algorithm => ALGORITHMS[algorithm];
+const algorithmOf = ({ algorithm = 'auto' }: CountedSettings): Algorithm => ALGORITHMS[algorithm];
 
 /** Plans a search, and refuses one that its algorithm cannot do. */
-export function setupOf<G>(resolved: ResolvedProblem<G>, settings: Settings): Setup<G> {
+export function setupOf<G>(resolved: ResolvedProblem<G>, settings: CountedSettings): Setup<G> {
   requireTunable('The search', resolved);
   const algorithm = algorithmOf(settings);
   // An object that starts with a spread gets a shape of its own in V8, which would slow every hot function that reads

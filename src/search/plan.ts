@@ -4,7 +4,7 @@ import { count } from '../input/messages.ts';
 import { clamp } from '../numeric/math.ts';
 import { isBand } from '../problem/aims.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
-import { MOST_GENERATIONS, MOST_TRIALS, type Settings } from '../problem/settings.ts';
+import { MOST_GENERATIONS, MOST_TRIALS, type CountedSettings } from '../problem/settings.ts';
 import { CONFIRM_SHARES, confirmShare, fitsOf, trialsToFit } from './confirmation.ts';
 import type { AlgorithmTraits, Plan } from './setup.ts';
 
@@ -18,7 +18,7 @@ const CHALLENGE_SHARE = { objectivesOnly: 0.06, withBands: 0.02 };
 /** With fewer trials, luck would decide. */
 const LEAST_CHALLENGE = 50;
 
-export function planOf<G>(resolved: ResolvedProblem<G>, settings: Settings, algorithm: AlgorithmTraits): Plan {
+export function planOf<G>(resolved: ResolvedProblem<G>, settings: CountedSettings, algorithm: AlgorithmTraits): Plan {
   if (resolved.mode !== 'problem') return planTogether(resolved, settings);
   return (resolved.deterministic ? planExact : planNoisy)(resolved, settings, algorithm);
 }
@@ -27,7 +27,11 @@ function tooSmall(budget: number, least: number, why: string): Error {
   return new Error(`A budget of ${count(budget)} trials is too small: ${why} need ${count(Math.ceil(least))}.`);
 }
 
-function planExact<G>({ cases, kind }: ResolvedProblem<G>, settings: Settings, algorithm: AlgorithmTraits): Plan {
+function planExact<G>(
+  { cases, kind }: ResolvedProblem<G>,
+  settings: CountedSettings,
+  algorithm: AlgorithmTraits,
+): Plan {
   const traits = typeof kind.size === 'number' ? kind.size : 20;
   const usual = clamp(1000 * traits, USUAL_BUDGET, 10 * USUAL_BUDGET) * cases.length;
   const search = settings.budget ?? (algorithm.isOpenEnded && !settings.generations ? usual : Infinity);
@@ -40,7 +44,11 @@ function planExact<G>({ cases, kind }: ResolvedProblem<G>, settings: Settings, a
   return { population, finalists, generations, search, race: 0, trials: 1, confirm: 0 };
 }
 
-function planNoisy<G>({ aims, cases, spec }: ResolvedProblem<G>, settings: Settings, algorithm: AlgorithmTraits): Plan {
+function planNoisy<G>(
+  { aims, cases, spec }: ResolvedProblem<G>,
+  settings: CountedSettings,
+  algorithm: AlgorithmTraits,
+): Plan {
   const { keep = 1, trials } = settings;
   const perRep = (members: number): number => members * cases.length;
   const given = settings.confirm && Math.ceil(settings.confirm / cases.length);
@@ -124,7 +132,7 @@ function planNoisy<G>({ aims, cases, spec }: ResolvedProblem<G>, settings: Setti
 }
 
 /** Waves and duels, whose members are tried together. */
-function planTogether<G>({ mode, spec }: ResolvedProblem<G>, settings: Settings): Plan {
+function planTogether<G>({ mode, spec }: ResolvedProblem<G>, settings: CountedSettings): Plan {
   const { budget, population = mode === 'duel' ? 20 : 10, trials = mode === 'duel' ? 2 : 1 } = settings;
   if (mode === 'duel' && population < 2) throw new Error('A duel needs a population of at least 2.');
   const perRep = (members: number): number => (mode === 'duel' ? (members * (members - 1)) / 2 : 1);

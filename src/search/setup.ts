@@ -1,7 +1,7 @@
 // All that is fixed about a search before its first trial.
 import { phaseKey } from '../numeric/keys.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
-import type { Settings } from '../problem/settings.ts';
+import type { CountedSettings } from '../problem/settings.ts';
 import type { Earlier } from '../trials/earlier-trials.ts';
 
 export interface Plan {
@@ -44,7 +44,7 @@ export interface AlgorithmTraits {
 
 /** A problem with the settings of one run. */
 export interface Setup<G> extends ResolvedProblem<G> {
-  settings: Settings;
+  settings: CountedSettings;
   algorithm: AlgorithmTraits;
   plan: Plan;
   /** What the results in `after` bring. */
@@ -56,6 +56,6 @@ export interface Setup<G> extends ResolvedProblem<G> {
  * ones meets none of their seeds.
  */
 export const keyOf = (
-  { settings, earlier }: { settings: Settings; earlier?: { digests: readonly string[] } },
+  { settings, earlier }: { settings: CountedSettings; earlier?: { digests: readonly string[] } },
   phase: string,
 ): number => phaseKey(settings.seed ?? 1, phase, earlier?.digests);

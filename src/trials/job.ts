@@ -61,6 +61,13 @@ export function jobOf<G>(
   return resolved.caseKind ? { ...job, cases: resolved.cases as Slot[] } : job;
 }
 
+/** Some of its trials, as a job of their own. */
+export const partOf = (job: Job, from: number, to: number): Job => ({
+  ...job,
+  skip: (job.skip ?? 0) + from,
+  size: to - from,
+});
+
 export function wholeTask(job: Job): TrialsTask {
   const { skip = 0, size } = job;
   return { type: 'trials', job, from: skip, to: skip + size, cut: 0 };

@@ -1,5 +1,6 @@
 // Some trials from all over a run, with what they gave, to play again and compare.
 import { quote } from '../input/messages.ts';
+import { clamp } from '../numeric/math.ts';
 import { partTask, type Job, type TrialsTask } from './job.ts';
 import type { Outcomes } from './outcomes.ts';
 
@@ -19,6 +20,16 @@ export function seenIn({ columns, rows }: Outcomes, index = 0, trials = 1): stri
   const named = given.filter(({ own }) => !own.every(Number.isNaN)).sort((a, b) => (a.name < b.name ? -1 : 1));
   return quote(Object.fromEntries(named.map(({ name, own }) => [name, each === 1 ? own[0] : own])), Infinity);
 }
+
+/**
+ * How many of a call's trials are played twice, to see that the game repeats: one in a hundred. A win or a loss is often
+ * the same by luck, so a short call gets one in fifty.
+ */
+export const repeatsFor = (trials: number): number =>
+  clamp(Math.ceil(Math.max(trials / 100, Math.min(trials / 50, 6))), 2, 200);
+
+/** How many of those are among its first trials. */
+export const firstRepeats = (planned: number): number => Math.min(16, Math.ceil(repeatsFor(planned) / 2));
 
 /** Holds every so many of the trials that it is told of: at least `size` once there are as many, and under twice that. */
 export class TrialSample {

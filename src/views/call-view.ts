@@ -26,11 +26,13 @@ export interface CallView<R> {
 export const verdictPrefix = ({ verdict }: AnyCandidate): string => (verdict === 'none' ? '' : `${verdict}, `);
 
 export function settingsNote(
-  { settings, params, after }: { settings: object; params: object; after?: readonly string[] },
+  { settings, params, after, budgets = {}, repeatable }: About & { settings: object; after?: readonly string[] },
   ...more: string[]
 ): Sentence {
   const parts = [
     `Settings: ${brief(settings)}.`,
+    ...Object.entries(budgets).map(([time, trials]) => `A budget of ${time} came to ${counted(trials, 'trial')}.`),
+    repeatable === false && 'The game does not repeat, so another run would find something else.',
     Object.keys(params).length > 0 && `Params: ${brief(params)}.`,
     after && `It built on ${counted(after.length, 'earlier result')}.`,
     ...more,

@@ -2,19 +2,25 @@
 import { sourceOf } from './json-as-code.ts';
 import type { CellAction } from './view.ts';
 
+/** The options as code, with `after` first. */
+function withAfter(options: object, after: string): string {
+  const rest = sourceOf(options).slice(1);
+  if (rest === '}') return `{ after: ${after} }`;
+  return rest.startsWith('\n') ? `{\n  after: ${after},${rest}` : `{ after: ${after},${rest}`;
+}
+
 /** `problem` is code, and so is `run`: the constant that holds the search's result, if one does. */
 export function callSource(action: CellAction, problem: string, run?: string): string {
   const options = sourceOf(action.options);
   if (action.type === 'evolve') return `await evolve(${problem}, ${options});`;
+  if (action.type === 'goOn') {
+    const hint = `// For another goal, write { ...${problem}, goal: { … } } here. To edit it above would play those games again.\n`;
+    const call = `await ${action.call}(${problem}, ${withAfter(action.options, run ?? sourceOf({ digest: action.digest }))});`;
+    return /^[\w$]+$/.test(problem) ? hint + call : call;
+  }
   const last = options === '{}' ? '' : `, ${options}`;
   if (action.type === 'measure') return `await measure(${problem}, ${sourceOf([action.genome])}${last});`;
   if (run === undefined) return `await explain(${problem}, ${sourceOf(action.genome)}${last});`;
-  const rest = options.slice(1);
-  const after =
-    rest === '}'
-      ? `{ after: ${run} }`
-      : rest.startsWith('\n')
-        ? `{\n  after: ${run},${rest}`
-        : `{ after: ${run},${rest}`;
-  return `await explain(${problem}, ${action.isBest ? `${run}.best.genome` : sourceOf(action.genome)}, ${after});`;
+  const genome = action.isBest ? `${run}.best.genome` : sourceOf(action.genome);
+  return `await explain(${problem}, ${genome}, ${withAfter(action.options, run)});`;
 }

@@ -1,6 +1,6 @@
 // Numbers as text: as many digits as they deserve, and never rounded across a band's edge.
 import type { Estimate } from '../estimates/estimate.ts';
-import { count } from '../input/messages.ts';
+import { count, duration } from '../input/messages.ts';
 
 export const counted = (value: number, noun: string): string => `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
 
@@ -55,11 +55,6 @@ export function withInterval(
   const isOpen = estimate.low === -Infinity && estimate.high === Infinity;
   const asides = [low !== high && !isOpen && `${low} to ${high}`, note].filter(Boolean);
   return asides.length > 0 ? `${value} (${asides.join(', ')})` : value;
-}
-
-function duration(seconds: number): string {
-  if (seconds < 90) return `${Math.ceil(seconds)} s`;
-  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
 
 /** Such as "40%". A share of 0.29 times 100 is a hair below 29. */

@@ -2,7 +2,7 @@
 import { bandWords, goalTitle, type About, type GoalInfo } from '../calls/report.ts';
 import type { AnyCandidate, Verdict } from '../estimates/candidate.ts';
 import type { Estimate } from '../estimates/estimate.ts';
-import { count } from '../input/messages.ts';
+import { count, listed } from '../input/messages.ts';
 import { amount, counted, plain, withInterval } from './figures.ts';
 import { sentence, type Figure, type Sentence } from './view.ts';
 
@@ -73,6 +73,22 @@ export function metCell(all: readonly { verdict: Verdict }[]): Figure {
 export function metSentences(all: readonly { verdict: Verdict }[], noun: string): Sentence[] {
   const { value, tone } = metCell(all);
   return tone ? [sentence(`${count(value)} of ${counted(all.length, noun)} met every goal`, tone)] : [];
+}
+
+/** What the search made of all its trials, to stand beside the verdict. */
+export function estimateSentences(
+  about: About & { estimates?: number[]; after?: string[] },
+  trials: number,
+): Sentence[] {
+  const figures = about.goals.flatMap((goal, i) => {
+    const value = about.estimates?.[i] ?? NaN;
+    return Number.isFinite(value)
+      ? `${goalTitle(goal)} is about ${amount(value, isShare(about, goal), isShare(about, goal) ? 2 : 3)}`
+      : [];
+  });
+  const all = `all ${counted(trials, 'trial')}${about.after ? ' and those that it built on' : ''}`;
+  const text = `The search's estimate, from ${all}: ${listed(figures)}. It may flatter the winner, which those trials chose, so it gives no verdict.`;
+  return figures.length > 0 ? [sentence(text, 'note')] : [];
 }
 
 /** A hunt can say only what it did not find. */

@@ -91,7 +91,8 @@ export type Block =
   | WhatIfPanel
   /** A user's own Vega-Lite spec. */
   | { type: 'spec'; spec: object }
-  | { type: 'text'; text: string };
+  | { type: 'text'; text: string }
+  | { type: 'button'; label: string; hint: string; action: CellAction };
 
 export interface View {
   /** Absent for what `show` was given. */
@@ -102,8 +103,16 @@ export interface View {
 /** The type of a notebook output that holds a view. */
 export const VIEW_MIME = 'application/vnd.ga-run.view+json';
 
+export interface GoOn {
+  type: 'goOn';
+  call: 'evolve' | 'patch' | 'explore';
+  digest: string;
+  options: object;
+}
+
 /** Asks for a new cell that makes this call. */
 export type CellAction =
+  | GoOn
   | { type: 'evolve'; options: object }
   | { type: 'explain' | 'measure'; genome: unknown; options: object; isBest?: boolean };
 

@@ -99,7 +99,7 @@ export function project(files = {}, folder = newFolder()) {
     records: (name = 'a') =>
       Object.fromEntries(
         readdirSync(path(`${name}.runs`))
-          .filter((file) => !file.startsWith('.') && file !== 'shown')
+          .filter((file) => !file.startsWith('.') && !['shown', 'trials'].includes(file))
           .map((file) => [file, read(`${name}.runs/${file}`)]),
       ),
     commit() {

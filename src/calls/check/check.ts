@@ -9,17 +9,17 @@ import { isBand } from '../../problem/aims.ts';
 import { needsHunt } from '../../problem/case-gene.ts';
 import type { Problem } from '../../problem/problem.ts';
 import { resolveProblem, specOf, type ResolvedProblem } from '../../problem/resolved-problem.ts';
-import { MOST_TRIALS, oneOf } from '../../problem/settings.ts';
+import { MOST_TRIALS, oneOf, type Settings } from '../../problem/settings.ts';
 import { checkProcedure } from '../../search/check/procedure.ts';
 import { trialsToFit } from '../../search/confirmation.ts';
-import { huntWarnings } from '../../search/hunt/findings.ts';
+import { huntWarnings, type HuntFindings } from '../../search/hunt/findings.ts';
 import { huntPlanOf, type HuntPlan } from '../../search/hunt/plan.ts';
 import { huntEach } from '../../search/measure/procedure.ts';
 import { openLedger } from '../../trials/ledger.ts';
 import { trialServer } from '../../trials/play.ts';
+import { makeBudgetedCall } from '../budget/timed-call.ts';
 import { digestOf } from '../digest.ts';
-import { drive, makeCall } from '../driver.ts';
-import type { HuntFindings } from '../../search/hunt/findings.ts';
+import { drive } from '../driver.ts';
 import type { MeasureOptions } from '../measure/report.ts';
 import { readOptions } from '../options.ts';
 import { rechecked } from '../recheck/compare.ts';
@@ -92,10 +92,11 @@ async function perform<G>(
 export async function check<G, P, M, C = unknown>(
   problem: Problem<G, P, M, C>,
   genome: NoInfer<G>,
-  options: Omit<MeasureOptions<NoInfer<P>>, 'trials' | 'labels'> & { budget?: number; unsure?: 'fail' | 'pass' } = {},
+  options: Omit<MeasureOptions<NoInfer<P>>, 'trials' | 'labels'> &
+    Pick<Settings, 'budget'> & { unsure?: 'fail' | 'pass' } = {},
 ): Promise<Candidate<G, M, C>> {
   const spec = specOf<G>('check', problem);
-  const { name, settings, params } = readOptions('check', spec, options, ['unsure'], ['seed', 'budget']);
+  const { name, settings: asked, params } = readOptions('check', spec, options, ['unsure'], ['seed', 'budget']);
   const resolved = resolveProblem(spec, params);
   const { aims, cases, deterministic } = resolved;
   const { unsure = 'fail' } = options;
@@ -106,30 +107,33 @@ export async function check<G, P, M, C = unknown>(
     );
   const isHunt = needsHunt(resolved);
   const least = isHunt ? USUAL_HUNT : 20_000;
-  const {
-    seed = 1,
-    budget = Math.min(2_000_000, Math.max(least, ...aims.map((aim) => 16 * trialsToFit(aim))) * cases.length),
-  } = settings;
-  const plan = isHunt ? huntPlanOf('check', resolved, Math.min(budget, MOST_TRIALS)) : undefined;
-  const most = deterministic ? 1 : Math.floor(Math.min(budget, MOST_TRIALS) / cases.length);
-  if (budget < cases.length)
-    throw new Error(`check: a budget of ${count(budget)} cannot try each of ${count(cases.length)} cases.`);
   const given = givenGenome(resolved.kind, genome, 'check: genome');
 
-  const candidate = await makeCall<AnyCandidate, CheckReport>({
-    kind: 'check',
-    name,
-    options: { seed, budget, unsure, params: resolved.params, genome: given },
-    serve: trialServer(spec, resolved),
-    perform: (context) => perform(resolved, { genome: given, most, plan }, { seed, budget, unsure }, context),
-    recheck(recorded, context) {
-      const [was] = recorded.result!.candidates;
-      const confirmation = { key: phaseKey(seed, 'check'), most, hunt: recorded.hunt };
-      const requireAgain = plan ? requireHunted : requireConfirmed;
-      return rechecked(was, resolved, recorded, () =>
-        requireAgain(resolved, ['its genome', was, given], confirmation, context),
-      );
-    },
+  const candidate = await makeBudgetedCall<AnyCandidate, CheckReport>(asked, (settings) => {
+    const {
+      seed = 1,
+      budget = Math.min(2_000_000, Math.max(least, ...aims.map((aim) => 16 * trialsToFit(aim))) * cases.length),
+    } = settings;
+    const plan = isHunt ? huntPlanOf('check', resolved, Math.min(budget, MOST_TRIALS)) : undefined;
+    const most = deterministic ? 1 : Math.floor(Math.min(budget, MOST_TRIALS) / cases.length);
+    if (budget < cases.length)
+      throw new Error(`check: a budget of ${count(budget)} cannot try each of ${count(cases.length)} cases.`);
+    return {
+      kind: 'check',
+      name,
+      isRepeatable: resolved.isRepeatable,
+      options: { seed, budget, unsure, params: resolved.params, genome: given },
+      serve: trialServer(spec, resolved),
+      perform: (context) => perform(resolved, { genome: given, most, plan }, { seed, budget, unsure }, context),
+      recheck(recorded, context) {
+        const [was] = recorded.result!.candidates;
+        const confirmation = { key: phaseKey(seed, 'check'), most, hunt: recorded.hunt };
+        const requireAgain = plan ? requireHunted : requireConfirmed;
+        return rechecked(was, resolved, recorded, () =>
+          requireAgain(resolved, ['its genome', was, given], confirmation, context),
+        );
+      },
+    };
   });
   if (candidate.verdict === 'missed' || (candidate.verdict === 'unsure' && unsure === 'fail')) {
     throw new Error(complaintOf(resolved, candidate, name));

@@ -13,5 +13,6 @@ export const checkRow: CallRow<AnyCandidate, CheckReport> = {
     result: measuredSchema.check(z.refine(({ candidates }) => candidates.length === 1)),
   }),
   isGate: true,
+  resultOf: ({ result }) => result!.candidates[0],
   genomesIn: ({ genome }) => [genome],
 };

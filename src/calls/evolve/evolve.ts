@@ -1,7 +1,7 @@
 // `evolve`: searches for the best genome. This file reads its options and hands the call to the host.
 import { sameJson } from '../../input/json.ts';
 import { needsHunt } from '../../problem/case-gene.ts';
-import type { Problem } from '../../problem/problem.ts';
+import type { ProblemWithGoal } from '../../problem/problem.ts';
 import { resolveProblem, specOf } from '../../problem/resolved-problem.ts';
 import type { After, Settings } from '../../problem/settings.ts';
 import { setupOf } from '../../search/algorithms.ts';
@@ -11,7 +11,7 @@ import type { Setup } from '../../search/setup.ts';
 import { pastTrialsOf, type PastTrials } from '../../trials/past-trials.ts';
 import { trialServer } from '../../trials/play.ts';
 import { buildOn, resultsIn } from '../after.ts';
-import { makeCall } from '../driver.ts';
+import { makeBudgetedCall } from '../budget/timed-call.ts';
 import { readOptions } from '../options.ts';
 import { recheckRun } from '../recheck/evolve.ts';
 import type { Run, RunReport } from './report.ts';
@@ -28,29 +28,32 @@ function pastOfRun<G>(setup: Setup<G>, { engine, tried, final }: RunState<G>, di
 
 /** Searches for the genome that best meets the problem's goal, and confirms it on fresh trials. */
 export async function evolve<G, P, M, C = unknown>(
-  problem: Problem<G, P, M, C>,
+  problem: ProblemWithGoal<G, P, M, C>,
   options: Settings & { name?: string; params?: Partial<NoInfer<P>> } & After = {},
 ): Promise<Run<G, M, C>> {
   const spec = specOf<G>('evolve', problem);
-  const { name, settings, params } = readOptions('evolve', spec, options, ['after']);
+  const { name, settings: given, params } = readOptions('evolve', spec, options, ['after']);
   const results = resultsIn('evolve', options);
   const after = results.map(({ digest }) => digest);
   const resolved = resolveProblem(spec, params);
-  const plan = needsHunt(resolved) ? exchangePlanOf('evolve', resolved, settings) : undefined;
-  const setup = plan ? undefined : setupOf(resolved, settings);
-  const run = await makeCall<unknown, RunReport>({
-    kind: 'evolve',
-    name,
-    options: { settings, params: resolved.params, shape: resolved.kind.shape, after },
-    serve: trialServer(spec, setup ?? resolved),
-    perform: (context) =>
-      buildOn({ where: 'evolve', resolved, results }, context, async (before) => {
-        if (!setup) return evolveWithHunt(resolved, settings, { plan: plan!, ...before }, context);
-        if (before.earlier) setup.earlier = before.earlier;
-        const { run: value, report, state } = await search(setup, context);
-        return { value, report, pasts: [pastOfRun(setup, state, value.digest)] };
-      }),
-    recheck: (recorded, context) => recheckRun(resolved, { settings, after }, recorded, context),
+  const run = await makeBudgetedCall<unknown, RunReport>(given, (settings) => {
+    const plan = needsHunt(resolved) ? exchangePlanOf('evolve', resolved, settings) : undefined;
+    const setup = plan ? undefined : setupOf(resolved, settings);
+    return {
+      kind: 'evolve',
+      name,
+      isRepeatable: resolved.isRepeatable,
+      options: { settings, params: resolved.params, shape: resolved.kind.shape, after },
+      serve: trialServer(spec, setup ?? resolved),
+      perform: (context) =>
+        buildOn({ where: 'evolve', resolved, results }, context, async (before) => {
+          if (!setup) return evolveWithHunt(resolved, settings, { plan: plan!, ...before }, context);
+          if (before.earlier) setup.earlier = before.earlier;
+          const { run: value, report, state } = await search(setup, context);
+          return { value, report, pasts: [pastOfRun(setup, state, value.digest)] };
+        }),
+      recheck: (recorded, context) => recheckRun(resolved, { settings, after }, recorded, context),
+    };
   });
   return run as unknown as Run<G, M, C>;
 }

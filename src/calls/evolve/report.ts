@@ -80,6 +80,8 @@ export interface RunReport extends About {
   traits: Trait[];
   /** For a duel or a wave, from format 3 on. */
   field?: Field;
+  /** With few trials: the winner's value for each goal, as the model has it from all of them. It gives no verdict. */
+  estimates?: number[];
   /** Only while it runs. */
   unconfirmed?: Unconfirmed;
   /** Only while it runs, where a goal needs a hunt. */

@@ -1,7 +1,7 @@
 // Runs one search through the driver, and makes its result and its report.
 import { candidateOf, type AnyCandidate } from '../../estimates/candidate.ts';
 import type { Context } from '../../host/host.ts';
-import type { Settings } from '../../problem/settings.ts';
+import type { CountedSettings } from '../../problem/settings.ts';
 import { closingTrials, mostTrials, shareDone } from '../../search/evolve/cost.ts';
 import { withoutDominated } from '../../search/evolve/front.ts';
 import { evolveProcedure, openRun } from '../../search/evolve/procedure.ts';
@@ -9,6 +9,7 @@ import type { RunState } from '../../search/evolve/state.ts';
 import { published } from '../../search/generation.ts';
 import { breedingOf } from '../../search/methods/breeding.ts';
 import { gaAlgorithm } from '../../search/methods/ga.ts';
+import { searchEstimates } from '../../search/model/estimates.ts';
 import type { Setup } from '../../search/setup.ts';
 import type { Field } from '../../trials/batch.ts';
 import { adviceOf } from '../advice/evolve.ts';
@@ -28,11 +29,11 @@ export interface Search<G> {
 
 const LIVE_ROWS = 300;
 
-function resolvedSettings<G>(setup: Setup<G>, methods: readonly string[]): Settings {
+function resolvedSettings<G>(setup: Setup<G>, methods: readonly string[]): CountedSettings {
   const { settings, plan, spec } = setup;
   const isPlainGa =
     methods.join() === 'ga' && (setup.algorithm === gaAlgorithm || setup.mode !== 'problem') && !spec.breed;
-  const defaults: Settings = {
+  const defaults: CountedSettings = {
     seed: 1,
     algorithm: 'auto',
     population: methods.includes('model') ? undefined : plan.population,
@@ -96,6 +97,8 @@ export async function search<G>(setup: Setup<G>, context: Context): Promise<Sear
     advice: adviceOf(setup, state, finalists[0], baseline),
   };
   const population = engine.members.map((member) => member.genome);
+  const winner = { genome: final.genomes[0], tally: final.tallies[0] };
+  const estimates = context.watch && searchEstimates(setup, [...state.tried, winner], winner.genome, result.trials);
   return {
     run: {
       name: context.name,
@@ -108,6 +111,7 @@ export async function search<G>(setup: Setup<G>, context: Context): Promise<Sear
     state,
     report: context.watch && {
       ...reportOf(result),
+      ...(estimates && { estimates }),
       ...(setup.mode !== 'problem' && { field: fieldOf(setup, state) }),
     },
   };

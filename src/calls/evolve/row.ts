@@ -1,6 +1,6 @@
 // `evolve` in the table of calls: the schema of its record, and where its result holds genomes.
 import * as z from 'zod/mini';
-import { listOf } from '../recheck/lacking.ts';
+import { lacking, listOf } from '../recheck/lacking.ts';
 import { fieldSchema } from '../recheck/play-again.ts';
 import {
   aboutFields,
@@ -56,6 +56,7 @@ const schema = z.object({
     ]),
   ),
   field: z.optional(fieldSchema),
+  estimates: z.optional(anyNumbers),
   result: z.object({
     finalists: z.array(candidateSchema).check(z.minLength(1)),
     baseline: z.optional(candidateSchema),
@@ -68,6 +69,15 @@ const schema = z.object({
 
 export const evolveRow: CallRow<Run<unknown, unknown>, RunReport> = {
   schema,
+  resultOf: ({ result, warnings }, name) => ({
+    name,
+    best: result!.finalists[0],
+    ...result,
+    advice: result!.advice ?? [],
+    population: lacking('population'),
+    history: lacking('history'),
+    ...(warnings.length > 0 && { warnings }),
+  }),
   genomesIn: ({ finalists, baseline, population, history }) => [
     ...[...finalists, ...(baseline ? [baseline] : [])].map(({ genome }) => genome),
     ...listOf(population),

@@ -3,7 +3,7 @@ import type { Context, Result } from '../../host/host.ts';
 import { sum } from '../../numeric/math.ts';
 import { isBand } from '../../problem/aims.ts';
 import type { ResolvedProblem } from '../../problem/resolved-problem.ts';
-import type { Settings } from '../../problem/settings.ts';
+import type { CountedSettings } from '../../problem/settings.ts';
 import { areDominated } from '../../search/evolve/front.ts';
 import { baselineOf } from '../../search/first-generation.ts';
 import type { Generation } from '../../search/generation.ts';
@@ -65,7 +65,7 @@ function historyRowOf<G>(resolved: ResolvedProblem<G>, found: Found<G>, generati
 
 export async function evolveWithHunt<G>(
   resolved: ResolvedProblem<G>,
-  settings: Settings,
+  settings: CountedSettings,
   { plan, earlier, pasts }: Before<G> & { plan: ExchangePlan },
   context: Context,
 ): Promise<Result<Run<G, Record<string, number>>, RunReport>> {

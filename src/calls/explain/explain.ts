@@ -19,16 +19,17 @@ import { openLedger } from '../../trials/ledger.ts';
 import { pastTrialsOf } from '../../trials/past-trials.ts';
 import { trialServer } from '../../trials/play.ts';
 import { buildOn, resultsIn, type Before } from '../after.ts';
+import { makeBudgetedCall } from '../budget/timed-call.ts';
 import { digestOf } from '../digest.ts';
-import { drive, makeCall } from '../driver.ts';
+import { drive } from '../driver.ts';
 import { readOptions } from '../options.ts';
 import { rechecked } from '../recheck/compare.ts';
 import { requireHunted } from '../recheck/hunt.ts';
-import { lacking } from '../recheck/lacking.ts';
 import { requireConfirmed } from '../recheck/play-again.ts';
 import { aboutOf, rounded, sharesOf } from '../report.ts';
 import { findingsOf, type Findings } from './findings.ts';
 import type { AnyExplanation, ExplainReport, Explanation } from './report.ts';
+import { explainRow, plainRanges } from './row.ts';
 
 /** Past this many effects, a record keeps only those of the goals and those over all cases. */
 const MOST_RECORDED = 20_000;
@@ -142,23 +143,19 @@ async function perform<G>(
   };
 }
 
-const plainRanges = ({ result }: ExplainReport): AnyExplanation['ranges'] =>
-  result!.ranges.map(({ trait, low, high }) => ({ trait, low, high }));
-
 function recheck<G>(
   { resolved, settings, setup: { genome } }: Planned<G>,
   recorded: ExplainReport,
   context: Context,
 ): Promise<Rechecked> {
-  const { at, trials, digest } = recorded.result!;
-  const value = { name: context.name, at, effects: lacking('effects'), ranges: plainRanges(recorded), trials, digest };
+  const { at, trials } = recorded.result!;
   const confirmation = {
     ...settings,
     key: phaseKey(settings.seed, recorded.hunt ? 'hunt true' : 'explain', recorded.after),
     most: trials,
     hunt: recorded.hunt,
   };
-  return rechecked(value, resolved, recorded, () =>
+  return rechecked(explainRow.resultOf!(recorded, context.name), resolved, recorded, () =>
     (recorded.hunt ? requireHunted : requireConfirmed)(resolved, ['its genome', at, genome], confirmation, context),
   );
 }
@@ -178,7 +175,7 @@ export async function explain<G, P, M, C = unknown>(
 ): Promise<Explanation<G, M, C>> {
   const spec = specOf<G>('explain', problem);
   const taken = ['seed', 'budget', 'timeout', 'onError'];
-  const { name, settings, params } = readOptions('explain', spec, options, ['after', 'traits'], taken);
+  const { name, settings: given, params } = readOptions('explain', spec, options, ['after', 'traits'], taken);
   const resolved = resolveProblem(spec, params);
   if (resolved.mode !== 'problem') {
     throw new Error(
@@ -189,25 +186,29 @@ export async function explain<G, P, M, C = unknown>(
   requireTunable('explain', resolved);
   const results = resultsIn('explain', options);
   const after = results.map(({ digest }) => digest);
-  const plan = planned(resolved, givenGenome(resolved.kind, genome, 'explain: genome'), settings, options.traits);
-  const traits = options.traits && [...options.traits];
-  const explanation = await makeCall<unknown, ExplainReport>({
-    kind: 'explain',
-    name,
-    options: {
-      settings: plan.settings,
-      params: resolved.params,
-      shape: resolved.kind.shape,
-      genome: plan.setup.genome,
-      traits,
-      after,
-    },
-    serve: trialServer(spec, resolved),
-    perform: (context) =>
-      buildOn({ where: 'explain', resolved, results }, context, (before) =>
-        perform(plan, { traits, after, ...before }, context),
-      ),
-    recheck: (recorded, context) => recheck(plan, recorded, context),
+  const at = givenGenome(resolved.kind, genome, 'explain: genome');
+  const traits = Array.isArray(options.traits) ? [...(options.traits as string[])] : options.traits;
+  const explanation = await makeBudgetedCall<unknown, ExplainReport>(given, (settings) => {
+    const plan = planned(resolved, at, settings, traits);
+    return {
+      kind: 'explain',
+      name,
+      isRepeatable: resolved.isRepeatable,
+      options: {
+        settings: plan.settings,
+        params: resolved.params,
+        shape: resolved.kind.shape,
+        genome: plan.setup.genome,
+        traits,
+        after,
+      },
+      serve: trialServer(spec, resolved),
+      perform: (context) =>
+        buildOn({ where: 'explain', resolved, results }, context, (before) =>
+          perform(plan, { traits, after, ...before }, context),
+        ),
+      recheck: (recorded, context) => recheck(plan, recorded, context),
+    };
   });
   return explanation as Explanation<G, M, C>;
 }

@@ -1,5 +1,6 @@
 // `explain` in the table of calls: the schema of its record, and where its result holds genomes.
 import * as z from 'zod/mini';
+import { lacking } from '../recheck/lacking.ts';
 import {
   aboutFields,
   anyNumber,
@@ -54,6 +55,9 @@ const fitsTogether = ({ readings, moves, levels, sliders, result }: ExplainRepor
       courses.every((one) => !one || (one.shifts.length === stops.length && one.errors.length === stops.length)),
   );
 
+export const plainRanges = ({ result }: ExplainReport): AnyExplanation['ranges'] =>
+  result!.ranges.map(({ trait, low, high }) => ({ trait, low, high }));
+
 export const explainRow: CallRow<AnyExplanation, ExplainReport> = {
   schema: z
     .object({
@@ -101,5 +105,9 @@ export const explainRow: CallRow<AnyExplanation, ExplainReport> = {
       }),
     })
     .check(z.refine(fitsTogether)),
+  resultOf(report, name) {
+    const { at, trials, digest } = report.result!;
+    return { name, at, effects: lacking('effects'), ranges: plainRanges(report), trials, digest };
+  },
   genomesIn: ({ at }) => [at.genome],
 };

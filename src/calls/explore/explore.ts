@@ -4,7 +4,7 @@ import type { AnyCandidate } from '../../estimates/candidate.ts';
 import { skippedWarnings, tailWarnings } from '../../estimates/warnings.ts';
 import type { Context, Result } from '../../host/host.ts';
 import { needsHunt } from '../../problem/case-gene.ts';
-import type { MetricName, Problem } from '../../problem/problem.ts';
+import type { MetricName, ProblemWithGoal } from '../../problem/problem.ts';
 import { resolveProblem, specOf } from '../../problem/resolved-problem.ts';
 import type { After, Settings } from '../../problem/settings.ts';
 import { exploreProcedure, openExplore } from '../../search/explore/procedure.ts';
@@ -19,8 +19,9 @@ import { trialServer } from '../../trials/play.ts';
 import { tailAdvice } from '../advice/advice.ts';
 import { adviceOf, shortfallsOf } from '../advice/explore.ts';
 import { buildOn, resultsIn } from '../after.ts';
+import { makeBudgetedCall } from '../budget/timed-call.ts';
 import { digestOf } from '../digest.ts';
-import { drive, makeCall } from '../driver.ts';
+import { drive } from '../driver.ts';
 import { readOptions } from '../options.ts';
 import { recheckBank } from '../recheck/explore.ts';
 import { aboutOf, sharesOf } from '../report.ts';
@@ -104,7 +105,7 @@ async function fillBank<G>(
 
 /** Designs that all meet the goals and differ in the ways that you name (MAP-Elites). */
 export async function explore<G, P, M>(
-  problem: Problem<G, P, M>,
+  problem: ProblemWithGoal<G, P, M>,
   options: Pick<Settings, (typeof SETTINGS)[number]> &
     After & {
       name?: string;
@@ -120,30 +121,30 @@ export async function explore<G, P, M>(
     },
 ): Promise<Bank<G, M>> {
   const spec = specOf<G>('explore', problem);
-  const { name, settings, params } = readOptions(
-    'explore',
-    spec,
-    options ?? {},
-    ['after', 'across', 'each'],
-    SETTINGS,
-    SETTINGS,
-  );
+  const {
+    name,
+    settings: given,
+    params,
+  } = readOptions('explore', spec, options ?? {}, ['after', 'across', 'each'], SETTINGS, SETTINGS);
   const results = resultsIn('explore', options ?? {});
   const resolved = resolveProblem(spec, params);
-  const setup = exploreSetupOf(resolved, settings, options ?? {});
-  if (needsHunt(setup)) huntPlanFor(setup);
-  const across = setup.axes.map(({ metric, edges }) => [metric, edges.map(String)]);
-  const after = results.map(({ digest }) => digest);
-  const bank = await makeCall<unknown, ExploreReport>({
-    kind: 'explore',
-    name,
-    options: { settings, params: setup.params, shape: setup.kind.shape, across, each: setup.each, after },
-    serve: trialServer(spec, setup),
-    perform: (context) =>
-      buildOn({ where: 'explore', resolved: setup, results }, context, ({ earlier, pasts }) =>
-        fillBank({ ...setup, earlier }, pasts, context),
-      ),
-    recheck: (recorded, context) => recheckBank(setup, recorded, context),
+  const bank = await makeBudgetedCall<unknown, ExploreReport>(given, (settings) => {
+    const setup = exploreSetupOf(resolved, settings, options ?? {});
+    if (needsHunt(setup)) huntPlanFor(setup);
+    const across = setup.axes.map(({ metric, edges }) => [metric, edges.map(String)]);
+    const after = results.map(({ digest }) => digest);
+    return {
+      kind: 'explore',
+      name,
+      isRepeatable: resolved.isRepeatable,
+      options: { settings, params: setup.params, shape: setup.kind.shape, across, each: setup.each, after },
+      serve: trialServer(spec, setup),
+      perform: (context) =>
+        buildOn({ where: 'explore', resolved: setup, results }, context, ({ earlier, pasts }) =>
+          fillBank({ ...setup, earlier }, pasts, context),
+        ),
+      recheck: (recorded, context) => recheckBank(setup, recorded, context),
+    };
   });
   return bank as Bank<G, M>;
 }

@@ -1,6 +1,6 @@
 // What `explore` returns, and what it reports for its map and its record.
 import type { AnyCandidate, Candidate } from '../../estimates/candidate.ts';
-import type { Settings } from '../../problem/settings.ts';
+import type { CountedSettings } from '../../problem/settings.ts';
 import type { Advice } from '../advice/advice.ts';
 import type { About } from '../report.ts';
 
@@ -36,7 +36,7 @@ export interface NicheReport {
 export interface ExploreReport extends About {
   kind: 'explore';
   /** As given, with the defaults that it used. */
-  settings: Settings & { each: number };
+  settings: CountedSettings & { each: number };
   /** The digests of the results that it built on. */
   after?: string[];
   across: { metric: string; edges: number[] }[];

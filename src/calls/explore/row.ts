@@ -1,5 +1,6 @@
 // `explore` in the table of calls: the schema of its record, and where its result holds genomes.
 import * as z from 'zod/mini';
+import { edgesOf } from '../../search/explore/setup.ts';
 import { adviceSchema } from '../evolve/row.ts';
 import { aboutFields, anyNumbers, candidateSchema, goalsSchema, type CallRow } from '../schema.ts';
 import type { Bank, ExploreReport } from './report.ts';
@@ -21,10 +22,20 @@ const schema = z.object({
   result: z.object({ advice: adviceSchema, trials: z.int(), digest: z.string() }),
 });
 
+export const bankIn = (
+  { across, niches, result }: ExploreReport,
+  name: string,
+): Bank<unknown, Record<string, number>> => ({
+  name,
+  niches: niches.map(({ members }, niche) => ({ bins: edgesOf(across, niche), members })),
+  ...result!,
+});
+
 export const exploreRow: CallRow<Bank<unknown, unknown>, ExploreReport> = {
   schema: schema.check(
     z.refine(({ across, niches }) => niches.length === across.reduce((all, { edges }) => all * (edges.length - 1), 1)),
   ),
+  resultOf: bankIn,
   genomesIn: ({ niches }) => niches.flatMap(({ members }) => members.map(({ genome }) => genome)),
   steps: { noun: 'niche', of: ({ niches }) => niches },
 };

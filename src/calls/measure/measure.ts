@@ -21,11 +21,11 @@ import { drive, makeCall } from '../driver.ts';
 import { readOptions } from '../options.ts';
 import { Difference, rechecked, requireBorneOut, requireFairVerdict } from '../recheck/compare.ts';
 import { requireHunted } from '../recheck/hunt.ts';
-import { lacking } from '../recheck/lacking.ts';
 import { shortfallsOf } from '../recheck/play-again.ts';
 import { aboutOf, sharesOf } from '../report.ts';
 import { duelGrid } from './duel-grid.ts';
 import type { Measured, MeasureOptions, MeasureReport, Sample } from './report.ts';
+import { measuredIn } from './row.ts';
 import { MOST_SAMPLES, samplesOf } from './samples.ts';
 
 const USUAL_HUNT = 50_000;
@@ -120,7 +120,7 @@ function recheck<G>(
   context: Context,
 ): Promise<Rechecked> {
   const { candidates, trials: most } = recorded.result!;
-  const value = candidates.map((was) => ({ ...was, samples: lacking('samples') }));
+  const value = measuredIn(recorded);
   async function samplesOfRandomCases(genome: G, trials: number): Promise<Sample<unknown, unknown>[]> {
     const random = {
       key: randomSampleKey(batch.key),
@@ -188,6 +188,11 @@ export async function measure<G, P, M, C = unknown>(
   const measured = await makeCall<Measured[], MeasureReport>({
     kind: 'measure',
     name,
+    isRepeatable: resolved.isRepeatable,
+    shortener:
+      settings.trials || resolved.deterministic
+        ? undefined
+        : `give it fewer trials, such as trials: ${Math.ceil(trials / 10)}`,
     options: { seed, trials, params: resolved.params, genomes: batch.genomes, ...(labels && { labels }) },
     serve: trialServer(spec, resolved),
     perform: (context) =>

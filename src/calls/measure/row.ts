@@ -1,5 +1,6 @@
 // `measure` in the table of calls: the schema of its record, and where its result holds genomes.
 import * as z from 'zod/mini';
+import { lacking } from '../recheck/lacking.ts';
 import { aboutFields, anyNumber, candidateSchema, goalsSchema, type CallRow } from '../schema.ts';
 import type { Measured, MeasureReport } from './report.ts';
 
@@ -9,6 +10,9 @@ export const measuredSchema = z.object({
   digest: z.string(),
   grid: z.optional(z.array(z.array(z.tuple([anyNumber, anyNumber, anyNumber])))),
 });
+
+export const measuredIn = ({ result }: MeasureReport): { samples: object }[] =>
+  result!.candidates.map((was) => ({ ...was, samples: lacking('samples') }));
 
 export const measureRow: CallRow<Measured[], MeasureReport> = {
   schema: z.object({
@@ -20,5 +24,6 @@ export const measureRow: CallRow<Measured[], MeasureReport> = {
     labels: z.optional(z.array(z.string())),
     result: measuredSchema,
   }),
+  resultOf: measuredIn,
   genomesIn: (measured) => measured.map(({ genome }) => genome),
 };

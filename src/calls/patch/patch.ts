@@ -1,13 +1,13 @@
 // `patch`: the fewest edits to a baseline that meet its bands. This file reads its options and hands the call to the host.
 import { needsHunt } from '../../problem/case-gene.ts';
-import type { Problem } from '../../problem/problem.ts';
+import type { ProblemWithGoal } from '../../problem/problem.ts';
 import { resolveProblem, specOf } from '../../problem/resolved-problem.ts';
 import type { After, Settings } from '../../problem/settings.ts';
 import { exchangePlanOf } from '../../search/hunt/exchange.ts';
 import { patchSetupOf } from '../../search/patch/setup.ts';
 import { trialServer } from '../../trials/play.ts';
 import { buildOn, resultsIn } from '../after.ts';
-import { makeCall } from '../driver.ts';
+import { makeBudgetedCall } from '../budget/timed-call.ts';
 import { readOptions } from '../options.ts';
 import { recheckPatch } from '../recheck/patch.ts';
 import type { Patch, PatchReport } from './report.ts';
@@ -21,27 +21,31 @@ const SETTINGS = ['seed', 'budget', 'confirm', 'timeout', 'onError'] as const;
  *  allocation, curve, trended array or variant is one edit. The default `budget` is 20,000 to 2,000,000, by the
  *  bands and cases, and at least 1,000 for each case. */
 export async function patch<G, P, M, C = unknown>(
-  problem: Problem<G, P, M, C>,
+  problem: ProblemWithGoal<G, P, M, C>,
   options: Pick<Settings, (typeof SETTINGS)[number]> & { name?: string; params?: Partial<NoInfer<P>> } & After = {},
 ): Promise<Patch<G, M, C>> {
   const spec = specOf<G>('patch', problem);
-  const { name, settings, params } = readOptions('patch', spec, options, ['after'], SETTINGS, SETTINGS);
+  const { name, settings: given, params } = readOptions('patch', spec, options, ['after'], SETTINGS, SETTINGS);
   const results = resultsIn('patch', options);
   const after = results.map(({ digest }) => digest);
-  const setup = patchSetupOf(resolveProblem(spec, params), settings);
-  const plan = needsHunt(setup) ? exchangePlanOf('patch', setup, settings) : undefined;
-  const found = await makeCall<unknown, PatchReport>({
-    kind: 'patch',
-    name,
-    options: { settings, params: setup.params, shape: setup.kind.shape, baseline: setup.baseline, after },
-    serve: trialServer(spec, setup),
-    perform: (context) =>
-      buildOn({ where: 'patch', resolved: setup, results }, context, (before) =>
-        plan
-          ? patchWithHunt(setup, { plan, ...before }, context)
-          : findPatch({ ...setup, earlier: before.earlier }, context),
-      ),
-    recheck: (recorded, context) => recheckPatch(setup, after, recorded, context),
+  const resolved = resolveProblem(spec, params);
+  const found = await makeBudgetedCall<unknown, PatchReport>(given, (settings) => {
+    const setup = patchSetupOf(resolved, settings);
+    const plan = needsHunt(setup) ? exchangePlanOf('patch', setup, settings) : undefined;
+    return {
+      kind: 'patch',
+      name,
+      isRepeatable: resolved.isRepeatable,
+      options: { settings, params: setup.params, shape: setup.kind.shape, baseline: setup.baseline, after },
+      serve: trialServer(spec, setup),
+      perform: (context) =>
+        buildOn({ where: 'patch', resolved: setup, results }, context, (before) =>
+          plan
+            ? patchWithHunt(setup, { plan, ...before }, context)
+            : findPatch({ ...setup, earlier: before.earlier }, context),
+        ),
+      recheck: (recorded, context) => recheckPatch(setup, after, recorded, context),
+    };
   });
   return found as Patch<G, M, C>;
 }

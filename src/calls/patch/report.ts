@@ -1,7 +1,7 @@
 // What `patch` returns, and what it reports for its charts and its record.
 import type { AnyCandidate, Candidate } from '../../estimates/candidate.ts';
 import type { MetricName } from '../../problem/problem.ts';
-import type { Settings } from '../../problem/settings.ts';
+import type { CountedSettings } from '../../problem/settings.ts';
 import type { Advice } from '../advice/advice.ts';
 import type { Run } from '../evolve/report.ts';
 import type { About } from '../report.ts';
@@ -31,11 +31,13 @@ export type ExplainedEdit = AnyEdit & { purpose: string };
 export interface PatchReport extends About {
   kind: 'patch';
   /** As given, with the defaults that it used. */
-  settings: Settings;
+  settings: CountedSettings;
   /** The digests of the results that it built on. */
   after?: string[];
   /** Only while it runs: what it is doing, its trials so far, and the design in hand. */
   unconfirmed?: { doing: string; trials: number; genome: unknown; edits: Omit<AnyEdit, 'needed'>[] };
+  /** With few trials: the winner's value for each goal, as the model has it from all of them. It gives no verdict. */
+  estimates?: number[];
   /** Absent while it runs. */
   result?: {
     edits: ExplainedEdit[];

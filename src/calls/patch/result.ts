@@ -3,6 +3,7 @@ import { candidateOf, type AnyCandidate } from '../../estimates/candidate.ts';
 import { skippedWarnings, tailWarnings } from '../../estimates/warnings.ts';
 import type { Context, Result } from '../../host/host.ts';
 import { sameJson } from '../../input/json.ts';
+import { searchEstimates } from '../../search/model/estimates.ts';
 import { findingsOf } from '../../search/patch/findings.ts';
 import { openPatch, patchProcedure } from '../../search/patch/procedure.ts';
 import type { PatchSetup } from '../../search/patch/setup.ts';
@@ -15,24 +16,7 @@ import { aboutOf, sharesOf } from '../report.ts';
 import { changesIn, explainedEdits } from './edits.ts';
 import { notesOf } from './notes.ts';
 import type { ExplainedEdit, Patch, PatchReport } from './report.ts';
-
-/** What the call returns, from its finished report. */
-export function patchValue<G>(
-  { result, warnings, settings }: PatchReport,
-  { name }: Context,
-): Patch<G, Record<string, number>> {
-  const { edits, best, trials } = result!;
-  return {
-    name,
-    ...result,
-    edits: edits.map(({ trait, was, now, needed }) => ({ trait, was, now, needed })),
-    finalists: [best],
-    population: [best.genome],
-    history: [],
-    stopped: best.verdict === 'met' && trials < settings.budget! ? 'goal' : 'budget',
-    ...(warnings.length > 0 && { warnings }),
-  } as Patch<G, Record<string, number>>;
-}
+import { patchValue } from './row.ts';
 
 export function patchResult<G>(
   about: PatchReport,
@@ -43,7 +27,7 @@ export function patchResult<G>(
   const { edits, best, baseline } = found;
   const result = { ...found, notes: notesOf(about, found), trials, digest: digestOf([best, baseline, edits, trials]) };
   const report = { ...about, result };
-  return { value: patchValue(report, context), report: context.watch && report };
+  return { value: patchValue(report, context.name), report: context.watch && report };
 }
 
 export async function findPatch<G>(
@@ -78,6 +62,12 @@ export async function findPatch<G>(
   const edits = explainedEdits(setup, genome, findings?.takeBacks ?? []);
   const causes = findings ? patchAdvice(setup, best, ledger.spent, findings.obstacles) : [ALREADY_MET];
   const advice = [...causes, ...tailAdvice(tails)];
-  const result = patchResult(reportOf(warnings), { edits, best, baseline, advice }, ledger.spent, context);
+  const estimates = context.watch && searchEstimates(setup, state.tried, genome, ledger.spent);
+  const result = patchResult(
+    { ...reportOf(warnings), ...(estimates && { estimates }) },
+    { edits, best, baseline, advice },
+    ledger.spent,
+    context,
+  );
   return { ...result, pasts: [pastTrialsOf(setup, ledger.metrics, state.tried, result.value.digest)] };
 }

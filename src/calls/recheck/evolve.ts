@@ -2,30 +2,22 @@
 import type { Context, Rechecked } from '../../host/host.ts';
 import { phaseKey } from '../../numeric/keys.ts';
 import type { ResolvedProblem } from '../../problem/resolved-problem.ts';
-import type { Settings } from '../../problem/settings.ts';
+import type { CountedSettings } from '../../problem/settings.ts';
 import type { RunReport } from '../evolve/report.ts';
+import { evolveRow } from '../evolve/row.ts';
 import { admitted, Difference, notChecked, rechecked, requireBorneOut, requireFairVerdict } from './compare.ts';
 import { requireTuned } from './hunt.ts';
-import { lacking } from './lacking.ts';
 import { playField, requireConfirmed } from './play-again.ts';
 
 export async function recheckRun<G>(
   resolved: ResolvedProblem<G>,
-  asked: { settings: Settings; after: readonly string[] },
+  asked: { settings: CountedSettings; after: readonly string[] },
   recorded: RunReport,
   context: Context,
 ): Promise<Rechecked> {
-  const { result, warnings, hunt, field } = recorded;
+  const { result, hunt, field } = recorded;
   const { finalists, baseline, trials } = result!;
-  const value = {
-    name: context.name,
-    best: finalists[0],
-    advice: [],
-    ...result,
-    population: lacking('population'),
-    history: lacking('history'),
-    ...(warnings.length > 0 && { warnings }),
-  };
+  const value = evolveRow.resultOf!(recorded, context.name);
   if (resolved.mode !== 'problem' && !field) return notChecked(value, resolved.mode);
   const { settings, after } = asked;
   const key = phaseKey(settings.seed ?? 1, 'confirm', after);

@@ -3,18 +3,20 @@
 import { candidateOf } from '../../estimates/candidate.ts';
 import type { Context, Rechecked } from '../../host/host.ts';
 import { phaseKey, subkey } from '../../numeric/keys.ts';
-import { edgesOf, type ExploreSetup } from '../../search/explore/setup.ts';
+import type { ExploreSetup } from '../../search/explore/setup.ts';
 import { openLedger } from '../../trials/ledger.ts';
 import { digestOf } from '../digest.ts';
 import type { ExploreReport } from '../explore/report.ts';
+import { bankIn } from '../explore/row.ts';
 import { admitted, rechecked, requireBorneOut, requireDigest, requireFairVerdict } from './compare.ts';
 import { shortfallsOf, talliesOf } from './play-again.ts';
 
 export function recheckBank<G>(setup: ExploreSetup<G>, recorded: ExploreReport, context: Context): Promise<Rechecked> {
-  const { judged, axes, settings } = setup;
+  const { judged, settings } = setup;
   const result = recorded.result!;
-  const niches = recorded.niches.map(({ members }, niche) => ({ bins: edgesOf(axes, niche), members }));
-  return rechecked({ name: context.name, niches, ...result }, judged, recorded, async () => {
+  const bank = bankIn(recorded, context.name);
+  const { niches } = bank;
+  return rechecked(bank, judged, recorded, async () => {
     requireDigest(result.digest, digestOf([niches, result.trials]));
     const [ledger, key] = [openLedger(setup), phaseKey(settings.seed ?? 1, 'explore again')];
     for (const [i, was] of niches.flatMap(({ members }) => members).entries()) {

@@ -7,7 +7,7 @@ import { phaseKey, textKey } from '../../numeric/keys.ts';
 import { isBand } from '../../problem/aims.ts';
 import { withCases } from '../../problem/case-gene.ts';
 import type { ResolvedProblem } from '../../problem/resolved-problem.ts';
-import type { Settings } from '../../problem/settings.ts';
+import type { CountedSettings } from '../../problem/settings.ts';
 import { randomSampleKey } from '../../search/hunt/procedure.ts';
 import { openLedger } from '../../trials/ledger.ts';
 import type { About } from '../report.ts';
@@ -59,7 +59,7 @@ export async function requireTuned<G>(
     trials: most,
     hunt,
   }: { finalists: AnyCandidate[]; baseline?: AnyCandidate; trials: number } & Pick<About, 'hunt'>,
-  { settings, after }: { settings: Settings; after: readonly string[] },
+  { settings, after }: { settings: CountedSettings; after: readonly string[] },
   context: Context,
 ): Promise<void> {
   const of = (which: true | 0): Confirmation => ({

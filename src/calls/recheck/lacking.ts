@@ -1,4 +1,5 @@
-// A result that is rebuilt from a record lacks some fields. A notebook that reads one cannot be checked any further.
+// A result that is rebuilt from a record lacks some fields.
+import { inspect } from 'node:util';
 
 const LACKING = 'gaRunLacks';
 
@@ -13,7 +14,13 @@ export function guardLacking(value: unknown, onRead: (field: string) => never): 
   if (typeof value !== 'object' || value === null || Object.isFrozen(value)) return;
   for (const [key, part] of Object.entries(value)) {
     const field = (part as Record<string, string> | null | undefined)?.[LACKING];
-    if (field) Object.defineProperty(value, key, { get: () => onRead(field) });
-    else if (key !== 'samples' || !Array.isArray(part)) guardLacking(part, onRead);
+    if (field) {
+      // A log would show a getter, and not call it.
+      const forLogs = { value: () => ({ ...value }), configurable: true };
+      Object.defineProperties(value, {
+        [key]: { get: () => onRead(field), set: () => onRead(field) },
+        [inspect.custom]: forLogs,
+      });
+    } else if (key !== 'samples' || !Array.isArray(part)) guardLacking(part, onRead);
   }
 }

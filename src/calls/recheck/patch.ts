@@ -6,7 +6,7 @@ import { phaseKey, subkey } from '../../numeric/keys.ts';
 import type { PatchSetup } from '../../search/patch/setup.ts';
 import { digestOf } from '../digest.ts';
 import type { PatchReport } from '../patch/report.ts';
-import { patchValue } from '../patch/result.ts';
+import { patchValue } from '../patch/row.ts';
 import { admitted, Difference, rechecked, requireDigest } from './compare.ts';
 import { requireTuned } from './hunt.ts';
 import { requireConfirmed, type Confirmation } from './play-again.ts';
@@ -41,7 +41,7 @@ export function recheckPatch<G>(
     );
   }
 
-  return rechecked(patchValue(recorded, context), setup, recorded, async () => {
+  return rechecked(patchValue(recorded, context.name), setup, recorded, async () => {
     if (recorded.hunt)
       await requireTuned(
         setup,

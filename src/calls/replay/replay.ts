@@ -57,6 +57,7 @@ export async function replay<G, P, M>(
   return makeCall<M, Unrecorded>({
     kind: 'replay',
     name: undefined,
+    isRepeatable: resolved.isRepeatable,
     options: { seed, at, params, players, ...(caseKind && { input }) },
     serve: trialServer(spec, resolved),
     async perform() {

@@ -1,5 +1,6 @@
 // `sweep` in the table of calls: the schema of its record, and where its result holds genomes.
 import * as z from 'zod/mini';
+import { lacking, listOf } from '../recheck/lacking.ts';
 import { fieldSchema } from '../recheck/play-again.ts';
 import {
   aboutFields,
@@ -42,5 +43,6 @@ const schema = z.object({
 
 export const sweepRow: CallRow<Sweep<unknown, unknown, unknown>, SweepReport> = {
   schema,
-  genomesIn: ({ points }) => points.flatMap(({ runs }) => runs.map(({ best }) => best.genome)),
+  resultOf: ({ result }, name) => ({ name, points: lacking('points'), digest: result!.digest }),
+  genomesIn: ({ points }) => listOf(points).flatMap(({ runs }) => runs.map(({ best }) => best.genome)),
 };

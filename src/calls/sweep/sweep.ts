@@ -1,35 +1,29 @@
 // `sweep`: runs `evolve` for each point of a grid and each seed, and ranks the points.
-import type { Context, Result, RunResult, RunTask } from '../../host/host.ts';
+import type { Call, Context, Result, RunResult, RunTask } from '../../host/host.ts';
 import type { Problem } from '../../problem/problem.ts';
-import type { Settings } from '../../problem/settings.ts';
-import { wholeTask } from '../../trials/job.ts';
+import type { Budgets, Settings } from '../../problem/settings.ts';
+import { partOf, wholeTask } from '../../trials/job.ts';
 import { requireReachable } from '../../trials/ledger.ts';
 import type { Outcomes } from '../../trials/outcomes.ts';
 import { trialServer } from '../../trials/play.ts';
+import { firstRepeats } from '../../trials/trial-sample.ts';
+import { counted, makeTimedCall } from '../budget/timed-call.ts';
 import { digestOf } from '../digest.ts';
-import { makeCall } from '../driver.ts';
 import { recheckSweep } from '../recheck/sweep.ts';
 import { aboutOf, goalsOf } from '../report.ts';
-import { planSweep, requireFirstStep } from './plan.ts';
+import type { Axis } from './grid.ts';
+import { firstJobOf, mostTrialsOf, planSweep, setupsOf, timesOf, type SweepPlan } from './plan.ts';
 import { curveOf, metricsOf, pointOf, ranked } from './points.ts';
 import type { Sweep, SweepPoint, SweepReport } from './report.ts';
 import { sweepRun, criterionOf, type RunSummary } from './run.ts';
 
 type Axes<T> = { [K in keyof T]?: readonly Exclude<T[K], undefined>[] };
 
-/** Runs `evolve` for every combination of the values in `over`, each with several seeds, and compares them. */
-export async function sweep<G, P, M>(
-  problem: Problem<G, P, M>,
-  options: Settings & {
-    name?: string;
-    params?: Partial<NoInfer<P>>;
-    over: Axes<Omit<Settings, 'seed'>> & { params?: Axes<NoInfer<P>> };
-    /** Runs for each point. Default 5. */
-    seeds?: number;
-  },
-): Promise<Sweep<G, P, M>> {
-  const { spec, name, given, params, axes, grid, setups, seeds } = planSweep<G>(problem, options);
-  const { seed: firstSeed = 1, ...settings } = given;
+function callOf<G>(plan: SweepPlan<G>, budgets: Budgets): Call<unknown, SweepReport> {
+  const [{ spec, name, given, params, grid, seeds }, setups] = [plan, setupsOf(plan, budgets)];
+  const { seed: firstSeed = 1, ...settings } = counted(given, budgets);
+  const countOf = (axis: Axis, value: unknown): unknown => (axis.name === 'budget' && budgets[String(value)]) || value;
+  const axes = plan.axes.map((axis) => ({ ...axis, values: axis.values.map((value) => countOf(axis, value)) }));
   const tasks = setups.flatMap((setup) =>
     Array.from({ length: seeds }, (_, i): RunTask => ({
       type: 'run',
@@ -56,7 +50,13 @@ export async function sweep<G, P, M>(
       points: ranked(
         grid.flatMap(({ at }, p) =>
           finished[p] || runsOf(p).length === seeds
-            ? (finished[p] ??= pointOf(at, goalsOf(setups[p]), firstSeed, runsOf(p), sign))
+            ? (finished[p] ??= pointOf(
+                at.map((value, a) => countOf(axes[a], value)),
+                goalsOf(setups[p]),
+                firstSeed,
+                runsOf(p),
+                sign,
+              ))
             : [],
         ),
         axes,
@@ -67,7 +67,7 @@ export async function sweep<G, P, M>(
 
     tasks.forEach((task, i) => (summaries[i] = context.store?.get(task) as RunSummary | undefined));
     const open = [...tasks.keys()].filter((i) => !summaries[i]);
-    new Set(open.map((i) => setups[Math.floor(i / seeds)])).forEach(requireFirstStep);
+    const [first] = [...new Set(open.map((i) => setups[Math.floor(i / seeds)]))].map(firstJobOf);
     let done = 0;
     function finish(index: number, result: RunResult): void {
       const { shares } = (summaries[open[index]] = { ...(result as RunSummary), sample: undefined });
@@ -79,9 +79,12 @@ export async function sweep<G, P, M>(
     context.watch?.(0, reportOf);
     const todo = open.map((i) => tasks[i]);
     // A trial can only be cut off by a thread that is not playing it.
-    if (context.runs && todo.length > 1 && !todo.some((task) => task.settings.timeout))
+    if (context.runs && todo.length > 1 && !todo.some((task) => task.settings.timeout)) {
+      // The host sees whether the game repeats by the first trials that it is asked for.
+      const planned = todo.length * mostTrialsOf(setups[0]);
+      await context.play({ ...partOf(first, 0, Math.min(first.size, firstRepeats(planned))), planned });
       await context.runs(todo, finish);
-    else for (const [i, task] of todo.entries()) finish(i, await sweepRun(spec, task, context.play));
+    } else for (const [i, task] of todo.entries()) finish(i, await sweepRun(spec, task, context.play));
 
     warningsOf().forEach(context.warn);
     const digest = digestOf(summaries.map((run) => run!.digest));
@@ -107,9 +110,13 @@ export async function sweep<G, P, M>(
   }
 
   const play = trialServer(spec);
-  const result = await makeCall<unknown, SweepReport>({
+  return {
     kind: 'sweep',
     name,
+    isRepeatable: setups[0].isRepeatable,
+    shortener: grid.some((point) => point.settings.budget ?? point.settings.generations)
+      ? undefined
+      : "add a budget for each run to its options, such as budget: '1min'",
     options: { settings: given, params, axes, seeds, shape: setups[0].kind.shape },
     player: play.player,
     serve: (task, monitor) =>
@@ -118,6 +125,32 @@ export async function sweep<G, P, M>(
         : sweepRun(spec, task, (job): Outcomes | Promise<Outcomes> => play(wholeTask(job), monitor)),
     perform,
     recheck: (recorded, context) => recheckSweep(setups, recorded, context),
+  };
+}
+
+/** Runs `evolve` for every combination of the values in `over`, each with several seeds, and compares them. */
+export async function sweep<G, P, M>(
+  problem: Problem<G, P, M>,
+  options: Settings & {
+    name?: string;
+    params?: Partial<NoInfer<P>>;
+    over: Axes<Omit<Settings, 'seed'>> & { params?: Axes<NoInfer<P>> };
+    /** Runs for each point. Default 5. */
+    seeds?: number;
+  },
+): Promise<Sweep<G, P, M>> {
+  const plan = planSweep<G>(problem, options);
+  const [{ spec, grid }, times] = [plan, timesOf(plan)];
+  const result = await makeTimedCall({
+    times,
+    callWith: (budgets) => callOf(plan, budgets),
+    pilotOf: () => (budget, seed) => {
+      const [{ settings, params }] = setupsOf(
+        { ...plan, grid: [{ ...grid[0], settings: { ...grid[0].settings, budget, seed } }] },
+        {},
+      );
+      return (play) => sweepRun(spec, { type: 'run', settings, params }, play);
+    },
   });
   return result as Sweep<G, P, M>;
 }

@@ -56,7 +56,7 @@ export class CellRun {
       const at = this.entries.findIndex((one) => one.key === key);
       this.entries[at < 0 ? this.entries.length : at] = entry;
       // A result that was just computed is drawn, even where its record is on screen already.
-      entry.isNew = event.type === 'result' && !event.cached;
+      entry.isNew = event.type === 'result' && !event.from;
       this.keepsOld &&= event.type === 'result';
     } else if (view) {
       this.entries.push({

@@ -17,9 +17,21 @@ export async function saveBeside({ uri }: vscode.NotebookDocument, name: string,
 /** The calls whose outputs have each button. */
 const SOURCES = { evolve: ['sweep'], explain: ['evolve', 'patch'], measure: ['explain'] };
 
+/** To name a call's result changes no record. */
+async function nameResult({ notebook, document }: vscode.NotebookCell, offset: number): Promise<string> {
+  const code = notebook.getCells().map((cell) => cell.document.getText());
+  let name = 'run';
+  for (let n = 2; code.some((text) => new RegExp(`(?<![\\w$-])${name}(?![\\w$])`).test(text)); n++) name = `run${n}`;
+  const edit = new vscode.WorkspaceEdit();
+  edit.insert(document.uri, document.positionAt(offset), `const ${name} = `);
+  await vscode.workspace.applyEdit(edit);
+  return name;
+}
+
 async function addCell(language: LanguageClient, cell: vscode.NotebookCell, action: CellAction): Promise<void> {
   const { notebook, index } = cell;
-  const calls = await language.ask(snapshotOf(notebook), 'callsIn', index, SOURCES[action.type]);
+  const [call, sources] = action.type === 'goOn' ? [action.call, [action.call]] : [action.type, SOURCES[action.type]];
+  const calls = await language.ask(snapshotOf(notebook), 'callsIn', index, sources);
   const problems = [...new Set(calls.map(({ problem }) => problem))];
   const problem =
     problems.length > 1
@@ -28,10 +40,12 @@ async function addCell(language: LanguageClient, cell: vscode.NotebookCell, acti
         (await vscode.window.showInputBox({ prompt: 'The name of the problem that this output is about' })));
   if (!problem) return;
   // Of several runs of one problem, only the genome itself says which is meant.
-  const [only, ...others] = calls.filter((call) => call.problem === problem);
-  const text = callSource(action, problem, others.length === 0 ? only?.result : undefined);
+  const own = calls.filter((one) => one.problem === problem);
+  const { result, unnamedAt } = own.length === 1 ? own[0] : {};
+  const run = action.type === 'goOn' && unnamedAt !== undefined ? await nameResult(cell, unnamedAt) : result;
+  const text = callSource(action, problem, run);
   // At the end, where it leaves every record as it is.
-  await insertCell(notebook, notebook.cellCount, cellWith(openedOf(notebook).cells, action.type, problem, text));
+  await insertCell(notebook, notebook.cellCount, cellWith(openedOf(notebook).cells, call, problem, text));
 }
 
 export const registerOutputActions = (language: LanguageClient): vscode.Disposable =>

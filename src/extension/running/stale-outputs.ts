@@ -3,7 +3,7 @@ import type * as vscode from 'vscode';
 import { noticeView, type Placed } from '../../actions/event-views.ts';
 import type { Basis } from '../../kernel/events.ts';
 import { changedInputs, unsavedInputs } from '../../records/inputs.ts';
-import type { CodeCell } from '../../records/staleness.ts';
+import { isKnownBy, type CodeCell } from '../../records/staleness.ts';
 import { viewEntry, type Entry } from './outputs.ts';
 
 /** A run under the debugger writes no record, so its results stand by themselves. */
@@ -35,7 +35,7 @@ function reasonFor(cell: vscode.NotebookCell, { folder, codeCells, records, unsa
   const basis = bases.get(cell);
   if (!basis) return undefined;
   if (basis.hasFailedAbove) return 'a cell above has failed since';
-  if (codeCells.find((one) => one.cell === cell.index)?.code !== basis.code)
+  if (!codeCells.some((one) => one.cell === cell.index && isKnownBy(one, basis.code)))
     return 'the code has changed, in this cell or one above';
   const [renewed] =
     basis.digests.find(

@@ -69,7 +69,8 @@ export async function bundleOf(
       sourceMap: text('.map').replaceAll('"local:', '"'),
       cells: outlines.map((outline, i) => ({
         ...codeCellOf(outline),
-        looseCode: outline.looseCode,
+        key: outline.key,
+        sites: outline.sites,
         ...dependenciesOf(reached[i], active, found),
       })),
     };

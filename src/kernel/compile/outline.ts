@@ -1,5 +1,5 @@
 // Each cell on its own: its code without comments and types, what it imports, and which names it declares and uses.
-import { parse, type AnyNode, type Position, type Program as Tree } from 'acorn';
+import { getLineInfo, parse, type Position, type Program as Tree } from 'acorn';
 import { full } from 'acorn-walk';
 import type { Message, TransformFailure, TransformResult } from 'esbuild-wasm';
 import { analyze, type Scope, type ScopeManager } from 'eslint-scope';
@@ -8,7 +8,9 @@ import { messageOf } from '../../input/messages.ts';
 import { cellName, type Cell } from '../../notebook/cell.ts';
 import { shortHash } from '../../records/fingerprint.ts';
 import type { CodeCell } from '../../records/staleness.ts';
-import { originIn } from '../fault.ts';
+import { originIn, type Point } from '../fault.ts';
+import { createKeyMaker } from '../keys/keys.ts';
+import type { ParsedCell } from '../keys/statements.ts';
 import type { ProgramCell } from '../program.ts';
 import { CompileError, faultAt, TARGET, type Compiler } from './esbuild.ts';
 
@@ -22,37 +24,15 @@ export interface Outline extends Omit<ProgramCell, 'files' | 'packages' | 'links
   error?: CompileError;
 }
 
-export const codeCellOf = ({ cell, title, code, own, callees, error }: Outline): CodeCell => ({
+export const codeCellOf = ({ cell, title, code, keys, own, callees, error }: Outline): CodeCell => ({
   cell,
   title,
   code,
+  keys,
   own,
   callees,
   ...(error && { isBroken: true }),
 });
-
-function isLiteral(node: AnyNode | null): boolean {
-  if (node?.type === 'ArrayExpression') return node.elements.every(isLiteral);
-  if (node?.type === 'ObjectExpression')
-    return node.properties.every((part) => part.type === 'Property' && !part.computed && isLiteral(part.value));
-  return node?.type === 'Literal' || (node?.type === 'UnaryExpression' && isLiteral(node.argument));
-}
-
-/** The code without its sweeps' options, as far as those are written out and so can have no other effect. */
-function withoutAxes(code: string, tree: Tree): string {
-  const options: AnyNode[] = [];
-  full(tree, (node) => {
-    if (node.type !== 'CallExpression' || node.callee.type !== 'Identifier' || node.callee.name !== 'sweep') return;
-    const [, given] = node.arguments;
-    for (const part of given?.type === 'ObjectExpression' ? given.properties : []) {
-      const isOption = part.type === 'Property' && !part.computed && part.key.type === 'Identifier';
-      if (isOption && isLiteral(part.value)) options.push(part);
-    }
-  });
-  return options
-    .sort((a, b) => b.start - a.start)
-    .reduce((rest, { start, end }) => rest.slice(0, start) + rest.slice(end).replace(/^,/, ''), code);
-}
 
 function scopesOf(tree: Tree): ScopeManager {
   const options = { ecmaVersion: 2022, sourceType: 'module', fallback: 'iteration' } as const;
@@ -62,11 +42,8 @@ function scopesOf(tree: Tree): ScopeManager {
 export const moduleScopeOf = (tree: Tree): Scope => scopesOf(tree).globalScope!.childScopes[0];
 
 /** Of a cell's `code`, which is without its comments and types. */
-type Contents = Pick<Outline, 'imports' | 'loadsOthers' | 'declared' | 'used' | 'callees'> & {
-  code: string;
-  loose: string;
-  isOwnSweep: boolean;
-};
+type Contents = Pick<Outline, 'imports' | 'loadsOthers' | 'declared' | 'used' | 'callees'> &
+  Omit<ParsedCell, 'cell'> & { placeOf(offset: number): Point };
 
 function read({ code, map }: TransformResult): Contents {
   const tree = parse(code, { ecmaVersion: 'latest', sourceType: 'module', ranges: true, locations: true });
@@ -80,27 +57,17 @@ function read({ code, map }: TransformResult): Contents {
     const callee = node.callee.type === 'MemberExpression' ? node.callee.property : node.callee;
     if (callee.type === 'Identifier') callees.add(callee.name);
   });
-  const [scope, originOf] = [moduleScopeOf(tree), originIn(map)];
-  const used = scope.through.map(({ identifier: { name, loc } }) => {
-    const { line = 0, column = 0 } = originOf({ line: loc!.start.line - 1, column: loc!.start.column }) ?? {};
-    return { name, line, column };
-  });
+  const [scopes, originOf] = [scopesOf(tree), originIn(map)];
+  const [scope] = scopes.globalScope!.childScopes;
+  function pointOf(start: Position): Point {
+    const { line = 0, column = 0 } = originOf({ line: start.line - 1, column: start.column }) ?? {};
+    return { line, column };
+  }
+  const used = scope.through.map(({ identifier: { name, loc } }) => ({ name, ...pointOf(loc!.start) }));
   const declared = scope.variables.map(({ name }) => name);
-  // A function of the notebook's own that has this name may do anything with its options.
-  const isOwnSweep = scopesOf(tree).scopes.some(({ set }) =>
-    set.get('sweep')?.defs.some(({ type, parent }) => type !== 'ImportBinding' || parent.source.value !== 'ga-run'),
-  );
   const loadsOthers = computes || callees.has('require');
-  return {
-    code,
-    imports,
-    loadsOthers,
-    declared,
-    used,
-    callees: [...callees],
-    loose: withoutAxes(code, tree),
-    isOwnSweep,
-  };
+  const placeOf = (offset: number): Point => pointOf(getLineInfo(code, offset));
+  return { code, tree, scopes, placeOf, imports, loadsOthers, declared, used, callees: [...callees] };
 }
 
 /**
@@ -142,12 +109,12 @@ async function contentsOf(compiler: Compiler, text: string, cell: number): Promi
 }
 
 /** Nothing is guessed of a cell that does not compile. */
-const UNREAD = { callees: [], looseCode: '', imports: [], loadsOthers: false, declared: [], used: [] };
+const UNREAD = { callees: [], keys: [], sites: [], imports: [], loadsOthers: false, declared: [], used: [] };
 
 /** One for each cell that holds code. A cell that does not compile has an `error`. */
 export async function outlineOf(compiler: Compiler, cells: readonly Cell[]): Promise<Outline[]> {
   const outlines: Outline[] = [];
-  let hasOwnSweep = false;
+  const keysOf = createKeyMaker();
   for (const [cell, { kind, title, text }] of cells.entries()) {
     if (kind !== 'code') continue;
     const hash = (code: string): string => digestOf([outlines.at(-1)?.code ?? '', code]).slice(0, 16);
@@ -155,10 +122,14 @@ export async function outlineOf(compiler: Compiler, cells: readonly Cell[]): Pro
     if (result instanceof CompileError) {
       outlines.push({ cell, title, code: hash(text), own: shortHash(text), ...UNREAD, error: result });
     } else if (result.code.trim() !== '') {
-      const { code, loose, isOwnSweep, ...names } = result;
-      hasOwnSweep ||= isOwnSweep;
-      const looseCode = hash(hasOwnSweep ? code : loose);
-      outlines.push({ cell, title, code: hash(code), own: shortHash(code), looseCode, ...names });
+      const { code, tree, scopes, placeOf, ...names } = result;
+      const isBelowError = outlines.some(({ error }) => error);
+      const { key, sites } = isBelowError ? { key: undefined, sites: [] } : keysOf({ cell, code, tree, scopes });
+      outlines.push({
+        ...{ cell, title, code: hash(code), own: shortHash(code), key, ...names },
+        keys: [...(key ? [key] : []), ...sites].map((one) => one.hash),
+        sites: sites.map(({ offset, ...site }) => ({ ...site, ...placeOf(offset) })),
+      });
     }
   }
   return outlines;

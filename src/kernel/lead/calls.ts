@@ -1,106 +1,134 @@
-// One call on the lead: its key in the cache, its result, and its record.
+// One call on the lead: where its result comes from, and its record.
 import { deserialize, serialize } from 'node:v8';
 import { ENGINE } from '../../calls/digest.ts';
+import { callRowOf } from '../../calls/table.ts';
 import type { Call, Context } from '../../host/host.ts';
+import { sameJson } from '../../input/json.ts';
+import { shortHash } from '../../records/fingerprint.ts';
 import { FORMAT, keyOfName, type RunRecord } from '../../records/record.ts';
-import { heard } from '../answers/answers.ts';
-import type { ProgramCell } from '../program.ts';
 import { createDispatcher } from '../remote/dispatcher.ts';
-import { isRecordedCall, type Identity } from '../thread/common-host.ts';
+import { isOverridden } from '../run-options.ts';
+import { isRecordedCall, reportLacking, type Identity } from '../thread/common-host.ts';
 import type { Settled } from '../thread/messages.ts';
-import { cellNow, codeCellAt, options, post, program, remarks } from '../thread/state.ts';
+import { codeCellAt, options, post, program, remarks } from '../thread/state.ts';
+import { keysOf, madeCalls, type MadeCall } from './call-keys.ts';
+import { currentRecord, recordNamed, standsIn, type Committed } from './committed.ts';
 import { createEvaluator } from './evaluator.ts';
-import { inputsOf, requireSteady, variablesRead } from './provenance.ts';
+import { fromRecord, fromTrials, verifyFromTrials } from './from-record.ts';
+import { footprintOf, inputsOf, requireSteady, variableNames, variablesRead } from './provenance.ts';
 import { requireRecordPlace, writeRecord } from './record-writer.ts';
-import { compute, fromCache } from './results.ts';
+import { compute, fromCache, type Asked, type Finished } from './results.ts';
+import { noteMachine } from './store.ts';
 import type { WorkerPool } from './worker-pool.ts';
 
-/** Of the calls so far, which later ones may depend on, by their ids. */
-export const digests: [string, string][] = [];
-
-/** Their trials, encoded, by their digests. */
+/** What `after` reads of the calls so far, encoded, by their digests. */
 const pastsByDigest = new Map<string, Uint8Array>();
 
-const pastTrials: Context['pastTrials'] = ({ digest }) =>
-  pastsByDigest.has(digest) ? deserialize(pastsByDigest.get(digest)!) : undefined;
+/** The ids of those whose results came from a record alone, by their digests. */
+const bareRecords = new Map<string, string>();
 
-/** Of every call so far, also of one that failed. A call is known by its place here, so a new title costs nothing. */
-const names: string[] = [];
+const pastTrials: Context['pastTrials'] = ({ digest }) => {
+  if (pastsByDigest.has(digest)) return deserialize(pastsByDigest.get(digest)!);
+  return bareRecords.has(digest) ? reportLacking(bareRecords.get(digest)!, 'the trials') : undefined;
+};
 
 /** Under `verify`, where an earlier engine made the call's record. */
-async function recheck(
-  pool: WorkerPool,
-  call: Call<unknown>,
-  { id, name }: Identity,
-  cell: ProgramCell,
-  record: RunRecord,
-): Promise<Settled> {
-  const evaluator = createEvaluator(pool, undefined, options.isRemote ? createDispatcher(pool, cell) : undefined);
+async function recheck({ pool, call, identity, cell }: Asked, record: RunRecord): Promise<Settled> {
+  const { id, name } = identity;
+  const evaluator = createEvaluator(pool, { dispatch: options.isRemote ? createDispatcher(pool, cell) : undefined });
   const { value, ...finding } = await call.recheck!(record, { ...evaluator, name, warn() {} });
-  digests.push([id, record.result!.digest]);
   post({ type: 'rechecked', cell: cell.cell, id, ...finding });
   return { value: serialize(value), recordOf: id };
 }
 
-/** Gives the encoded result, so that a fresh one and a cached one are equal. */
-export async function leadCall(pool: WorkerPool, call: Call<unknown>, identity: Identity): Promise<Settled> {
+interface Found {
+  finished: Finished;
+  from?: 'cache' | 'record';
+  /** The record that holds this very result, and may be kept as it is. */
+  kept?: Committed;
+}
+
+/** A current record comes before the cache, since a game that does not repeat may have left another result there. */
+async function resultOf(asked: Asked, current: Committed | undefined): Promise<Found> {
+  const { call, identity, cell, keys } = asked;
+  if (callRowOf(call.kind)!.isGate) return { finished: await compute(asked) };
+  const cached = await fromCache(asked);
+  const mayReuse = options.debug ? cell.cell < options.debug.from : options.cache === 'use';
+  const kept = mayReuse && current && standsIn(current, keys) ? current : undefined;
+  const isAsRecorded = ({ report }: Finished): boolean =>
+    kept
+      ? report.result!.digest === kept.record.result!.digest
+      : !asked.budgets || sameJson(report.budgets, asked.budgets);
+  if (cached && isAsRecorded(cached)) return { finished: cached, from: 'cache', kept };
+
+  // A debugger cannot follow a run that starts again.
+  const isWantedWhole = options.debug !== undefined || options.wantedWhole?.includes(identity.id);
+  const lacksPasts = (call.options.after ?? []).some((digest) => bareRecords.has(digest));
+  const whole = kept && (isWantedWhole || !lacksPasts) ? await fromTrials(asked, kept) : undefined;
+  const finished = whole ?? (kept && !isWantedWhole ? fromRecord(asked, kept) : undefined);
+  return finished ? { finished, from: 'record', kept } : { finished: await compute(asked) };
+}
+
+function recordOf({ identity, cell, keys }: Asked, { finished, kept }: Found): RunRecord {
+  const place = { index: program.cells.indexOf(cell), title: cell.title, call: madeCalls.length - 1, own: cell.own };
+  const head = { format: FORMAT, engine: ENGINE, name: identity.name, cell: place };
+  // Reading a record puts its fields in another order.
+  if (kept) return { ...(JSON.parse(kept.text) as RunRecord), ...head };
+  const { report, trials, isNameBound } = finished;
+  const isPortable =
+    footprintOf(cell) !== undefined && variablesRead().length === 0 && !(isNameBound && keys.needed.length > 0);
+  const variables = variableNames();
+  return {
+    ...head,
+    code: keys.code,
+    key: isPortable && !callRowOf(report.kind)!.isGate ? keys.call : undefined,
+    ...inputsOf(cell),
+    ...report,
+    ...(remarks.size > 0 && { remarks: [...remarks] }),
+    ...(variables.length > 0 && { variables }),
+    ...(trials !== undefined && { outcomes: shortHash(trials) }),
+  };
+}
+
+/** Gives the encoded result, so that a fresh one and a cached one are equal. `stack` is that of the call itself. */
+export async function leadCall(
+  pool: WorkerPool,
+  call: Call<unknown>,
+  identity: Identity,
+  stack: string | undefined,
+): Promise<Settled> {
   const { id, name } = identity;
-  names.push(name);
   pool.begin(call, identity);
   if (!isRecordedCall(call))
     return { value: serialize((await call.perform({ name, warn() {}, ...createEvaluator(pool) })).value) };
 
-  const cell = codeCellAt(identity.cell);
+  const [cell, keys] = [codeCellAt(identity.cell), keysOf(call, identity, stack)];
+  const made: MadeCall = { id, name, site: keys.site };
+  madeCalls.push(made);
+  const current = currentRecord(id, keys);
+  const { budgets } = (options.earlier ? recordNamed(id) : isOverridden(options) ? undefined : current)?.record ?? {};
+  const asked: Asked = { pool, call, identity, cell, keys, pastTrials, budgets };
   const earlier = options.earlier?.get(keyOfName(id));
-  if (earlier?.kind === call.kind) return recheck(pool, call, identity, cell, earlier);
+  if (earlier?.kind === call.kind) {
+    made.digest = earlier.result!.digest;
+    return recheck(asked, earlier);
+  }
 
   requireRecordPlace(id);
   requireSteady();
-  // If nobody awaited the call, the cells below it have run on meanwhile.
-  const reached = codeCellAt(cellNow());
-  const results = digests.map(([, digest]) => digest);
-  const scope = [
-    ENGINE,
-    names.length,
-    inputsOf(reached),
-    reached.links,
-    results,
-    options.overrides,
-    variablesRead(),
-    heard.digest || '',
-  ];
-  const keys = { call: [scope, reached.code, identity.options], runs: [scope, reached.looseCode] };
-  const asked = { pool, call, identity, cell, keys, earlierNames: names.slice(0, -1), pastTrials };
-  const cached = await fromCache(asked, reached);
-  const finished = cached ? { ...cached, reused: 0 } : await compute(asked);
+  const isFromTrials = options.earlier && !call.isRepeatable;
+  const found: Found = isFromTrials
+    ? { finished: await verifyFromTrials(asked, recordNamed(id)) }
+    : await resultOf(asked, current);
+  const { finished, from, kept } = found;
+  const { report, value, pasts, isBare, objection, reused = 0 } = finished;
+  const digest = (made.digest = report.result!.digest);
+  if (pasts) pastsByDigest.set(digest, pasts);
+  else if (isBare) bareRecords.set(digest, id);
 
-  const { report, unrepeatable, reused } = finished;
-  const origin = {
-    format: FORMAT,
-    engine: ENGINE,
-    name,
-    cell: { index: program.cells.indexOf(cell), title: cell.title, call: digests.length, own: cell.own },
-    code: cell.code,
-  };
-  const kept = [...remarks, ...(unrepeatable ? [unrepeatable] : [])];
-  const record = writeRecord(id, {
-    ...origin,
-    ...inputsOf(cell),
-    ...report,
-    ...(kept.length > 0 && { remarks: kept }),
-  });
-  digests.push([id, report.result!.digest]);
-  if (finished.pasts) pastsByDigest.set(report.result!.digest, finished.pasts);
-  post({
-    type: 'result',
-    cell: cell.cell,
-    id,
-    name,
-    report,
-    record,
-    cached: cached !== undefined,
-    reused,
-    unrepeatable,
-  });
-  return { value: finished.value };
+  const record = recordOf(asked, found);
+  const text = writeRecord(id, record, kept ? kept.trials : finished.trials);
+  if (record.key !== undefined) noteMachine(record, keys.reached);
+  post({ type: 'result', cell: cell.cell, id, name, report, record: text, from, reused, objection });
+  return { value, recordOf: isBare ? id : undefined };
 }

@@ -1,29 +1,20 @@
 // Decides who plays a call's trials: the lead alone, its workers, or other machines. Threads pay only from some
-// microseconds a trial, so the lead begins alone. It also repeats a trial elsewhere, to see whether it reproduces.
+// microseconds a trial, so the lead begins alone.
 import type { Context, RunResult } from '../../host/host.ts';
 import { clamp } from '../../numeric/math.ts';
-import { partTask, type Job } from '../../trials/job.ts';
+import { partOf, partTask, type Job } from '../../trials/job.ts';
 import { joinOutcomes, noOutcomes, type Outcomes } from '../../trials/outcomes.ts';
-import { seenIn, TrialSample, type PlayedTrial } from '../../trials/trial-sample.ts';
+import { firstRepeats, seenIn, TrialSample, type PlayedTrial } from '../../trials/trial-sample.ts';
 import type { Dispatcher } from '../remote/dispatcher.ts';
 import { options } from '../thread/state.ts';
 import type { Ended } from './pace.ts';
+import { SPOT, type Repeats } from './repeats.ts';
 import { followRuns } from './run-trials.ts';
-import type { PoolWorker, Sharing, WorkerPool } from './worker-pool.ts';
-
-/** What a trial gave, and what it gave when it was played again. */
-export interface Mismatch {
-  was: string;
-  now: string;
-}
+import type { Sharing, WorkerPool } from './worker-pool.ts';
 
 export interface Evaluator extends Pick<Context, 'play' | 'runs'> {
   /** Of all the call's trials, and of those that came from the cache. */
   samples: { all: TrialSample; reused: TrialSample };
-  /** Plays one or two of its last trials again, on another thread. */
-  audit(): Promise<Mismatch | undefined>;
-  /** Plays some of a sample again, which stands for so many `trials`. */
-  spotCheck(sample: readonly PlayedTrial[], trials: number): Promise<Mismatch | undefined>;
 }
 
 /** Is told of the work as it goes. */
@@ -33,33 +24,27 @@ export interface Onlooker {
   onTrials(ended: Ended, planned?: number): void;
 }
 
-interface OwnTrial extends PlayedTrial {
-  by: PoolWorker | undefined;
+interface Company {
+  onlooker?: Onlooker;
+  dispatch?: Dispatcher;
+  /** Set where the game must repeat. */
+  repeats?: Repeats;
+  /** No answer of a simulator comes from the cache. */
+  isFresh?: boolean;
 }
 
-/**
- * How many trials a spot check plays. A win or a loss often stays the same when a game changes, so outcomes of few
- * sorts get more than `varied` ones. A slow game's ends after the least of them, once it has taken `ms`.
- */
-const SPOT = { share: 0.1, least: 3, varied: 8, most: 32, ms: 5000 };
+/** The first trials that are played before any is repeated, beyond twice as many as are repeated. */
+const FIRST_TRIALS = 8;
 
 /** Milliseconds. */
 const CHEAPEST_TRIAL = 0.006;
 const CHEAPEST_BATCH = 0.4;
 const WORTH_STARTING = 40;
 const PIECE = { least: 0.08, most: 20 };
-const SLOW_TRIAL = 50;
 const WORTH_SENDING = 100;
 const REMOTE_PIECE = { least: 10, most: 200 };
 
-/** With `isFresh`, no answer of a simulator comes from the cache. */
-export function createEvaluator(
-  pool: WorkerPool,
-  onlooker?: Onlooker,
-  dispatch?: Dispatcher,
-  isFresh = false,
-): Evaluator {
-  const latest: OwnTrial[] = [];
+export function createEvaluator(pool: WorkerPool, { onlooker, dispatch, repeats, isFresh }: Company = {}): Evaluator {
   const samples = { all: new TrialSample(SPOT.most), reused: new TrialSample(SPOT.most) };
   /** A running mean of the trials that were timed: the lead's own, and other machines'. */
   const pace = { ms: 0, trials: 0, total: 0 };
@@ -67,10 +52,9 @@ export function createEvaluator(
   /** Once the cache has answered a trial, the pace says nothing of the next one, which may take minutes. */
   let isUneven = false;
 
-  async function play(job: Job): Promise<Outcomes> {
+  async function playAll(job: Job): Promise<Outcomes> {
     const { size, timeout } = job;
     if (size === 0) return noOutcomes(0);
-    onlooker?.onJob(job);
     const paying = (): boolean =>
       isUneven ||
       (pace.trials > 0 &&
@@ -81,7 +65,7 @@ export function createEvaluator(
       isUneven ? 1 : Math.ceil(clamp(size / threads / 12, PIECE.least / perTrial(), PIECE.most / perTrial())) || 1;
     const parts: { from: number; outcomes: Outcomes }[] = [];
     // One worker starts now, so that it is ready to repeat a trial when the call ends.
-    if (!options.debug) pool.callIn(1);
+    if (repeats) pool.callIn(1);
     const sharing: Sharing = {
       work: {
         items: job,
@@ -113,12 +97,12 @@ export function createEvaluator(
         onlooker?.onTrials({ trials: to - from, cached, ms: ms ?? 1000 * timeout! });
         samples.all.add(job, from, to, outcomes);
         if (cached > 0) samples.reused.add(job, from, to, outcomes);
-        if (outcomes.failures.length > 0 || to < size || cached > 0) return;
-        latest[Math.min(latest.length, perTrial() < SLOW_TRIAL && !isUneven ? 1 : 0)] = {
-          task: partTask(job, to - 1, to),
-          seen: seenIn(outcomes, to - from - 1, to - from),
-          by,
-        };
+        if (outcomes.failures.length > 0 || cached > 0) return;
+        const trialAt = (i: number): PlayedTrial => ({
+          task: partTask(job, from + i, from + i + 1),
+          seen: seenIn(outcomes, i, to - from),
+        });
+        repeats?.note({ size: to - from, trialAt, by });
       },
     };
     const remotePieceSize = (): number =>
@@ -127,45 +111,23 @@ export function createEvaluator(
     return joinOutcomes(parts.sort((a, b) => a.from - b.from).map((part) => part.outcomes));
   }
 
-  /** On a thread other than the one that played it, if that is known. */
-  async function again({ task, by }: PlayedTrial & Partial<OwnTrial>, isElsewhere: boolean): Promise<string> {
-    const onLead = (by !== undefined || !isElsewhere) && !task.job.timeout;
-    let seen!: string;
-    await pool.share({
-      work: { items: [task], size: 1, piece: 1, describes: true, scope: 'repeat' },
-      workers: () => (onLead ? 0 : by ? 2 : 1),
-      except: by,
-      leadPiece: onLead ? () => 1 : undefined,
-      onPiece: ({ result }) => (seen = seenIn(result as Outcomes)),
-    });
-    return seen;
-  }
-
-  async function spotCheck(sample: readonly PlayedTrial[], trials: number): Promise<Mismatch | undefined> {
-    // The golden ratio spreads any first few over the whole run.
-    const order = [...sample.keys()].sort((a, b) => ((a * 0.618) % 1) - ((b * 0.618) % 1));
-    const isVaried = 2 * new Set(sample.map(({ seen }) => seen)).size > sample.length;
-    const start = performance.now();
-    for (const [done, at] of order
-      .slice(0, clamp(trials * SPOT.share, SPOT.least, isVaried ? SPOT.varied : SPOT.most))
-      .entries()) {
-      if (done >= SPOT.least && performance.now() - start > SPOT.ms) break;
-      const now = await again(sample[at], false);
-      if (now !== sample[at].seen) return { was: sample[at].seen, now };
-    }
-    return undefined;
+  /** A long first job is cut in two, so that a game which does not repeat is stopped early. */
+  async function play(job: Job): Promise<Outcomes> {
+    onlooker?.onJob(job);
+    if (!repeats?.isEarly()) return playAll(job);
+    const { size, planned = size } = job;
+    const cut = Math.min(size, Math.max(FIRST_TRIALS + 2 * firstRepeats(planned), options.workers));
+    const first = await playAll(partOf(job, 0, cut));
+    await repeats.checkFirst(planned);
+    return cut < size ? joinOutcomes([first, await playAll(partOf(job, cut, size))]) : first;
   }
 
   // A debugger sees the lead alone, and may hold a trial for as long as it likes.
-  if (options.debug) {
-    const nothing = async (): Promise<undefined> => undefined;
-    return { play: (job) => play({ ...job, timeout: undefined }), samples, audit: nothing, spotCheck: nothing };
-  }
+  if (options.debug) return { play: (job) => play({ ...job, timeout: undefined }), samples };
 
   return {
     play,
     samples,
-    spotCheck,
     async runs(tasks, done) {
       const following = onlooker && !dispatch ? followRuns(pool, onlooker.onTrials) : undefined;
       const sharing: Sharing = {
@@ -176,20 +138,13 @@ export function createEvaluator(
           const { sample = [] } = summary;
           samples.all.addAll(sample);
           if (cached > 0) samples.reused.addAll(sample);
-          if (sample.length > 0) latest[0] = { ...sample.at(-1)!, by };
+          if (cached === 0) repeats?.note({ size: sample.length, trialAt: (i) => sample[i], by });
           if (dispatch) onlooker?.onTrials({ trials: summary.trials, cached: 0, ms }, summary.trials);
           else following?.look();
           done(from, summary);
         },
       };
       await (dispatch ? dispatch(sharing, () => 1) : pool.share(sharing)).finally(following?.stop);
-    },
-    async audit() {
-      for (const trial of latest) {
-        const now = await again(trial, true);
-        if (now !== trial.seen) return { was: trial.seen, now };
-      }
-      return undefined;
     },
   };
 }

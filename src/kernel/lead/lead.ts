@@ -13,7 +13,8 @@ import { loadNotebook } from '../thread/load.ts';
 import type { Settled } from '../thread/messages.ts';
 import { onRead, untrackedUse } from '../thread/reads.ts';
 import { abort, cellNow, folder, options, position, post, program, refuseInTrial, remark } from '../thread/state.ts';
-import { digests, leadCall } from './calls.ts';
+import { basisOf, madeCalls } from './call-keys.ts';
+import { leadCall } from './calls.ts';
 import { awaitDebugger, playPaused } from './debugging.ts';
 import { fingerprintAt, footprintOf, inputsOf } from './provenance.ts';
 import { setOrphansAside, warnOfOwnChanges } from './record-writer.ts';
@@ -39,7 +40,10 @@ function shown(value: unknown): unknown {
 
 function postBasis(): void {
   const cell = program.cells.find((one) => one.cell === position.cell);
-  if (cell) post({ type: 'basis', cell: cell.cell, code: cell.code, ...inputsOf(cell), digests });
+  if (!cell) return;
+  const { code, needed } = basisOf(cell, cell.key);
+  const digests = needed.flatMap(({ id, digest }): [string, string][] => (digest ? [[id, digest]] : []));
+  post({ type: 'basis', cell: cell.cell, code, ...inputsOf(cell), digests });
 }
 
 function enterCell(cell: number): void {
@@ -90,7 +94,7 @@ export async function leadNotebook(): Promise<void> {
       const settling = queue.then(async (): Promise<Settled> => {
         await macrotask();
         const { trial } = options.debug ?? {};
-        const doing = trial?.call === identity.id ? debugTrial(call, trial.task) : leadCall(pool, call, identity);
+        const doing = trial?.call === identity.id ? debugTrial(call, trial.task) : leadCall(pool, call, identity, site);
         const settled = await doing.catch((error: unknown) => failure(error, call, identity, site));
         pool.settle(identity.id, settled);
         return settled;
@@ -118,7 +122,7 @@ export async function leadNotebook(): Promise<void> {
     warnOfOwnChanges();
     if (options.debug) post({ type: 'note', cell: cellNow(), text: 'Under the debugger, no record is written.' });
     const footprint =
-      digests.length > 0 || untrackedUse() === undefined ? footprintOf(program.cells.at(-1)) : undefined;
+      madeCalls.length > 0 || untrackedUse() === undefined ? footprintOf(program.cells.at(-1)) : undefined;
     postBasis();
     post({ type: 'done', footprint: footprint && { ...footprint, stamps: [...footprint.stamps, ...program.looks] } });
   } catch (error) {

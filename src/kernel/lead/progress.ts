@@ -1,6 +1,7 @@
 // Tells the command or the editor how far a call has come: its report as it stands, its pace, and where it would resume.
 import type { Report } from '../../calls/table.ts';
 import type { AnyReport, RunResult, RunTask } from '../../host/host.ts';
+import { duration } from '../../input/messages.ts';
 import { sum } from '../../numeric/math.ts';
 import type { Job } from '../../trials/job.ts';
 import { options, post } from '../thread/state.ts';
@@ -24,11 +25,14 @@ const VIEW = { ms: 200, times: 15 };
 const FIRST_VIEW_MS = 50;
 /** Any sooner, the time left would be a guess. */
 const FIRST_PACE_MS = 1000;
+/** A default budget that would take longer is warned of. */
+const LONG_SECONDS = 600;
 
 /** `keepsAnswers` says whether the call's trials are leaving their answers in the cache. */
 export function createProgress(
   call: { cell: number; id: string; name: string },
   keepsAnswers: () => boolean,
+  shortener?: string,
 ): Progress {
   const [meter, began] = [createPaceMeter(), performance.now()];
   // A slow batch's last trial must not hold back the view of what the batch has found.
@@ -63,12 +67,18 @@ export function createProgress(
     const [share, left] = standing(seen!);
     shownShare = Math.max(shownShare, share);
     const threads = Math.min(options.workers, jobSize || runs.open.size || 1);
+    const pace = performance.now() - began < FIRST_PACE_MS ? undefined : meter.paceOf(left, threads);
+    if (shortener && pace?.left && pace.left > LONG_SECONDS) {
+      const text = `"${call.name}" has no budget of its own, and its default may take ${duration(pace.left)}. To shorten it, stop and ${shortener}.`;
+      post({ type: 'warning', cell: call.cell, text });
+      shortener = undefined;
+    }
     post({
       type: 'progress',
       ...call,
       share: shownShare,
       report: seen!.report() as Report,
-      pace: performance.now() - began < FIRST_PACE_MS ? undefined : meter.paceOf(left, threads),
+      pace,
       reused,
       resumesAt: options.cache !== 'use' ? undefined : keepsAnswers() ? shownShare : savedShare,
     });

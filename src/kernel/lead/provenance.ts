@@ -5,7 +5,15 @@ import { aspectOf, ASPECTS, fingerprintOf, MISSING, UNSTEADY, type Aspect } from
 import type { Inputs } from '../../records/inputs.ts';
 import { manifestsOf, versionOf } from '../../records/packages.ts';
 import type { ProgramCell } from '../program.ts';
-import { isStill, stampOf, type Footprint, type LocalAspect, type Read, type Stamped } from '../stamps.ts';
+import {
+  isStill,
+  stampOf,
+  variableOfPath,
+  type Footprint,
+  type LocalAspect,
+  type Read,
+  type Stamped,
+} from '../stamps.ts';
 import { addRead, allReads, isWritten, knownRead, noteRead, untrackedUse, unwatched } from '../thread/reads.ts';
 import { folder, options, program, remark } from '../thread/state.ts';
 
@@ -85,6 +93,12 @@ export const variablesRead = (): string[] =>
   allReads()
     .filter(({ aspect, stamp }) => aspect === 'variable' && stamp !== MISSING)
     .map(({ path, stamp }) => `${path} ${stamp}`)
+    .sort();
+
+/** The names of all that have been read, set or not. */
+export const variableNames = (): string[] =>
+  allReads()
+    .flatMap(({ aspect, path }) => (aspect === 'variable' ? variableOfPath(path) : []))
     .sort();
 
 const stamped = new WeakMap<Read, Stamped>();

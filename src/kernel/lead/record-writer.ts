@@ -1,5 +1,5 @@
 // Writes a run's records. What it finds in their place and could not make again, it refuses or sets aside.
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { ENGINE } from '../../calls/digest.ts';
 import { bytesIfAny, bytesToWrite, refuseInput, writeAtomically } from '../../host/files.ts';
@@ -11,6 +11,7 @@ import { decodeRecord, isRecordText, parseRecord, readRecords } from '../../reco
 import { keyOfName, recordsFolder, type RunRecord } from '../../records/record.ts';
 import { copyAside, moveAside } from '../../records/set-aside.ts';
 import { homesOf } from '../../records/staleness.ts';
+import { areTrialsOf, trialsPath, trialsText } from '../../records/trials.ts';
 import { cacheFolder } from '../cache.ts';
 import { noteWrite, unwatched } from '../thread/reads.ts';
 import { cellNow, folder, options, post, program, warnOnce } from '../thread/state.ts';
@@ -47,6 +48,8 @@ export function requireRecordPlace(id: string): void {
   });
 }
 
+const isRepeatable = (id: string, old: Buffer): boolean => parseRecord(id, old).record?.repeatable !== false;
+
 /**
  * Whether the old record is just this call's from an earlier run, and not someone's copy or edit, or another engine's.
  */
@@ -58,7 +61,20 @@ function isSuperseded(id: string, old: Buffer, fresh: RunRecord): boolean {
     !sameJson(JSON.parse(printRecord(stored.record)), JSON.parse(stored.text))
   )
     return false;
-  return stored.record.name === fresh.name && stored.record.cell.call === fresh.cell.call;
+  const { name, cell, code, repeatable, result } = stored.record;
+  if (repeatable === false && result!.digest !== fresh.result!.digest) return false;
+  return name === fresh.name && (cell.call === fresh.cell.call || code === fresh.code);
+}
+
+/** Before the record, which names them. The old ones are kept, unless they are the old record's and it can be made again. */
+function replaceTrials(id: string, text: string | undefined): void {
+  const [path, old] = [trialsPath(records, id), trialsText(records, id)];
+  if (old === text) return;
+  const { record } = parseRecord(id, bytesIfAny(join(records, `${id}.json`)) ?? Buffer.alloc(0));
+  if (old && !(record && areTrialsOf(record, old) && record.repeatable !== false))
+    note(`The old ${shownName(`trials/${id}.json`)} is kept as ${copyAside(options.path, path)}`);
+  if (text === undefined) rmSync(path);
+  else writeAtomically(path, bytesToWrite(text, bytesIfAny(path)), cacheFolder(options.path));
 }
 
 function replaceRecord(id: string, record: RunRecord, text: string): void {
@@ -75,7 +91,7 @@ function replaceRecord(id: string, record: RunRecord, text: string): void {
     path,
     contentInputs().filter((input) => basename(input) === name),
   );
-  if (old && old.length > 0 && !isSuperseded(id, old, record) && !isOwnWriting(path, old))
+  if (old && old.length > 0 && !isSuperseded(id, old, record) && !(isOwnWriting(path, old) && isRepeatable(id, old)))
     note(
       `This ga-run could not make the old ${shownName(name)} again, so it is kept as ${copyAside(options.path, path)}`,
     );
@@ -84,13 +100,23 @@ function replaceRecord(id: string, record: RunRecord, text: string): void {
 }
 
 /** Gives its text. */
-export function writeRecord(id: string, record: RunRecord): string {
+export function writeRecord(id: string, record: RunRecord, trials: string | undefined): string {
   const text = printRecord(record);
   written.push(record);
   const path = join(records, `${id}.json`);
   made.add(`${id}.json`);
   requireRecordPlace(id);
-  if (isWriting) unwatched(() => (out ? replaceOutput(path, text) : replaceRecord(id, record, text)));
+  unwatched(() => {
+    if (isWriting && !out) {
+      replaceTrials(id, trials);
+      replaceRecord(id, record, text);
+    } else if (isWriting) {
+      replaceOutput(path, text);
+      if (trials === undefined) return;
+      claimOutput(trialsPath(records, id), shownName(`trials/${id}.json`), `the trials of "${id}"`);
+      replaceOutput(trialsPath(records, id), trials);
+    }
+  });
   noteWrite(path, false, dirname(records));
   return text;
 }
@@ -124,6 +150,8 @@ export function setOrphansAside(upTo?: number): void {
     for (const name of upTo === undefined ? jsonFiles() : recordsDownTo(upTo)) {
       if (made.has(name.normalize('NFC')) || inputs.includes(join(records, name)) || !isRecordText(textOf(name)))
         continue;
+      const trials = trialsPath(records, basename(name, '.json'));
+      if (existsSync(trials)) moveAside(options.path, trials);
       note(
         `No call makes ${shownName(name)} any more, so it was moved to ${moveAside(options.path, join(records, name))}`,
       );

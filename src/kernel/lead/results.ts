@@ -1,40 +1,90 @@
-// A call's result: from the cache if it is there and passes a spot check, and otherwise computed, audited and cached.
+// A call's result: from the cache if it is there and passes a spot check, and otherwise played and cached.
 import { deserialize, serialize } from 'node:v8';
 import { callRowOf, type Report } from '../../calls/table.ts';
-import type { Call, Context, RunResult, RunTask } from '../../host/host.ts';
+import type { AnyReport, Call, Context, Result, RunResult, RunTask } from '../../host/host.ts';
+import { messageOf } from '../../input/messages.ts';
+import { hashOf } from '../../numeric/keys.ts';
+import { printTrials, type Trials } from '../../records/trials.ts';
 import type { PlayedTrial } from '../../trials/trial-sample.ts';
 import { emptyAnswers } from '../answers/answer-files.ts';
 import { checkGames, heard } from '../answers/answers.ts';
-import { madeKey } from '../cache.ts';
-import { openJournal, type Store } from '../journal.ts';
+import { jobFingerprint, openJournal, type Store } from '../journal.ts';
 import type { ProgramCell } from '../program.ts';
 import { createDispatcher } from '../remote/dispatcher.ts';
 import type { Identity } from '../thread/common-host.ts';
-import { unwatched } from '../thread/reads.ts';
+import { hasReadName, unwatched } from '../thread/reads.ts';
 import { hasName } from '../thread/result-name.ts';
 import { options, post } from '../thread/state.ts';
-import { createEvaluator, type Mismatch } from './evaluator.ts';
+import type { CallKeys } from './call-keys.ts';
+import { createEvaluator } from './evaluator.ts';
 import { createProgress } from './progress.ts';
 import { requireSteady } from './provenance.ts';
-import { callStore, outdateGames, storeFor } from './store.ts';
+import { createRepeats, DoesNotRepeat, mismatchText, spotCheck, type Mismatch } from './repeats.ts';
+import { callStore, outdateGames, type Sampling } from './store.ts';
 import type { WorkerPool } from './worker-pool.ts';
 
-interface Finished {
+export interface Finished {
   value: Uint8Array;
   report: Report;
   pasts?: Uint8Array;
-  unrepeatable?: string;
+  /** The text of the file of its trials, where those are committed. */
+  trials?: string;
+  /** The notebook had read a result's name, which may be a cell's title. */
+  isNameBound?: boolean;
+  /** It is only what a record holds. */
+  isBare?: boolean;
+  /** How many trials had their simulator's answers from the cache. */
+  reused?: number;
+  /** Under `verify`: why its record does not hold. */
+  objection?: string;
 }
 
-type Computed = Finished & { reused: number };
+export interface Asked {
+  pool: WorkerPool;
+  call: Call<unknown>;
+  identity: Identity;
+  cell: ProgramCell;
+  keys: CallKeys;
+  pastTrials: Context['pastTrials'];
+  /** Those of its record. */
+  budgets: Context['budgets'];
+}
+
+/** A game that repeats has its trials committed only up to these. */
+const MOST_COMMITTED = { trials: 5000, bytes: 1_000_000 };
+
+export const finishedOf = ({ value, report, pasts }: Result<unknown, AnyReport>): Finished => ({
+  value: serialize(value),
+  report: deserialize(serialize(report)) as Report,
+  pasts: pasts && serialize(pasts),
+  isNameBound: hasReadName(),
+});
+
+const storeOf = ({ keys }: Asked, sampling?: Sampling): Store =>
+  callStore(
+    keys.reached,
+    keys.needed.map(({ name }) => name),
+    sampling,
+  );
+
+export const cacheResult = (asked: Asked, finished: Finished): void =>
+  void storeOf(asked).put(asked.keys.cached, finished);
+
+function committedText(trials: Trials, { call, cell }: Asked): string | undefined {
+  try {
+    const text = printTrials(trials);
+    return call.isRepeatable && text.length > MOST_COMMITTED.bytes ? undefined : text;
+  } catch (error) {
+    const text = `This call's trials cannot be committed, so verify will fail. ${messageOf(error)}`;
+    if (!call.isRepeatable) post({ type: 'warning', cell: cell.cell, text });
+    return undefined;
+  }
+}
 
 function renamed(encoded: Uint8Array, name: string): Uint8Array {
   const value: unknown = deserialize(encoded);
   return hasName(value) && value.name !== name ? serialize(Object.assign(value, { name })) : encoded;
 }
-
-const mismatchText = ({ was, now }: Mismatch): string =>
-  `A trial gave ${was.slice(0, 200)}, and ${now.slice(0, 200)} when it was repeated with the same genome and seed`;
 
 /** Drops all that the cache holds of simulators' work. */
 function dropOutdated(cell: ProgramCell, mismatch: Mismatch): void {
@@ -46,29 +96,16 @@ function dropOutdated(cell: ProgramCell, mismatch: Mismatch): void {
   post({ type: 'note', cell: cell.cell, text });
 }
 
-interface Asked {
-  pool: WorkerPool;
-  call: Call<unknown>;
-  identity: Identity;
-  cell: ProgramCell;
-  keys: { call: unknown; runs: unknown };
-  earlierNames: readonly string[];
-  pastTrials: Context['pastTrials'];
-}
-
 /** Starts anew, once, where it took something from the cache that turns out to be outdated. */
-export async function compute(asked: Asked, isAnew = false): Promise<Computed> {
-  const { pool, call, identity, cell, keys, earlierNames } = asked;
-  const { id, name } = identity;
+export async function compute(asked: Asked, isAnew = false): Promise<Finished> {
+  const { pool, call, identity, cell, keys } = asked;
+  const [{ id, name }, { isRepeatable }] = [identity, call];
   const { isGate = false } = callRowOf(call.kind)!;
   const hasKept = (): boolean => pool.hearts.some((heart) => heart.hasKept);
-  const progress = createProgress({ cell: cell.cell, id, name }, () => !options.isRemote && hasKept());
-  const evaluator = createEvaluator(
-    pool,
-    progress,
-    options.isRemote ? createDispatcher(pool, cell) : undefined,
-    isGate,
-  );
+  const progress = createProgress({ cell: cell.cell, id, name }, () => !options.isRemote && hasKept(), call.shortener);
+  const dispatch = options.isRemote ? createDispatcher(pool, cell) : undefined;
+  const repeats = isRepeatable && !options.debug ? createRepeats(pool) : undefined;
+  const evaluator = createEvaluator(pool, { onlooker: progress, dispatch, repeats, isFresh: isGate });
   const { all, reused: reusedSample } = evaluator.samples;
   let isInherited = false;
   const restsOnGame = (): boolean =>
@@ -76,75 +113,92 @@ export async function compute(asked: Asked, isAnew = false): Promise<Computed> {
     pool.hearts.some((heart) => heart.hasAsked) ||
     (Boolean(options.isRemote) && heard.digest !== undefined);
   const storeWith = (sample: () => PlayedTrial[] | undefined): Store =>
-    callStore(cell, earlierNames, {
-      toKeep: () => (restsOnGame() ? sample() : undefined),
+    storeOf(asked, {
+      toKeep: () => (isRepeatable && restsOnGame() ? sample() : undefined),
       onServed: (trials) => ((isInherited = true), all.addAll(trials), reusedSample.addAll(trials)),
     });
-  const store = storeWith(() => all.trials);
-  const steadyStore: Store = { ...store, put: (key, held) => (requireSteady(), store.put(key, held)) };
+  const [store, key] = [storeWith(() => all.trials), keys.cached];
+  const steadyStore: Store = { ...store, put: (at, held) => (requireSteady(), store.put(at, held)) };
   // A sweep's runs end in any order, and each is kept whole, also for other sweeps.
-  const hasJournal = options.cache !== 'off' && !isGate && call.kind !== 'sweep';
-  const journal = hasJournal ? openJournal(steadyStore, keys.call, evaluator.play, progress.noteSaved) : undefined;
+  const keepsRuns = call.kind === 'sweep' && isRepeatable;
+  const hasJournal = options.cache !== 'off' && !isGate && !keepsRuns;
+  const journal = hasJournal ? openJournal(steadyStore, key, evaluator.play, progress.noteSaved) : undefined;
+  const committed: Trials = { jobs: [], runs: [] };
+  let room = !isRepeatable ? Infinity : isGate || keepsRuns ? 0 : MOST_COMMITTED.trials;
   // The order in which settings are written changes no run.
   const keyOf = ({ settings, params }: RunTask): unknown => [keys.runs, Object.entries(settings).sort(), params];
-  const context: Context = {
-    play: (journal ?? evaluator).play,
+  const runKeys: unknown[] = [];
+  const runs: Pick<Context, 'runs' | 'store'> = {
     runs: evaluator.runs,
-    name,
-    warn: (text) => post({ type: 'warning', cell: cell.cell, text }),
-    watch: (...now) => void (journal?.isAhead() || progress.watch(...now)),
-    pastTrials: asked.pastTrials,
     store: {
       get(task) {
         const summary = store.get<RunResult>(keyOf(task));
-        if (!summary) progress.expectRun(task);
+        if (summary) committed.runs.push([hashOf(task), summary]);
+        else progress.expectRun(task);
         return summary;
       },
       put(task, { sample, ...summary }) {
         requireSteady();
         progress.finishRun(task, summary);
+        committed.runs.push([hashOf(task), summary]);
+        runKeys.push(keyOf(task));
         if (storeWith(() => sample).put(keyOf(task), summary)) progress.noteSaved();
       },
     },
   };
-  const { value, report, pasts } = await call.perform(context).finally(() => {
-    progress.close();
-    if (hasKept()) checkGames();
-  });
-  requireSteady();
-  const [reused, { trials, digest }] = [progress.reused(), (report as Report).result!];
-  const outdated = isAnew ? undefined : await evaluator.spotCheck(reusedSample.trials, isInherited ? trials : reused);
-  const mismatch = outdated ?? (await evaluator.audit());
-  journal?.drop();
-  if (outdated) {
-    dropOutdated(cell, outdated);
-    return compute(asked, true);
-  }
-
-  const finished: Finished = {
-    value: serialize(value),
-    report: deserialize(serialize(report)) as Report,
-    pasts: pasts && serialize(pasts),
-    unrepeatable:
-      mismatch &&
-      `${mismatchText(mismatch)} on another thread. The game reads a clock, a counter or other state, so this run cannot be reproduced.`,
+  const context: Context = {
+    ...(keepsRuns && runs),
+    async play(job) {
+      const outcomes = await (journal ?? evaluator).play(job);
+      if ((room -= job.size) >= 0) committed.jobs.push([jobFingerprint(job), outcomes]);
+      return outcomes;
+    },
+    name,
+    warn: (text) => post({ type: 'warning', cell: cell.cell, text }),
+    watch: (...now) => void (journal?.isAhead() || progress.watch(...now)),
+    pastTrials: asked.pastTrials,
+    budgets: asked.budgets ?? storeOf(asked).get(['budgets', key]),
+    timing: {
+      play: createEvaluator(pool, { dispatch, repeats, isFresh: true }).play,
+      note: (text) => post({ type: 'note', cell: cell.cell, text }),
+      keep: (budgets) => void storeOf(asked).put(['budgets', key], budgets),
+    },
   };
-  // No spot check could tell whether such a game has changed.
-  if (mismatch && restsOnGame()) unwatched(() => options.cache !== 'off' && emptyAnswers(options.path));
-  else if (!isGate && store.put(keys.call, finished)) storeFor(cell).put(madeKey(cell.code, digest), true);
-  return { ...finished, reused };
+
+  try {
+    const result = await call.perform(context).finally(() => {
+      progress.close();
+      if (hasKept()) checkGames();
+    });
+    requireSteady();
+    const [reused, { trials }] = [progress.reused(), (result.report as Report).result!];
+    const outdated = repeats && !isAnew && (await spotCheck(pool, reusedSample.trials, isInherited ? trials : reused));
+    if (!outdated) await repeats?.checkLast(trials);
+    journal?.drop();
+    if (outdated) {
+      dropOutdated(cell, outdated);
+      return await compute(asked, true);
+    }
+    const text = keepsRuns || room >= 0 ? committedText(committed, asked) : undefined;
+    const finished = { ...finishedOf(result), trials: text };
+    if (!isGate) store.put(key, finished);
+    return { ...finished, reused };
+  } catch (error) {
+    if (!(error instanceof DoesNotRepeat)) throw error;
+    // What such a game gave may hang on the trials before, so none of it may be used again.
+    journal?.drop();
+    for (const at of runKeys) store.drop(at);
+    if (restsOnGame() && options.cache !== 'off') unwatched(() => emptyAnswers(options.path));
+    throw error;
+  }
 }
 
-export async function fromCache(
-  { pool, call, identity, cell, keys, earlierNames }: Asked,
-  reached: ProgramCell,
-): Promise<Finished | undefined> {
+export async function fromCache(asked: Asked): Promise<Finished | undefined> {
+  const { pool, identity, cell, keys } = asked;
   let sample: PlayedTrial[] = [];
-  const store = callStore(reached, earlierNames, { onServed: (trials) => (sample = trials) });
-  const cached = callRowOf(call.kind)!.isGate ? undefined : store.get<Finished>(keys.call);
+  const cached = storeOf(asked, { onServed: (trials) => (sample = trials) }).get<Finished>(keys.cached);
   if (!cached) return undefined;
-  const outdated = options.isDry
-    ? undefined
-    : await createEvaluator(pool).spotCheck(sample, cached.report.result!.trials);
+  const isChecked = !options.isDry && !options.debug;
+  const outdated = isChecked && (await spotCheck(pool, sample, cached.report.result!.trials));
   return outdated ? void dropOutdated(cell, outdated) : { ...cached, value: renamed(cached.value, identity.name) };
 }

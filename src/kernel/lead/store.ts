@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { sameJson } from '../../input/json.ts';
 import { messageOf } from '../../input/messages.ts';
+import type { RunRecord } from '../../records/record.ts';
 import type { PlayedTrial } from '../../trials/trial-sample.ts';
 import { openCache } from '../cache.ts';
 import type { Store } from '../journal.ts';
@@ -22,7 +23,7 @@ const cache = openCache(options, (error) => {
 const earlier = options.debug && openCache({ path: options.path, cache: 'use' });
 
 /** Entries carry their inputs, since a trial may read a file that was unknown when the key was made. */
-export function storeFor(cell: ProgramCell): Store {
+function storeFor(cell: ProgramCell): Store {
   const source = earlier && cell.cell < options.debug!.from ? earlier : cache;
   return {
     get<T>(key: unknown) {
@@ -41,28 +42,43 @@ export function storeFor(cell: ProgramCell): Store {
 const epochs = openCache({ path: options.path, cache: 'use' });
 let epoch = unwatched(() => epochs.get<string>('epoch'));
 
+const firstEpoch = epoch;
+
 export function outdateGames(): void {
   epoch = randomUUID();
   unwatched(() => epochs.put('epoch', epoch));
 }
 
 /** An entry that rests on a simulator holds some of its trials, by which to tell whether the game still plays so. */
-interface Sampling {
+export interface Sampling {
   toKeep?(): PlayedTrial[] | undefined;
-  onServed(trials: PlayedTrial[]): void;
+  onServed?(trials: PlayedTrial[]): void;
 }
 
 /** An entry that was made after the notebook had read a result's name holds only under the same `names`. */
-export function callStore(cell: ProgramCell, names: readonly string[], { toKeep, onServed }: Sampling): Store {
+export function callStore(cell: ProgramCell, names: readonly string[], { toKeep, onServed }: Sampling = {}): Store {
   const store = storeFor(cell);
   return {
     ...store,
     get<T>(key: unknown) {
       const entry = store.get<{ held: T; under?: string[]; sample?: PlayedTrial[]; epoch?: string }>(key);
       if (!entry || !sameJson(entry.under ?? names, names) || (entry.sample && entry.epoch !== epoch)) return undefined;
-      if (entry.sample) onServed(entry.sample);
+      if (entry.sample) onServed?.(entry.sample);
       return entry.held;
     },
     put: (key, held) => store.put(key, { held, under: hasReadName() ? names : undefined, sample: toKeep?.(), epoch }),
   };
+}
+
+const machineKey = ({ key, inputs, result }: RunRecord): unknown => ['machine', key, inputs, result!.digest];
+
+/** A record cannot list a game's program or the installed packages, so the cache notes those that it was used with. */
+export const noteMachine = (record: RunRecord, cell: ProgramCell): void =>
+  void storeFor(cell).put(machineKey(record), { epoch });
+
+/** Whether one of those has changed since, or a spot check has shown that a game has. */
+export function hasMachineChanged(record: RunRecord, cell: ProgramCell): boolean {
+  const isNoted = unwatched(() => epochs.get(machineKey(record))) !== undefined;
+  const now = storeFor(cell).get<{ epoch?: string }>(machineKey(record));
+  return epoch !== firstEpoch || (isNoted && (!now || now.epoch !== epoch));
 }

@@ -14,16 +14,15 @@ import { noteRead, noteWrite, placeToRead, unwatched } from './reads.ts';
 import { watchName } from './result-name.ts';
 import { abort, cellNow, folder, options, post, program, refuseInTrial } from './state.ts';
 
+/** Ends the run. Outside `verify` it starts again, and does not then take that call's result from its record alone. */
+export const reportLacking = (id: string, what: string): never =>
+  abort(errorOf({ message: `the notebook reads ${what} of "${id}", which its record lacks`, lacking: id }));
+
 export function unsettle<T>(settled: Settled, kind: Call<T>['kind']): T {
   if (settled.fault) throw errorOf(settled.fault);
   const value = deserialize(settled.value) as T;
   callRowOf(kind)!.genomesIn(value).forEach(deepFreeze);
-  if (settled.recordOf !== undefined) {
-    guardLacking(value, (field) => {
-      const message = `the notebook reads ${field} of "${settled.recordOf}", which its record from an earlier engine lacks`;
-      return abort(errorOf({ message, isLacking: true }));
-    });
-  }
+  if (settled.recordOf !== undefined) guardLacking(value, (field) => reportLacking(settled.recordOf!, field));
   watchName(value);
   return value;
 }

@@ -4,6 +4,7 @@ import * as library from '../../index.ts';
 import { ambient } from '../../numeric/ambient.ts';
 import { createRng } from '../../numeric/rng.ts';
 import { rawFault } from '../fault.ts';
+import { noteBuiltIns } from '../keys/watch-built-ins.ts';
 import { BRIDGE } from '../program.ts';
 import { captureConsole } from './console.ts';
 import { linked, placeOf, requireExternal } from './modules.ts';
@@ -29,6 +30,7 @@ export async function loadNotebook(enterCell: (cell: number) => void): Promise<v
   captureConsole();
   watchEnvironment();
   watchDisk();
+  noteBuiltIns();
   const exit = process.exit;
   process.exit = (code) => {
     post({

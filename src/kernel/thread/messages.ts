@@ -6,7 +6,7 @@ import type { RawFault } from '../fault.ts';
 import type { DiskUse } from '../stamps.ts';
 
 /** How a call ended, in the form that the cache holds and every thread is given. `recordOf` is the call's id, where
- *  the value comes from an earlier engine's record. */
+ *  the value comes from a record alone. */
 export type Settled = { value: Uint8Array; recordOf?: string; fault?: undefined } | { fault: RawFault };
 
 /** The cache answers a simulator only in a plain 'trial'. A 'repeat' was played before, so its log is dropped. */

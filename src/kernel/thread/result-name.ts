@@ -11,6 +11,6 @@ export function watchName(result: unknown): void {
   Object.defineProperties(result, {
     name: { get: () => (noteNameRead(), name), set: (given: string) => (name = given) },
     // Otherwise a log would show a getter.
-    [inspect.custom]: { value: () => ({ ...result }) },
+    [inspect.custom]: { value: () => ({ ...result }), configurable: true },
   });
 }

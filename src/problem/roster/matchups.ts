@@ -25,6 +25,8 @@ interface MatchupsSpec<U, K extends keyof U, P> {
     trial: Trial<NoInfer<P>, undefined>,
   ): number | boolean | Promise<number | boolean>;
   goal?: MatchupGoals | ((params: NoInfer<P>) => MatchupGoals);
+  /** As for `problem`. */
+  repeatable?: boolean;
 }
 
 declare const pairing: unique symbol;
@@ -83,8 +85,17 @@ function outcomeOf(score: unknown, isSwapped: boolean): Matchup {
 export function matchups<U extends { name: string }, K extends keyof U = never, P = NoParams>(
   spec: MatchupsSpec<U, K, P>,
 ): Problem<Record<string, Pick<U, K>>, P, Matchup> & { baseline: Record<string, Pick<U, K>> } {
-  requireKnown('matchups', 'field', spec, ['units', 'tune', 'lock', 'params', 'constraints', 'match', 'goal']);
-  const { match, params, goal, constraints } = spec as unknown as MatchupsSpec<Unit, string, object>;
+  requireKnown('matchups', 'field', spec, [
+    'units',
+    'tune',
+    'lock',
+    'params',
+    'constraints',
+    'match',
+    'goal',
+    'repeatable',
+  ]);
+  const { match, params, goal, constraints, repeatable } = spec as unknown as MatchupsSpec<Unit, string, object>;
   if (typeof match !== 'function') throw new Error(`matchups: match must be a function, but is ${quote(match)}.`);
   const units = unitsIn(spec.units);
   const { genome, baseline, traits, isTuned } = tunedStats(units, spec.tune, spec.lock);
@@ -115,7 +126,7 @@ export function matchups<U extends { name: string }, K extends keyof U = never, 
     ? Object.fromEntries(Object.entries(constraints).map(([name, rule]) => [name, onStats(rule)]))
     : constraints;
   const cases = casesOf(roster);
-  const fields = { genome, baseline, params, constraints: rules, cases, fitness, goal };
+  const fields = { genome, baseline, params, constraints: rules, cases, fitness, goal, repeatable };
   return Object.freeze({
     ...fields,
     [MODE]: 'problem',

@@ -4,7 +4,7 @@ import { count } from '../../input/messages.ts';
 import { clamp, sum } from '../../numeric/math.ts';
 import type { ResolvedProblem } from '../../problem/resolved-problem.ts';
 import { casesTouchedBy } from '../../problem/roster/roster.ts';
-import type { Settings } from '../../problem/settings.ts';
+import type { CountedSettings } from '../../problem/settings.ts';
 import { casesOf, chosenFactors, movesOf, type Change, type Factor } from './factors.ts';
 import { allowing, reachOf } from './rules.ts';
 
@@ -31,7 +31,7 @@ export interface Plan {
 export interface ExplainSetup<G> {
   resolved: ResolvedProblem<G>;
   genome: G;
-  settings: Pick<Settings, 'onError' | 'timeout'> & { seed: number; budget: number };
+  settings: Pick<CountedSettings, 'onError' | 'timeout'> & { seed: number; budget: number };
   factors: Factor[];
   unmoved: string[];
   /** Those that have effects. */
@@ -158,7 +158,7 @@ function planOf<G>(
 export function explainSetupOf<G>(
   resolved: ResolvedProblem<G>,
   genome: G,
-  settings: Settings,
+  settings: CountedSettings,
   traits: unknown,
   share = 1,
 ): ExplainSetup<G> {

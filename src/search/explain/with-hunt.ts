@@ -4,7 +4,7 @@
 import { phaseKey } from '../../numeric/keys.ts';
 import { needsHunt, withCases } from '../../problem/case-gene.ts';
 import type { ResolvedProblem } from '../../problem/resolved-problem.ts';
-import type { Settings } from '../../problem/settings.ts';
+import type { CountedSettings } from '../../problem/settings.ts';
 import type { Earlier } from '../../trials/earlier-trials.ts';
 import type { Ledger } from '../../trials/ledger.ts';
 import type { PastTrials } from '../../trials/past-trials.ts';
@@ -32,7 +32,12 @@ export interface Planned<G> {
   settings: ExplainSetup<G>['settings'];
 }
 
-export function planned<G>(resolved: ResolvedProblem<G>, genome: G, settings: Settings, traits: unknown): Planned<G> {
+export function planned<G>(
+  resolved: ResolvedProblem<G>,
+  genome: G,
+  settings: CountedSettings,
+  traits: unknown,
+): Planned<G> {
   const { budget } = settings;
   const hunt = needsHunt(resolved)
     ? huntPlanOf('explain', resolved, budget ?? HUNT.trials, budget ? HUNT.share : 1)

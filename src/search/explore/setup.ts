@@ -5,7 +5,7 @@ import { casesIn, isBand, type Aim } from '../../problem/aims.ts';
 import { needsHunt, withCases } from '../../problem/case-gene.ts';
 import type { ResolvedProblem } from '../../problem/resolved-problem.ts';
 import { requireTunable } from '../../problem/roster/roster.ts';
-import type { Settings } from '../../problem/settings.ts';
+import type { CountedSettings } from '../../problem/settings.ts';
 import type { Earlier } from '../../trials/earlier-trials.ts';
 import { trialsToFit } from '../confirmation.ts';
 
@@ -19,7 +19,7 @@ export interface Axis {
 
 /** Its `aims` are the problem's other goals, and then a band over all the bins of each axis. */
 export interface ExploreSetup<G> extends ResolvedProblem<G> {
-  settings: Settings;
+  settings: CountedSettings;
   axes: Axis[];
   /** The problem with only its other goals. Its members are judged by these. */
   judged: ResolvedProblem<G>;
@@ -67,7 +67,7 @@ function acrossIn(across: unknown): [metric: string, edges: number[]][] {
 /** Refuses what cannot be explored. */
 export function exploreSetupOf<G>(
   resolved: ResolvedProblem<G>,
-  settings: Settings,
+  settings: CountedSettings,
   { across, each = 1 }: { across?: unknown; each?: number },
 ): ExploreSetup<G> {
   const { mode, spec, cases, deterministic } = resolved;
@@ -150,7 +150,7 @@ export const binOf = ({ edges }: Axis, value: number): number =>
 export const nicheOf = (axes: readonly Axis[], bins: readonly number[]): number =>
   axes.reduce((niche, axis, i) => niche * axis.bins.length + bins[i], 0);
 
-export function binsOf(axes: readonly Axis[], niche: number): Aim[] {
+export function binsOf<Bin = Aim>(axes: readonly { bins: readonly Bin[] }[], niche: number): Bin[] {
   const reversed = axes.toReversed().map(({ bins }) => {
     const bin = bins[niche % bins.length];
     niche = Math.floor(niche / bins.length);
@@ -159,5 +159,12 @@ export function binsOf(axes: readonly Axis[], niche: number): Aim[] {
   return reversed.reverse();
 }
 
-export const edgesOf = (axes: readonly Axis[], niche: number): Record<string, [number, number]> =>
-  Object.fromEntries(binsOf(axes, niche).map(({ metric, low, high }) => [metric, [low, high]]));
+export function edgesOf(
+  axes: readonly Pick<Axis, 'metric' | 'edges'>[],
+  niche: number,
+): Record<string, [number, number]> {
+  const ranges = axes.map(({ edges }) => ({
+    bins: edges.slice(1).map((high, i): [number, number] => [edges[i], high]),
+  }));
+  return Object.fromEntries(binsOf(ranges, niche).map((range, i) => [axes[i].metric, range]));
+}

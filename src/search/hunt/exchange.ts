@@ -10,7 +10,7 @@ import { count } from '../../input/messages.ts';
 import { clamp } from '../../numeric/math.ts';
 import { isBand } from '../../problem/aims.ts';
 import type { ResolvedProblem } from '../../problem/resolved-problem.ts';
-import type { Settings } from '../../problem/settings.ts';
+import type { CountedSettings } from '../../problem/settings.ts';
 import type { Earlier } from '../../trials/earlier-trials.ts';
 import { noteSpent, openLedger, type Ledger } from '../../trials/ledger.ts';
 import { pastTrialsOf, type PastTrials, type Tried } from '../../trials/past-trials.ts';
@@ -55,7 +55,7 @@ export type Tuner<G> = (round: TuningRound<G>) => Procedure<G[]>;
 
 export interface ExchangeSetup<G> {
   resolved: ResolvedProblem<G>;
-  settings: Settings;
+  settings: CountedSettings;
   earlier?: Earlier<G>;
   plan: ExchangePlan;
 }
@@ -86,7 +86,11 @@ const SMALLEST_SEARCH = 600;
 /** Each point of a front costs a hunt, so it has no more than these. */
 const FRONT = 6;
 
-export function exchangePlanOf<G>(where: string, resolved: ResolvedProblem<G>, settings: Settings): ExchangePlan {
+export function exchangePlanOf<G>(
+  where: string,
+  resolved: ResolvedProblem<G>,
+  settings: CountedSettings,
+): ExchangePlan {
   const finalists =
     settings.algorithm === 'nsga2' ? Math.min(FRONT, settings.population ?? FRONT) : (settings.keep ?? 1);
   const usual = USUAL_BUDGET * Math.sqrt(finalists);

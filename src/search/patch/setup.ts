@@ -6,7 +6,7 @@ import { clamp } from '../../numeric/math.ts';
 import { isBand } from '../../problem/aims.ts';
 import type { ResolvedProblem } from '../../problem/resolved-problem.ts';
 import { requireTunable } from '../../problem/roster/roster.ts';
-import { MOST_TRIALS, type Settings } from '../../problem/settings.ts';
+import { MOST_TRIALS, type CountedSettings } from '../../problem/settings.ts';
 import type { Earlier } from '../../trials/earlier-trials.ts';
 import { confirmShare, fitsOf } from '../confirmation.ts';
 import { baselineOf } from '../first-generation.ts';
@@ -26,7 +26,7 @@ export interface PatchPlan {
 }
 
 export interface PatchSetup<G> extends ResolvedProblem<G> {
-  settings: Settings;
+  settings: CountedSettings;
   baseline: G;
   editables: Editables<G>;
   /** A goal on a percentile or a spread of all cases together needs them played equally often. */
@@ -42,7 +42,7 @@ const LARGEST_USUAL_BUDGET = 2_000_000;
 /** For each case: the fewest plays of a search. */
 const LEAST_SEARCH = 20;
 
-function planOf<G>({ aims, cases, deterministic }: ResolvedProblem<G>, settings: Settings): PatchPlan {
+function planOf<G>({ aims, cases, deterministic }: ResolvedProblem<G>, settings: CountedSettings): PatchPlan {
   const size = cases.length;
   const fits = fitsOf(aims, size);
   const isShares = fits.length === aims.filter(isBand).length;
@@ -67,7 +67,7 @@ function planOf<G>({ aims, cases, deterministic }: ResolvedProblem<G>, settings:
 }
 
 /** Refuses a problem that cannot be patched. */
-export function patchSetupOf<G>(resolved: ResolvedProblem<G>, settings: Settings): PatchSetup<G> {
+export function patchSetupOf<G>(resolved: ResolvedProblem<G>, settings: CountedSettings): PatchSetup<G> {
   const { mode, aims, kind, cases } = resolved;
   if (mode !== 'problem') throw new Error(`patch takes a problem or matchups, not a ${mode}.`);
   requireTunable('patch', resolved);

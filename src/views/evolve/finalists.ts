@@ -6,7 +6,7 @@ import { count, listed } from '../../input/messages.ts';
 import { measuresTable, traitsTable, type Named } from '../candidates.ts';
 import { explainOptions } from '../explain/button.ts';
 import { amount } from '../figures.ts';
-import { isShare, metSentences, resultOf, resultText, verdictSentences } from '../goals.ts';
+import { estimateSentences, isShare, metSentences, resultOf, resultText, verdictSentences } from '../goals.ts';
 import { worstCases } from '../hunt/worst-cases.ts';
 import { rosterGrid } from '../roster/diagnosis.ts';
 import { drawable, ends, layered, part, quantity } from '../spec.ts';
@@ -116,6 +116,7 @@ export function headline(report: RunReport): Block[] {
   if (!isTradeOff(report))
     return [
       ...verdictSentences(report, finalists[0]),
+      ...estimateSentences(report, report.result!.trials),
       ...(finalists.length > 1 ? metSentences(finalists, 'finalist') : []),
     ];
   const reaches = objectivesOf(report).flatMap((goal) => {

@@ -13,6 +13,7 @@ import {
   type CallView,
 } from '../call-view.ts';
 import { counted } from '../figures.ts';
+import { goOnBlocks } from '../go-on.ts';
 import { sentence, type Block } from '../view.ts';
 import { comparisonTables, finalistBlocks, headline, isTradeOff } from './finalists.ts';
 import { progressCharts } from './progress-charts.ts';
@@ -76,6 +77,7 @@ function runBody(report: RunReport): Body {
     blocks: [
       ...headline(report),
       ...adviceSentences(report, advice),
+      ...goOnBlocks(report),
       ...finalistBlocks(report),
       ...(isFolded ? [] : progress),
       detailsOf(DETAILS, [

@@ -5,6 +5,7 @@ import { count } from '../../input/messages.ts';
 import { adviceSentences, candidateFacts, detailsOf, settingsNote, type Body, type CallView } from '../call-view.ts';
 import { measuresTable, traitsTable, type Named } from '../candidates.ts';
 import { counted } from '../figures.ts';
+import { goOnBlocks } from '../go-on.ts';
 import { sentence, type Block, type Chooser } from '../view.ts';
 import { binsByNiche, mapCharts, nicheName, stateOf } from './map.ts';
 
@@ -59,6 +60,7 @@ function bankBody(report: ExploreReport): Body {
   const full = niches.filter(({ members }) => members.length >= settings.each).length;
   const tone = held === places ? 'met' : held === 0 ? 'missed' : 'unsure';
   const spread = niches.length > 1 ? `, which fill ${count(full)} of its ${count(niches.length)} niches` : '';
+  const across = Object.fromEntries(report.across.map(({ metric, edges }) => [metric, edges]));
   const sure = report.deterministic || held === 0 ? '' : '. Each was confirmed on fresh trials';
   return {
     status: `${filled}, ${counted(result.trials, 'trial')}`,
@@ -66,6 +68,7 @@ function bankBody(report: ExploreReport): Body {
     blocks: [
       sentence(`The bank has ${counted(held, 'design')}${held > 0 ? spread : ''}${sure}.`, tone),
       ...adviceSentences(report, result.advice),
+      ...goOnBlocks(report, { across, each: settings.each }),
       chooserOf(report),
       detailsOf('Settings', [
         settingsNote(report, `It tried ${counted(designs, 'design')}.`, `Digest: ${result.digest}.`),

@@ -13,7 +13,8 @@ import {
 import { brief, measuresTable } from '../candidates.ts';
 import { explainOptions } from '../explain/button.ts';
 import { counted } from '../figures.ts';
-import { verdictSentences } from '../goals.ts';
+import { goOnBlocks } from '../go-on.ts';
+import { estimateSentences, verdictSentences } from '../goals.ts';
 import { worstCases } from '../hunt/worst-cases.ts';
 import { rosterGrid, tierChart } from '../roster/diagnosis.ts';
 import { sentence, type Block, type Table, type TableCell } from '../view.ts';
@@ -69,7 +70,9 @@ function patchBody(report: PatchReport): Body {
     tone: best.verdict,
     blocks: [
       ...verdictSentences(report, best),
+      ...estimateSentences(report, trials),
       ...adviceSentences(report, advice),
+      ...goOnBlocks(report),
       ...(hasEdits ? [{ ...editsTable('Edits', edits, best.genome), explain: explainOptions(report, trials) }] : []),
       ...(charts.length > 0 ? [{ type: 'charts' as const, charts }] : []),
       measuresTable(

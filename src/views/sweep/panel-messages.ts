@@ -4,7 +4,7 @@
 export const PANEL_SETTINGS = [
   ['population', '25, 50, 100', 'Members of each generation'],
   ['generations', '30, 50, 100', 'How long it breeds'],
-  ['budget', '10000, 40000', 'The most trials of one run'],
+  ['budget', '10000, 20min', 'The trials or the time of one run'],
   ['algorithm', 'auto, ga, random', 'Also cma-es and nsga2'],
   ['mutation', '5%, 15%', 'The chance that a child mutates'],
   ['mutationSize', '0, 25%', 'The chance for each of its traits'],

@@ -52,7 +52,7 @@ function sweepBody(report: SweepReport): Body {
       detailsOf(isFolded ? 'How the searches went' : 'Settings', [
         ...(isFolded ? convergence : []),
         settingsNote(
-          { settings: unswept(report.settings, ''), params: unswept(report.params, 'params.') },
+          { ...report, settings: unswept(report.settings, ''), params: unswept(report.params, 'params.') },
           `Digest: ${result.digest}.`,
         ),
       ]),

@@ -1,0 +1,72 @@
+// What a search costs in time and games: budgets that are times, a clone of the arena, and edits.
+import { appendFileSync, cpSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { sum } from '../../src/numeric/math.ts';
+import { editedNotebooks } from '../reuse/generated-notebooks.ts';
+import { requireSameAsFresh } from '../reuse/real-runs.ts';
+import { newFolder, notebook, project, ROOT } from '../support/project.ts';
+import { atLeast, atMost, holds, seconds } from './support.ts';
+
+/** A game's length in ms, by its boss's `hp` and its own luck. */
+const PACES = {
+  'by luck, 100 ms': '-100 * Math.log(1 - rng.float())',
+  'by the genome and luck, 10 to 1,000 ms': '10 * 100 ** (hp / 100) * 2 * rng.float()',
+  'one game in 20 takes 20 times as long, 20 ms': 'rng.chance(0.05) ? 200 : 10',
+  'no time at all': '',
+};
+
+export async function hours({ first }) {
+  const rows = [];
+  for (const [pace, ms] of Object.entries(PACES)) {
+    const { json, run } = project({
+      'a.ga-run': notebook({
+        Tune: `await evolve(problem({
+  genome: gene.object({ hp: gene.int(1, 99), armor: gene.int(0, 20) }),
+  goal: { won: target(0.35, { within: 0.03 }) },
+  ${ms && 'async '}fitness({ hp, armor }, { rng }) {
+    ${ms && `await new Promise((done) => setTimeout(done, ${ms}));`}
+    return { won: rng.int(1, 100) > hp + armor };
+  },
+}), { budget: '60s', seed: ${first} });`,
+      }),
+    });
+    let trials;
+    const took = await seconds(async () => ({ trials } = (await json('a.ga-run', '--workers', '2')).results[0].result));
+    // With twice the workers, a game that waits is twice as fast.
+    const isVerified = (await run('verify', 'a.ga-run', '--workers', '4')).code === 0;
+    rows.push({
+      pace,
+      trials,
+      "seconds for '60s'": took.toFixed(1),
+      verifies: isVerified,
+      holds: holds(isVerified && Math.abs(took / 60 - 1) <= 0.2),
+    });
+  }
+  return rows;
+}
+
+export async function clone() {
+  const folder = newFolder();
+  cpSync(join(ROOT, 'samples/arena'), folder, { recursive: true, filter: (path) => !path.endsWith('.cache') });
+  const { json, path } = project({}, folder);
+  appendFileSync(path('arena.ga-run'), '\n// %% New\nawait measure(arena, [finalists[0].genome], { trials: 20 });\n');
+  const [own, all] = [await seconds(() => json('arena.ga-run')), await seconds(() => json('arena.ga-run', '--fresh'))];
+  return [
+    atMost(
+      'a new cell in a clone of the arena, as a share of the time to play all',
+      own / all,
+      0.1,
+      `${own.toFixed(1)} s of ${all.toFixed(0)} s`,
+    ),
+  ];
+}
+
+/** It throws at the first edit after which a run differs from --fresh. */
+export async function edits({ seeds, first }) {
+  const pairs = fc.sample(editedNotebooks, { seed: first, numRuns: seeds });
+  const runs = [];
+  for (const [i, pair] of pairs.entries()) runs.push(await requireSameAsFresh(pair, i % 2 === 1));
+  const [calls, reused] = ['calls', 'reused'].map((name) => sum(runs.map((run) => run[name])));
+  return [atLeast(`calls not played again, of ${calls} in ${seeds} edited notebooks`, reused, 1)];
+}
