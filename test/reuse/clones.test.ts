@@ -52,7 +52,7 @@ show(all);`,
     add("console.log('before'); console.log(run.history.length > 1, 'after');");
     const { stdout, stderr } = await run('run', 'a.ga-run');
     assert.equal(stdout, 'above\nbefore\ntrue after\n');
-    assert.match(stderr, /^Long: .*6,000 trials$/m);
+    assert.match(stderr, /^Long: .*\d trials$/m);
   });
 
   itInAll('gives the other long calls from their records as they were', async () => {

@@ -6,7 +6,7 @@ export const FILES = {
   'state.js': `globalThis.loads = 1;
 export const shared = { n: 1, get next() { return ++this.n; } };
 export const bump = (one) => ++one.n;
-export function spy(one) { let n = one.n; Object.defineProperty(one, 'n', { get: () => n + ++shared.n % 2, set(to) { n = to; }, enumerable: true, configurable: true }); }`,
+export function spy(one) { let n = one.n; Object.defineProperty(one, 'n', { get: () => n + ++globalThis.loads % 2, set(to) { n = to; }, enumerable: true, configurable: true }); }`,
   'loads.js': 'globalThis.loads += 10;',
 };
 

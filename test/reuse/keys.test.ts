@@ -76,7 +76,7 @@ describe('the key of a call', () => {
       }
     });
     const numRuns = isAll ? 20_000 : 2000;
-    await fc.assert(property, { seed: 1, numRuns });
+    await fc.assert(property, { seed: 1, numRuns, includeErrorInReport: true });
     assert.ok(seen.same > numRuns && seen.changed > numRuns / 10, JSON.stringify(seen));
   });
 

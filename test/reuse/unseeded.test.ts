@@ -25,7 +25,7 @@ describe('a game that does not repeat', () => {
     const home = project({
       'game.mjs': GAME,
       'a.ga-run': notebook({
-        Tune: `const game = simulator({ command: process.execPath, args: ['game.mjs'] });
+        Tune: `const game = simulator({ command: process.execPath, args: ['game.mjs'], files: ['game.mjs'] });
 const boss = problem({ genome: gene.object({ hp: gene.int(1, 99) }), fitness: (genome) => game(genome), repeatable: false,
   goal: { won: target(0.4, { within: 0.05 }) } });
 const run = await evolve(boss, { budget: 300 });
@@ -80,7 +80,7 @@ const game = problem({ genome: gene.object({ hp: gene.int(1, 99) }), baseline: {
         Calls: `await sweep(game, { budget: 60, seeds: 2, over: {} }); await patch(game, { budget: 200 });
 await measure(game, [{ hp: 5 }], { trials: 9 }); await explain(game, { hp: 40 }, { budget: 300 });
 await evolve(duel({ genome: gene.bool(), repeatable: false, match: () => randomInt(2) }), { generations: 2, population: 4 });
-await measure(matchups({ units: [{ name: 'A' }, { name: 'B' }], repeatable: false, match: () => randomInt(2) }), [{}], { trials: 9 });`,
+await measure(matchups({ units: [{ name: 'A' }, { name: 'B' }], repeatable: false, match: () => randomInt(2) }), [{ A: {}, B: {} }], { trials: 9 });`,
         Gate: "await check(game, { hp: 40 }, { budget: 100, unsure: 'pass' });",
       }),
     });
@@ -127,17 +127,14 @@ await measure(matchups({ units: [{ name: 'A' }, { name: 'B' }], repeatable: fals
 
   const leaks = {
     'potions are not reset': ['const hero = { potions: 3 };', 'hero.potions-- > 0'],
-    'the game goes wrong only late': ['let games = 0;', '++games > 500'],
+    'the game goes wrong only late': ['let games = 0;', '(++games > 500 && games % 5 === 0)'],
   };
   for (const [title, [state, saves]] of Object.entries(leaks))
     it(`is an error where ${title}`, async () => {
       const { run } = project({
         'a.ga-run': notebook({
           Game: `${state} await evolve(problem({ genome: gene.int(1, 99), goal: { won: target(0.6, { within: 0.05 }) },
-  fitness: (hp, { rng }) => ({ won: rng.int(1, 100) > hp || (${saves} && hp % 2 === 0) }) }));`.replace(
-            title.includes('potions') ? ' && hp % 2 === 0' : '',
-            '',
-          ),
+  fitness: (hp, { rng }) => ({ won: rng.int(1, 100) > hp || ${saves} }) }));`,
         }),
       });
       assert.match((await run('run', 'a.ga-run', '--workers', '1')).stderr, /^The game does not repeat/m);

@@ -37,6 +37,8 @@ export interface CallKeys extends Basis {
   reached: ProgramCell;
   /** All that decides the result but for its inputs. It is the same in every checkout. */
   call: string;
+  /** The same once the notebook has read a result's name, which may be a cell's title. */
+  named: string;
   /** With its inputs so far, for the cache: the call, and the runs of a sweep whatever its axes. */
   cached: string;
   runs: string;
@@ -70,6 +72,7 @@ export function keysOf(call: Call<unknown>, identity: Identity, stack: string | 
     site: site?.id,
     reached,
     call: own,
+    named: digestOf([own, needed.map(({ name }) => name)]).slice(0, 16),
     cached: digestOf([own, inputs]),
     runs: digestOf([scope, inputs, code === site?.hash ? site.problem : code]),
   };

@@ -75,13 +75,15 @@ function recordOf({ identity, cell, keys }: Asked, { finished, kept }: Found): R
   // Reading a record puts its fields in another order.
   if (kept) return { ...(JSON.parse(kept.text) as RunRecord), ...head };
   const { report, trials, isNameBound } = finished;
-  const isPortable =
-    footprintOf(cell) !== undefined && variablesRead().length === 0 && !(isNameBound && keys.needed.length > 0);
+  const isPortable = footprintOf(cell) !== undefined && variablesRead().length === 0;
   const variables = variableNames();
   return {
     ...head,
     code: keys.code,
-    key: isPortable && !callRowOf(report.kind)!.isGate ? keys.call : undefined,
+    key:
+      isPortable && !callRowOf(report.kind)!.isGate
+        ? keys[isNameBound && keys.needed.length > 0 ? 'named' : 'call']
+        : undefined,
     ...inputsOf(cell),
     ...report,
     ...(remarks.size > 0 && { remarks: [...remarks] }),

@@ -35,20 +35,22 @@ const stored = unwatched(() =>
 export const recordNamed = (id: string): Committed | undefined =>
   stored.find((one) => keyOfName(one.id) === keyOfName(id));
 
+const hasKey = ({ key }: RunRecord, { call, named }: CallKeys): boolean => key === call || key === named;
+
 /** The call's record, if that is not stale and was not edited. */
-export function currentRecord(id: string, { call, code }: CallKeys): Committed | undefined {
+export function currentRecord(id: string, keys: CallKeys): Committed | undefined {
   const isCurrent = (one: Committed | undefined): boolean =>
-    one?.record.code === code &&
+    one?.record.code === keys.code &&
     holdsItsChecksum(one.text) &&
     unwatched(() => staleness(one.record, program.cells, folder)).length === 0;
-  return [...stored.filter(({ record }) => record.key === call), recordNamed(id)].find(isCurrent);
+  return [...stored.filter(({ record }) => hasKey(record, keys)), recordNamed(id)].find(isCurrent);
 }
 
 /** Whether a current record is what playing its call here would give. If so, what it read counts as read now. */
 export function standsIn({ record }: Committed, keys: CallKeys): boolean {
   const variables = (record.variables ?? []).map((name) => resolve(folder, pathOfVariable(name)));
   const holds =
-    record.key === keys.call &&
+    hasKey(record, keys) &&
     variables.every((path) => stampOf(path, 'variable') === MISSING) &&
     !hasMachineChanged(record, keys.reached) &&
     adopt({ ...record, stamps: [] }, keys.reached);
