@@ -96,6 +96,7 @@ export function recordViews(
 ): RecordView[] {
   const [stored, folder] = [readRecords(recordsFolder(path)), folderOf(path)];
   const homes = homesOf(stored, codeCells).map((home, i) => home ?? shownAt?.(stored[i].id));
+  const digests = new Set(stored.map(({ record }) => record?.result!.digest));
   return stored.map(({ id, record, fault }, i) => {
     if (!record) return { id, cell: homes[i], notice: fault };
     const inputs = inputsWithin(record, folder, within);
@@ -103,6 +104,9 @@ export function recordViews(
       ...staleness({ ...record, inputs }, codeCells, folder),
       ...unsavedInputs({ inputs }, folder, unsaved),
     ];
+    // A game that does not repeat may give another result for the same code.
+    if (reasons.length === 0 && record.digests?.some((digest) => !digests.has(digest)))
+      reasons.push('a result above has changed');
     const advice = homes[i] === undefined ? 'No cell makes it any more.' : 'Run the cell to renew it.';
     return {
       id,

@@ -23,6 +23,8 @@ export interface Origin {
   code: string;
   /** A hash of all else that decides the result but for its inputs. Only a record with one stands in for its call. */
   key?: string;
+  /** Of the results that it may read. */
+  digests?: string[];
   /** The names of the environment variables that were read. */
   variables?: string[];
   /** A hash of the file of its trials, if it has one. */

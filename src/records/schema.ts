@@ -11,6 +11,7 @@ const origin = z.object({
   cell: z.object({ index: z.int(), title: z.string(), call: z.int(), own: z.optional(z.string()) }),
   code: z.string(),
   key: z.optional(z.string()),
+  digests: z.optional(z.array(z.string())),
   variables: z.optional(z.array(z.string())),
   outcomes: z.optional(z.string()),
   inputs: byName(z.string()),

@@ -1,12 +1,17 @@
 // What a search costs in time and games: budgets that are times, a clone of the arena, and edits.
+// Also how near the estimate of a short search is.
 import { appendFileSync, cpSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
+import { evolve } from 'ga-run';
 import { sum } from '../../src/numeric/math.ts';
+import { FIRST_REPORTING_SEED } from '../gym/exercises.ts';
+import { gameOf } from '../gym/games.ts';
+import { reported } from '../support/reported.ts';
 import { editedNotebooks } from '../reuse/generated-notebooks.ts';
 import { requireSameAsFresh } from '../reuse/real-runs.ts';
 import { newFolder, notebook, project, ROOT } from '../support/project.ts';
-import { atLeast, atMost, holds, seconds } from './support.ts';
+import { atLeast, atMost, holds, median, overSeeds, quantile, seconds } from './support.ts';
 
 /** A game's length in ms, by its boss's `hp` and its own luck. */
 const PACES = {
@@ -69,4 +74,44 @@ export async function edits({ seeds, first }) {
   for (const [i, pair] of pairs.entries()) runs.push(await requireSameAsFresh(pair, i % 2 === 1));
   const [calls, reused] = ['calls', 'reused'].map((name) => sum(runs.map((run) => run[name])));
   return [atLeast(`calls not played again, of ${calls} in ${seeds} edited notebooks`, reused, 1)];
+}
+
+/** On the gym's games, for each goal on a win ratio: how far the two figures of a short search lie from the truth. */
+export async function estimates({ seeds }) {
+  const runs = await overSeeds(
+    seeds,
+    async (seed) => {
+      const game = gameOf(seed);
+      const {
+        goals,
+        estimates: searched,
+        result,
+      } = await reported(() => evolve(game.problem, { ...game.options, budget: 300 }));
+      const [{ genome, goals: confirmed }] = result.finalists;
+      return goals.flatMap((goal, i) => {
+        const truth = game.truthOf(genome, goal);
+        const miss = (value) => 100 * Math.abs(value - (goal.band[0] + goal.band[1]) / 2);
+        const errorOf = (value) => ({ error: 100 * Math.abs(value - truth), flattery: miss(truth) - miss(value) });
+        return goal.metric === 'won' && searched
+          ? { confirmed: errorOf(confirmed[i].value), "the search's": errorOf(searched[i]) }
+          : [];
+      });
+    },
+    FIRST_REPORTING_SEED,
+  );
+  return ['confirmed', "the search's"].map((figure) => {
+    const [errors, flattery] = ['error', 'flattery'].map((name) =>
+      runs
+        .flat()
+        .map((one) => one[figure][name])
+        .filter(Number.isFinite),
+    );
+    return {
+      figure,
+      goals: errors.length,
+      'points off, median': median(errors).toFixed(1),
+      '90th percentile': quantile(errors, 0.9).toFixed(1),
+      'nearer the target than the truth, median': median(flattery).toFixed(1),
+    };
+  });
 }

@@ -9,7 +9,7 @@ import { effects, ranges, strongest } from './explaining.ts';
 import { bestBuilds, needles } from './exploits.ts';
 import { fronts } from './fronts.ts';
 import { gym } from './gym.ts';
-import { clone, edits, hours } from './hours.ts';
+import { clone, edits, estimates, hours } from './hours.ts';
 import { latency } from './latency.ts';
 import { baseline, noisy } from './noisy.ts';
 import { eightUnits, hands, loneEdits, sixtyUnits, twelveUnits } from './patches.ts';
@@ -44,6 +44,7 @@ const SUITES = {
   hours,
   clone,
   edits,
+  estimates,
   data,
   effects,
   ranges,

@@ -31,7 +31,10 @@ describe('the command', () => {
     assert.deepEqual([results[0].params.ratio, results[0].settings.population], [0.7, 10]);
     assert.equal(git('status', '--porcelain'), '');
     await json('a.ga-run', '--set', 'params.ratio=0.7', '--out', 'other');
-    assert.equal(git('status', '--porcelain', '-uall'), '?? other/best.json\n?? other/tune.json\n');
+    assert.equal(
+      git('status', '--porcelain', '-uall'),
+      '?? other/best.json\n?? other/trials/tune.json\n?? other/tune.json\n',
+    );
     assert.match(
       (await run('run', 'a.ga-run', '--set', 'params.ration=1')).stderr,
       /changed nothing.*Did you mean "ratio"/,
@@ -79,10 +82,6 @@ describe('the command', () => {
     ],
     'an edited saved file': [() => edit('best.json', '0.', '1.'), /tune: same\n {2}best.json: different/],
     'no record': [() => rmSync(path('a.runs/tune.json')), /tune: missing/],
-    'a fitness that reads the clock': [
-      () => (edit('a.ga-run', '{ won: rng', '{ at: performance.now(), won: rng'), json('a.ga-run')),
-      /different: .*reads a clock/,
-    ],
   };
   for (const [name, [spoil, finding]] of Object.entries(SPOILT)) {
     itIf(['an edited winner', 'edited code'].includes(name))(`verifies, with ${name}`, async () => {

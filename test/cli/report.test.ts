@@ -137,7 +137,7 @@ describe('a report', () => {
     const order = await output('Odd')
       .locator('p, table, figure')
       .evaluateAll((all) => all.map((one) => one.localName));
-    assert.deepEqual(order.slice(0, 4), ['p', 'table', 'table', 'figure']);
+    assert.deepEqual(order.slice(0, 5), ['p', 'table', 'table', 'p', 'figure']);
   });
 
   it('says on the button that it has copied', async () => {

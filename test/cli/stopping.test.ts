@@ -41,11 +41,11 @@ describe('Ctrl+C', () => {
 
   it('shows the best of all generations where the problem is deterministic', async () => {
     // The first generation's are the best, and a random search does not keep them.
-    const Run = `let trials = 0;
+    const Run = `const seen = new Set();
 await evolve(problem({ genome: gene.int(1, 1e6), deterministic: true, async fitness(x) {
   console.log(x);
   await new Promise((resolve) => setTimeout(resolve, 10));
-  return ++trials === 3 ? 7 : 0;
+  return x === [...seen.add(x)][2] ? 7 : 0;
 } }), { algorithm: 'random', population: 5, generations: 10_000 });`;
     const home = project({ 'a.ga-run': notebook({ Run }) });
     const { stdout, stderr } = await interrupted(home, (output) => output.stdout.split('\n').length > 100, {

@@ -4,6 +4,7 @@ import './vsix.ts';
 import './running.ts';
 import './outputs.ts';
 import './explaining.ts';
+import './going-on.ts';
 import './sweeping.ts';
 import './files.ts';
 import './rosters.ts';

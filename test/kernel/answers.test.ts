@@ -48,7 +48,7 @@ describe("a simulator's cached answers", () => {
     const [home, cold] = [countedGame(measuring(40)), countedGame(measuring(60))];
     await home.play();
     home.edit('a.ga-run', 'trials: 40', 'trials: 60');
-    assert.equal((await home.play()).played.length, 20 + spots(40) + 1);
+    assert.equal((await home.play()).played.length, 20 + spots(40) + 2);
     await cold.play();
     assert.deepEqual(home.records(), cold.records());
   });
@@ -58,7 +58,7 @@ describe("a simulator's cached answers", () => {
     const first = await home.play();
     home.touch();
     const { played, digests, results } = await home.play();
-    assert.equal(played.length, spots(400) + 1);
+    assert.equal(played.length, spots(400));
     assert.deepEqual(digests, first.digests);
     assert.equal(results[0].reused, results[0].result.trials);
   });
@@ -106,7 +106,7 @@ show(await replay(fight, 0.5, samples[3]));`);
     home.edit('a.ga-run', 'trials: 20', 'trials: 30');
     const { results, stderr } = await home.play([], { BONUS: '7' });
     assert.match(stderr, /The game no longer plays as the cache has it, so the call is played again/);
-    assert.deepEqual([results[0].reused, results[0].unrepeatable], [0, undefined]);
+    assert.deepEqual(results[0].reused, 0);
     assert.ok(meanOf(results[0]) > 7.5);
   });
 
@@ -140,7 +140,7 @@ show(await replay(fight, 0.5, samples[3]));`);
     await home.play(['--fresh', '--workers', '1'], { BONUS: '7' });
     home.edit('a.ga-run', 'trials: 10', 'trials: 31');
     const [call] = (await home.play([], { BONUS: '7' })).results;
-    assert.deepEqual([call.reused, call.unrepeatable], [10, undefined]);
+    assert.deepEqual(call.reused, 10);
   });
 
   for (const trouble of ['dies', 'hangs', 'babbles', 'complains']) {

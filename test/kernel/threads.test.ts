@@ -55,7 +55,7 @@ ${PACE}
 const genome = gene.object({ stats: gene.array(gene.real(0, 1), 2) });
 const game = problem({ genome, goal: { frozen: maximize() }, fitness(unit) {
   pace(5);
-  return { frozen: Object.isFrozen(unit) && Object.isFrozen(unit.stats), threadId };
+  return { frozen: Object.isFrozen(unit) && Object.isFrozen(unit.stats), threadId: String(threadId) };
 } });
 const [{ metrics, samples }] = await measure(game, [{ stats: [0, 1] }], { trials: 1000 });
 console.log('frozen', metrics.frozen.mean, 'on', new Set(samples.map(({ outcome }) => outcome.threadId)).size);`,
@@ -129,12 +129,12 @@ await evolve(problem({ genome: gene.bool(), fitness: (x) => x }), { seed: thread
     assert.equal(exit, 1);
   });
 
-  it('report state that leaks between trials', async () => {
+  it('refuse state that leaks between trials', async () => {
     const code =
       'let n = 0;\nawait evolve(problem({ genome: gene.real(0, 1), fitness: (x) => x + n++ }), { budget: 400 });';
     assert.match(
-      (await project({ 'a.ga-run': notebook({ Run: code }) }).json('a.ga-run')).stderr,
-      /cannot be reproduced/,
+      (await project({ 'a.ga-run': notebook({ Run: code }) }).run('run', 'a.ga-run')).stderr,
+      /^The game does not repeat/,
     );
   });
 

@@ -27,7 +27,7 @@ const FIRST = {
 };
 
 const game = (reads, more = '') =>
-  `problem({ genome: gene.int(0, 9), deterministic: true, fitness: (x) => x + ${reads}${more} })`;
+  `problem({ genome: gene.int(0, 9), deterministic: true, fitness: (x) => x + 10 * globalThis.loads + ${reads}${more} })`;
 
 /** Each gives a statement. `$sort` stands for an earlier name of that sort, `@` for its own name and `#` for a digit. */
 const TEMPLATES = [
@@ -74,6 +74,8 @@ const TEMPLATES = [
   ['', '$list.push(#);'],
   ['', '$action();'],
   ['', 'spy($object);'],
+  ['', 'spy(box);'],
+  ['number', 'const @ = box.n;'],
   ['', 'Object.assign($object, { n: # });'],
   ['', 'for (const one of [$object]) one.n++;'],
   ['', 'if ($number > 4) $variable++;'],
@@ -90,7 +92,7 @@ const TEMPLATES = [
 const GAMES = [
   ['game', `const @ = ${game('$number')};`],
   ['game', `const @ = ${game('$variable')};`],
-  ['game', `const @ = ${game('$list.length + globalThis.loads')};`],
+  ['game', `const @ = ${game('$list.length')};`],
   ['game', `const @ = ${game("(Object.getOwnPropertyDescriptor($object, 'n')?.value ?? 0)")};`],
   ['game', `const @ = ${game('$run.best.metrics.fitness.mean')};`],
   ['game', `const @ = ${game('#', ', goal: () => ($variable++, target(9, { within: 1 }))')};`],

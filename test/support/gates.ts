@@ -60,7 +60,10 @@ export function startPaced(home, args, { holdAt = undefined, isShared = false } 
 /** Runs a.ga-run, and kills it if it comes to `holdAt`. Its `code` is then null. */
 export async function killedAt(home, holdAt, workers = 1) {
   const args = ['run', 'a.ga-run', '--workers', String(workers)];
-  const { child, output, ended } = startPaced(home, args, { holdAt, isShared: workers > 1 });
-  await until(() => child.exitCode !== null || output.stdout.includes('held')).finally(() => child.kill('SIGKILL'));
+  const { child, output, ended, taken } = startPaced(home, args, { holdAt, isShared: workers > 1 });
+  // What a repeated trial prints is dropped.
+  let waits = 0;
+  const isHeld = () => output.stdout.includes('held') || (taken() >= holdAt && ++waits > 30);
+  await until(() => child.exitCode !== null || isHeld()).finally(() => child.kill('SIGKILL'));
   return ended;
 }

@@ -76,7 +76,7 @@ function recordOf({ identity, cell, keys }: Asked, { finished, kept }: Found): R
   if (kept) return { ...(JSON.parse(kept.text) as RunRecord), ...head };
   const { report, trials, isNameBound } = finished;
   const isPortable = footprintOf(cell) !== undefined && variablesRead().length === 0;
-  const variables = variableNames();
+  const [variables, digests] = [variableNames(), keys.needed.flatMap(({ digest }) => digest ?? [])];
   return {
     ...head,
     code: keys.code,
@@ -87,6 +87,7 @@ function recordOf({ identity, cell, keys }: Asked, { finished, kept }: Found): R
     ...inputsOf(cell),
     ...report,
     ...(remarks.size > 0 && { remarks: [...remarks] }),
+    ...(digests.length > 0 && { digests }),
     ...(variables.length > 0 && { variables }),
     ...(trials !== undefined && { outcomes: shortHash(trials) }),
   };

@@ -97,7 +97,7 @@ export function createEvaluator(pool: WorkerPool, { onlooker, dispatch, repeats,
         onlooker?.onTrials({ trials: to - from, cached, ms: ms ?? 1000 * timeout! });
         samples.all.add(job, from, to, outcomes);
         if (cached > 0) samples.reused.add(job, from, to, outcomes);
-        if (outcomes.failures.length > 0 || cached > 0) return;
+        if (cached > 0) return;
         const trialAt = (i: number): PlayedTrial => ({
           task: partTask(job, from + i, from + i + 1),
           seen: seenIn(outcomes, i, to - from),

@@ -1,7 +1,7 @@
 // Plays a few trials again: to see that a game repeats, and that it still plays as the cache has it.
 import { clamp } from '../../numeric/math.ts';
 import { PlayError } from '../../trials/job.ts';
-import type { Outcomes } from '../../trials/outcomes.ts';
+import { noOutcomes, type Outcomes } from '../../trials/outcomes.ts';
 import { firstRepeats, repeatsFor, seenIn, type PlayedTrial } from '../../trials/trial-sample.ts';
 import type { PoolWorker, WorkerPool } from './worker-pool.ts';
 
@@ -24,12 +24,13 @@ export class DoesNotRepeat extends PlayError {
   }
 }
 
-/** On the lead, unless it `avoids` the thread that played it. A repeat that fails shows nothing. */
+/** On the lead, unless it `avoids` the thread that played it. A trial that fails, either time, shows nothing. */
 async function again(
   pool: WorkerPool,
   { task, seen }: PlayedTrial,
   avoids?: { by?: PoolWorker },
 ): Promise<Mismatch | undefined> {
+  if (seen === seenIn(noOutcomes(1))) return undefined;
   const onLead = (!avoids || avoids.by !== undefined) && !task.job.timeout;
   let outcomes!: Outcomes;
   await pool.share({

@@ -189,6 +189,8 @@ export async function compute(asked: Asked, isAnew = false): Promise<Finished> {
     journal?.drop();
     for (const at of runKeys) store.drop(at);
     if (restsOnGame() && options.cache !== 'off') unwatched(() => emptyAnswers(options.path));
+    // An edit during the run looks the same, and is the better cause to name.
+    requireSteady();
     throw error;
   }
 }

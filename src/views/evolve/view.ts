@@ -77,8 +77,8 @@ function runBody(report: RunReport): Body {
     blocks: [
       ...headline(report),
       ...adviceSentences(report, advice),
-      ...goOnBlocks(report),
       ...finalistBlocks(report),
+      ...goOnBlocks(report),
       ...(isFolded ? [] : progress),
       detailsOf(DETAILS, [
         ...(isFolded ? progress : []),

@@ -68,8 +68,8 @@ function bankBody(report: ExploreReport): Body {
     blocks: [
       sentence(`The bank has ${counted(held, 'design')}${held > 0 ? spread : ''}${sure}.`, tone),
       ...adviceSentences(report, result.advice),
-      ...goOnBlocks(report, { across, each: settings.each }),
       chooserOf(report),
+      ...goOnBlocks(report, { across, each: settings.each }),
       detailsOf('Settings', [
         settingsNote(report, `It tried ${counted(designs, 'design')}.`, `Digest: ${result.digest}.`),
       ]),

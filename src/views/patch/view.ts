@@ -72,7 +72,6 @@ function patchBody(report: PatchReport): Body {
       ...verdictSentences(report, best),
       ...estimateSentences(report, trials),
       ...adviceSentences(report, advice),
-      ...goOnBlocks(report),
       ...(hasEdits ? [{ ...editsTable('Edits', edits, best.genome), explain: explainOptions(report, trials) }] : []),
       ...(charts.length > 0 ? [{ type: 'charts' as const, charts }] : []),
       measuresTable(
@@ -85,6 +84,7 @@ function patchBody(report: PatchReport): Body {
           : [['Baseline', best]],
       ),
       ...worstCases(report, best, hasEdits ? 'after the patch' : undefined),
+      ...goOnBlocks(report),
       detailsOf(before.length > 0 ? 'The worst cases before, and the settings' : 'Settings', [
         ...before,
         settingsNote(report, `Digest: ${digest}.`),
