@@ -51,7 +51,7 @@ export interface Context {
   /** The counts that budgets which are times have come to already. */
   budgets?: Budgets;
   /** For finding them. Without it, `play` is timed. */
-  timing?: { play: Context['play']; note(text: string): void; keep(budgets: Budgets): void };
+  timing?: { play: Context['play']; idleMs(): number; note(text: string): void; keep(budgets: Budgets): void };
   /** Keeps a sweep's finished runs, also for a sweep with other axes. */
   store?: { get(task: RunTask): RunResult | undefined; put(task: RunTask, result: RunResult): void };
 }

@@ -3,11 +3,12 @@
 import { join } from 'node:path';
 import { stringify, unflatten } from 'devalue';
 import { bytesIfAny } from '../host/files.ts';
-import type { RunResult } from '../host/host.ts';
-import type { Outcomes } from '../trials/outcomes.ts';
+import type { Context, RunResult } from '../host/host.ts';
 import { shortHash } from './fingerprint.ts';
 import { decodeRecord } from './read.ts';
 import { FORMAT, type RunRecord } from './record.ts';
+
+type Outcomes = Awaited<ReturnType<Context['play']>>;
 
 /** Each by a fingerprint of what was asked. A sweep of a game that repeats has its runs, and any other call its jobs. */
 export interface Trials {

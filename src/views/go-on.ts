@@ -1,9 +1,13 @@
 // The button that goes on from a search's result, in a new cell, so that none of its games is lost.
+import type { RunReport } from '../calls/evolve/report.ts';
 import type { About } from '../calls/report.ts';
-import type { Settings } from '../problem/settings.ts';
 import type { Block, GoOn } from './view.ts';
 
-type Searched = About & { kind: GoOn['call']; settings: Settings; result?: { trials: number; digest: string } };
+type Searched = About & {
+  kind: GoOn['call'];
+  settings: RunReport['settings'];
+  result?: { trials: number; digest: string };
+};
 
 /** None where `after` would refuse. `more` are the call's own options. */
 export function goOnBlocks(

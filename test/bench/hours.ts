@@ -3,6 +3,7 @@
 import { appendFileSync, cpSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { evolve } from 'ga-run';
 import { sum } from '../../src/numeric/math.ts';
 import { FIRST_REPORTING_SEED } from '../gym/exercises.ts';
@@ -15,37 +16,46 @@ import { atLeast, atMost, holds, median, overSeeds, quantile, seconds } from './
 
 /** A game's length in ms, by its boss's `hp` and its own luck. */
 const PACES = {
-  'by luck, 100 ms': '-100 * Math.log(1 - rng.float())',
-  'by the genome and luck, 10 to 1,000 ms': '10 * 100 ** (hp / 100) * 2 * rng.float()',
-  'one game in 20 takes 20 times as long, 20 ms': 'rng.chance(0.05) ? 200 : 10',
+  '50 to 450 ms, by luck': '50 + 400 * rng.float()',
+  '100 ms on average, exponentially': '-100 * Math.log(1 - rng.float())',
+  '10 ms, and 200 in one game of 20': 'rng.chance(0.05) ? 200 : 10',
+  '20 to 220 ms, by the genome': '20 + 2 * hp',
+  '10 to 1,000 ms by the genome, and luck': '10 * 100 ** (hp / 100) * 2 * rng.float()',
   'no time at all': '',
 };
 
-export async function hours({ first }) {
-  const rows = [];
-  for (const [pace, ms] of Object.entries(PACES)) {
-    const { json, run } = project({
-      'a.ga-run': notebook({
-        Tune: `await evolve(problem({
+async function timedRun(ms, seed) {
+  const { json, run } = project({
+    'a.ga-run': notebook({
+      Tune: `await evolve(problem({
   genome: gene.object({ hp: gene.int(1, 99), armor: gene.int(0, 20) }),
   goal: { won: target(0.35, { within: 0.03 }) },
   ${ms && 'async '}fitness({ hp, armor }, { rng }) {
     ${ms && `await new Promise((done) => setTimeout(done, ${ms}));`}
     return { won: rng.int(1, 100) > hp + armor };
   },
-}), { budget: '60s', seed: ${first} });`,
-      }),
-    });
-    let trials;
-    const took = await seconds(async () => ({ trials } = (await json('a.ga-run', '--workers', '2')).results[0].result));
-    // With twice the workers, a game that waits is twice as fast.
-    const isVerified = (await run('verify', 'a.ga-run', '--workers', '4')).code === 0;
+}), { budget: '60s', seed: ${seed} });`,
+    }),
+  });
+  const took = await seconds(() => json('a.ga-run', '--workers', '2'));
+  // With twice the workers, a game that waits is twice as fast.
+  return { took, isVerified: (await run('verify', 'a.ga-run', '--workers', '4')).code === 0 };
+}
+
+/** Games that only wait can share the machine, so five seeds of each run at once. */
+export async function hours({ first }) {
+  const rows = [];
+  for (const [pace, ms] of Object.entries(PACES)) {
+    const starts = Array.from({ length: ms ? 5 : 1 }, (_, i) => sleep(7000 * i).then(() => timedRun(ms, first + i)));
+    const runs = await Promise.all(starts);
     rows.push({
       pace,
-      trials,
-      "seconds for '60s'": took.toFixed(1),
-      verifies: isVerified,
-      holds: holds(isVerified && Math.abs(took / 60 - 1) <= 0.2),
+      "seconds for '60s'": runs
+        .map(({ took }) => Math.round(took))
+        .sort()
+        .join(', '),
+      verified: runs.filter(({ isVerified }) => isVerified).length,
+      holds: holds(runs.every(({ took, isVerified }) => isVerified && Math.abs(took / 60 - 1) <= 0.2)),
     });
   }
   return rows;
@@ -78,6 +88,8 @@ export async function edits({ seeds, first }) {
 
 /** On the gym's games, for each goal on a win ratio: how far the two figures of a short search lie from the truth. */
 export async function estimates({ seeds }) {
+  const { warn } = console;
+  console.warn = () => {};
   const runs = await overSeeds(
     seeds,
     async (seed) => {
@@ -99,6 +111,7 @@ export async function estimates({ seeds }) {
     },
     FIRST_REPORTING_SEED,
   );
+  console.warn = warn;
   return ['confirmed', "the search's"].map((figure) => {
     const [errors, flattery] = ['error', 'flattery'].map((name) =>
       runs

@@ -1,56 +1,93 @@
 // Finds how many trials fit in a time. A search plays some genomes far more than others, and those may be slow, so this
 // times small runs of the call itself, and throws their results away.
 import type { Context } from '../../host/host.ts';
-import { sum } from '../../numeric/math.ts';
+import { square, sum } from '../../numeric/math.ts';
+import { MOST_BUDGET } from '../../problem/settings.ts';
 import { partOf, type Job } from '../../trials/job.ts';
 import { joinOutcomes, type Outcomes } from '../../trials/outcomes.ts';
 
-/** A small run. It throws where the budget is too small for the call. */
-export type Pilot = (budget: number, seed: number) => (play: Context['play']) => Promise<unknown>;
+/** A small run, whose seed is the call's plus `offset`. It throws where the budget is too small for the call. */
+export type Pilot = (budget: number, offset: number) => (play: Context['play']) => Promise<unknown>;
 
-/** The share of the time that goes to finding the pace. The benchmark `hours` moves with it. */
-export const PILOT_SHARE = 0.1;
+/** Timing takes this share of the budget, or less once it has both so many trials and ms. The benchmark `hours` moves with it. */
+const TIMING = { share: 0.1, trials: 1000, ms: 10_000 };
 
 /** The first run's trials, how many times as many the next may have, and the fewest that are played at once. */
 const PILOTS = { first: 32, growth: 8, piece: 4 };
 
 class TimeIsUp extends Error {}
 
+interface Spent {
+  trials: number;
+  ms: number;
+}
+
+/** Part of a job. `idle` are those of its ms in which threads waited for the last of them. */
+type Piece = Spent & { idle: number };
+
+const totalOf = (all: readonly Spent[]): Spent => ({
+  trials: sum(all.map(({ trials }) => trials)),
+  ms: sum(all.map(({ ms }) => ms)),
+});
+
 function leastBudget(pilot: Pilot): number {
   for (let budget = PILOTS.first; ; budget *= 2) {
     try {
       return (pilot(budget, 0), budget);
     } catch (error) {
-      if (budget > 1e9) throw error;
+      if (budget > MOST_BUDGET) throw error;
     }
   }
 }
 
-/** Takes about `ms`. Gives a function from ms to the trials that a run would play in them. */
-export async function timePilots(pilot: Pilot, play: Context['play'], ms: number): Promise<(ms: number) => number> {
-  const end = performance.now() + ms;
-  const pieces: { trials: number; ms: number }[] = [];
-  const played = { trials: 0, ms: 0 };
-  /** The time that each run spent between its trials. */
-  const runs: { trials: number; ms: number }[] = [];
-  let fault: { error: unknown } | undefined;
+/** `runs` have the time that each spent between its trials. Gives a function from ms to the trials that fit in them. */
+function extrapolate(pieces: readonly Piece[], runs: readonly Spent[]): (ms: number) => number {
+  // The very first trial may start a game.
+  const typical = pieces.length > 1 ? pieces.slice(1) : pieces;
+  const [{ trials, ms }, idle] = [totalOf(typical), sum(typical.map((one) => one.idle))];
+  // A search's own time grows more slowly than its trials, so that goes by the two largest runs.
+  const [large, small = { trials: 0, ms: 0 }] = runs.toSorted((a, b) => b.trials - a.trials);
+  const ownMs = Math.max(
+    0,
+    Math.min(large.ms / large.trials, (large.ms - small.ms) / (large.trials - small.trials)) || 0,
+  );
+  // A longer run has both more and larger jobs, so the waiting at their ends grows as the root of its trials.
+  const [a, b] = [(ms - idle) / trials + ownMs, idle / Math.sqrt(trials)];
+  return (all) => {
+    const left = Math.max(0, all - (large.ms - ownMs * large.trials));
+    return Math.floor(square((Math.sqrt(square(b) + 4 * a * left) - b) / (2 * a)));
+  };
+}
 
-  /** A long job is played in pieces, so that it can be cut off. The first trial may include the start of a game. */
+/** For a budget of `budgetMs`. Gives a function from ms to the trials that a run would play in them. */
+export async function timePilots(
+  pilot: Pilot,
+  { play, idleMs = () => 0 }: Pick<Context, 'play'> & { idleMs?: () => number },
+  budgetMs: number,
+): Promise<(ms: number) => number> {
+  const began = performance.now();
+  const [pieces, runs] = [[] as Piece[], [] as Spent[]];
+  const played = { trials: 0, ms: 0 };
+  let hasFailed = false;
+
+  function msLeft(): number {
+    const enough = Math.max(TIMING.ms, (TIMING.trials * played.ms) / played.trials || 0);
+    return began + Math.min(TIMING.share * budgetMs, enough) - performance.now();
+  }
+
+  /** A long job is played in pieces, so that it can be cut off. */
   async function timed(job: Job): Promise<Outcomes> {
     const parts: Outcomes[] = [];
     for (let from = 0; from < job.size || parts.length === 0;) {
-      const start = performance.now();
-      if (start > end && pieces.length > 1) throw new TimeIsUp();
-      const fitting = Math.min(PILOTS.growth * played.trials, Math.floor(((end - start) * played.trials) / played.ms));
+      if (msLeft() < 0 && pieces.length > 1) throw new TimeIsUp();
+      const fitting = Math.min(PILOTS.growth * played.trials, Math.floor((msLeft() * played.trials) / played.ms));
       const trials = Math.min(job.size - from, pieces.length === 0 ? 1 : Math.max(PILOTS.piece, fitting));
-      try {
-        parts.push(await play(partOf(job, from, (from += trials))));
-      } catch (error) {
-        throw (fault = { error }).error;
-      }
-      pieces.push({ trials, ms: performance.now() - start });
-      played.trials += trials;
-      played.ms += pieces.at(-1)!.ms;
+      const [start, idle] = [performance.now(), idleMs()];
+      hasFailed = true;
+      parts.push(await play(partOf(job, from, (from += trials))));
+      hasFailed = false;
+      pieces.push({ trials, ms: performance.now() - start, idle: idleMs() - idle });
+      Object.assign(played, totalOf([played, pieces.at(-1)!]));
     }
     return joinOutcomes(parts);
   }
@@ -60,22 +97,15 @@ export async function timePilots(pilot: Pilot, play: Context['play'], ms: number
     // What a search objects to may be only for want of trials. The real run will say.
     await pilot(
       budget,
-      -1 - runs.length,
+      0.5 + runs.length,
     )(timed).catch((error: unknown) => {
-      if (fault || played.trials === 0) throw error;
+      if (hasFailed || played.trials === 0) throw error;
     });
     const [trials, took] = [played.trials - before.trials, performance.now() - start];
     if (trials > 0) runs.push({ trials, ms: took - (played.ms - before.ms) });
-    const next = Math.min(PILOTS.growth * budget, Math.floor(((end - performance.now()) * trials) / took));
-    if (!(next >= budget / 4) || trials <= (runs.at(-2)?.trials ?? 0)) break;
+    const next = Math.min(PILOTS.growth * budget, Math.floor((msLeft() * trials) / took));
+    // A call that ends early, as a clear `check` does, would play no more in a larger run.
+    if (!(next >= budget / 2) || trials <= (runs.at(-2)?.trials ?? 0)) return extrapolate(pieces, runs);
     budget = Math.max(budget, next);
   }
-
-  const steady = pieces.length > 1 ? pieces.slice(1) : pieces;
-  const trialMs = sum(steady.map((one) => one.ms)) / sum(steady.map((one) => one.trials));
-  // A search's own time grows more slowly than its trials, so it goes by the two largest runs.
-  const [large, small = { trials: 0, ms: 0 }] = runs.toSorted((a, b) => b.trials - a.trials);
-  const slope = Math.min(large.ms / large.trials, (large.ms - small.ms) / (large.trials - small.trials));
-  const ownMs = slope > 0 ? slope : 0;
-  return (all) => Math.floor((all - (large.ms - ownMs * large.trials)) / (trialMs + ownMs));
 }

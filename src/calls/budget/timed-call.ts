@@ -6,7 +6,7 @@ import { MOST_BUDGET, secondsOf, type Budgets, type CountedSettings, type Settin
 import { makeCall } from '../driver.ts';
 import { supervise } from '../supervise.ts';
 import type { Report } from '../table.ts';
-import { PILOT_SHARE, timePilots, type Pilot } from './pace.ts';
+import { timePilots, type Pilot } from './pace.ts';
 
 /** A time that has no count yet is left out. */
 export const counted = (settings: Settings, budgets: Budgets): CountedSettings =>
@@ -28,13 +28,13 @@ interface Timed<T, R extends Report> {
 async function budgetsOf<T, R extends Report>({ times, pilotOf }: Timed<T, R>, context: Context): Promise<Budgets> {
   const distinct = [...new Set(times)];
   if (distinct.every((time) => context.budgets?.[time])) return context.budgets!;
-  const { play, note } = context.timing ?? { play: context.play };
   const start = performance.now();
-  const allowed = PILOT_SHARE * 1000 * Math.min(...distinct.map(secondsOf));
-  note?.(
-    `"${context.name}" first times the game, for about a tenth of ${distinct.length > 1 ? 'its shortest budget' : distinct[0]}.`,
+  context.timing?.note(`"${context.name}" first times the game, to see how many trials fit in its budget.`);
+  const trialsIn = await timePilots(
+    pilotOf(context),
+    context.timing ?? context,
+    1000 * Math.min(...distinct.map(secondsOf)),
   );
-  const trialsIn = await timePilots(pilotOf(context), play, allowed);
   const spent = (performance.now() - start) / times.length;
   return Object.fromEntries(
     distinct.map((time) => [time, clamp(trialsIn(1000 * secondsOf(time) - spent), 1, MOST_BUDGET)]),
@@ -82,8 +82,8 @@ export const makeBudgetedCall = <T, R extends Report>(
     }),
     pilotOf:
       ({ name, pastTrials, watch }) =>
-      (budget, seed) => {
-        const call = callWith({ ...settings, budget, seed });
+      (budget, offset) => {
+        const call = callWith({ ...settings, budget, seed: (settings.seed ?? 1) + offset });
         return (play) =>
           call.perform(supervise({ name, play, pastTrials, warn() {}, watch: watch && (() => {}) }).context);
       },

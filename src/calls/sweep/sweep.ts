@@ -81,7 +81,7 @@ function callOf<G>(plan: SweepPlan<G>, budgets: Budgets): Call<unknown, SweepRep
     // A trial can only be cut off by a thread that is not playing it.
     if (context.runs && todo.length > 1 && !todo.some((task) => task.settings.timeout)) {
       // The host sees whether the game repeats by the first trials that it is asked for.
-      const planned = todo.length * mostTrialsOf(setups[0]);
+      const planned = mostTrialsOf(setups[0]);
       await context.play({ ...partOf(first, 0, Math.min(first.size, firstRepeats(planned))), planned });
       await context.runs(todo, finish);
     } else for (const [i, task] of todo.entries()) finish(i, await sweepRun(spec, task, context.play));
@@ -144,7 +144,8 @@ export async function sweep<G, P, M>(
   const result = await makeTimedCall({
     times,
     callWith: (budgets) => callOf(plan, budgets),
-    pilotOf: () => (budget, seed) => {
+    pilotOf: () => (budget, offset) => {
+      const seed = (plan.given.seed ?? 1) + offset;
       const [{ settings, params }] = setupsOf(
         { ...plan, grid: [{ ...grid[0], settings: { ...grid[0].settings, budget, seed } }] },
         {},

@@ -23,17 +23,20 @@ export interface Committed {
 
 const records = recordsFolder(options.path);
 
+let stored: (Committed & { id: string })[] | undefined;
+
 /** As they were before this run wrote any, since a new title may give one call's file to another. */
-const stored = unwatched(() =>
-  readRecords(records).flatMap((one): (Committed & { id: string })[] => {
-    if (!one.record || one.record.engine !== ENGINE) return [];
-    const trials = one.record.outcomes === undefined ? undefined : trialsText(records, one.id);
-    return [{ ...one, trials: areTrialsOf(one.record, trials) ? trials : undefined }];
-  }),
-);
+const allRecords = (): NonNullable<typeof stored> =>
+  (stored ??= unwatched(() =>
+    readRecords(records).flatMap((one) => {
+      if (!one.record || one.record.engine !== ENGINE) return [];
+      const trials = one.record.outcomes === undefined ? undefined : trialsText(records, one.id);
+      return [{ ...one, trials: areTrialsOf(one.record, trials) ? trials : undefined }];
+    }),
+  ));
 
 export const recordNamed = (id: string): Committed | undefined =>
-  stored.find((one) => keyOfName(one.id) === keyOfName(id));
+  allRecords().find((one) => keyOfName(one.id) === keyOfName(id));
 
 const hasKey = ({ key }: RunRecord, { call, named }: CallKeys): boolean => key === call || key === named;
 
@@ -43,7 +46,7 @@ export function currentRecord(id: string, keys: CallKeys): Committed | undefined
     one?.record.code === keys.code &&
     holdsItsChecksum(one.text) &&
     unwatched(() => staleness(one.record, program.cells, folder)).length === 0;
-  return [...stored.filter(({ record }) => hasKey(record, keys)), recordNamed(id)].find(isCurrent);
+  return [...allRecords().filter(({ record }) => hasKey(record, keys)), recordNamed(id)].find(isCurrent);
 }
 
 /** Whether a current record is what playing its call here would give. If so, what it read counts as read now. */

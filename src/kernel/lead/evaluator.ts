@@ -15,6 +15,8 @@ import type { Sharing, WorkerPool } from './worker-pool.ts';
 export interface Evaluator extends Pick<Context, 'play' | 'runs'> {
   /** Of all the call's trials, and of those that came from the cache. */
   samples: { all: TrialSample; reused: TrialSample };
+  /** How much sooner its jobs would have ended, had no thread waited for another. */
+  idleMs(): number;
 }
 
 /** Is told of the work as it goes. */
@@ -51,6 +53,7 @@ export function createEvaluator(pool: WorkerPool, { onlooker, dispatch, repeats,
   const perTrial = (): number => (pace.trials > 0 ? pace.ms / pace.trials : Infinity);
   /** Once the cache has answered a trial, the pace says nothing of the next one, which may take minutes. */
   let isUneven = false;
+  let idleMs = 0;
 
   async function playAll(job: Job): Promise<Outcomes> {
     const { size, timeout } = job;
@@ -63,6 +66,7 @@ export function createEvaluator(pool: WorkerPool, { onlooker, dispatch, repeats,
         pace.total + perTrial() * size >= WORTH_STARTING);
     const pieceOf = (threads: number): number =>
       isUneven ? 1 : Math.ceil(clamp(size / threads / 12, PIECE.least / perTrial(), PIECE.most / perTrial())) || 1;
+    const [start, busy] = [performance.now(), { ms: 0 }];
     const parts: { from: number; outcomes: Outcomes }[] = [];
     // One worker starts now, so that it is ready to repeat a trial when the call ends.
     if (repeats) pool.callIn(1);
@@ -85,6 +89,7 @@ export function createEvaluator(pool: WorkerPool, { onlooker, dispatch, repeats,
       onPiece({ from, to, result, ms, cached = 0 }, by) {
         const outcomes = result as Outcomes;
         parts.push({ from, outcomes });
+        busy.ms += ms ?? 0;
         isUneven ||= cached > 0;
         if (ms !== undefined && !by && cached === 0) {
           const kept = pace.ms > 50 ? 0.5 : 1;
@@ -108,6 +113,8 @@ export function createEvaluator(pool: WorkerPool, { onlooker, dispatch, repeats,
     const remotePieceSize = (): number =>
       (!timeout && Math.ceil(clamp(size / 64, REMOTE_PIECE.least / perTrial(), REMOTE_PIECE.most / perTrial()))) || 1;
     await (dispatch && perTrial() * size >= WORTH_SENDING ? dispatch(sharing, remotePieceSize) : pool.share(sharing));
+    const threads = sharing.workers() + (timeout ? 0 : 1);
+    if (threads > 1 && !dispatch) idleMs += Math.max(0, performance.now() - start - busy.ms / threads);
     return joinOutcomes(parts.sort((a, b) => a.from - b.from).map((part) => part.outcomes));
   }
 
@@ -123,11 +130,12 @@ export function createEvaluator(pool: WorkerPool, { onlooker, dispatch, repeats,
   }
 
   // A debugger sees the lead alone, and may hold a trial for as long as it likes.
-  if (options.debug) return { play: (job) => play({ ...job, timeout: undefined }), samples };
+  if (options.debug) return { play: (job) => play({ ...job, timeout: undefined }), samples, idleMs: () => 0 };
 
   return {
     play,
     samples,
+    idleMs: () => idleMs,
     async runs(tasks, done) {
       const following = onlooker && !dispatch ? followRuns(pool, onlooker.onTrials) : undefined;
       const sharing: Sharing = {

@@ -66,7 +66,7 @@ export function createProgress(
     later = undefined;
     const [share, left] = standing(seen!);
     shownShare = Math.max(shownShare, share);
-    const threads = Math.min(options.workers, jobSize || runs.open.size || 1);
+    const threads = Math.min(options.workers, Math.max(jobSize, runs.open.size, 1));
     const pace = performance.now() - began < FIRST_PACE_MS ? undefined : meter.paceOf(left, threads);
     if (shortener && pace?.left && pace.left > LONG_SECONDS) {
       const text = `"${call.name}" has no budget of its own, and its default may take ${duration(pace.left)}. To shorten it, stop and ${shortener}.`;

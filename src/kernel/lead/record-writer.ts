@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { ENGINE } from '../../calls/digest.ts';
+import { callRowOf } from '../../calls/table.ts';
 import { bytesIfAny, bytesToWrite, refuseInput, writeAtomically } from '../../host/files.ts';
 import { sameJson } from '../../input/json.ts';
 import { aspectOf } from '../../records/fingerprint.ts';
@@ -48,7 +49,9 @@ export function requireRecordPlace(id: string): void {
   });
 }
 
-const isRepeatable = (id: string, old: Buffer): boolean => parseRecord(id, old).record?.repeatable !== false;
+/** A game that does not repeat never gives the same result again. A gate's is meant to be replaced by every run. */
+const isUnique = (record: RunRecord | undefined): boolean =>
+  record?.repeatable === false && !callRowOf(record.kind)!.isGate;
 
 /**
  * Whether the old record is just this call's from an earlier run, and not someone's copy or edit, or another engine's.
@@ -61,8 +64,8 @@ function isSuperseded(id: string, old: Buffer, fresh: RunRecord): boolean {
     !sameJson(JSON.parse(printRecord(stored.record)), JSON.parse(stored.text))
   )
     return false;
-  const { name, cell, code, repeatable, result } = stored.record;
-  if (repeatable === false && result!.digest !== fresh.result!.digest) return false;
+  const { name, cell, code, result } = stored.record;
+  if (isUnique(stored.record) && result!.digest !== fresh.result!.digest) return false;
   return name === fresh.name && (cell.call === fresh.cell.call || code === fresh.code);
 }
 
@@ -71,7 +74,7 @@ function replaceTrials(id: string, text: string | undefined): void {
   const [path, old] = [trialsPath(records, id), trialsText(records, id)];
   if (old === text) return;
   const { record } = parseRecord(id, bytesIfAny(join(records, `${id}.json`)) ?? Buffer.alloc(0));
-  if (old && !(record && areTrialsOf(record, old) && record.repeatable !== false))
+  if (old && !(record && areTrialsOf(record, old) && !isUnique(record)))
     note(`The old ${shownName(`trials/${id}.json`)} is kept as ${copyAside(options.path, path)}`);
   if (text === undefined) rmSync(path);
   else writeAtomically(path, bytesToWrite(text, bytesIfAny(path)), cacheFolder(options.path));
@@ -91,7 +94,12 @@ function replaceRecord(id: string, record: RunRecord, text: string): void {
     path,
     contentInputs().filter((input) => basename(input) === name),
   );
-  if (old && old.length > 0 && !isSuperseded(id, old, record) && !(isOwnWriting(path, old) && isRepeatable(id, old)))
+  if (
+    old &&
+    old.length > 0 &&
+    !isSuperseded(id, old, record) &&
+    !(isOwnWriting(path, old) && !isUnique(parseRecord(id, old).record))
+  )
     note(
       `This ga-run could not make the old ${shownName(name)} again, so it is kept as ${copyAside(options.path, path)}`,
     );

@@ -159,7 +159,7 @@ export async function compute(asked: Asked, isAnew = false): Promise<Finished> {
     pastTrials: asked.pastTrials,
     budgets: asked.budgets ?? storeOf(asked).get(['budgets', key]),
     timing: {
-      play: createEvaluator(pool, { dispatch, repeats, isFresh: true }).play,
+      ...createEvaluator(pool, { dispatch, isFresh: true }),
       note: (text) => post({ type: 'note', cell: cell.cell, text }),
       keep: (budgets) => void storeOf(asked).put(['budgets', key], budgets),
     },
