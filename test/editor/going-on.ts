@@ -17,6 +17,8 @@ describeInAll('going on in the editor', () => {
     await editor.toolbar('Run All');
     await editor.shows(/The search's estimate, from all 300 trials: won is about \d\d%/);
     await editor.shot('go-on');
+    const keyOfTune = () => JSON.parse(editor.read('boss.runs/tune.json')).key;
+    const key = keyOfTune();
     const frame = await editor.outputs();
     await frame.getByRole('button', { name: 'Go on from here' }).press('Enter');
     await until(async () => {
@@ -28,7 +30,6 @@ describeInAll('going on in the editor', () => {
     await editor.command('Notebook: Execute Cell');
     await editor.shows(/from all 300 trials and those that it built on/);
     await editor.shot('gone-on');
-    await editor.command('Notebook: Focus First Cell');
-    await editor.shows(/300 trials, from the cache/);
+    assert.equal(keyOfTune(), key);
   });
 });
