@@ -10,7 +10,9 @@ const REMOVED = '.removed';
 /** Leaves the file where it is. Gives the copy's path from the notebook. */
 export function copyAside(notebook: string, path: string): string {
   const folder = ignoredFolder(join(recordsFolder(notebook), REMOVED));
-  const { name, ext } = parse(path);
+  const { name: own, ext, dir } = parse(path);
+  // A record's trials have the same name as it has.
+  const name = dir === join(recordsFolder(notebook), 'trials') ? `${own}.trials` : own;
   for (let n = 1; ; n++) {
     const copy = join(folder, `${name}${n > 1 ? `.${n}` : ''}${ext}`);
     const shown = `${basename(dirname(folder))}/${REMOVED}/${basename(copy)}`;

@@ -70,6 +70,14 @@ export function trialsText(folder: string, id: string): string | undefined {
   return bytes && decodeRecord(bytes);
 }
 
-/** Whether it is the very file that was written with the record. */
-export const areTrialsOf = ({ outcomes }: RunRecord, text: string | undefined): text is string =>
-  text !== undefined && shortHash(text) === outcomes;
+/** Like a record's checksum it is blind to the layout, which a formatter may change. */
+export const hashOfTrials = (text: string): string => shortHash(JSON.parse(text));
+
+/** Whether they are those that were written with the record. */
+export function areTrialsOf({ outcomes }: RunRecord, text: string | undefined): boolean {
+  try {
+    return text !== undefined && hashOfTrials(text) === outcomes;
+  } catch {
+    return false;
+  }
+}

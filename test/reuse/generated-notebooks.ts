@@ -61,6 +61,8 @@ const TEMPLATES = [
   ['list', 'const @ = [#, $number];'],
   ['list', 'const @ = $list;'],
   ['list', 'const @ = [...$list];'],
+  ['list', 'const @ = $list.map((one) => one).reverse();'],
+  ['list', 'const @ = $list.reverse();'],
   ['action', 'const @ = () => #;'],
   ['action', 'const @ = () => $object.n;'],
   ['action', 'const @ = () => $variable;'],
@@ -106,6 +108,7 @@ const CALLS = [
   ['', 'await measure($game, [#], { seed: $object.n });'],
   ['', 'await measure($game, $list);'],
   ['', `await measure(${game('$variable')}, [$action()]);`],
+  ['', 'try { await measure($game, [#], { trials: # - 5 }); } catch { $action(); }'],
   ['', 'for (const one of [1, #]) await measure($game, [one]);'],
   ['', 'await (async () => measure($game, [#]))();'],
 ];

@@ -9,7 +9,7 @@ import * as library from '../../src/index.ts';
 import { createKeyMaker } from '../../src/kernel/keys/keys.ts';
 import { createRng } from '../../src/numeric/rng.ts';
 import { notebook, project } from '../support/project.ts';
-import { isAll } from '../support/tiers.ts';
+import { isAll, itInAll } from '../support/tiers.ts';
 import { editedNotebooks, FILES } from './generated-notebooks.ts';
 import { requireSameAsFresh } from './real-runs.ts';
 
@@ -104,6 +104,9 @@ const game = problem({ genome: gene.int(1, 9), fitness: (hp) => fight(hp) });
     'await evolve(boss(0.6), { ...usual, budget: 300 });',
     'const run = await evolve(game); show([run.best.genome]); console.log(`${run.trials.toFixed(1)}`);',
     'const { best } = await evolve(game); await measure(game, [best.genome]);',
+    'const fixed = Object.freeze({ a: 1 }), sorted = [2, 1].map((x) => x.toString()).sort();',
+    'try { await measure(game, [1]); } catch (error) { console.log(error.message); }',
+    'await evolve(problem({ genome: gene.bool(), fitness() { const own = { ...usual }; return own.seed++; } }));',
     'for (const seed of [1, 2]) await evolve(game, { seed });',
   ])
     it(`is blind to: ${harmless}`, () => assert.equal(lastKey(harmless), lastKey('')));
@@ -120,6 +123,19 @@ const game = problem({ genome: gene.int(1, 9), fitness: (hp) => fight(hp) });
     );
     assert.equal(bare, named);
   });
+
+  for (const change of [
+    'usual.seed = hp',
+    'Object.assign(usual, { hp })',
+    'const own = usual; own.seed++',
+    'for (const one of units) one.hp = hp',
+    'set(usual, hp)',
+  ])
+    it(`changes with another search's options, where that one's trials do: ${change}`, () => {
+      const above = (budget) => `function set(one, to) { one.seed = to; }
+await evolve(problem({ genome: gene.int(1, 9), fitness(hp) { ${change}; return hp; } }), { budget: ${budget} });`;
+      assert.notEqual(lastKey(above(100)), lastKey(above(200)));
+    });
 
   for (const doubtful of ['const n = units.length;', 'fight(1);', 'const r = Math.random();', 'eval("1");'])
     it(`changes with: ${doubtful}`, () => assert.notEqual(lastKey(doubtful), lastKey('')));
@@ -149,6 +165,22 @@ describe('an edit', () => {
       (await json('a.ga-run')).results.map(({ from }) => from),
       [undefined, 'cache', undefined, 'cache'],
     );
+  });
+
+  itInAll('that adds a call which reads a file leaves records that verify', async () => {
+    const { json, edit, run } = project({
+      'k.txt': '1',
+      'a.ga-run': notebook({
+        One: `import { readFileSync } from 'node:fs'; ${GAME}`,
+        Two: 'await measure(game, [0], { trials: 9 });',
+      }),
+    });
+    await json('a.ga-run');
+    const reading =
+      "await measure(problem({ genome: gene.bool(), fitness: () => +readFileSync('k.txt') }), [true], { trials: 2 });";
+    edit('a.ga-run', '// %% Two', `${reading}\n// %% Two`);
+    assert.equal((await json('a.ga-run')).results[1].cached, true);
+    assert.equal((await run('verify', 'a.ga-run')).code, 0);
   });
 
   it('plays again where an import has replaced a function of the language', async () => {

@@ -1,6 +1,6 @@
 // Games that do not follow their seed.
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { clearChange } from '../../src/calls/recheck/play-anew.ts';
 import { gene, problem, evolve } from '../../src/index.ts';
 import { createRng } from '../../src/numeric/rng.ts';
@@ -96,7 +96,10 @@ await measure(matchups({ units: [{ name: 'A' }, { name: 'B' }], repeatable: fals
     );
     await json('a.ga-run', '--fresh');
     assert.notEqual(records()['calls.json'], sweep);
-    assert.equal(readdirSync(path('a.runs/.removed')).filter((name) => /^calls(\.2)?\.json$/.test(name)).length, 2);
+    assert.equal(
+      readdirSync(path('a.runs/.removed')).filter((name) => /^calls(\.trials)?\.json$/.test(name)).length,
+      2,
+    );
   });
 
   itInAll("takes a teammate's result over its own cache", async () => {
@@ -110,6 +113,23 @@ await measure(matchups({ units: [{ name: 'A' }, { name: 'B' }], repeatable: fals
     await json('a.ga-run', '--fresh');
     git('checkout', '-q', '.');
     assert.deepEqual([(await json('a.ga-run')).shown, git('status', '--short')], [theirs.shown, '']);
+  });
+
+  itInAll('keeps its result through a formatter, a lost file, and a failed run that takes its name', async () => {
+    const own = 'await measure(game, [{ hp: 5 }], { trials: 9 });';
+    const { json, run, edit, read, write, path } = project({
+      'a.ga-run': notebook({ Tune: unseeded('repeatable: false,') + own }),
+    });
+    const [{ result }] = (await json('a.ga-run')).results;
+    rmSync(path('a.runs/trials'), { recursive: true });
+    await json('a.ga-run');
+    write('a.runs/trials/tune.json', JSON.stringify(JSON.parse(read('a.runs/trials/tune.json')), null, 4));
+    assert.equal((await run('verify', 'a.ga-run')).code, 0);
+    rmSync(path('a.runs/.cache'), { recursive: true });
+    edit('a.ga-run', own, `await measure(game, [{ hp: 6 }], { trials: 9 }); typo(); ${own}`);
+    assert.equal((await run('run', 'a.ga-run')).code, 1);
+    edit('a.ga-run', 'typo();', '');
+    assert.deepEqual((await json('a.ga-run')).results[1].result, result);
   });
 
   const calls = {

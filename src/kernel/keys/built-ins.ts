@@ -26,7 +26,7 @@ export const isPureBuiltIn = (name = ''): boolean =>
 export const PURE_METHODS = list(
   'at concat every filter find findIndex findLast flat flatMap forEach includes indexOf join map reduce slice some ' +
     'toReversed toSorted with toFixed toPrecision padEnd padStart repeat split startsWith endsWith toLowerCase ' +
-    'toUpperCase trim get has',
+    'toUpperCase toString toLocaleString trim get has',
 );
 
 export const MUTATING_METHODS = list('push pop shift unshift splice sort reverse fill add set delete clear');

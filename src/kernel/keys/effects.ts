@@ -4,8 +4,8 @@
 // that the notebook itself has written out or that a call has returned. Every other value is opaque, and may only be
 // passed on. A plain value turns opaque once an effect can reach it, since that may have put anything into it.
 import type { AnyNode, CallExpression, Function as FunctionNode, Identifier } from 'acorn';
-import { full } from 'acorn-walk';
 import { CALLS, isInherited, isPureBuiltIn, MUTATING_METHODS, OUTPUTS, PROBLEMS, PURE_METHODS } from './built-ins.ts';
+import { changesShared, methodOf } from './shared-state.ts';
 import { declarationsFor, type Names, type Statement } from './statements.ts';
 
 type Maybe = AnyNode | null | undefined;
@@ -24,30 +24,10 @@ export const awaitedCall = (names: Names, node: Maybe): CallExpression | undefin
 export const valueIn = ({ node }: Statement): Maybe =>
   node.type === 'VariableDeclarator' ? node.init : node.type === 'ExpressionStatement' ? node.expression : undefined;
 
-const methodOf = (node: AnyNode): string =>
-  node.type === 'MemberExpression' && !node.computed ? (node.property as Identifier).name : '';
-
-const ownerOf = (node: AnyNode): AnyNode => (node.type === 'MemberExpression' ? ownerOf(node.object) : node);
-
-/** Whether any of its code is seen to change what a name of the top level holds. */
-function changesShared(names: Names, within: AnyNode): boolean {
-  let changes = false;
-  full(within, (node) => {
-    const isMutating = node.type === 'CallExpression' && MUTATING_METHODS.includes(methodOf(node.callee));
-    const target = isMutating
-      ? node.callee
-      : node.type === 'AssignmentExpression'
-        ? node.left
-        : node.type === 'UpdateExpression' && node.argument;
-    const owner = target ? ownerOf(target) : node;
-    changes ||=
-      Boolean(target) &&
-      owner.type === 'Identifier' &&
-      !names.localOf(owner) &&
-      names.statementsOf(owner.name).length > 0;
-  });
-  return changes;
-}
+/** Nothing else holds it yet, so it may be changed. */
+const isNew = (node: AnyNode): boolean =>
+  ['ArrayExpression', 'ObjectExpression'].includes(node.type) ||
+  (node.type === 'CallExpression' && ['map', 'filter', 'slice', 'flatMap'].includes(methodOf(node.callee)));
 
 /** `exposed` are the statements whose values an effect can reach. */
 export function effectsOf(names: Names, exposed: ReadonlySet<Statement>, statement: Statement): AnyNode[] {
@@ -139,6 +119,8 @@ export function effectsOf(names: Names, exposed: ReadonlySet<Statement>, stateme
         return isPlain(node.argument);
       case 'IfStatement':
         return [node.test, node.consequent, node.alternate].every(runs);
+      case 'TryStatement':
+        return binds(node.handler?.param) && [node.block, node.handler?.body, node.finalizer].every(runs);
       case 'ForStatement':
         return [node.init, node.test, node.update, node.body].every(runs);
       case 'ForOfStatement':
@@ -170,7 +152,7 @@ export function effectsOf(names: Names, exposed: ReadonlySet<Statement>, stateme
   /** A call runs its problem's functions. Those must keep no state, since every thread has its own. */
   function awaits(node: AnyNode, { arguments: [problem, ...rest] }: CallExpression): boolean {
     const code = problem ? [problem, ...[...declarationsFor(names, [problem])].map((one) => one.node)] : [];
-    if (!problem || code.some((one) => changesShared(names, one))) return whole(node, () => false);
+    if (!problem || changesShared(names, code)) return whole(node, () => false);
     isPlain(problem);
     rest.forEach(read);
     return true;
@@ -184,12 +166,15 @@ export function effectsOf(names: Names, exposed: ReadonlySet<Statement>, stateme
       const hasGetter = given[0].properties.some((field) => field.type === 'Property' && field.kind !== 'init');
       if (!hasGetter) return (isPlain(given[0]), false);
     }
+    if (name === 'Object.freeze' && given.length === 1 && isNew(given[0])) return isPlain(given[0]);
     const isKnown = (): boolean =>
       name === 'createRng' ||
       (isFunction(own)
         ? returnsPlain(own) !== undefined
         : callee.type === 'MemberExpression' && !isPureBuiltIn(name)
-          ? PURE_METHODS.includes(methodOf(callee)) && isPlain(callee.object)
+          ? (PURE_METHODS.includes(methodOf(callee)) ||
+              (MUTATING_METHODS.includes(methodOf(callee)) && isNew(callee.object))) &&
+            isPlain(callee.object)
           : isPlain(callee));
     const isHarmless = whole(node, () => given.every(isPlain) && isKnown());
     return isHarmless && name !== 'createRng' && (!isFunction(own) || returnsPlain(own)!);

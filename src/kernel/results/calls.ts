@@ -4,22 +4,23 @@ import { ENGINE } from '../../calls/digest.ts';
 import { callRowOf } from '../../calls/table.ts';
 import type { Call, Context } from '../../host/host.ts';
 import { sameJson } from '../../input/json.ts';
-import { shortHash } from '../../records/fingerprint.ts';
 import { FORMAT, keyOfName, type RunRecord } from '../../records/record.ts';
+import { hashOfTrials } from '../../records/trials.ts';
+import { createEvaluator } from '../lead/evaluator.ts';
+import { footprintOf, inputsOf, requireSteady, variableNames, variablesRead } from '../lead/provenance.ts';
+import type { WorkerPool } from '../lead/worker-pool.ts';
 import { createDispatcher } from '../remote/dispatcher.ts';
 import { isOverridden } from '../run-options.ts';
 import { isRecordedCall, reportLacking, type Identity } from '../thread/common-host.ts';
 import type { Settled } from '../thread/messages.ts';
-import { codeCellAt, options, post, program, remarks } from '../thread/state.ts';
+import { codeCellAt, options, post, program, remarks, warnOnce } from '../thread/state.ts';
 import { keysOf, madeCalls, type MadeCall } from './call-keys.ts';
-import { currentRecord, recordNamed, standsIn, type Committed } from './committed.ts';
-import { createEvaluator } from './evaluator.ts';
+import { currentRecord, keepReplaced, recordNamed, standsIn, type Committed } from './committed.ts';
+import { compute, fromCache } from './compute.ts';
+import type { Asked, Finished } from './finished.ts';
 import { fromRecord, fromTrials, verifyFromTrials } from './from-record.ts';
-import { footprintOf, inputsOf, requireSteady, variableNames, variablesRead } from './provenance.ts';
 import { requireRecordPlace, writeRecord } from './record-writer.ts';
-import { compute, fromCache, type Asked, type Finished } from './results.ts';
 import { noteMachine } from './store.ts';
-import type { WorkerPool } from './worker-pool.ts';
 
 /** What `after` reads of the calls so far, encoded, by their digests. */
 const pastsByDigest = new Map<string, Uint8Array>();
@@ -69,12 +70,13 @@ async function resultOf(asked: Asked, current: Committed | undefined): Promise<F
   return finished ? { finished, from: 'record', kept } : { finished: await compute(asked) };
 }
 
-function recordOf({ identity, cell, keys }: Asked, { finished, kept }: Found): RunRecord {
+function recordOf({ identity, cell, keys }: Asked, { finished, kept }: Found, trials: string | undefined): RunRecord {
   const place = { index: program.cells.indexOf(cell), title: cell.title, call: madeCalls.length - 1, own: cell.own };
   const head = { format: FORMAT, engine: ENGINE, name: identity.name, cell: place };
-  // Reading a record puts its fields in another order.
-  if (kept) return { ...(JSON.parse(kept.text) as RunRecord), ...head };
-  const { report, trials, isNameBound } = finished;
+  const outcomes = trials === undefined ? {} : { outcomes: hashOfTrials(trials) };
+  // Reading a record puts its fields in another order. A new call above it may have read more inputs.
+  if (kept) return { ...(JSON.parse(kept.text) as RunRecord), ...head, ...inputsOf(cell), ...outcomes };
+  const { report, isNameBound } = finished;
   const isPortable = footprintOf(cell) !== undefined && variablesRead().length === 0;
   const [variables, digests] = [variableNames(), keys.needed.flatMap(({ digest }) => digest ?? [])];
   return {
@@ -89,7 +91,7 @@ function recordOf({ identity, cell, keys }: Asked, { finished, kept }: Found): R
     ...(remarks.size > 0 && { remarks: [...remarks] }),
     ...(digests.length > 0 && { digests }),
     ...(variables.length > 0 && { variables }),
-    ...(trials !== undefined && { outcomes: shortHash(trials) }),
+    ...outcomes,
   };
 }
 
@@ -129,8 +131,12 @@ export async function leadCall(
   if (pasts) pastsByDigest.set(digest, pasts);
   else if (isBare) bareRecords.set(digest, id);
 
-  const record = recordOf(asked, found);
-  const text = writeRecord(id, record, kept ? kept.trials : finished.trials);
+  const trials = kept?.trials ?? finished.trials;
+  const record = recordOf(asked, found, trials);
+  if (kept && !call.isRepeatable && trials === undefined)
+    warnOnce(`trials/${id}.json is missing or was edited, so verify will fail. Restore it from git.`);
+  keepReplaced(id, record);
+  const text = writeRecord(id, record, trials);
   if (record.key !== undefined) noteMachine(record, keys.reached);
   post({ type: 'result', cell: cell.cell, id, name, report, record: text, from, reused, objection });
   return { value, recordOf: isBare ? id : undefined };

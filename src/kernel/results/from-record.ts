@@ -7,11 +7,11 @@ import type { Context } from '../../host/host.ts';
 import { hashOf } from '../../numeric/keys.ts';
 import { parseTrials } from '../../records/trials.ts';
 import { jobFingerprint } from '../journal.ts';
+import { createEvaluator } from '../lead/evaluator.ts';
 import { createDispatcher } from '../remote/dispatcher.ts';
 import { options, post } from '../thread/state.ts';
 import type { Committed } from './committed.ts';
-import { createEvaluator } from './evaluator.ts';
-import { cacheResult, finishedOf, type Asked, type Finished } from './results.ts';
+import { cacheResult, finishedOf, type Asked, type Finished } from './finished.ts';
 
 export function fromRecord({ call, identity }: Asked, { record }: Committed): Finished {
   const { restarts } = record;
@@ -65,7 +65,10 @@ export async function verifyFromTrials(asked: Asked, committed: Committed | unde
   }
   const [finished, played] = (await workOut(asked, committed)) ?? [];
   if (!finished) {
-    const why = committed.trials === undefined ? 'is missing or was edited' : 'holds other trials than this call plays';
+    const why =
+      committed.trials === undefined
+        ? 'is missing or was edited. Restore it from git'
+        : 'holds other trials than this call plays';
     return {
       ...fromRecord(asked, committed),
       objection: `its game does not repeat, and trials/${identity.id}.json ${why}`,

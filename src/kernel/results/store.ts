@@ -6,11 +6,11 @@ import type { RunRecord } from '../../records/record.ts';
 import type { PlayedTrial } from '../../trials/trial-sample.ts';
 import { openCache } from '../cache.ts';
 import type { Store } from '../journal.ts';
+import { adopt, footprintOf } from '../lead/provenance.ts';
 import type { ProgramCell } from '../program.ts';
 import type { Footprint } from '../stamps.ts';
 import { hasReadName, unwatched } from '../thread/reads.ts';
 import { options, warnOnce } from '../thread/state.ts';
-import { adopt, footprintOf } from './provenance.ts';
 
 let hasWarned = false;
 

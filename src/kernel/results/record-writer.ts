@@ -14,9 +14,16 @@ import { copyAside, moveAside } from '../../records/set-aside.ts';
 import { homesOf } from '../../records/staleness.ts';
 import { areTrialsOf, trialsPath, trialsText } from '../../records/trials.ts';
 import { cacheFolder } from '../cache.ts';
+import {
+  claimOutput,
+  contentInputs,
+  isOwnWriting,
+  isWriting,
+  noteOwnWriting,
+  replaceOutput,
+} from '../lead/saved-files.ts';
 import { noteWrite, unwatched } from '../thread/reads.ts';
 import { cellNow, folder, options, post, program, warnOnce } from '../thread/state.ts';
-import { claimOutput, contentInputs, isOwnWriting, isWriting, noteOwnWriting, replaceOutput } from './saved-files.ts';
 
 const { out } = options;
 const records = out ?? recordsFolder(options.path);

@@ -1,85 +1,23 @@
 // A call's result: from the cache if it is there and passes a spot check, and otherwise played and cached.
 import { deserialize, serialize } from 'node:v8';
 import { callRowOf, type Report } from '../../calls/table.ts';
-import type { AnyReport, Call, Context, Result, RunResult, RunTask } from '../../host/host.ts';
-import { messageOf } from '../../input/messages.ts';
-import { hashOf } from '../../numeric/keys.ts';
-import { printTrials, type Trials } from '../../records/trials.ts';
+import type { Context, RunResult, RunTask } from '../../host/host.ts';
 import type { PlayedTrial } from '../../trials/trial-sample.ts';
 import { emptyAnswers } from '../answers/answer-files.ts';
 import { checkGames, heard } from '../answers/answers.ts';
-import { jobFingerprint, openJournal, type Store } from '../journal.ts';
+import { openJournal, type Store } from '../journal.ts';
+import { createEvaluator } from '../lead/evaluator.ts';
+import { createProgress } from '../lead/progress.ts';
+import { requireSteady } from '../lead/provenance.ts';
+import { createRepeats, DoesNotRepeat, mismatchText, spotCheck, type Mismatch } from '../lead/repeats.ts';
 import type { ProgramCell } from '../program.ts';
 import { createDispatcher } from '../remote/dispatcher.ts';
-import type { Identity } from '../thread/common-host.ts';
-import { hasReadName, unwatched } from '../thread/reads.ts';
+import { unwatched } from '../thread/reads.ts';
 import { hasName } from '../thread/result-name.ts';
 import { options, post } from '../thread/state.ts';
-import type { CallKeys } from './call-keys.ts';
-import { createEvaluator } from './evaluator.ts';
-import { createProgress } from './progress.ts';
-import { requireSteady } from './provenance.ts';
-import { createRepeats, DoesNotRepeat, mismatchText, spotCheck, type Mismatch } from './repeats.ts';
-import { callStore, outdateGames, type Sampling } from './store.ts';
-import type { WorkerPool } from './worker-pool.ts';
-
-export interface Finished {
-  value: Uint8Array;
-  report: Report;
-  pasts?: Uint8Array;
-  /** The text of the file of its trials, where those are committed. */
-  trials?: string;
-  /** The notebook had read a result's name, which may be a cell's title. */
-  isNameBound?: boolean;
-  /** It is only what a record holds. */
-  isBare?: boolean;
-  /** How many trials had their simulator's answers from the cache. */
-  reused?: number;
-  /** Under `verify`: why its record does not hold. */
-  objection?: string;
-}
-
-export interface Asked {
-  pool: WorkerPool;
-  call: Call<unknown>;
-  identity: Identity;
-  cell: ProgramCell;
-  keys: CallKeys;
-  pastTrials: Context['pastTrials'];
-  /** Those of its record. */
-  budgets: Context['budgets'];
-}
-
-/** A game that repeats has its trials committed only up to these. */
-const MOST_COMMITTED = { trials: 5000, bytes: 1_000_000 };
-
-export const finishedOf = ({ value, report, pasts }: Result<unknown, AnyReport>): Finished => ({
-  value: serialize(value),
-  report: deserialize(serialize(report)) as Report,
-  pasts: pasts && serialize(pasts),
-  isNameBound: hasReadName(),
-});
-
-const storeOf = ({ keys }: Asked, sampling?: Sampling): Store =>
-  callStore(
-    keys.reached,
-    keys.needed.map(({ name }) => name),
-    sampling,
-  );
-
-export const cacheResult = (asked: Asked, finished: Finished): void =>
-  void storeOf(asked).put(asked.keys.cached, finished);
-
-function committedText(trials: Trials, { call, cell }: Asked): string | undefined {
-  try {
-    const text = printTrials(trials);
-    return call.isRepeatable && text.length > MOST_COMMITTED.bytes ? undefined : text;
-  } catch (error) {
-    const text = `This call's trials cannot be committed, so verify will fail. ${messageOf(error)}`;
-    if (!call.isRepeatable) post({ type: 'warning', cell: cell.cell, text });
-    return undefined;
-  }
-}
+import { finishedOf, storeOf, type Asked, type Finished } from './finished.ts';
+import { outdateGames } from './store.ts';
+import { gatherTrials } from './trials-to-commit.ts';
 
 function renamed(encoded: Uint8Array, name: string): Uint8Array {
   const value: unknown = deserialize(encoded);
@@ -123,8 +61,7 @@ export async function compute(asked: Asked, isAnew = false): Promise<Finished> {
   const keepsRuns = call.kind === 'sweep' && isRepeatable;
   const hasJournal = options.cache !== 'off' && !isGate && !keepsRuns;
   const journal = hasJournal ? openJournal(steadyStore, key, evaluator.play, progress.noteSaved) : undefined;
-  const committed: Trials = { jobs: [], runs: [] };
-  let room = !isRepeatable ? Infinity : isGate || keepsRuns ? 0 : MOST_COMMITTED.trials;
+  const committed = gatherTrials(asked, keepsRuns);
   // The order in which settings are written changes no run.
   const keyOf = ({ settings, params }: RunTask): unknown => [keys.runs, Object.entries(settings).sort(), params];
   const runKeys: unknown[] = [];
@@ -133,14 +70,14 @@ export async function compute(asked: Asked, isAnew = false): Promise<Finished> {
     store: {
       get(task) {
         const summary = store.get<RunResult>(keyOf(task));
-        if (summary) committed.runs.push([hashOf(task), summary]);
+        if (summary) committed.addRun(task, summary);
         else progress.expectRun(task);
         return summary;
       },
       put(task, { sample, ...summary }) {
         requireSteady();
         progress.finishRun(task, summary);
-        committed.runs.push([hashOf(task), summary]);
+        committed.addRun(task, summary);
         runKeys.push(keyOf(task));
         if (storeWith(() => sample).put(keyOf(task), summary)) progress.noteSaved();
       },
@@ -150,7 +87,7 @@ export async function compute(asked: Asked, isAnew = false): Promise<Finished> {
     ...(keepsRuns && runs),
     async play(job) {
       const outcomes = await (journal ?? evaluator).play(job);
-      if ((room -= job.size) >= 0) committed.jobs.push([jobFingerprint(job), outcomes]);
+      committed.addJob(job, outcomes);
       return outcomes;
     },
     name,
@@ -159,7 +96,7 @@ export async function compute(asked: Asked, isAnew = false): Promise<Finished> {
     pastTrials: asked.pastTrials,
     budgets: asked.budgets ?? storeOf(asked).get(['budgets', key]),
     timing: {
-      ...createEvaluator(pool, { dispatch, isFresh: true }),
+      ...createEvaluator(pool, { dispatch, repeats: repeats && createRepeats(pool), isFresh: true }),
       note: (text) => post({ type: 'note', cell: cell.cell, text }),
       keep: (budgets) => void storeOf(asked).put(['budgets', key], budgets),
     },
@@ -179,8 +116,7 @@ export async function compute(asked: Asked, isAnew = false): Promise<Finished> {
       dropOutdated(cell, outdated);
       return await compute(asked, true);
     }
-    const text = keepsRuns || room >= 0 ? committedText(committed, asked) : undefined;
-    const finished = { ...finishedOf(result), trials: text };
+    const finished = { ...finishedOf(result), trials: committed.text() };
     if (!isGate) store.put(key, finished);
     return { ...finished, reused };
   } catch (error) {

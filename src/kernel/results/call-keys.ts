@@ -5,10 +5,10 @@ import { heard } from '../answers/answers.ts';
 import { locate } from '../fault.ts';
 import type { Key } from '../keys/keys.ts';
 import { areBuiltInsIntact } from '../keys/watch-built-ins.ts';
+import { inputsOf, variablesRead } from '../lead/provenance.ts';
 import type { ProgramCell } from '../program.ts';
 import type { Identity } from '../thread/common-host.ts';
 import { cellNow, codeCellAt, options, program } from '../thread/state.ts';
-import { inputsOf, variablesRead } from './provenance.ts';
 
 export interface MadeCall extends Pick<Identity, 'id' | 'name'> {
   site?: number;

@@ -7,11 +7,12 @@ import { readRecords } from '../../records/read.ts';
 import { keyOfName, recordsFolder, type RunRecord } from '../../records/record.ts';
 import { staleness } from '../../records/staleness.ts';
 import { areTrialsOf, trialsText } from '../../records/trials.ts';
+import { openCache } from '../cache.ts';
+import { adopt } from '../lead/provenance.ts';
 import { pathOfVariable, stampOf } from '../stamps.ts';
 import { noteRead, unwatched } from '../thread/reads.ts';
 import { folder, options, program } from '../thread/state.ts';
 import type { CallKeys } from './call-keys.ts';
-import { adopt } from './provenance.ts';
 import { hasMachineChanged } from './store.ts';
 
 export interface Committed {
@@ -40,13 +41,24 @@ export const recordNamed = (id: string): Committed | undefined =>
 
 const hasKey = ({ key }: RunRecord, { call, named }: CallKeys): boolean => key === call || key === named;
 
+const cache = openCache(options);
+
+/** A new call may take the name of another's record, and the run may end before that one has been written again. */
+export function keepReplaced(id: string, { key }: RunRecord): void {
+  const old = recordNamed(id);
+  if (old?.record.key !== undefined && old.record.key !== key)
+    unwatched(() => cache.put(['replaced', old.record.key], old));
+}
+
 /** The call's record, if that is not stale and was not edited. */
 export function currentRecord(id: string, keys: CallKeys): Committed | undefined {
   const isCurrent = (one: Committed | undefined): boolean =>
     one?.record.code === keys.code &&
     holdsItsChecksum(one.text) &&
     unwatched(() => staleness(one.record, program.cells, folder)).length === 0;
-  return [...allRecords().filter(({ record }) => hasKey(record, keys)), recordNamed(id)].find(isCurrent);
+  const replaced = (key: string): Committed | undefined => unwatched(() => cache.get<Committed>(['replaced', key]));
+  const own = [...allRecords().filter(({ record }) => hasKey(record, keys)), recordNamed(id)].find(isCurrent);
+  return own ?? [keys.call, keys.named].map(replaced).find(isCurrent);
 }
 
 /** Whether a current record is what playing its call here would give. If so, what it read counts as read now. */
