@@ -12,6 +12,7 @@ export function spy(one) { let n = one.n; Object.defineProperty(one, 'n', { get:
 
 const HEAD = `import { evolve, gene, measure, problem, show, target } from 'ga-run';
 import { bump, shared, spy } from './state.js';
+import './state.js';
 const box = { n: 1 }, list = [1];
 let count = 1;`;
 

@@ -38,13 +38,17 @@ async function resultsByKey(text) {
     .replace(/(?<=^|;)import .*/gm, '');
   const at =
     (id, call) =>
-    (...given) => ((site = cells[cell].sites.find((one) => one.id === id)), call(...given));
+    (...given) => {
+      site = cells[cell].sites.find((one) => one.id === id);
+      const result = call(...given);
+      site = undefined;
+      return result;
+    };
   installHost({
     ...plainHost,
     show: (value) => void JSON.stringify(value),
     async call(call) {
       const [own, key] = [site, site ?? cells[cell].key];
-      site = undefined;
       const value = await plainHost.call(call);
       const needed = made.filter(({ id }) => !key || id === undefined || key.needs.includes(id)).map((one) => one.json);
       const code = key?.hash ?? cells.slice(0, cell + 1).map((one) => one.code);
