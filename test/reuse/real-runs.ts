@@ -5,7 +5,9 @@ import { project } from '../support/project.ts';
 import { FILES } from './generated-notebooks.ts';
 
 /** Runs both, and the second once more with --fresh. With `isClone`, only the records are there for the second. */
-export async function requireSameAsFresh([before, after], isClone) {
+export async function requireSameAsFresh(pair, isClone) {
+  // Only the lead looks into what is shown, so a getter that counts would part the threads.
+  const [before, after] = pair.map((text) => text.replace(/show\((.*)\);/g, 'show(JSON.stringify($1));'));
   const { json, write, path, folder } = project({ ...FILES, 'a.ga-run': before });
   const run = (...flags) => json('a.ga-run', '--workers', '1', ...flags);
   await run();
