@@ -16,6 +16,8 @@ export interface Progress extends Onlooker {
   finishRun(task: RunTask, result: RunResult): void;
   /** The cache holds all that the call will have done when it is next watched. */
   noteSaved(): void;
+  /** The trials so far were only a test of the game, and are no part of the call. */
+  forgetTrials(): void;
   /** How many trials the cache has answered. */
   reused(): number;
   close(): void;
@@ -119,6 +121,7 @@ export function createProgress(
       runs.trials += result.trials;
     },
     noteSaved: () => void (isSaved = true),
+    forgetTrials: () => void ([trials, reused] = [0, 0]),
     reused: () => reused,
     close() {
       clearTimeout(later);

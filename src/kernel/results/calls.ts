@@ -5,7 +5,7 @@ import { callRowOf } from '../../calls/table.ts';
 import type { Call, Context } from '../../host/host.ts';
 import { sameJson } from '../../input/json.ts';
 import { FORMAT, keyOfName, type RunRecord } from '../../records/record.ts';
-import { hashOfTrials } from '../../records/trials.ts';
+import { areTrialsOf, hashOfTrials } from '../../records/trials.ts';
 import { createEvaluator } from '../lead/evaluator.ts';
 import { footprintOf, inputsOf, requireSteady, variableNames, variablesRead } from '../lead/provenance.ts';
 import type { WorkerPool } from '../lead/worker-pool.ts';
@@ -56,10 +56,11 @@ async function resultOf(asked: Asked, current: Committed | undefined): Promise<F
   const cached = await fromCache(asked);
   const mayReuse = options.debug ? cell.cell < options.debug.from : options.cache === 'use';
   const kept = mayReuse && current && standsIn(current, keys) ? current : undefined;
-  const isAsRecorded = ({ report }: Finished): boolean =>
-    kept
-      ? report.result!.digest === kept.record.result!.digest
-      : !asked.budgets || sameJson(report.budgets, asked.budgets);
+  function isAsRecorded({ report, trials }: Finished): boolean {
+    if (!kept) return !asked.budgets || sameJson(report.budgets, asked.budgets);
+    // By luck, other outcomes may have the same means, and so the same digest.
+    return call.isRepeatable ? report.result!.digest === kept.record.result!.digest : areTrialsOf(kept.record, trials);
+  }
   if (cached && isAsRecorded(cached)) return { finished: cached, from: 'cache', kept };
 
   // A debugger cannot follow a run that starts again.

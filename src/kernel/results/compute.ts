@@ -66,7 +66,7 @@ export async function compute(asked: Asked, isAnew = false): Promise<Finished> {
   const keyOf = ({ settings, params }: RunTask): unknown => [keys.runs, Object.entries(settings).sort(), params];
   const runKeys: unknown[] = [];
   const runs: Pick<Context, 'runs' | 'store'> = {
-    runs: evaluator.runs,
+    runs: evaluator.runs && ((tasks, done) => (progress.forgetTrials(), evaluator.runs!(tasks, done))),
     store: {
       get(task) {
         const summary = store.get<RunResult>(keyOf(task));
