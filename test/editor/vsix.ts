@@ -21,10 +21,10 @@ describe('the .vsix', () => {
     assert.deepEqual(deadLinks(['readme.md', ...PAGES], read), []);
   });
 
-  it('holds the samples whole', () => {
+  it('holds the samples whole, but for their trials, which a run can do without', () => {
     const files = unzipSync(readFileSync(packaged()));
     assert.deepEqual(
-      sampleFiles().filter((path) => !files[`extension/${path}`]),
+      sampleFiles().filter((path) => !path.includes('.runs/trials/') && !files[`extension/${path}`]),
       [],
     );
   });
