@@ -78,7 +78,8 @@ describeInAll('sweeping and sharing in the editor', () => {
 
   it("sweeps the starter's win ratio: it counts the cells above, and a double click adds one cell, in view", async () => {
     await editor.json('balance.ga-run');
-    rmSync(editor.path('balance.runs/.cache'), { recursive: true });
+    // Only stale records are played again.
+    editor.edit('balance.ga-run', /^const /m, 'Math.random();\nconst ');
     const above = Object.values(editor.records('balance')).reduce(
       (all, text) => all + JSON.parse(text).result.trials,
       0,
