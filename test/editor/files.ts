@@ -110,9 +110,10 @@ describe('notebooks and records in the editor', () => {
     editor.edit('game.ts', '0.8', '0.9');
     await until(async () => !(await isStale()));
     await editor.enter('await evolve');
-    await editor.page.keyboard.type(' show();');
+    await editor.page.keyboard.press('Control+Home');
+    await editor.page.keyboard.insertText('Math.random();\n');
     await editor.shows('Stale: the code has changed');
-    for (let i = 0; i < 7; i++) await editor.page.keyboard.press('ArrowLeft');
+    await editor.page.keyboard.press('Control+Home');
     await editor.page.keyboard.type('// ');
     await until(async () => !(await isStale()));
     await editor.command('File: Save');
