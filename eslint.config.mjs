@@ -22,7 +22,7 @@ const layers = {
   calls: { uses: [...core, 'host'] },
   io: { uses: ['numeric', 'input', 'genome', 'host'] },
   notebook: { uses: ['host'] },
-  records: { uses: ['host', 'calls'] },
+  records: { uses: ['input', 'host', 'calls'] },
   views: { uses: ['input'], types: ['estimates', 'calls'], portable: true },
   kernel: { uses: [...library, 'index', 'notebook', 'records'] },
   cluster: { uses: ['input', 'host', 'calls', 'records', 'kernel'] },

@@ -10,6 +10,8 @@ declare const acquireVsCodeApi: (() => { postMessage(action: OutputAction): void
 const editor = typeof acquireVsCodeApi === 'function' ? acquireVsCodeApi() : undefined;
 
 async function perform(action: OutputAction): Promise<string | undefined> {
+  // Only the notebook editor can, so page.css hides that button.
+  if (action.type === 'apply') return undefined;
   if (action.type !== 'save')
     return navigator.clipboard.writeText(action.type === 'copy' ? action.text : callSource(action, 'problem')).then(
       () => (action.type === 'copy' ? COPIED : `${COPIED} the code`),

@@ -30,6 +30,7 @@ const MAKERS: Makers = {
       update({ label, hint, action }) {
         // Drawing the same again would lose the focus.
         if (drawn === (drawn = JSON.stringify(action))) return;
+        root.className = action.type;
         root.replaceChildren(button(label, () => perform(action), 'secondary', `${label}: ${hint}`));
       },
     };

@@ -1,7 +1,9 @@
 // Turns the kernel's events and a notebook's records into views, each placed under its cell.
 import type { Report } from '../calls/table.ts';
+import type { FoundData, FoundPlace } from '../host/places.ts';
 import type { KernelEvent, ProgressEvent } from '../kernel/events.ts';
 import type { RecordView } from '../kernel/stored-outputs.ts';
+import { appliedText } from '../views/apply.ts';
 import { counted, percent, progressOf } from '../views/figures.ts';
 import { reportView } from '../views/report-view.ts';
 import { shownView } from '../views/shown-view.ts';
@@ -25,6 +27,8 @@ export const noticeView = (text: string, tone: 'warning' | 'note' = 'warning'): 
 });
 
 const SOURCES = { cache: 'from the cache', record: 'from its record' };
+
+const placesOf = (data: readonly FoundData[] = []): FoundPlace[] => data.flatMap(({ places }) => places);
 
 const reusedText = (trials: number): string | undefined =>
   trials > 0 ? `${counted(trials, 'trial')} from the cache` : undefined;
@@ -61,6 +65,7 @@ export function createViewer(): (event: KernelEvent) => View | undefined {
       return reportView(event.report, {
         name: event.name,
         source: event.from ? SOURCES[event.from] : reusedText(event.reused),
+        places: placesOf(event.data),
         earlier,
       });
     }
@@ -71,13 +76,17 @@ export function createViewer(): (event: KernelEvent) => View | undefined {
 }
 
 export function viewsOfRecords(records: readonly RecordView[]): Placed[] {
-  return records.map(({ id, cell, shown, notice, isOtherEngine }, i) => {
+  return records.map(({ id, cell, shown, notice, applied, isOtherEngine }, i) => {
     const earlier = records.slice(0, i).filter((other) => other.cell === cell).length;
-    const record = { id, mark: markOf(shown?.report, notice), digest: shown?.report.result?.digest };
+    const record = {
+      id,
+      mark: markOf(shown?.report, (notice ?? '') + (applied ? appliedText(applied) : '')),
+      digest: shown?.report.result?.digest,
+    };
     const source = `${SOURCES.record}${isOtherEngine ? ', which another version of ga-run made' : ''}`;
     try {
       const view = shown
-        ? reportView(shown.report, { name: shown.name, notice, source, earlier })
+        ? reportView(shown.report, { name: shown.name, notice, source, earlier, applied, places: placesOf(shown.data) })
         : noticeView(notice!);
       return { record, cell, view };
     } catch {

@@ -1,5 +1,5 @@
 // A notebook as its committed files show it: records and shown values in their order, and a mark for what they lack.
-import { makesRecords, recordViews, shownViews, type RecordView, type Viewing } from '../kernel/stored-outputs.ts';
+import { makesRecords, recordViews, shownViews, type Viewing } from '../kernel/stored-outputs.ts';
 import { MOST_SHOWN_BYTES, type Shown } from '../records/shown.ts';
 import type { CodeCell } from '../records/staleness.ts';
 import { plain } from '../views/figures.ts';
@@ -22,9 +22,9 @@ export function recordedViews(
   { path, cells }: Opened,
   codeCells: readonly CodeCell[],
   viewing: Viewing,
-): { records: RecordView[]; placed: Placed[] } {
-  const records = recordViews(path, codeCells, viewing);
-  const shown = shownViews(path, codeCells, records, viewing);
+): ReturnType<typeof recordViews> & { placed: Placed[] } {
+  const recorded = recordViews(path, codeCells, viewing);
+  const [{ records }, shown] = [recorded, shownViews(path, codeCells, recorded, viewing)];
   const ordered: [order: number, Placed][] = [
     ...shown.flatMap(({ cell, items, notice }) => [
       ...(notice ? [[(items[0]?.after ?? 0) - 0.5, { cell, view: noticeView(notice) }] as [number, Placed]] : []),
@@ -45,5 +45,5 @@ export function recordedViews(
     const text = `Not recorded: this cell's ${lacking.join(', ')}. Run it to see all.`;
     return lacking.length > 0 ? [{ cell, view: noticeView(text, 'note'), isGap: true }] : [];
   });
-  return { records, placed: [...ordered.sort(([a], [b]) => a - b).map(([, view]) => view), ...gaps] };
+  return { ...recorded, placed: [...ordered.sort(([a], [b]) => a - b).map(([, view]) => view), ...gaps] };
 }

@@ -1,8 +1,8 @@
 // A worker's own files: where a notebook's folder lies among them, and whether they are what the notebook needs.
 import { existsSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { RemoteCall } from '../kernel/remote/protocol.ts';
-import { fingerprintOf } from '../records/fingerprint.ts';
+import { fingerprintOfCopies } from '../records/fingerprint.ts';
 import { changedInputs, repositoryOf } from '../records/inputs.ts';
 
 /** The notebook itself need not be there. */
@@ -15,6 +15,5 @@ export function placeOf({ notebook }: RemoteCall, home: string): string {
 /** Each way in which the checkout, with the copies of the data, differs from the submitter's. */
 export function differencesOf(remoteCall: RemoteCall, path: string, copies: ReadonlyMap<string, string>): string[] {
   const folder = dirname(path);
-  const byFull = new Map([...copies].map(([input, copy]) => [resolve(folder, input), copy]));
-  return changedInputs(remoteCall, folder, (full, aspect) => fingerprintOf(byFull.get(full) ?? full, aspect));
+  return changedInputs(remoteCall, folder, fingerprintOfCopies(folder, copies));
 }

@@ -5,6 +5,7 @@ import type { Outcomes } from '../trials/outcomes.ts';
 import type { PastTrials } from '../trials/past-trials.ts';
 import type { PlayedTrial } from '../trials/trial-sample.ts';
 import type { Owned } from './owned.ts';
+import type { FoundData } from './places.ts';
 import type { Variables } from './programs.ts';
 
 /** A whole run of a sweep, for one thread or machine to do. */
@@ -112,10 +113,23 @@ export interface Overrides {
 export interface Game {
   command: string;
   args: readonly string[];
-  protocol: 'lines' | 'files' | 'socket';
+  protocol: 'lines' | 'files' | 'socket' | 'log';
   env: Variables;
   /** Paths and selections. */
   files: readonly string[];
+  /** Files into which an input is written, by full path, each with a hash of all the rest of it. */
+  blanked?: [path: string, hash: string][];
+  /** What the game gets to see of an input, where that is not the input itself. */
+  keyOf?(input: string): unknown;
+  transcripts?: Transcripts;
+}
+
+/** Where the notebook's own code makes the answer of what a game did, the cache holds that, so that the code may change. */
+export interface Transcripts {
+  /** Of the game that has just answered, as JSON. */
+  last(): string;
+  /** Undefined if the game must be played again. */
+  answerOf(transcript: string, input: string): string | undefined;
 }
 
 /** Sends a game one input and gives its answer, both as JSON. Inputs are sent in the order of the calls. */
@@ -132,6 +146,12 @@ export interface Host {
   directory(): string;
   /** Notes that results depend on this file or folder, and gives the full path to read it at. */
   use(path: string, sort?: 'simulator' | 'argument' | 'command'): string;
+  /** Where to read a file that `use` has been told of as part of a folder. */
+  placeToRead(full: string): string;
+  /** Notes where the numbers of a `gameData` stand, for the records that follow. */
+  usePlaces(data: FoundData): void;
+  /** The path for a temporary folder, which is the same on every thread of the run. */
+  sharedScratch(): string;
   /** For starting a simulator, whose inputs `use` has been told of. */
   unwatched<T>(work: () => T): T;
   /** Gives `ask` behind the host's cache of answers, if it has one. */

@@ -7,6 +7,7 @@ import type { PastTrials } from '../trials/past-trials.ts';
 import { bytesIfAny, bytesToWrite, refuseInput, writeAtomically } from './files.ts';
 import type { Host } from './host.ts';
 import { release, type Owned } from './owned.ts';
+import { newScratchPath } from './scratch.ts';
 
 const used = new Set<string>();
 const owned = new Set<Owned>();
@@ -42,6 +43,9 @@ export const plainHost: Host = {
     used.add(resolve(path));
     return resolve(path);
   },
+  placeToRead: (full) => full,
+  usePlaces() {},
+  sharedScratch: newScratchPath,
   unwatched: (work) => work(),
   cachedAnswers: (_, ask) => ask,
   async write(path, { make }) {

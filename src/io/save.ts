@@ -1,13 +1,14 @@
-// `save`: writes a value as JSON, a table, text or a Godot curve.
+// `save`: writes a value as JSON, a table, text, a diff or a Godot curve.
 import { extname } from 'node:path';
 import Papa from 'papaparse';
 import { host } from '../host/current-host.ts';
 import { frozenCopy } from '../input/json.ts';
 import { isPlainObject, quote } from '../input/messages.ts';
+import { unmistakable } from '../input/numerals.ts';
+import { bytesOfDiff } from './game-data/diff.ts';
 import { godotCurve } from './godot-curve.ts';
+import { requirePath } from './read-input.ts';
 import { guardText } from './sheets/cells.ts';
-import { unmistakable } from './sheets/numerals.ts';
-import { requirePath } from './sheets/open-sheet.ts';
 
 function cellOf(value: unknown, delimiter: string): unknown {
   if (typeof value === 'string') return guardText(value);
@@ -39,16 +40,26 @@ function text(path: string, value: unknown): string {
   throw new Error(`save: ${path} needs some text, such as a patch's notes, but got ${quote(value, 120)}.`);
 }
 
-const FORMATS = new Map<string, (path: string, value: unknown, old: () => Uint8Array | undefined) => string>([
+/** As bytes, so that its lines keep the ends of the files that it changes. */
+function diff(path: string, value: unknown): Uint8Array {
+  if (typeof value === 'string') return bytesOfDiff(value);
+  throw new Error(`save: ${path} needs a diff, such as data.diff(run.best.genome), but got ${quote(value, 120)}.`);
+}
+
+type Writer = (path: string, value: unknown, old: () => Uint8Array | undefined) => Uint8Array | string;
+
+const FORMATS = new Map<string, Writer>([
   ['.json', (_, value) => `${JSON.stringify(value, null, 2)}\n`],
   ['.csv', table(',')],
   ['.tsv', table('\t')],
   ['.tres', godotCurve],
   ['.md', text],
   ['.txt', text],
+  ['.patch', diff],
+  ['.diff', diff],
 ]);
 
-/** Writes JSON, CSV, text, or a curve as a Godot .tres, by the path's ending; once, and atomically. */
+/** Writes JSON, CSV, text, a .patch, or a curve as a Godot .tres, by the path's ending; once, and atomically. */
 export async function save(path: string, value: unknown): Promise<void> {
   requirePath('save: the path', path);
   const format = FORMATS.get(extname(path).toLowerCase());

@@ -1,6 +1,7 @@
 // What a running notebook tells the command or the editor.
 import type { Report } from '../calls/table.ts';
 import type { Rechecked } from '../host/host.ts';
+import type { FoundData } from '../host/places.ts';
 import type { Inputs } from '../records/inputs.ts';
 
 export type KernelEvent =
@@ -19,6 +20,7 @@ export type KernelEvent =
       name: string;
       report: Report;
       record: string;
+      data?: FoundData[];
       /** Absent where it was played. */
       from?: 'cache' | 'record';
       /** How many trials had their simulator's answers from the cache. */

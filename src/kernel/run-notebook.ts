@@ -17,7 +17,7 @@ import { hideRestarts } from './restarts.ts';
 import type { RunOptions } from './run-options.ts';
 import { keepOutputs } from './stored-outputs.ts';
 
-export interface Request extends Partial<Omit<RunOptions, 'isRemote' | 'copies' | 'wantedWhole'>> {
+export interface Request extends Partial<Omit<RunOptions, 'isRemote' | 'wantedWhole'>> {
   path: string;
   cells: Cell[];
   /** The cells, if the caller has compiled them already. */
@@ -53,6 +53,7 @@ export async function runNotebook(request: Request): Promise<NotebookResult> {
     overrides: request.overrides ?? { settings: {}, params: {} },
     out: request.out,
     isRemote: connect !== undefined,
+    copies: request.copies,
     isDry: request.isDry,
     upTo: isWhole ? undefined : upTo,
     earlier: request.earlier,

@@ -24,7 +24,10 @@ export interface RunOptions {
   out?: string;
   /** Other machines do the work. */
   isRemote?: boolean;
-  /** On one of those: where the data that was sent lies, by its path from the notebook. */
+  /**
+   * Where to read some files, by their paths from the notebook: on one of those machines the data that was sent, and
+   * under `verify` the game's files as they were before a result was applied.
+   */
   copies?: ReadonlyMap<string, string>;
   /** Uses the cache, but writes no record and no saved file. */
   isDry?: boolean;

@@ -4,7 +4,9 @@ import { resolve, sep } from 'node:path';
 import { ENGINE } from '../calls/digest.ts';
 import { callRowOf, type Report } from '../calls/table.ts';
 import { realPath } from '../host/files.ts';
+import type { FoundData } from '../host/places.ts';
 import type { Cell } from '../notebook/cell.ts';
+import { appliedOf, type Applied } from '../records/applied.ts';
 import { changedInputs, folderOf, unsavedInputs, type Inputs } from '../records/inputs.ts';
 import { readRecords } from '../records/read.ts';
 import { recordsFolder } from '../records/record.ts';
@@ -24,7 +26,9 @@ export interface RecordView {
   /** Undefined where its cell is gone. */
   cell: number | undefined;
   /** Absent if the record cannot be read. */
-  shown?: { name: string; report: Report };
+  shown?: { name: string; report: Report; data?: FoundData[] };
+  /** The values that the game's files have from it. */
+  applied?: Record<string, number>;
   /** How many calls came before it. */
   call?: number;
   /** Why it does not speak for the notebook as it is, or why it cannot be read. */
@@ -93,16 +97,20 @@ export function recordViews(
   path: string,
   codeCells: readonly CodeCell[],
   { within, shownAt, unsaved }: Viewing,
-): RecordView[] {
+): { records: RecordView[]; fingerprint: Applied['fingerprint'] } {
   const [stored, folder] = [readRecords(recordsFolder(path)), folderOf(path)];
   const homes = homesOf(stored, codeCells).map((home, i) => home ?? shownAt?.(stored[i].id));
   const digests = new Set(stored.map(({ record }) => record?.result!.digest));
-  return stored.map(({ id, record, fault }, i) => {
+  const seen = stored.map(({ record }) => record && { ...record, inputs: inputsWithin(record, folder, within) });
+  const { results, fingerprint } = appliedOf(
+    seen.flatMap((record) => record ?? []),
+    folder,
+  );
+  const records = stored.map(({ id, record, fault }, i): RecordView => {
     if (!record) return { id, cell: homes[i], notice: fault };
-    const inputs = inputsWithin(record, folder, within);
     const reasons = [
-      ...staleness({ ...record, inputs }, codeCells, folder),
-      ...unsavedInputs({ inputs }, folder, unsaved),
+      ...staleness(seen[i]!, codeCells, folder, fingerprint),
+      ...unsavedInputs(seen[i]!, folder, unsaved),
     ];
     // A game that does not repeat may give another result for the same code.
     if (reasons.length === 0 && record.digests?.some((digest) => !digests.has(digest)))
@@ -111,12 +119,14 @@ export function recordViews(
     return {
       id,
       cell: homes[i],
-      shown: { name: record.name, report: record },
+      shown: { name: record.name, report: record, data: record.data },
+      applied: results.get(seen[i]!),
       call: record.cell.call,
       notice: reasons.length > 0 ? `Stale: ${reasons.join('; ')}. ${advice}` : undefined,
       isOtherEngine: record.engine !== ENGINE,
     };
   });
+  return { records, fingerprint };
 }
 
 export interface ShownView {
@@ -130,7 +140,7 @@ export interface ShownView {
 export function shownViews(
   path: string,
   codeCells: readonly CodeCell[],
-  records: readonly RecordView[],
+  { records, fingerprint }: ReturnType<typeof recordViews>,
   { within, unsaved }: Viewing,
 ): ShownView[] {
   const folder = folderOf(path);
@@ -141,7 +151,7 @@ export function shownViews(
     const inputs = inputsWithin(shown, folder, within);
     const [reason] = [
       ...(isKnownBy(home, shown.code) ? [] : ['the code has changed, in its cell or one above']),
-      ...changedInputs({ ...shown, inputs }, folder),
+      ...changedInputs({ ...shown, inputs }, folder, fingerprint),
       ...unsavedInputs({ inputs }, folder, unsaved),
       ...(shown.digests.every((digest) => digests.has(digest)) ? [] : ['a result above has changed']),
     ];

@@ -1,6 +1,12 @@
 // Recomputes a notebook's records and saved files, and compares. Nothing is read from the cache, and nothing is
 // written.
+import { mkdtempSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { extname, join } from 'node:path';
 import { ENGINE } from '../calls/digest.ts';
+import { release } from '../host/owned.ts';
+import { valuesText } from '../input/fields.ts';
+import { appliedOf, type Applied } from '../records/applied.ts';
 import { CIRCUMSTANCES, holdsItsChecksum } from '../records/checksum.ts';
 import { firstDifference } from '../records/compare.ts';
 import { aspectOf, UNSTEADY } from '../records/fingerprint.ts';
@@ -15,7 +21,7 @@ import { runNotebook, type NotebookResult, type Request } from './run-notebook.t
 
 export interface Finding {
   record: string;
-  status: 'same' | 'not checked' | 'different' | 'stale' | 'other engine' | 'missing';
+  status: 'same' | 'applied' | 'not checked' | 'different' | 'stale' | 'other engine' | 'missing';
   cause?: string;
 }
 
@@ -35,7 +41,8 @@ export interface Verification {
 type Made = Extract<KernelEvent, { type: 'result' | 'rechecked' }>;
 type Judgement = Omit<Finding, 'record'>;
 
-export const passes = ({ status }: Finding | FileFinding): boolean => status === 'same' || status === 'not checked';
+export const passes = ({ status }: Finding | FileFinding): boolean =>
+  ['same', 'applied', 'not checked'].includes(status);
 
 const EDITED = 'it was edited after the run that wrote it';
 
@@ -78,7 +85,7 @@ function compare(
 function judge(
   stored: Stored | undefined,
   made: Made | undefined,
-  { cells, path, unreached }: { cells: CodeCell[]; path: string; unreached?: string },
+  { cells, path, applied, unreached }: { cells: CodeCell[]; path: string; applied: Applied; unreached?: string },
 ): Judgement {
   if (!stored)
     return {
@@ -92,9 +99,16 @@ function judge(
       status: 'other engine',
       cause: `it was made by engine ${engine}, and this is engine ${ENGINE}, so it needs a newer ga-run`,
     };
-  const stale = staleness(stored.record, cells, folderOf(path));
+  const stale = staleness(stored.record, cells, folderOf(path), applied.fingerprint);
   if (stale.length > 0) return { status: 'stale', cause: stale.join('; ') };
-  if (made?.type === 'result') return compare(stored, made, recordsFolder(path));
+  if (made?.type === 'result') {
+    const [judgement, values] = [compare(stored, made, recordsFolder(path)), applied.results.get(stored.record)];
+    if (!values || judgement.status !== 'same') return judgement;
+    return {
+      status: 'applied',
+      cause: `the game's files now have ${valuesText(values)}. Without those changes, it came out the same`,
+    };
+  }
   if (made?.status !== 'different' && !holdsItsChecksum(stored.text)) return { status: 'different', cause: EDITED };
   if (made) return { status: made.status, cause: made.cause };
   return unreached
@@ -102,29 +116,50 @@ function judge(
     : { status: 'stale', cause: 'no call of the notebook made it' };
 }
 
+/** Writes the game's files as they were before a result was applied, for as long as the work takes. */
+async function withFilesBefore<T>({ files }: Applied, work: (copies?: Map<string, string>) => Promise<T>): Promise<T> {
+  if (files.size === 0) return work();
+  const folder = mkdtempSync(join(tmpdir(), 'ga-run-'));
+  try {
+    const copies = new Map([...files.keys()].map((path, i) => [path, join(folder, i + extname(path))]));
+    for (const [path, { before }] of files) writeFileSync(copies.get(path)!, before);
+    return await work(copies);
+  } finally {
+    release([{ folder }]);
+  }
+}
+
 export async function verifyNotebook(
-  request: Omit<Request, 'cache' | 'overrides' | 'out' | 'upTo'>,
+  request: Omit<Request, 'cache' | 'overrides' | 'out' | 'upTo' | 'copies'>,
 ): Promise<Verification> {
   const stored = readRecords(recordsFolder(request.path));
   const earlier = stored.flatMap(({ id, record }) =>
     record && isEarlier(record) ? [[keyOfName(id), record] as const] : [],
   );
-  const compiled = await compile(request.cells, { path: request.path, cache: 'off' });
+  const applied = appliedOf(
+    stored.flatMap(({ record }) => record ?? []),
+    folderOf(request.path),
+  );
   const made: Made[] = [];
   const saved = new Map<string, boolean | undefined>();
-  const ended = await runNotebook({
-    ...request,
-    compiled,
-    cache: 'off',
-    earlier: new Map(earlier),
-    onEvent(event) {
-      if (event.type === 'result' || event.type === 'rechecked') made.push(event);
-      if (event.type === 'saved') saved.set(event.path, event.isSame);
-      request.onEvent(event);
-    },
+  const { cells, ended } = await withFilesBefore(applied, async (copies) => {
+    const compiled = await compile(request.cells, { path: request.path, cache: 'off', copies });
+    const ended = await runNotebook({
+      ...request,
+      compiled,
+      copies,
+      cache: 'off',
+      earlier: new Map(earlier),
+      onEvent(event) {
+        if (event.type === 'result' || event.type === 'rechecked') made.push(event);
+        if (event.type === 'saved') saved.set(event.path, event.isSame);
+        request.onEvent(event);
+      },
+    });
+    return { cells: compiled.cells, ended };
   });
   const unreached = ended.status === 'failed' && ended.fault.lacking ? ended.fault.message : undefined;
-  const situation = { cells: compiled.cells, path: request.path, unreached };
+  const situation = { cells, path: request.path, applied, unreached };
 
   // Git on Windows and macOS does not notice that a file's name has changed its letter case.
   const storedFor = ({ id }: Made): Stored | undefined =>

@@ -1,7 +1,7 @@
 // What a run learnt of a file or folder, as a short text that is the same in every checkout of the same files.
 import { createHash } from 'node:crypto';
 import { closeSync, openSync, readSync, type BigIntStats } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { DEEPEST, INSTALLED, namesIn, statsOf, withoutArchives } from '../host/folders.ts';
 import { selected, selectionAt } from '../host/selection.ts';
 
@@ -42,6 +42,10 @@ function hashFile(path: string): string {
   }
 }
 
+/** The hash that a file with this text would have. */
+export const hashOfText = (bytes: Buffer): string =>
+  createHash('sha256').update(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1').digest('hex').slice(0, 16);
+
 /** Hashes the names in a folder or a selection with what `ofFile` says of each file, or gives that for a file. */
 export function foldFolder(
   path: string,
@@ -66,17 +70,33 @@ export function foldFolder(
 const skippedBy = (engine: number | undefined): RegExp => (engine === 1 ? /^(\..*|node_modules)$/ : INSTALLED);
 
 /** `engine` is that of the record which the fingerprint is to be compared with. */
-export function fingerprintOf(path: string, aspect: Aspect = 'content', engine?: number): string {
+export function fingerprintOf(path: string, aspect: Aspect = 'content', engine?: number, ofFile = hashFile): string {
   const stats = statsOf(selectionAt(path)?.folder ?? path);
   if (!stats) return MISSING;
   try {
-    if (aspect === 'content') return foldFolder(path, hashFile, skippedBy(engine));
+    if (aspect === 'content') return foldFolder(path, (file) => ofFile(file), skippedBy(engine));
     if (!stats.isDirectory()) return aspect === 'size' ? `size ${stats.size}` : 'file';
     if (aspect === 'names') return `names ${shortHash(namesIn(path).filter((name) => !INSTALLED.test(name)))}`;
     return aspect === 'all names' ? `all names ${foldFolder(path, () => '', INSTALLED)}` : 'folder';
   } catch {
     return 'unreadable';
   }
+}
+
+/** Gives a `fingerprintOf` for which these files, by full path, have these hashes, also as parts of a folder. */
+export const fingerprintWith =
+  (hashes: ReadonlyMap<string, string>): typeof fingerprintOf =>
+  (path, aspect, engine) =>
+    fingerprintOf(path, aspect, engine, (file) => hashes.get(file) ?? hashFile(file));
+
+/** The same where copies stand in for some files, by their paths from `folder`. The files need not be there. */
+export function fingerprintOfCopies(
+  folder: string,
+  copies: ReadonlyMap<string, string> = new Map(),
+): typeof fingerprintOf {
+  const byFull = new Map([...copies].map(([path, copy]) => [resolve(folder, path), copy]));
+  return (path, aspect, engine) =>
+    fingerprintOf(byFull.get(path) ?? path, aspect, engine, (file) => hashFile(byFull.get(file) ?? file));
 }
 
 export function aspectOf(fingerprint: string): Aspect {

@@ -52,7 +52,7 @@ function layOut(value: object, indent: string, wraps?: string): string {
     .filter(([, part]) => part !== undefined)
     .map(([key, part]: [string, object]) => {
       const text =
-        key === wraps
+        key === wraps || (key === 'data' && indent === '')
           ? wrapped(part, `${indent}  `)
           : !isList && SPREAD.has(key) && typeof part === 'object'
             ? layOut(part, `${indent}  `)

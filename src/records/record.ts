@@ -1,6 +1,7 @@
 // A record is a call's report, with what it came from. docs/formats.md describes the file.
 import { basename, dirname, extname, join } from 'node:path';
 import type { Report } from '../calls/table.ts';
+import type { FoundData } from '../host/places.ts';
 
 /** The first engine that wrote each format, from format 1 on. */
 const FIRST_ENGINES = [1, 2, 3];
@@ -29,6 +30,8 @@ export interface Origin {
   variables?: string[];
   /** A hash of the file of its trials, if it has one. */
   outcomes?: string;
+  /** Where the numbers of each `gameData` stood. */
+  data?: FoundData[];
   /** Fingerprints by path, relative to the notebook. */
   inputs: Record<string, string>;
   packages: Record<string, string>;

@@ -4,6 +4,16 @@ import { byName } from '../calls/schema.ts';
 import { callRowOf } from '../calls/table.ts';
 import type { RunRecord } from './record.ts';
 
+const place = z.object({
+  name: z.string(),
+  file: z.string(),
+  line: z.int(),
+  column: z.int(),
+  text: z.string(),
+  value: z.number(),
+  mark: z.optional(z.enum(['.', ',', '","'])),
+});
+
 const origin = z.object({
   format: z.int(),
   engine: z.int(),
@@ -14,6 +24,7 @@ const origin = z.object({
   digests: z.optional(z.array(z.string())),
   variables: z.optional(z.array(z.string())),
   outcomes: z.optional(z.string()),
+  data: z.optional(z.array(z.object({ folder: z.string(), places: z.array(place) }))),
   inputs: byName(z.string()),
   packages: byName(z.string()),
 });

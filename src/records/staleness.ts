@@ -1,4 +1,5 @@
 // Where a record belongs in the notebook as it is now, and whether it still speaks for it.
+import { fingerprintOf } from './fingerprint.ts';
 import { changedInputs } from './inputs.ts';
 import type { CellClue, Stored } from './read.ts';
 import type { RunRecord } from './record.ts';
@@ -57,9 +58,14 @@ export function homesOf(stored: readonly Stored[], cells: readonly CodeCell[]): 
 }
 
 /** Why a record is stale; empty if it is not. */
-export function staleness(record: RunRecord, cells: readonly CodeCell[], folder: string): string[] {
+export function staleness(
+  record: RunRecord,
+  cells: readonly CodeCell[],
+  folder: string,
+  fingerprint = fingerprintOf,
+): string[] {
   const same = cells.find((one) => isKnownBy(one, record.code));
-  const changes = changedInputs(record, folder);
+  const changes = changedInputs(record, folder, fingerprint);
   if (!same) return ['the code has changed, in its cell or one above', ...changes];
   // Engine 1 listed fewer inputs.
   if (record.engine === 1 || changes.length > 0) return changes;

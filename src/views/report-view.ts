@@ -1,6 +1,7 @@
 // A call's report as a view.
 import { restartsWarning } from '../calls/report.ts';
 import type { Report } from '../calls/table.ts';
+import { appliedText, withApplyButtons, type Shipped } from './apply.ts';
 import { viewRowOf } from './table.ts';
 import { sentence, type View } from './view.ts';
 
@@ -14,6 +15,9 @@ export interface Circumstances {
   source?: string;
   /** How many calls its cell has made before it. */
   earlier?: number;
+  /** The numbers of the game's own files, and those that the files now have from this result. */
+  places?: readonly Shipped[];
+  applied?: Record<string, number>;
 }
 
 /** Later calls of a cell are folded once they are done. */
@@ -25,8 +29,12 @@ export const warningsOf = ({ warnings, restarts, remarks = [] }: Report): string
   ...remarks,
 ];
 
-export function reportView(report: Report, { name, progress, notice, source, earlier = 0 }: Circumstances): View {
+export function reportView(
+  report: Report,
+  { name, progress, notice, source, earlier = 0, places = [], applied }: Circumstances,
+): View {
   const body = viewRowOf(report).body(report);
+  if (report.result && places.length > 0) body.blocks = withApplyButtons(body.blocks, places, report.result.digest);
   const [notices, warnings] = [notice ? [notice] : [], warningsOf(report)].map((texts) =>
     texts.map((text) => sentence(text, 'warning')),
   );
@@ -35,11 +43,15 @@ export function reportView(report: Report, { name, progress, notice, source, ear
   return {
     head: {
       name,
-      status: [body.status, progress?.text, source].filter(Boolean).join(', '),
+      status: [body.status, progress?.text, applied && 'applied', source].filter(Boolean).join(', '),
       tone: notice ? 'warning' : body.tone,
       progress,
       folded: earlier >= MOST_OPEN && !progress && !notice && warnings.length === 0,
     },
-    blocks: [...notices, ...body.blocks.toSpliced(Math.max(0, opening), 0, ...warnings)],
+    blocks: [
+      ...notices,
+      ...(applied ? [sentence(appliedText(applied))] : []),
+      ...body.blocks.toSpliced(Math.max(0, opening), 0, ...warnings),
+    ],
   };
 }

@@ -92,7 +92,7 @@ export type Block =
   /** A user's own Vega-Lite spec. */
   | { type: 'spec'; spec: object }
   | { type: 'text'; text: string }
-  | { type: 'button'; label: string; hint: string; action: CellAction };
+  | { type: 'button'; label: string; hint: string; action: CellAction | Apply };
 
 export interface View {
   /** Absent for what `show` was given. */
@@ -116,8 +116,16 @@ export type CellAction =
   | { type: 'evolve'; options: object }
   | { type: 'explain' | 'measure'; genome: unknown; options: object; isBest?: boolean };
 
+/** Asks the editor to write a design into the game's files. `digest` is that of its call's result. */
+export interface Apply {
+  type: 'apply';
+  digest: string;
+  genome: unknown;
+}
+
 /** What a drawn view may ask of its surroundings. */
-export type OutputAction = { type: 'copy'; text: string } | { type: 'save'; name: string; text: string } | CellAction;
+export type OutputAction =
+  { type: 'copy'; text: string } | { type: 'save'; name: string; text: string } | CellAction | Apply;
 
 /** Carries one out. It may give a few words for the button that asked, such as "Copied". */
 export type Perform = (action: OutputAction) => Promise<string | undefined>;

@@ -1,10 +1,11 @@
-// Carries out what an output's buttons ask for: copying a winner, saving a chart, adding a cell.
+// Carries out what an output's buttons ask for: copying a winner, saving a chart, adding a cell, applying a result.
 import * as vscode from 'vscode';
 import { cellWith } from '../../actions/sweep-form.ts';
 import type { LanguageClient } from '../../language/client.ts';
 import { callSource } from '../../views/cell-calls.ts';
 import type { CellAction, OutputAction } from '../../views/view.ts';
 import { insertCell, openedOf, snapshotOf } from '../document.ts';
+import { applyResult } from './apply.ts';
 
 type Message = OutputAction & { origin?: { token?: string } };
 
@@ -55,6 +56,7 @@ export const registerOutputActions = (language: LanguageClient): vscode.Disposab
       const action = message as Message;
       if (action.type === 'save') return saveBeside(notebook, action.name, action.text);
       if (action.type === 'copy') return vscode.env.clipboard.writeText(action.text);
+      if (action.type === 'apply') return applyResult(notebook, action);
       const cell = notebook
         .getCells()
         .find(({ outputs }) => outputs.some(({ metadata }) => metadata?.token === action.origin?.token));

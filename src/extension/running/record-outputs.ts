@@ -1,8 +1,8 @@
 // Shows a notebook's records under its cells without running code, and keeps the stale marks of all outputs true.
 import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
-import { viewsOfEvents } from '../../actions/report.ts';
 import { recordedViews } from '../../actions/recorded-views.ts';
+import { viewsOfEvents } from '../../actions/report.ts';
 import { codeCellsOf, sourceKey } from '../../kernel/compile/client.ts';
 import { hasRecords, lastOutputs, type RecordView } from '../../kernel/stored-outputs.ts';
 import { folderOf } from '../../records/inputs.ts';
@@ -78,7 +78,13 @@ export function registerRecords(controller: Controller): vscode.Disposable[] {
       const marks =
         body.every(isCall) && !isDebugged
           ? []
-          : staleMarks(cell, { folder: folderOf(path), codeCells, records, unsaved });
+          : staleMarks(cell, {
+              folder: folderOf(path),
+              codeCells,
+              records,
+              unsaved,
+              fingerprint: recorded.fingerprint,
+            });
       const wanted = [...marks, ...body];
       // A copy of a cell comes with the outputs of its original, which are not among its entries.
       if (signatureOf(wanted) === signatureOf(onScreen) && onScreen.length === cell.outputs.length) continue;

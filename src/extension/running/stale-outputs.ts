@@ -2,6 +2,7 @@
 import type * as vscode from 'vscode';
 import { noticeView, type Placed } from '../../actions/event-views.ts';
 import type { Basis } from '../../kernel/events.ts';
+import type { Applied } from '../../records/applied.ts';
 import { changedInputs, unsavedInputs } from '../../records/inputs.ts';
 import { isKnownBy, type CodeCell } from '../../records/staleness.ts';
 import { viewEntry, type Entry } from './outputs.ts';
@@ -29,9 +30,13 @@ export interface Present {
   codeCells: readonly CodeCell[];
   records: readonly Placed[];
   unsaved: readonly string[];
+  fingerprint: Applied['fingerprint'];
 }
 
-function reasonFor(cell: vscode.NotebookCell, { folder, codeCells, records, unsaved }: Present): string | undefined {
+function reasonFor(
+  cell: vscode.NotebookCell,
+  { folder, codeCells, records, unsaved, fingerprint }: Present,
+): string | undefined {
   const basis = bases.get(cell);
   if (!basis) return undefined;
   if (basis.hasFailedAbove) return 'a cell above has failed since';
@@ -43,7 +48,7 @@ function reasonFor(cell: vscode.NotebookCell, { folder, codeCells, records, unsa
         !basis.isDebugged && !records.some(({ record }) => record?.id === id && record.digest === digest),
     ) ?? [];
   return (
-    changedInputs(basis, folder)[0] ??
+    changedInputs(basis, folder, fingerprint)[0] ??
     unsavedInputs(basis, folder, unsaved)[0] ??
     (renewed && `the result of "${renewed}" has changed`)
   );

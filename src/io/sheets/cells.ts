@@ -1,6 +1,7 @@
 // A sheet's cell as a string, a number or a boolean.
 import { quote } from '../../input/messages.ts';
-import { markOf, markOfColumns, readNumber, type Mark } from './numerals.ts';
+import type { Mark } from '../../input/numerals.ts';
+import { markOf, markOfColumns, readNumber } from './numerals.ts';
 import { adviceOn } from './odd-rows.ts';
 import { FAILURE, isBlank, NESTED, placeOf, UNCOMPUTED, type Sheet } from './sheet.ts';
 

@@ -1,7 +1,6 @@
 // Numbers as sheets spell them, with either decimal mark.
+import type { Mark } from '../../input/numerals.ts';
 import type { Value } from './sheet.ts';
-
-export type Mark = '.' | ',';
 
 const GROUPS = " '’\u00A0\u202F";
 
@@ -51,6 +50,3 @@ export function spellNumber(value: number, mark: Mark, like: string): string {
   const text = like.trim().endsWith('%') ? `${Number((100 * value).toPrecision(15))}%` : String(value);
   return text.replace('.', mark);
 }
-
-/** 1,125 could be read as a thousand and more; 1,1250 cannot. */
-export const unmistakable = (numeral: string): string => numeral.replace(/^-?[1-9]\d{0,2}[.,]\d{3}(?=%?$)/, '$&0');

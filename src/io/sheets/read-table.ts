@@ -1,9 +1,10 @@
 // `readTable`: a sheet's rows as typed objects.
 import { host } from '../../host/current-host.ts';
 import { isPlainObject, quote, requireKnown } from '../../input/messages.ts';
+import { requirePath } from '../read-input.ts';
 import { cellReader, type Sort } from './cells.ts';
 import { adviceOn, remarksOn, requirePlainRows } from './odd-rows.ts';
-import { openSheet, requirePath, SHEET_OPTIONS, sheetOptions } from './open-sheet.ts';
+import { openSheet, SHEET_OPTIONS, sheetOptions } from './open-sheet.ts';
 import { placeOf, type SheetOptions } from './sheet.ts';
 import { requireNoTotals, withoutTotals } from './totals.ts';
 
@@ -17,8 +18,8 @@ type Cell<T> = T extends `${infer U}?`
       : string;
 
 /**
- * Reads the named columns of a CSV, TSV or XLSX sheet, or of a JSON list of objects. A blank is null in a '?' column,
- * and an error naming the cell in any other.
+ * Reads the named columns of a CSV, TSV or XLSX sheet, or of the objects in a JSON or YAML file, where 'stats.hp' is a
+ * field within another. A blank is null in a '?' column, and an error naming the cell in any other.
  */
 export async function readTable<const T extends Record<string, Column>>(
   path: string,

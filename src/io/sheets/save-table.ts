@@ -3,8 +3,9 @@ import { extname } from 'node:path';
 import { host } from '../../host/current-host.ts';
 import { frozenCopy } from '../../input/json.ts';
 import { isPlainObject, listed, quote, requireKnown, suggest } from '../../input/messages.ts';
+import { requirePath } from '../read-input.ts';
 import { cellReader, type Sort } from './cells.ts';
-import { isWorkbook, openSheet, requirePath, SHEET_OPTIONS, sheetOptions } from './open-sheet.ts';
+import { isWorkbook, openSheet, SHEET_OPTIONS, sheetOptions } from './open-sheet.ts';
 import { rowName, type Edit, type Sheet, type SheetOptions } from './sheet.ts';
 
 type Cells = Record<string, string | number | boolean | null>;

@@ -3,7 +3,7 @@ import { count, quote } from '../../input/messages.ts';
 
 /** A workbook's formula whose result is missing or out of date. */
 export const UNCOMPUTED = Symbol.for('ga-run.uncomputed');
-/** A list or an object, where a JSON file should have one value. */
+/** A list or an object, where a JSON or YAML file should have one value. */
 export const NESTED = Symbol.for('ga-run.nested');
 
 /** A CSV's cells are all text. */
@@ -16,11 +16,11 @@ export interface Edit {
 }
 
 export interface SheetOptions {
-  /** A workbook's tab, or the name of a list in a JSON file. Needed only where several have the columns. */
+  /** A workbook's tab, or the name of a list in a JSON or YAML file. Needed only where several have the columns. */
   sheet?: string;
   /** Rows under the header to pass over, such as a row of types. */
   skip?: number;
-  /** Rows that start with this are passed over. */
+  /** Rows, or items' keys, that start with this are passed over. */
   comment?: string;
   /** The headings run down the first column. */
   transposed?: boolean;
@@ -46,7 +46,7 @@ export interface Sheet {
   options: SheetOptions;
   /** Only in a CSV. */
   separator?: string;
-  /** Only in JSON: the line on which a row starts. */
+  /** Only in JSON and YAML: the line on which a row starts. */
   lineOf?(row: number): number;
   /** The file with these cells changed. */
   edited(edits: readonly Edit[], warn: (remark: string) => void): Promise<Uint8Array> | string;
@@ -89,7 +89,7 @@ export const rowName = (sheet: Pick<Sheet, 'options' | 'lineOf'>, row: number): 
 
 export function placeOf(sheet: Sheet, row: number, column: number): string {
   const { name, header, options } = sheet;
-  const heading = quote(header.headings[header.columns.indexOf(column)], 80);
+  const heading = quote(header.headings[header.columns.indexOf(column)] ?? textOf(sheet.rows[header.row][column]), 80);
   if (sheet.lineOf) return `${name}, ${heading} of ${rowName(sheet, row)} (from line ${sheet.lineOf(row)})`;
   const across = options.transposed ? 'row' : 'column';
   return `${name}, cell ${addressIn(options, row, column)} (${rowName(sheet, row)}, ${across} ${heading})`;

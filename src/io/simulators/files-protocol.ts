@@ -1,30 +1,20 @@
 // The simulator protocol 'files': a process for each trial, which reads one JSON file and writes another.
-import { randomUUID } from 'node:crypto';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { host } from '../../host/current-host.ts';
 import type { Ask } from '../../host/host.ts';
-import { filledIn, MOST_REPLY, Program, SimulatorFailure, TOO_LONG, type Launch } from './program.ts';
-
-/**
- * One for all trials. A note of each trial's own folder could still be on its way to the host when the run is stopped.
- */
-function ownFolder(): string {
-  const folder = join(tmpdir(), `ga-run-${randomUUID()}`);
-  host().own({ folder });
-  mkdirSync(folder, { mode: 0o700 });
-  return folder;
-}
+import { scratchFolder } from '../../host/scratch.ts';
+import { filledIn, type Launch } from './launch.ts';
+import { MOST_REPLY, Program, SimulatorFailure, TOO_LONG } from './program.ts';
 
 export function filesProtocol(launch: Launch): Ask {
   let parent: string | undefined;
-  return async (text) => {
-    const folder = mkdtempSync(join((parent ??= ownFolder()), 'trial-'));
+  async function play(text: string, dir?: string): Promise<string> {
+    const folder = mkdtempSync(join((parent ??= scratchFolder(host())), 'trial-'));
     const paths = { input: join(folder, 'input.json'), output: join(folder, 'output.json') };
     try {
       host().unwatched(() => writeFileSync(paths.input, text));
-      const program = new Program(filledIn(launch, paths));
+      const program = new Program(filledIn(launch, dir === undefined ? paths : { ...paths, dir }));
       program.child.stdin.end();
       const { how, code } = await program.within(launch.timeout, program.ended);
       if (code !== 0) throw new SimulatorFailure(how, program.output, { exit: { code } });
@@ -36,5 +26,6 @@ export function filesProtocol(launch: Launch): Ask {
       // On Windows, a game that was just killed may still hold its files.
       rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
     }
-  };
+  }
+  return (text) => launch.data?.play(JSON.parse(text), (dir) => play(text, dir)) ?? play(text);
 }

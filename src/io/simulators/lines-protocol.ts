@@ -3,7 +3,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Ask } from '../../host/host.ts';
 import { Conversation, keptRunning } from './conversation.ts';
-import { MOST_REPLY, Program, type Launch } from './program.ts';
+import type { Launch } from './launch.ts';
+import { MOST_REPLY, Program } from './program.ts';
 
 const PREFIX = 'ga-run:';
 const ADVICE = `. An answer is a whole line on stdout that starts with "${PREFIX}", and must be flushed. An engine that holds its output back needs the protocol 'socket'`;

@@ -5,26 +5,10 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { host } from '../../host/current-host.ts';
 import { statsOf } from '../../host/folders.ts';
 import { ownProgram, release, type OwnedProgram } from '../../host/owned.ts';
-import { environmentOf, isPath, type Variables } from '../../host/programs.ts';
+import { environmentOf, isPath } from '../../host/programs.ts';
 import { errorFinder } from './engine-errors.ts';
 import { guard } from './guard.ts';
-
-export interface Launch {
-  command: string;
-  args: readonly string[];
-  env: Variables;
-  folder: string;
-  /** Seconds for one answer. */
-  timeout: number;
-}
-
-/** Puts each value in the place of its name, such as {port}, in the arguments. */
-export const filledIn = (launch: Launch, values: Record<string, string>): Launch => ({
-  ...launch,
-  args: launch.args.map((arg) =>
-    arg.replace(/\{(\w+)\}/g, (place, name: string) => (Object.hasOwn(values, name) ? values[name] : place)),
-  ),
-});
+import type { Launch } from './launch.ts';
 
 /** Why a trial got no answer. Its message may be stored, so what the game itself has said goes in `detail`. */
 export class SimulatorFailure extends Error {

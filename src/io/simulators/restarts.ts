@@ -10,12 +10,21 @@ const RESTART_MS = 100;
 /** More inputs than these outside trials are games of their own, and set nothing up. */
 const MOST_SET_UP = 100;
 
+/** Makes each call wait for the one before. */
+export function inTurn<A extends unknown[]>(ask: (...given: A) => Promise<string>): (...given: A) => Promise<string> {
+  let queue: Promise<unknown> = Promise.resolve();
+  return (...given) => {
+    const reply = queue.then(() => ask(...given));
+    queue = reply.catch(() => {});
+    return reply;
+  };
+}
+
 /**
  * `stays` says that one process answers many inputs. Before a trial's input, a new one is then sent those from outside
  * any trial, and the trial's own so far.
  */
 export function withRestarts(ask: Ask, stays: boolean): Ask {
-  let queue: Promise<unknown> = Promise.resolve();
   let setUp: string[] | undefined = [];
   let trial = { rng: undefined as unknown, inputs: [] as string[] };
   /** How many inputs the present process has answered. */
@@ -48,10 +57,6 @@ export function withRestarts(ask: Ask, stays: boolean): Ask {
     }
   }
 
-  return (input) => {
-    const { rng } = ambient;
-    const reply = queue.then(() => answer(input, rng));
-    queue = reply.catch(() => {});
-    return reply;
-  };
+  const answerInTurn = inTurn(answer);
+  return (input) => answerInTurn(input, ambient.rng);
 }

@@ -1,85 +1,31 @@
 // `simulator`: an outside program as a function to call from `fitness`.
-import inspector from 'node:inspector';
 import { tmpdir } from 'node:os';
-import { resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { host } from '../../host/current-host.ts';
 import { isAmong } from '../../host/files.ts';
 import { statsOf } from '../../host/folders.ts';
-import { programAt, isPath, type Variables } from '../../host/programs.ts';
+import { isPath, programAt } from '../../host/programs.ts';
 import { inputsNamed, isEmptyInput } from '../../host/selection.ts';
 import { frozenCopy } from '../../input/json.ts';
-import { isPlainObject, listed, quote, requireKnown } from '../../input/messages.ts';
+import { listed, quote } from '../../input/messages.ts';
 import { ambient } from '../../numeric/ambient.ts';
+import { folderOfData } from '../game-data/game-data.ts';
 import { filesProtocol } from './files-protocol.ts';
 import { adviceOnGodot, requireGodotBuilt } from './godot-project.ts';
+import { IN_COPY } from './launch.ts';
 import { linesProtocol } from './lines-protocol.ts';
+import { argumentsOf, logProtocol, unseenFields } from './log-protocol.ts';
+import { checked, type SimulatorOptions } from './options.ts';
+import { playedData } from './played-data.ts';
 import { SimulatorFailure } from './program.ts';
-import { withRestarts } from './restarts.ts';
+import { inTurn, withRestarts } from './restarts.ts';
 import { socketProtocol } from './socket-protocol.ts';
 
-interface Options {
-  /** A program's name or path. Of a list, the first that is found. */
-  command: string | readonly string[];
-  /** A file or folder that one of these names counts as one of `files`. */
-  args?: readonly string[];
-  /**
-   * 'lines': one long-lived process, a JSON line each way; the reply starts with `ga-run:`, and other output is log.
-   * 'files': a process per trial, with {input} and {output} in `args`.
-   * 'socket': one long-lived process, which connects to 127.0.0.1 at the {port} in `args`, sends the {token} in `args`
-   * as its first line, and then answers each line of JSON with one. Its stdout is only log.
-   */
-  protocol?: 'lines' | 'files' | 'socket';
-  /** Environment variables for the game, over those of ga-run itself. */
-  env?: Record<string, string>;
-  /**
-   * Files, folders and globs that make up the simulator: a change to one makes results stale, and its cached answers
-   * too. One that starts with `!` is left out, such as '!*.log'.
-   */
-  files: readonly string[];
-  /** Seconds for one answer, its start included. Default 60. */
-  timeout?: number;
-}
-
-/** `places` are what `args` must hold. */
-const PROTOCOLS = {
-  lines: { start: linesProtocol, places: [] },
-  files: { start: filesProtocol, places: ['{input}', '{output}'] },
-  socket: { start: socketProtocol, places: ['{port}', '{token}'] },
-};
-
-const isTexts = (value: unknown): boolean => Array.isArray(value) && value.every((item) => typeof item === 'string');
+const PROTOCOLS = { lines: linesProtocol, files: filesProtocol, socket: socketProtocol };
 
 /** Godot, and Python or C# on Windows, do not read stdin as UTF-8. */
 const asciiJson = (value: unknown): string =>
   JSON.stringify(value).replace(/[^ -~]/g, (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, '0')}`);
-
-function checked(options: Options): Required<Options> {
-  requireKnown('simulator', 'option', options, ['command', 'args', 'protocol', 'env', 'files', 'timeout']);
-  const { command, args = [], protocol = 'lines', env = {}, files, timeout = 60 } = options;
-  function require(holds: boolean, name: keyof Options, what: string): void {
-    if (!holds) throw new Error(`simulator: ${name} must be ${what}, but is ${quote(options[name], 120)}.`);
-  }
-  const commands = [command].flat();
-  require(isTexts(commands) &&
-    commands.length > 0 &&
-    !commands.includes(''), 'command', "a program's name or path, or a list of them");
-  require(isTexts(args), 'args', 'a list of strings');
-  require(Object.hasOwn(PROTOCOLS, protocol), 'protocol', "'lines', 'files' or 'socket'");
-  if (!isPlainObject(env)) throw new Error("simulator: env must be an object, such as { LEVEL: 'cave' }.");
-  // Values are not shown, since one may be a password.
-  const [unfit] = Object.entries(env).find(([name, value]) => !/^[^=]+$/.test(name) || typeof value !== 'string') ?? [];
-  if (unfit !== undefined)
-    throw new Error(`simulator: in env, ${quote(unfit)} must be a variable's name, with a string as its value.`);
-  require(isTexts(files), 'files', "a list of the simulator's files and folders");
-  require(typeof timeout === 'number' &&
-    timeout > 0 &&
-    timeout <= 1e6, 'timeout', 'above 0 and at most 1,000,000 seconds');
-  const { places } = PROTOCOLS[protocol];
-  const hasPlaces = places.every((place) => args.some((arg) => arg.includes(place)));
-  require(hasPlaces, 'args', `a list with ${listed(places)}, for the protocol '${protocol}'`);
-  // A debugger may hold either side for as long as it likes.
-  return { command, args: [...args], protocol, env: { ...env }, files, timeout: inspector.url() ? 1e6 : timeout };
-}
 
 /** Notes that results depend on the files, and gives them as paths and selections. */
 function useFiles(entries: readonly string[], folder: string): string[] {
@@ -114,8 +60,8 @@ function useArguments(args: readonly string[], entries: readonly string[], folde
   return paths;
 }
 
-function firstFound(commands: readonly string[], folder: string, env: Variables): string {
-  const paths = commands.map((command) => host().unwatched(() => programAt(command, folder, env)));
+function firstFound(commands: readonly string[], fileOf: (command: string) => string | undefined): string {
+  const paths = commands.map(fileOf);
   // Windows has aliases for programs that are not installed, too, and those only open its Store.
   const found =
     commands.find((_, i) => paths[i] && host().unwatched(() => statsOf(paths[i]!))) ??
@@ -130,15 +76,28 @@ function firstFound(commands: readonly string[], folder: string, env: Variables)
 }
 
 /** A simulator in any language, as a function to call from `fitness`. */
-export function simulator<Out = Record<string, number | boolean>>(options: Options): (input: unknown) => Promise<Out> {
-  const { command: named, args, protocol, env, files: entries, timeout } = checked(options);
-  const folder = host().directory();
+export function simulator<Out = Record<string, number | boolean>>(
+  options: SimulatorOptions<Out>,
+): (input: unknown) => Promise<Out> {
+  const { command: named, args, protocol, read, env, timeout, ...given } = checked(options);
+  const [folder, found] = [host().directory(), given.data && folderOfData(given.data)];
+  const data = found && playedData(found);
+  const entries = [...given.files, ...(data?.entries ?? [])];
   const files = [...useFiles(entries, folder), ...useArguments(args, entries, folder)];
-  host().unwatched(() => requireGodotBuilt(args, folder));
-  const command = typeof named === 'string' ? named : firstFound(named, folder, env);
-  const file = (): string => host().unwatched(() => programAt(command, folder, env)) ?? command;
-  const launch = { command: isPath(command) ? host().use(file(), 'command') : command, args, env, folder, timeout };
-  const ask = withRestarts(PROTOCOLS[protocol].start(launch), protocol !== 'files');
+  const source = resolve(folder, found?.folder ?? '');
+  /** With the user's own folder in place of its copy. */
+  const own = (text: string): string => (data ? text.replaceAll(IN_COPY, () => source) : text);
+  host().unwatched(() => requireGodotBuilt(args.map(own), folder));
+  const fileOf = (one: string): string | undefined => host().unwatched(() => programAt(own(one), folder, env));
+  const command = typeof named === 'string' ? named : firstFound(named, fileOf);
+  const file = isPath(command) ? host().use(fileOf(command) ?? own(command), 'command') : command;
+  const started = data && command.startsWith(IN_COPY) ? join(IN_COPY, relative(source, file)) : file;
+  const launch = { command: started, args, env, folder, timeout, data };
+  const log = protocol === 'log' ? logProtocol(launch, read!) : undefined;
+  const ask = withRestarts(
+    protocol === 'log' ? log!.ask : PROTOCOLS[protocol](launch),
+    protocol === 'lines' || protocol === 'socket',
+  );
 
   function explain(error: unknown, input: string): never {
     if (!(error instanceof SimulatorFailure)) throw error;
@@ -155,7 +114,27 @@ export function simulator<Out = Record<string, number | boolean>>(options: Optio
   }
 
   const askInTurn = (input: string): Promise<string> => ask(input).catch((error: unknown) => explain(error, input));
+  /** All that the game gets to see of an input. */
+  function keyOf(text: string): unknown {
+    const input: unknown = JSON.parse(text);
+    return [log ? argumentsOf(launch, input) : text, [...(data?.valuesOf(input).values() ?? [])]];
+  }
   // The timeout changes no answer, so raising it loses none.
-  const answerTo = host().cachedAnswers({ command, args, protocol, env, files }, askInTurn);
-  return async (value) => JSON.parse(await answerTo(asciiJson(frozenCopy(value, "the simulator's input")))) as Out;
+  const game = {
+    command: own(command),
+    args,
+    protocol,
+    env,
+    files,
+    blanked: data?.blanked,
+    transcripts: log?.transcripts,
+  };
+  const cached = host().cachedAnswers(log || data ? { ...game, keyOf } : game, askInTurn);
+  // A log that is read again needs the data's copy too, so it must wait for the game before it.
+  const [answerTo, checkFields] = log ? [inTurn(cached), unseenFields(launch)] : [cached];
+  return async (value) => {
+    const input = frozenCopy(value, "the simulator's input");
+    checkFields?.(input);
+    return JSON.parse(await answerTo(asciiJson(input))) as Out;
+  };
 }

@@ -7,7 +7,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Ask } from '../../host/host.ts';
 import { messageOf } from '../../input/messages.ts';
 import { Conversation, keptRunning } from './conversation.ts';
-import { filledIn, MOST_REPLY, Program, SimulatorFailure, type Launch } from './program.ts';
+import { filledIn, type Launch } from './launch.ts';
+import { MOST_REPLY, Program, SimulatorFailure } from './program.ts';
 
 /** A game's connection and its process end at about the same time, and either may be heard of first. */
 const OTHER_END_MS = 2000;

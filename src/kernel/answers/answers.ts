@@ -1,12 +1,13 @@
 // Answers a trial's call of a simulator from the cache where it can, and keeps each new answer as it comes.
+import { sep } from 'node:path';
 import { digestOf } from '../../calls/digest.ts';
 import { statsOf } from '../../host/folders.ts';
 import type { Ask, Game } from '../../host/host.ts';
 import { ambient } from '../../numeric/ambient.ts';
-import { throttle } from '../throttle.ts';
 import { untrackedUse, unwatched } from '../thread/reads.ts';
-import { heart, options, trialScope } from '../thread/state.ts';
+import { heart, options, scratchFolders, trialScope } from '../thread/state.ts';
 import { onContentRead } from '../thread/watch-disk.ts';
+import { throttle } from '../throttle.ts';
 import { oneLine, openAnswerFiles, type AnswerFiles } from './answer-files.ts';
 import { versionOf, type GameVersion } from './game-version.ts';
 import { changedVariables, writtenFiles } from './side-inputs.ts';
@@ -80,20 +81,21 @@ export function dropTrialAnswers(): void {
 /** Some file systems date a file this much too early. */
 const DATE_SLACK_MS = 2000;
 
-// A game that leaves a file for the trial to read must be played each time, since the cache holds only its answer.
+// A game that leaves a file for the trial to read must be played each time, since the cache holds only its answer. A
+// transcript does hold those in the data's copy.
 onContentRead((full) => {
-  if (!latest || latest.beat !== heart.beat) return;
+  if (!latest || latest.beat !== heart.beat || [...scratchFolders].some((folder) => full.startsWith(folder + sep)))
+    return;
   const changed = unwatched(() => statsOf(full))?.mtimeMs;
   if (changed !== undefined && Number(changed) >= latest.since - DATE_SLACK_MS) dropTrialAnswers();
 });
 
-function keep(kept: Kept, trial: Trial, key: string, answer: string): void {
+/** `isKnown` says whether the cache had the same answer, and is undefined where it had none. */
+function keep(kept: Kept, trial: Trial, key: string, answer: string, isKnown: boolean | undefined): void {
   kept.checking(() => checkFiles(kept));
   if (kept.hasChanged || trial.isSpoilt) return;
-  const old = options.cache === 'fresh' ? kept.files.get(key) : undefined;
-  const isKnown = old === oneLine(answer);
   // The game has changed in a way that its files do not show, so its other answers are out of date too.
-  if (old !== undefined && !isKnown && !kept.wasEmptied) {
+  if (isKnown === false && !kept.wasEmptied) {
     kept.wasEmptied = true;
     kept.files.empty();
   }
@@ -115,7 +117,7 @@ function count(trial: Trial, isHit: boolean): void {
  */
 function keptAnswers(game: Game, ask: Ask): Ask {
   const kept = keptOf(game);
-  const stays = game.protocol !== 'files';
+  const stays = game.protocol === 'lines' || game.protocol === 'socket';
   let told = '';
   /** Those that the process was started with. Reading them takes longer than a very quick game does. */
   let fixedVariables: unknown[] | undefined;
@@ -133,11 +135,20 @@ function keptAnswers(game: Game, ask: Ask): Ask {
 
     const asked = trial.asked.get(ask) ?? { calls: 0, lastKey: told, unsent: [] };
     trial.asked.set(ask, asked);
-    const key = digestOf([input, heart.seed, asked.calls++, asked.lastKey, writtenFiles(), variables]);
+    const key = digestOf([
+      game.keyOf?.(input) ?? input,
+      heart.seed,
+      asked.calls++,
+      asked.lastKey,
+      writtenFiles(),
+      variables,
+    ]);
     if (stays) asked.lastKey = key;
 
     const isUsable = !kept.hasChanged && untrackedUse() === undefined;
-    const known = isUsable && options.cache === 'use' ? unwatched(() => kept.files.get(key)) : undefined;
+    const held = isUsable ? unwatched(() => kept.files.get(key)) : undefined;
+    const old = held !== undefined && game.transcripts ? game.transcripts.answerOf(held, input) : held;
+    const known = options.cache === 'use' ? old : undefined;
     count(trial, known !== undefined);
     if (known !== undefined) {
       if (stays) asked.unsent.push(input);
@@ -147,7 +158,8 @@ function keptAnswers(game: Game, ask: Ask): Ask {
     }
     try {
       const answer = (await Promise.all([...asked.unsent.splice(0), input].map(send))).at(-1)!;
-      if (isUsable) unwatched(() => keep(kept, trial, key, answer));
+      const isKnown = old === undefined ? undefined : old === oneLine(answer);
+      if (isUsable) unwatched(() => keep(kept, trial, key, game.transcripts?.last() ?? answer, isKnown));
       return answer;
     } catch (error) {
       // The trial may go on, but with a new process that has forgotten its earlier inputs.

@@ -42,9 +42,10 @@ export async function bundleOf(
   cells: readonly Cell[],
   outlines: readonly Outline[],
   notebook: string,
+  copies?: ReadonlyMap<string, string>,
 ): Promise<Program> {
   const joined = joinCells(cells, (cell) => `;${BRIDGE}.enter(${cell});`);
-  const found = new Findings(dirname(notebook));
+  const found = new Findings(dirname(notebook), copies);
   const sources = new Map<string, Source>();
   async function prepared(source: Source, name: string): Promise<Source> {
     const file = name === ENTRY ? notebook : found.fullPath(name);

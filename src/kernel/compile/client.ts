@@ -20,13 +20,16 @@ const programKey = (path: string, cells: readonly Cell[]): unknown => ['program'
 const isCurrent = ({ inputs, looks }: Program, folder: string): boolean =>
   stillHolds({ inputs, packages: {}, stamps: looks }, folder);
 
-export async function compile(cells: Cell[], options: Pick<RunOptions, 'path' | 'cache' | 'upTo'>): Promise<Compiled> {
+export async function compile(
+  cells: Cell[],
+  options: Pick<RunOptions, 'path' | 'cache' | 'upTo' | 'copies'>,
+): Promise<Compiled> {
   const [folder, cache, key] = [folderOf(options.path), openCache(options), programKey(options.path, cells)];
   const known = cache.get<Program>(key);
   if (known && isCurrent(known, folder)) return { cells: known.cells, program: known };
   const compiled = await askCompiler({
     cells,
-    build: { notebook: join(folder, basename(options.path)), upTo: options.upTo },
+    build: { notebook: join(folder, basename(options.path)), upTo: options.upTo, copies: options.copies },
   });
   if (compiled.program && !compiled.isPartial) cache.put(key, compiled.program);
   return compiled;

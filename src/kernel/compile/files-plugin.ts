@@ -67,7 +67,7 @@ export function filesPlugin(found: Findings, prepared: (source: Source, name: st
         const loader = LOADERS[extname(path)];
         if (!loader) return { errors: [{ text: unloadable(path) }] };
         found.addInput(found.fullPath(path));
-        const text = new TextDecoder().decode(readFileSync(found.fullPath(path)));
+        const text = new TextDecoder().decode(readFileSync(found.placeToRead(found.fullPath(path))));
         return prepared({ loader, contents: text.replaceAll('\r\n', '\n') }, path).then(
           (source) => ({ loader: source.loader, contents: source.contents }),
           (error: unknown) => ({ errors: (error as TransformFailure).errors ?? [{ text: messageOf(error) }] }),

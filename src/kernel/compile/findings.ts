@@ -14,7 +14,10 @@ export class Findings {
   readonly tsconfigs = new Tsconfigs((path) => this.look(path, 'content'));
   private readonly stamps = new Map<string, Stamped>();
 
-  constructor(readonly folder: string) {}
+  constructor(
+    readonly folder: string,
+    private readonly copies?: ReadonlyMap<string, string>,
+  ) {}
 
   get looks(): Stamped[] {
     return [...this.stamps.values()];
@@ -49,7 +52,11 @@ export class Findings {
   }
 
   addInput(full: string): void {
-    this.inputs[this.fromNotebook(full)] ??= fingerprintOf(full);
+    this.inputs[this.fromNotebook(full)] ??= fingerprintOf(this.placeToRead(full));
+  }
+
+  placeToRead(full: string): string {
+    return this.copies?.get(this.fromNotebook(full)) ?? full;
   }
 
   addSettings(file: string, settings: readonly string[]): void {

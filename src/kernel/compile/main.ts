@@ -10,7 +10,7 @@ import { codeCellOf, outlineOf, requireOrder } from './outline.ts';
 /** Without `build`, it only hashes the cells, and reads no file. */
 export interface CompileRequest {
   cells: Cell[];
-  build?: { notebook: string; upTo?: number };
+  build?: { notebook: string; upTo?: number; copies?: ReadonlyMap<string, string> };
 }
 
 /** `isPartial` says that a cell after `upTo` does not compile, so that the program ends there. */
@@ -29,7 +29,7 @@ async function answer({ cells, build }: CompileRequest): Promise<Compiled> {
     try {
       requireOrder(outlines, cells, upTo);
       const running = outlines.filter(({ cell }) => cell <= upTo);
-      const program = await bundleOf(compiler, cells.slice(0, upTo + 1), running, build!.notebook);
+      const program = await bundleOf(compiler, cells.slice(0, upTo + 1), running, build!.notebook, build!.copies);
       return { cells: program.cells, program, isPartial: upTo < cells.length - 1 };
     } catch (error) {
       if (error instanceof CompileError)

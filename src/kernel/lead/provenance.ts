@@ -1,7 +1,15 @@
 // What a call's result depends on, besides its code and options: on the lead, from the reads of every thread.
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { aspectOf, ASPECTS, fingerprintOf, MISSING, UNSTEADY, type Aspect } from '../../records/fingerprint.ts';
+import {
+  aspectOf,
+  ASPECTS,
+  fingerprintOf,
+  fingerprintOfCopies,
+  MISSING,
+  UNSTEADY,
+  type Aspect,
+} from '../../records/fingerprint.ts';
 import type { Inputs } from '../../records/inputs.ts';
 import { manifestsOf, versionOf } from '../../records/packages.ts';
 import type { ProgramCell } from '../program.ts';
@@ -18,13 +26,14 @@ import { addRead, allReads, isWritten, knownRead, noteRead, untrackedUse, unwatc
 import { folder, options, program, remark } from '../thread/state.ts';
 
 const fingerprints = new Map<string, string>();
+const fingerprintAsRead = fingerprintOfCopies(folder, options.copies);
 const versions = new Map<string, string>();
 
 /** It holds for the time of the stamp only if the stamp is found unchanged afterwards, as `footprintOf` sees to. */
 export function fingerprintAt({ path, aspect, stamp }: Pick<Read, 'path' | 'aspect' | 'stamp'>): string {
   if (aspect !== 'content') return stamp;
   const key = `${stamp} ${path}`;
-  if (!fingerprints.has(key)) fingerprints.set(key, fingerprintOf(resolve(folder, path)));
+  if (!fingerprints.has(key)) fingerprints.set(key, fingerprintAsRead(resolve(folder, path)));
   return fingerprints.get(key)!;
 }
 

@@ -34,6 +34,8 @@ export type HostMessage =
 export interface ThreadData {
   program: Program;
   options: RunOptions;
+  /** The path for a temporary folder that all threads share. */
+  scratch: string;
   memory: SharedArrayBuffer;
   watchdog: OrderedPort;
   /** A worker's line to the lead. */

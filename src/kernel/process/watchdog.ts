@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MessageChannel, Worker } from 'node:worker_threads';
 import { endOwnGroup, keyOf, release, type Owned } from '../../host/owned.ts';
+import { newScratchPath } from '../../host/scratch.ts';
 import { rawFault } from '../fault.ts';
 import type { RunOptions } from '../run-options.ts';
 import type { ToLead, ToWorker } from '../thread/messages.ts';
@@ -130,7 +131,7 @@ let first: Thread;
 
 function start({ program, options, join }: Start): void {
   line = join && new MessageChannel();
-  first = spawn({ program, options, memory: new Heartbeat().memory, port: line?.port2 });
+  first = spawn({ program, options, scratch: newScratchPath(), memory: new Heartbeat().memory, port: line?.port2 });
   setInterval(look, LOOK_MS, options);
   function tell(message?: ToLead): void {
     ports.flush();

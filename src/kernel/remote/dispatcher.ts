@@ -12,7 +12,7 @@ import type { Sharing, WorkerPool } from '../lead/worker-pool.ts';
 import type { ProgramCell } from '../program.ts';
 import type { DiskUse } from '../stamps.ts';
 import { isJob, type Piece } from '../thread/messages.ts';
-import { addDiskUse, allReads, knownRead, noteRead, unwatched } from '../thread/reads.ts';
+import { addDiskUse, allReads, knownRead, noteRead, placeToRead, unwatched } from '../thread/reads.ts';
 import { cellNow, folder, options, post, program } from '../thread/state.ts';
 import type { Answer, RemoteTasks, Reply } from './protocol.ts';
 
@@ -32,8 +32,9 @@ function introductionOf(pool: WorkerPool, cell: ProgramCell): RemoteTasks['intro
   for (const { path } of reads.filter(
     ({ aspect, declared }) => aspect === 'content' && (declared ?? 'data') === 'data',
   )) {
-    const stats = statSync(resolve(folder, path), { throwIfNoEntry: false });
-    if (stats?.isFile() && stats.size <= MOST_DATA_BYTES) data.set(path, readFileSync(resolve(folder, path)));
+    const full = placeToRead(resolve(folder, path)) ?? resolve(folder, path);
+    const stats = statSync(full, { throwIfNoEntry: false });
+    if (stats?.isFile() && stats.size <= MOST_DATA_BYTES) data.set(path, readFileSync(full));
   }
   const remoteCall = {
     notebook: relative(repositoryOf(folder) ?? folder, options.path).replaceAll(sep, '/'),

@@ -13,7 +13,7 @@ import { createDispatcher } from '../remote/dispatcher.ts';
 import { isOverridden } from '../run-options.ts';
 import { isRecordedCall, reportLacking, type Identity } from '../thread/common-host.ts';
 import type { Settled } from '../thread/messages.ts';
-import { codeCellAt, options, post, program, remarks, warnOnce } from '../thread/state.ts';
+import { codeCellAt, foundData, options, post, program, remarks, warnOnce } from '../thread/state.ts';
 import { keysOf, madeCalls, type MadeCall } from './call-keys.ts';
 import { currentRecord, keepReplaced, recordNamed, standsIn, type Committed } from './committed.ts';
 import { compute, fromCache } from './compute.ts';
@@ -75,8 +75,9 @@ function recordOf({ identity, cell, keys }: Asked, { finished, kept }: Found, tr
   const place = { index: program.cells.indexOf(cell), title: cell.title, call: madeCalls.length - 1, own: cell.own };
   const head = { format: FORMAT, engine: ENGINE, name: identity.name, cell: place };
   const outcomes = trials === undefined ? {} : { outcomes: hashOfTrials(trials) };
+  const data = foundData.size > 0 ? [...foundData.values()] : undefined;
   // Reading a record puts its fields in another order. A new call above it may have read more inputs.
-  if (kept) return { ...(JSON.parse(kept.text) as RunRecord), ...head, ...inputsOf(cell), ...outcomes };
+  if (kept) return { ...(JSON.parse(kept.text) as RunRecord), ...head, ...inputsOf(cell), data, ...outcomes };
   const { report, isNameBound } = finished;
   const isPortable = footprintOf(cell) !== undefined && variablesRead().length === 0;
   const [variables, digests] = [variableNames(), keys.needed.flatMap(({ digest }) => digest ?? [])];
@@ -89,6 +90,7 @@ function recordOf({ identity, cell, keys }: Asked, { finished, kept }: Found, tr
         : undefined,
     ...inputsOf(cell),
     ...report,
+    data,
     ...(remarks.size > 0 && { remarks: [...remarks] }),
     ...(digests.length > 0 && { digests }),
     ...(variables.length > 0 && { variables }),
@@ -139,6 +141,6 @@ export async function leadCall(
   keepReplaced(id, record);
   const text = writeRecord(id, record, trials);
   if (record.key !== undefined) noteMachine(record, keys.reached);
-  post({ type: 'result', cell: cell.cell, id, name, report, record: text, from, reused, objection });
+  post({ type: 'result', cell: cell.cell, id, name, report, record: text, data: record.data, from, reused, objection });
   return { value, recordOf: isBare ? id : undefined };
 }

@@ -12,7 +12,19 @@ import { errorOf } from '../fault.ts';
 import type { Settled } from './messages.ts';
 import { noteRead, noteWrite, placeToRead, unwatched } from './reads.ts';
 import { watchName } from './result-name.ts';
-import { abort, cellNow, folder, options, post, program, refuseInTrial } from './state.ts';
+import {
+  abort,
+  cellNow,
+  folder,
+  foundData,
+  options,
+  post,
+  program,
+  refuseInTrial,
+  scratch,
+  scratchFolders,
+  trialScope,
+} from './state.ts';
 
 /** Ends the run. Outside `verify` it starts again, and does not then take that call's result from its record alone. */
 export const reportLacking = (id: string, what: string): never =>
@@ -63,7 +75,7 @@ export function requireOverridesTaken(): void {
   }
 }
 
-export const commonHost: Pick<Host, 'overrides' | 'directory' | 'use' | 'unwatched' | 'cachedAnswers' | 'own'> = {
+export const commonHost: Omit<Host, 'call' | 'show' | 'warn' | 'write'> = {
   overrides(settings, params) {
     const pick = (sort: 'settings' | 'params', names: readonly string[]): Record<string, unknown> => {
       for (const name of names) offered[sort].add(name);
@@ -79,10 +91,15 @@ export const commonHost: Pick<Host, 'overrides' | 'directory' | 'use' | 'unwatch
     if (sort === 'simulator' || sort === 'argument') noteRead(full, 'installed');
     return placeToRead(full) ?? full;
   },
+  placeToRead: (full) => placeToRead(full) ?? full,
+  usePlaces(data) {
+    if (!trialScope.getStore()) foundData.set(JSON.stringify(data), data);
+  },
+  sharedScratch: () => scratch,
   unwatched,
   cachedAnswers,
   own(thing) {
-    if ('folder' in thing) noteWrite(thing.folder, true);
+    if ('folder' in thing) (noteWrite(thing.folder, true), scratchFolders.add(thing.folder));
     post({ type: 'own', thing });
     return () => post({ type: 'disown', thing });
   },

@@ -9,7 +9,7 @@ import { folder, options } from './state.ts';
 const reads = new Map<string, Read>();
 /** Full paths that the run has written to, with the folders above them. */
 const written = new Set<string>();
-/** Full paths whose whole content is this thread's own work, or a copy of data that another machine sent. */
+/** Full paths whose whole content is this thread's own work, or one of the run's `copies`. */
 const created = new Set<string>(options.copies?.values());
 let untracked: string | undefined;
 let isNameRead = false;
@@ -35,7 +35,7 @@ export function unwatched<T>(work: () => T): T {
 
 export const fromNotebook = (full: string): string => relative(folder, full).replaceAll(sep, '/') || '.';
 
-/** Where to read it: on another machine, data that was sent along lies elsewhere. */
+/** Where to read it, if a copy stands in for it. */
 export const placeToRead = (full: string): string | undefined => options.copies?.get(fromNotebook(full));
 
 const isWithin = (parent: string, full: string): boolean => full === parent || full.startsWith(parent + sep);

@@ -2,6 +2,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { dirname, sep } from 'node:path';
 import { workerData, type TransferListItem } from 'node:worker_threads';
+import type { FoundData } from '../../host/places.ts';
 import { rawFault } from '../fault.ts';
 import { Heartbeat } from '../process/heartbeat.ts';
 import type { ThreadData, ThreadMessage } from '../process/messages.ts';
@@ -9,7 +10,7 @@ import { postInOrder } from '../process/ordered-ports.ts';
 import type { ProgramCell } from '../program.ts';
 import type { TrialScope } from './messages.ts';
 
-export const { program, options, port: leadPort } = workerData as ThreadData;
+export const { program, options, scratch, port: leadPort } = workerData as ThreadData;
 export const folder = dirname(options.path);
 export const heart = new Heartbeat((workerData as ThreadData).memory);
 export const isLead = leadPort === undefined;
@@ -39,6 +40,12 @@ export function remark(text: string): void {
   remarks.add(text.replaceAll(folder + sep, ''));
   warnOnce(text);
 }
+
+/** Each `gameData` so far, once. */
+export const foundData = new Map<string, FoundData>();
+
+/** The temporary folders that the library has made for games. */
+export const scratchFolders = new Set<string>();
 
 /** Ends the run at once, where an error that the notebook could catch would not do. */
 export function abort(error: Error): never {

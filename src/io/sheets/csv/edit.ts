@@ -1,8 +1,9 @@
 // Changes fields of a CSV or TSV. An edit replaces one field's characters and keeps all others.
 import Papa from 'papaparse';
+import { unmistakable, type Mark } from '../../../input/numerals.ts';
 import { guardText, spellBoolean } from '../cells.ts';
-import { markOf, markOfColumns, spellNumber, unmistakable, type Mark } from '../numerals.ts';
-import { isBlank, textOf, turned, type Edit, type Sheet } from '../sheet.ts';
+import { markOf, markOfColumns, spellNumber } from '../numerals.ts';
+import { isBlank, textOf, turned, type Edit, type Sheet, type Value } from '../sheet.ts';
 import { spliced } from '../text.ts';
 
 /** The file, whichever way its table runs. */
@@ -15,23 +16,35 @@ interface Csv {
   separator: string;
 }
 
+interface Style {
+  mark: Mark;
+  /** No numeral in it can be misread. */
+  isPlain: boolean;
+  /** Its first cell that is not blank. */
+  first: Value;
+}
+
+/** Gives a function that says how a column spells its values. `texts` are the columns that hold no numbers. */
+export function stylesOf(sheet: Sheet, texts: readonly number[]): (column: number) => Style {
+  const { rows, separator } = sheet;
+  const body = sheet.body.map((row) => rows[row]);
+  const [shown, usual] = [markOfColumns(body, texts), separator === ';' ? ',' : '.'] as const;
+  const styles = new Map<number, Style>();
+  function styleOf(column: number): Style {
+    const cells = body.map((row) => row[column]);
+    const mark = [markOf(cells), shown].find((one): one is Mark => one === '.' || one === ',') ?? usual;
+    const isPlain = separator === ',' && mark === '.' && (shown ?? '.') === '.';
+    return { mark, isPlain, first: cells.find((cell) => !isBlank(cell)) ?? '' };
+  }
+  return (column) => styles.get(column) ?? styles.set(column, styleOf(column)).get(column)!;
+}
+
 /** Gives a function that spells a value as its column does. */
 function speller(sheet: Sheet): (edit: Edit) => string {
-  const { rows, header, separator } = sheet;
-  const body = sheet.body.map((row) => rows[row]);
-  const shown = markOfColumns(body, [header.columns[0]]);
-  const usual = separator === ';' ? ',' : '.';
-  const styles = new Map(
-    header.columns.map((column) => {
-      const cells = body.map((row) => row[column]);
-      const mark = [markOf(cells), shown].find((one): one is Mark => one === '.' || one === ',') ?? usual;
-      return [column, { mark, first: cells.find((cell) => !isBlank(cell)) ?? '' }] as const;
-    }),
-  );
-  const isPlain = separator === ',' && (shown ?? '.') === '.';
+  const [{ rows }, styleOf] = [sheet, stylesOf(sheet, [sheet.header.columns[0]])];
   return ({ row, column, value }) => {
     if (value === null || typeof value === 'string') return guardText(value ?? '');
-    const { mark, first } = styles.get(column)!;
+    const { mark, isPlain, first } = styleOf(column);
     const like = textOf(isBlank(rows[row][column]) ? first : rows[row][column]);
     if (typeof value === 'boolean') return spellBoolean(value, like);
     const spelled = spellNumber(value, mark, like);

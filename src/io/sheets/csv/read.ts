@@ -89,7 +89,12 @@ function requireAligned(sheet: Sheet, grid: readonly string[][]): void {
   );
 }
 
-export function openCsv(name: string, text: string, names: readonly string[], options: SheetOptions): Sheet {
+interface Csv extends Sheet {
+  /** Where a field of the file lies in the text, with its quotes. */
+  spanOf(row: number, column: number): [number, number];
+}
+
+export function openCsv(name: string, text: string, names: readonly string[], options: SheetOptions): Csv {
   for (let [lines, at] = [0, 0]; (at = text.indexOf('\n', at) + 1) > 0;)
     if (++lines > MOST_ROWS + 1) throw tooManyRows(name);
   const separator = separatorOf(text, names, options);
@@ -101,13 +106,14 @@ export function openCsv(name: string, text: string, names: readonly string[], op
     );
   const rows = oriented(name, grid, options);
   const header = findHeader(name, rows, names, options);
-  const sheet: Sheet = {
+  const sheet: Csv = {
     name,
     rows,
     header,
     body: dataRows(rows, header, options),
     options,
     separator,
+    spanOf: (row, column) => spansOf(text, starts[row], fields[row].slice(0, column + 1), separator)[column],
     edited: (edits) => editCsv(sheet, { text, fields, starts, separator }, edits),
   };
   requireAligned(sheet, grid);
