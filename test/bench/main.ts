@@ -1,6 +1,7 @@
 // npm run bench -- [SUITE...] [--berlin52 PATH] [--knapsack PATH] [--seeds N] [--first SEED]
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
+import { dataFiles, wesnoth } from './as-it-is.ts';
 import { arenaBank, fiftySquads } from './banks.ts';
 import { data } from './data.ts';
 import { exact } from './exact.ts';
@@ -45,6 +46,8 @@ const SUITES = {
   clone,
   edits,
   estimates,
+  wesnoth,
+  dataFiles,
   data,
   effects,
   ranges,

@@ -318,7 +318,7 @@ describe('a table as JSON', () => {
       ['[{"name":"orc"\n"hp":1}]', /is not JSON: comma expected on line 2/],
       ['', /is not JSON/],
       ['['.repeat(100_000), /too deep/],
-      ['{"orc":{"hp":1}}', /holds no list of objects/],
+      ['{"name":"orc","hp":1}', /holds no list of objects/],
       [JSON.stringify({ a: UNITS, b: UNITS }), /several sheets: "a", "b". Name one with sheet/],
     ];
     for (const [text, why] of FAULTS) await assert.rejects(read(text), why);

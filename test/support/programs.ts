@@ -16,6 +16,10 @@ const programs = {
   python3: { paths: onPath('python3'), install: 'apt-get install python3' },
   mono: { paths: onPath('mono'), install: 'apt-get install mono-runtime' },
   mcs: { paths: onPath('mcs'), install: 'apt-get install mono-mcs' },
+  wesnoth: {
+    paths: [...onPath('wesnoth-1.16'), '/usr/games/wesnoth-1.16'],
+    install: 'apt-get install --no-install-recommends wesnoth-1.16-core',
+  },
   wine: { paths: onPath('wine'), install: 'apt-get install --no-install-recommends wine64 wine' },
   'code-server': { paths: [join(tools, 'code-server')], install: conda('code-server', 'code-server') },
   node20: { paths: [join(tools, 'node20/bin/node')], install: conda('node20', 'nodejs=20') },
