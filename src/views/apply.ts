@@ -2,14 +2,14 @@
 import { fieldAt, valuesText } from '../input/fields.ts';
 import type { Block } from './view.ts';
 
-/** A number of a `gameData`, as it was when the call was made. */
+/** A number of a `gameData`, as its file has it. */
 export interface Shipped {
   name: string;
   value: number;
 }
 
 export const appliedText = (values: Record<string, number>): string =>
-  `Applied: the game's files now have ${valuesText(values)}. To run the cell again is to start anew from those.`;
+  `Applied: the game's files now have ${valuesText(values)}. Running the cell again starts from these values.`;
 
 /** Puts a button under each table whose design would change a place. `digest` is that of the call's result. */
 export function withApplyButtons(blocks: Block[], places: readonly Shipped[], digest: string): Block[] {

@@ -34,7 +34,12 @@ export function reportView(
   { name, progress, notice, source, earlier = 0, places = [], applied }: Circumstances,
 ): View {
   const body = viewRowOf(report).body(report);
-  if (report.result && places.length > 0) body.blocks = withApplyButtons(body.blocks, places, report.result.digest);
+  if (report.result && places.length > 0)
+    body.blocks = withApplyButtons(
+      body.blocks,
+      places.map(({ name, value }) => ({ name, value: applied?.[name] ?? value })),
+      report.result.digest,
+    );
   const [notices, warnings] = [notice ? [notice] : [], warningsOf(report)].map((texts) =>
     texts.map((text) => sentence(text, 'warning')),
   );

@@ -5,6 +5,7 @@ import './running.ts';
 import './outputs.ts';
 import './explaining.ts';
 import './going-on.ts';
+import './applying.ts';
 import './sweeping.ts';
 import './files.ts';
 import './rosters.ts';

@@ -192,11 +192,16 @@ describe('the npm package', function () {
           needs(this, 'python3');
           user.gaRun('new', 'python', 'docs');
         }
+        if (page.endsWith('your-game.md')) {
+          needs(this, 'wesnoth');
+          user.gaRun('new', 'wesnoth', 'docs');
+        }
         user.write(`${page}.ga-run`, notebook);
         // A few hundred games cannot confirm a band, and a fault is measured before it is patched.
         const faults =
           {
             'docs/slow-games.md': /: missed/,
+            'docs/your-game.md': /never sees|not the whole design|restarted/,
             'docs/rosters.md': /Warning/,
             'docs/exploits.md': /Warning|: unsure|guard: missed/,
           }[page] ?? /Warning|: (missed|unsure)/;

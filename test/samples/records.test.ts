@@ -8,7 +8,7 @@ import { itIf } from '../support/tiers.ts';
 
 /** Neither engine can be installed from Debian or conda-forge, so these have no records. */
 const NEVER_RUN = ['godot4', 'unity'];
-const PROGRAMS = { godot: 'godot3-server', python: 'python3' };
+const PROGRAMS = { godot: 'godot3-server', python: 'python3', wesnoth: 'wesnoth' };
 
 describe('the records of the sample', function () {
   this.timeout(1_800_000);

@@ -3,7 +3,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { ownProgram, release } from '../../src/host/owned.ts';
 import { launchChromium, needs } from './programs.ts';
 import { newFolder, project, ROOT, until, WAIT_MS } from './project.ts';
@@ -148,8 +148,8 @@ function controlsOf(page, folder) {
       return (await frameWith(selector)).locator(selector).first();
     },
     async open(name) {
-      await palette(join(folder, name), name);
-      await page.locator('.tab.active', { hasText: name }).waitFor();
+      await palette(join(folder, name), basename(name));
+      await page.locator('.tab.active', { hasText: basename(name) }).waitFor();
     },
     /** Renames a file in the explorer, which drops its input whenever it hears that some file has changed. */
     rename: (from, to) =>

@@ -52,10 +52,21 @@ for (const protocol of ['lines', 'files', 'socket'] as const) {
   });
   await measure(problem({ genome: gene.bool(), fitness: (_, { seed }) => game({ seed }) }), [true], { trials: 2, name: protocol });
 }`,
+    Log: `import { gameData } from 'ga-run';
+const data = await gameData('my data', { hp: { file: 'units/ogre.ini', at: ['hp'] } });
+const logged = simulator({ command: 'node', args: ['{dir}/play.mjs', '{dir}', '{seed}'], protocol: 'log', data, read: (log) => ({ left: Number(log) }) });
+await measure(problem({ genome: gene.int(1, 9), fitness: (hp, { seed }) => logged({ hp, seed }) }), [4], { trials: 2 });`,
   }),
   'my rules/odds.ts':
     'export const odds = (hp: number, power: number) =>\n  1 / (1 + Math.exp((hp - power) / 50) ** 1.1);\n',
   'my game/game.mjs': GAME,
+  'my data/play.mjs': `import { appendFileSync, readFileSync } from 'node:fs';
+const [dir, seed] = process.argv.slice(2);
+console.log(parseInt(readFileSync(dir + '/units/ogre.ini', 'utf8').slice(3)) * (seed % 100) + readFileSync(dir + '/save').length);
+appendFileSync(dir + '/save', 'x');
+`,
+  'my data/units/ogre.ini': 'hp=1\n',
+  'my data/save': 'x'.repeat(200_000),
   'data/units.csv': 'name;hp\nstring;float\norc;90,5\nélf;80\n',
   'data/gear.xlsx': workbook({
     Gear: [

@@ -47,8 +47,9 @@ async function apply(notebook: vscode.NotebookDocument, { digest, genome }: Appl
   const documents = await Promise.all(changes.map(({ full }) => vscode.workspace.openTextDocument(full)));
   const edit = new vscode.WorkspaceEdit();
   for (const [i, document] of documents.entries())
-    for (const { range, newText } of await editsOf(changes[i], document))
-      edit.replace(document.uri, range, newText, { label: "The result's values", needsConfirmation: true });
+    for (const { range, newText } of await editsOf(changes[i], document)) edit.replace(document.uri, range, newText);
+  // Only an edit that needs confirmation opens the preview, and it starts without a tick (microsoft/vscode#207578).
+  edit.insert(documents[0].uri, new vscode.Position(0, 0), '', { label: 'Nothing', needsConfirmation: true });
   if (await vscode.workspace.applyEdit(edit)) for (const document of documents) await document.save();
 }
 

@@ -10,6 +10,7 @@ import { readDataFile, type DataFile, type Wanted } from './data-file.ts';
 import { unifiedDiff } from './diff.ts';
 import type { Step } from './steps.ts';
 
+/** Where one number stands in a game's files. */
 export interface Place {
   /** Relative to the folder. */
   file: string;
@@ -23,6 +24,7 @@ export interface Place {
   format?: 'json' | 'yaml' | 'toml' | 'xml' | 'ini' | 'csv';
 }
 
+/** What `gameData` found. It is also a simulator's `data`. */
 export interface GameData<K extends string> {
   /** What the files hold today. It fits `baseline`. */
   shipped: Record<K, number>;
