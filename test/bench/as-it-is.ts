@@ -6,32 +6,34 @@ import { needed } from '../support/programs.ts';
 import { newFolder, project, ROOT } from '../support/project.ts';
 import { holds, median, seconds } from './support.ts';
 
-/** The sample as it stands, but for its seed. Its own `measure` judges the winner, on 600 games that the search never saw. */
+/** The sample as it stands, but for its target and seed. Its `measure` judges the winner, on 600 games that the search never saw. */
+async function wonAfterTuning(wanted, seed) {
+  const home = project();
+  for (const name of ['wesnoth.ga-run', 'userdata'])
+    cpSync(join(ROOT, 'samples/wesnoth', name), home.path(name), { recursive: true });
+  home.edit('wesnoth.ga-run', /target\([\d.]+,([^]*)budget: 300/, `target(${wanted},$1budget: 300, seed: ${seed}`);
+  home.edit('wesnoth.ga-run', '[data.shipped, run.best.genome]', '[run.best.genome]');
+  const { results } = await home.json('wesnoth.ga-run', '--workers', '2');
+  if (home.read('ford.patch')) home.git('apply', '--directory=userdata', 'ford.patch');
+  return results[1].result.candidates[0].metrics.won.mean;
+}
+
+/** The sample's target, and one that lies between two of the game's steps. */
 export async function wesnoth({ first }) {
   needed('wesnoth');
   const rows = [];
-  for (let seed = first; seed < first + 5; seed++) {
-    const home = project();
-    for (const name of ['wesnoth.ga-run', 'userdata'])
-      cpSync(join(ROOT, 'samples/wesnoth', name), home.path(name), { recursive: true });
-    home.edit('wesnoth.ga-run', 'budget: 300', `budget: 300, seed: ${seed}`);
-    home.edit('wesnoth.ga-run', '[data.shipped, run.best.genome]', '[run.best.genome]');
-    const { results } = await home.json('wesnoth.ga-run', '--workers', '2');
-    const [{ genome, metrics }] = results[1].result.candidates;
-    home.git('apply', '--directory=userdata', 'ford.patch');
-    const [low, high] = results[0].goals[0].band;
-    const off = 100 * Math.abs(metrics.won.mean - (low + high) / 2);
+  for (const wanted of [0.7, 0.6]) {
+    const won = [];
+    for (let seed = first; seed < first + 5; seed++) won.push(await wonAfterTuning(wanted, seed));
+    const off = median(won.map((one) => 100 * Math.abs(one - wanted)));
     rows.push({
-      seed,
-      winner: Object.values(genome).join(', '),
-      won: metrics.won.mean.toFixed(3),
-      'points off': off.toFixed(1),
-      holds: '',
+      target: wanted,
+      'the winners win': won.map((one) => one.toFixed(3)).join(', '),
+      'median points off': off.toFixed(1),
+      holds: holds(off <= 5),
     });
-    console.error(rows.at(-1));
   }
-  const middle = median(rows.map((row) => Number(row['points off'])));
-  return [...rows, { seed: 'median', winner: '', won: '', 'points off': middle, holds: holds(middle <= 5) }];
+  return rows;
 }
 
 /** Each gives a unit's text, what stands around all of them, and the place of the last unit's health. */

@@ -6,6 +6,7 @@ import { createServer } from 'node:tls';
 import { Queue, Worker } from 'bullmq';
 import { Redis } from 'ioredis';
 import { decode, encode } from '../../src/cluster/encoding.ts';
+import { tuned, tuning, UNITS } from '../data/game.ts';
 import { closedGate, GATE } from '../support/gates.ts';
 import { needs } from '../support/programs.ts';
 import { notebook, project, until } from '../support/project.ts';
@@ -118,6 +119,21 @@ describe('many machines', () => {
       keys.filter((key) => /[0-9a-f]{64}/.test(key)),
       [],
     );
+  });
+
+  itInAll("play on their own copies of a game's data, and verify a result that was applied", async () => {
+    const files = { ...tuning(), 'game/map.txt': 'A cave' };
+    files['game.sh'] += 'sleep 0.03';
+    const local = tuned(files);
+    await local.play();
+    local.apply();
+    // Its checkout has other values than either the record or the submitter.
+    const checkout = { ...files, 'game/units.ini': UNITS.replace('30', '5') };
+    const worker = await hire('one', { files: checkout });
+    const { code, stdout, stderr } = await local.run('verify', 'a.ga-run', '--redis', redis.url);
+    assert.match(stdout, /tune: applied/, stderr);
+    assert.equal(code, 0);
+    assert.match(worker.output.stderr, /Serving "tune"/);
   });
 
   itInAll('give the local records when a worker is killed in a job', async () => {

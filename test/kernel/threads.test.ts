@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { PACE, startPaced, WAIT } from '../support/gates.ts';
 import { needs } from '../support/programs.ts';
 import { notebook, project } from '../support/project.ts';
-import { isAll, itInAll, OTHER_NODES } from '../support/tiers.ts';
+import { isAll, itIf, itInAll, OTHER_NODES } from '../support/tiers.ts';
 
 const WORKERS = isAll ? ['1', '2', '8'] : ['1', '3'];
 const digests = ({ results }) => results.map(({ result }) => result.digest);
@@ -137,6 +137,28 @@ await evolve(problem({ genome: gene.bool(), fitness: (x) => x }), { seed: thread
       /^The game does not repeat/,
     );
   });
+
+  for (const workers of ['1', '3'])
+    itIf(workers === '3')(
+      `refuse what a call's trials leave in an import for a later call, with ${workers} of them`,
+      async () => {
+        const measured = (fitness) =>
+          `await measure(problem({ genome: gene.bool(), fitness: () => ${fitness} }), [true], { trials: 50 });`;
+        const { run, edit } = project({
+          'rules.ts': 'let level = 1;\nexport const play = (wanted?: number) => (level = wanted ?? level);',
+          'a.ga-run': notebook({
+            Hard: `import { play } from './rules.ts';\n${measured('play(3)')}`,
+            Usual: measured('play()'),
+          }),
+        });
+        assert.match(
+          (await run('run', 'a.ga-run', '--workers', workers)).stderr,
+          /does not repeat. A trial gave .*3.*, and .*1/,
+        );
+        edit('a.ga-run', 'play()', 'play(1)');
+        assert.equal((await run('run', 'a.ga-run', '--workers', workers, '--fresh')).code, 0);
+      },
+    );
 
   itInAll("print every line of every thread, each between the lead's lines before and after it", async () => {
     const { json } = project({

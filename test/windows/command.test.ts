@@ -100,7 +100,8 @@ describe('the command on Windows', () => {
 
   it("verifies Linux's records and saved files", async () => {
     const { stdout } = await succeeds('verify', 'a.ga-run', '--workers', '2');
-    for (const name of ['tune', 'sweep', 'lines', 'files', 'socket']) assert.match(stdout, new RegExp(`${name}: same`));
+    for (const name of ['tune', 'sweep', 'lines', 'files', 'socket', 'log'])
+      assert.match(stdout, new RegExp(`${name}: same`));
   });
 
   itInAll("writes Linux's records and files to the byte, and then takes them from its cache", async () => {
@@ -113,7 +114,7 @@ describe('the command on Windows', () => {
     const { results } = JSON.parse((await succeeds('run', 'a.ga-run', '--json')).stdout);
     assert.deepEqual(
       results.map(({ cached }) => cached),
-      Array(5).fill(true),
+      Array(6).fill(true),
     );
   });
 

@@ -37,11 +37,14 @@ export function linkToCopy(from: string, to: string, stats: Stats): boolean {
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, PAUSE_MS);
     if (!existsSync(copy)) {
       writeFileSync(draft, '', { flag: 'wx' });
+      // The others would wait for ever for a thread that is cut off.
+      const disown = host().own({ folder: draft });
       try {
         copyFile(from, draft, stats);
         renameSync(draft, copy);
       } finally {
         rmSync(draft, { force: true });
+        disown();
       }
     }
     linkSync(copy, to);

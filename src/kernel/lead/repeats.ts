@@ -18,24 +18,25 @@ export class DoesNotRepeat extends PlayError {
   constructor(mismatch: Mismatch) {
     super(
       `The game does not repeat. ${mismatchText(mismatch)}. Do one of these:\n` +
-        "- Make it repeat. Reset whatever a trial changes, read no clock, and take all chance from the trial's rng or seed.\n" +
+        "- Make it repeat. Reset whatever a trial of this call or an earlier one changes, read no clock, and take all chance from the trial's rng or seed.\n" +
         '- If the game cannot follow a seed, add repeatable: false to the problem.',
     );
   }
 }
 
-/** On the lead, unless it `avoids` the thread that played it. A trial that fails, either time, shows nothing. */
+/** On the lead, or if it `avoids` the thread that played it, on the first worker where it can. A trial that fails, either time, shows nothing. */
 async function again(
   pool: WorkerPool,
   { task, seen }: PlayedTrial,
   avoids?: { by?: PoolWorker },
 ): Promise<Mismatch | undefined> {
   if (seen === seenIn(noOutcomes(1))) return undefined;
-  const onLead = (!avoids || avoids.by !== undefined) && !task.job.timeout;
+  const isByFirst = pool.isFirst(avoids?.by);
+  const onLead = (!avoids || isByFirst) && !task.job.timeout;
   let outcomes!: Outcomes;
   await pool.share({
     work: { items: [task], size: 1, piece: 1, describes: true, scope: 'repeat' },
-    workers: () => (onLead ? 0 : avoids?.by ? 2 : 1),
+    workers: () => (onLead ? 0 : isByFirst ? 2 : 1),
     except: avoids?.by,
     leadPiece: onLead ? () => 1 : undefined,
     onPiece: ({ result }) => (outcomes = result as Outcomes),

@@ -47,6 +47,7 @@ const MOST_REPLACEMENTS = 100;
 export class WorkerPool {
   private readonly members: PoolWorker[] = [];
   private readonly settled: [string, Settled][] = [];
+  private readonly renewedAt = new Set<string>();
   private serial = 0;
   private replacements = 0;
   private present!: { call: Call<unknown>; identity: Identity };
@@ -101,15 +102,31 @@ export class WorkerPool {
     return members;
   }
 
+  /**
+   * Sees to it that the first worker has played no trial, and so holds nothing that an earlier call's trials left behind.
+   * That takes a new thread, so a loop's calls, which have one `site`, do it once.
+   */
+  renewFirst(site: string): void {
+    if (this.renewedAt.has(site) || !this.members[0]?.heart.ended) return;
+    this.renewedAt.add(site);
+    this.members.shift()!.heart.cut();
+    this.startWorker();
+    this.members.unshift(this.members.pop()!);
+  }
+
+  isFirst(worker: PoolWorker | undefined): boolean {
+    return worker !== undefined && worker === this.members[0];
+  }
+
   private startWorker(): void {
     const { port1: port, port2 } = new MessageChannel();
     const worker: PoolWorker = { port, heart: new Heartbeat(), told: 0, isReady: false };
     this.members.push(worker);
     post({ type: 'spawn', port: port2, memory: worker.heart.memory }, [port2]);
     port.on('message', (message: ToLead) => this.receive(worker, message));
-    // Any other end than a timeout ends the whole process.
+    // Any other end than a timeout or a renewal ends the whole process.
     port.on('close', () => {
-      if (!worker.heart.isCut) return;
+      if (!worker.heart.isCut || !this.members.includes(worker)) return;
       this.members.splice(this.members.indexOf(worker), 1);
       this.lose?.(worker);
       this.wake?.();

@@ -93,7 +93,7 @@ export class Heartbeat {
     Atomics.store(this.slots, CLAIM, from);
   }
 
-  /** The watchdog has ended the thread for taking too long. */
+  /** The watchdog ends the thread: its trial took too long, or a new one takes its place. */
   get isCut(): boolean {
     return Atomics.load(this.slots, CUT) === 1;
   }

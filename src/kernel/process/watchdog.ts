@@ -81,6 +81,8 @@ function spawn(data: Omit<ThreadData, 'watchdog'>): Thread {
   });
   worker.on('exit', (code) => {
     ports.flush();
+    // Other threads may still use that one.
+    thread.owned.delete(data.scratch);
     release(thread.owned.values());
     threads.delete(thread);
     if (thread.heart.isCut) return;
@@ -98,9 +100,10 @@ function look(options: RunOptions): void {
   // A debugger may hold a trial for as long as it likes.
   for (const thread of options.debug ? [] : threads) {
     const { beat, limit, isCut } = thread.heart;
-    if (beat === undefined) thread.seen = undefined;
+    if (isCut) void thread.worker.terminate();
+    else if (beat === undefined) thread.seen = undefined;
     else if (beat !== thread.seen?.beat) thread.seen = { beat, since: now };
-    else if (limit > 0 && now - thread.seen.since > limit && !isCut) {
+    else if (limit > 0 && now - thread.seen.since > limit) {
       thread.heart.cut();
       void thread.worker.terminate();
     } else if (limit === 0 && now - thread.seen.since > LONG_TRIAL_MS && !hasWarned) {

@@ -43,6 +43,8 @@ export async function compute(asked: Asked, isAnew = false): Promise<Finished> {
   const progress = createProgress({ cell: cell.cell, id, name }, () => !options.isRemote && hasKept(), call.shortener);
   const dispatch = options.isRemote ? createDispatcher(pool, cell) : undefined;
   const repeats = isRepeatable && !options.debug ? createRepeats(pool) : undefined;
+  // What a trial changes in the notebook's own variables is in the key. What it changes in an import is not.
+  if (repeats && cell.files.length + cell.packages.length > 0) pool.renewFirst(`${cell.cell} ${keys.site}`);
   const evaluator = createEvaluator(pool, { onlooker: progress, dispatch, repeats, isFresh: isGate });
   const { all, reused: reusedSample } = evaluator.samples;
   let isInherited = false;

@@ -99,8 +99,14 @@ export const commonHost: Omit<Host, 'call' | 'show' | 'warn' | 'write'> = {
   unwatched,
   cachedAnswers,
   own(thing) {
-    if ('folder' in thing) (noteWrite(thing.folder, true), scratchFolders.add(thing.folder));
+    if ('folder' in thing) {
+      noteWrite(thing.folder, true);
+      scratchFolders.add(thing.folder);
+    }
     post({ type: 'own', thing });
-    return () => post({ type: 'disown', thing });
+    return () => {
+      if ('folder' in thing) scratchFolders.delete(thing.folder);
+      post({ type: 'disown', thing });
+    };
   },
 };
