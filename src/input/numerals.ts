@@ -39,3 +39,6 @@ export function spellLike(value: number, like: string, mark: Mark = '.'): string
 
 /** In a sheet, 1,125 could be read as a thousand and more; 1,1250 cannot. */
 export const unmistakable = (numeral: string): string => numeral.replace(/^-?[1-9]\d{0,2}[.,]\d{3}(?=%?$)/, '$&0');
+
+/** YAML 1.1 reads 010 as 8, and YAML 1.2 as 10. */
+export const mayBeOctal = (numeral: string): boolean => /^[-+]?0+[1-7][0-7]+$/.test(numeral);

@@ -1,7 +1,9 @@
 // The protocol 'log', and the private copy of a game's data, with shell scripts as the games.
 import assert from 'node:assert/strict';
-import { chmodSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { gameData, simulator } from 'ga-run';
+import { installHost } from '../../src/host/current-host.ts';
+import { plainHost } from '../../src/host/plain-host.ts';
 import { project } from '../support/project.ts';
 
 const logOf = (options) => simulator({ command: 'sh', protocol: 'log', files: [], read: (log) => log, ...options });
@@ -57,6 +59,13 @@ describe('a game that is read by its log', () => {
   for (const [script, read, why, timeout] of UNFINISHED)
     it(`never takes "${script}" for a loss: ${why}`, () =>
       assert.rejects(logOf({ args: ['-c', script], read, timeout })({}), why));
+
+  it('warns once of a field that it never sees, a seed too', async () => {
+    const [game, said] = [logOf({ args: ['-c', 'echo {hp}'] }), []];
+    installHost({ ...plainHost, warn: (text) => said.push(text) });
+    await Promise.all([1, 2].map((seed) => game({ hp: 1, seed }))).finally(() => installHost(plainHost));
+    assert.match(said.join('\n'), /^The game never sees "seed"[^\n]*$/);
+  });
 
   it('refuses options that do not go together', async () => {
     const { data } = await gameWith('');
@@ -118,6 +127,12 @@ describe("the copy of a game's data", () => {
     chmodSync(path('game/play'), 0o755);
     const game = logOf({ command: '{dir}/play', data, read: (_, { dir }) => readFileSync(`${dir}/result`, 'utf8') });
     assert.equal(await game({ hp: 4 }), 'hp=4\n');
+  });
+
+  it('loses what read has written to it', async () => {
+    const read = (log, { dir }) => (writeFileSync(`${dir}/unpacked`, ''), log);
+    const { game } = await gameWith('ls', {}, { read });
+    assert.deepEqual([await game({}), await game({})], ['units.ini\n', 'units.ini\n']);
   });
 
   it("serves the protocol 'files' too", async () => {

@@ -52,6 +52,11 @@ describe('a table of objects', () => {
       "_base: &base\n  hp: 1.5\norc:\n  <<: *base\nelf:\n  <<: *base\n  hp: '80'\n",
       { comment: '_' },
     ],
+    [
+      'beside its templates',
+      'a.rul',
+      'a: &a {hp: 1.5}\nb: &b {hp: 2}\nunits:\n  orc: {<<: *a}\n  elf: {<<: *b, hp: 80}\n',
+    ],
     ['as documents', 'a.yaml', 'name: orc\nhp: 1.5\n---\nname: elf\nhp: 80.0\n'],
   ];
   for (const [form, name, text, options] of FORMS)
@@ -118,6 +123,37 @@ describe('a table of objects', () => {
       await assert.rejects(edited('a.yaml', text, changes), /shared with another place/);
     await assert.rejects(edited('a.yaml', text, { orc: { id: 'x' } }), /is the item's key/);
   });
+
+  it('asks too where a list, or the top of the file, has the columns beside another table', async () => {
+    await assert.rejects(
+      readTable(file('a.json', JSON.stringify({ bosses: UNITS, units: KEYED })), UNIT),
+      /"bosses", "units"/,
+    );
+    const mixed = file('a.json', JSON.stringify({ ...KEYED, bosses: { dragon: { hp: 900 } } }));
+    await assert.rejects(readTable(mixed, UNIT), /"" \(the top of the file\), "bosses"/);
+    assert.deepEqual(await readTable(mixed, UNIT, { sheet: '' }), UNITS);
+  });
+
+  it("never takes CastleDB's columns for rows", async () => {
+    const path = file('a.cdb', JSON.stringify({ sheets: [sheet('empty', []), sheet('units', UNITS)] }));
+    const names = async (sheet) => (await readTable(path, { name: 'string' }, { sheet })).map(({ name }) => name);
+    assert.deepEqual([await names('empty'), await names('units')], [[], ['orc', 'elf']]);
+  });
+
+  it('keeps the spelling of a name that YAML takes for a number, and doubts an octal', async () => {
+    const text = '- {name: 1.10, hp: 0x10}\n- name: 010\n  hp: 1.250\n  note: >-\n    x';
+    assert.deepEqual(await readTable(file('a.yaml', text), UNIT), [
+      { name: '1.10', hp: 16 },
+      { name: '010', hp: 1.25 },
+    ]);
+    await assert.rejects(
+      readTable(file('a.yaml', text), { name: 'number' }),
+      /written 010, which some readers take for octal/,
+    );
+    await assert.rejects(edited('a.yaml', text, { '010': { note: 'y' } }), /a text of several lines/);
+  });
+
+  it('is never an empty file', () => assert.rejects(readTable(file('a.yaml', '# Units\n'), UNIT), /is empty/));
 
   it('asks which of two tables is meant', () =>
     assert.rejects(

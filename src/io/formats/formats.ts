@@ -6,7 +6,7 @@ export type Format = 'json' | 'yaml' | 'toml' | 'xml' | 'ini' | 'csv';
 
 const ENDINGS: Record<Format, string[]> = {
   json: ['.json', '.jsonc', '.cdb'],
-  yaml: ['.yaml', '.yml'],
+  yaml: ['.yaml', '.yml', '.asset', '.prefab'],
   toml: ['.toml'],
   xml: ['.xml'],
   ini: ['.ini', '.cfg', '.conf', '.properties', '.tres', '.tscn', '.godot'],

@@ -12,6 +12,7 @@ import { lineAt } from '../../host/files.ts';
 import { count } from '../../input/messages.ts';
 import { readNumeral } from '../../input/numerals.ts';
 import { DEEPEST, group, malformed, type Node, type Reader } from './tree.ts';
+import { withValuesOnOneLine } from './yaml-lines.ts';
 
 const MOST_MERGED = 10_000_000;
 
@@ -19,14 +20,23 @@ const MOST_MERGED = 10_000_000;
 const UNITY_HEAD = /(?<=^---) !u!\d+ &-?\d+( stripped)?/gm;
 
 function eventsOf(path: string, text: string): Event[] {
-  try {
-    return parseEvents(
-      text.replace(UNITY_HEAD, (head) => ' '.repeat(head.length)),
-      { maxDepth: DEEPEST },
+  function parsed(source: string, isJoined: boolean): Event[] {
+    try {
+      return parseEvents(source, { maxDepth: DEEPEST });
+    } catch (error) {
+      if (!(error instanceof YAMLException)) throw error;
+      if (isJoined || error.reason !== 'deficient indentation')
+        throw malformed(path, 'YAML', error.reason, lineAt(text, error.mark?.position ?? 0));
+    }
+    // A text's value is read from the lines as they were.
+    return parsed(withValuesOnOneLine(source), true).map((event) =>
+      event.type === EVENT_ID.SCALAR ? { ...event, fast: false } : event,
     );
-  } catch (error) {
-    throw error instanceof YAMLException ? malformed(path, 'YAML', error.reason, (error.mark?.line ?? 0) + 1) : error;
   }
+  return parsed(
+    text.replace(UNITY_HEAD, (head) => ' '.repeat(head.length)),
+    false,
+  );
 }
 
 /** A value that is left out has no characters, and stands at the end of its `key`. */
@@ -36,7 +46,8 @@ function scalarOf(text: string, event: ScalarEvent, key: Node | undefined): Node
   const value = getScalarValue(text, event);
   if (style === SCALAR_STYLE.SINGLE_QUOTED || style === SCALAR_STYLE.DOUBLE_QUOTED)
     return { start: start - 1, end: end + 1, value };
-  if (style !== SCALAR_STYLE.PLAIN) return { start, end, value };
+  // A block of text takes in the line end before it, so that nothing replaces it as if it were one line.
+  if (style !== SCALAR_STYLE.PLAIN) return { start: start - 1, end, value };
   return { start, end, value: /^(~|null|Null|NULL)$/.test(value) ? null : (readNumeral(value) ?? value) };
 }
 

@@ -50,7 +50,14 @@ export async function readDataFile(path: string, file: string, wanted: readonly 
   for (const { name, at, format } of wanted) {
     if (format && !finders.has(format)) {
       const all = wanted.flatMap((one) => (one.format === format ? [one.at as Step[]] : []));
-      finders.set(format, await bySteps(path, text, format, all));
+      finders.set(
+        format,
+        await bySteps(path, text, format, all).catch((cause: unknown) => {
+          throw isUtf8(bytes)
+            ? cause
+            : new Error(`${messageOf(cause)} The file is not UTF-8, which may be why.`, { cause });
+        }),
+      );
     }
     try {
       located.push({ name, ...(format ? finders.get(format)!(at as Step[]) : byPattern(text, at as RegExp)) });

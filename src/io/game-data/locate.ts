@@ -3,7 +3,7 @@ import { runInNewContext } from 'node:vm';
 import { lineAt } from '../../host/files.ts';
 import type { FoundPlace } from '../../host/places.ts';
 import { listed, quote } from '../../input/messages.ts';
-import { readNumeral } from '../../input/numerals.ts';
+import { mayBeOctal, readNumeral } from '../../input/numerals.ts';
 import { READERS, type Format } from '../formats/formats.ts';
 import type { Node } from '../formats/tree.ts';
 import { linesOf, NotFound, stepFinder, type Step } from './steps.ts';
@@ -65,11 +65,12 @@ export function byPattern(text: string, pattern: RegExp): Located {
     );
   const found = numberIn(text, { start, end }, `in the first group of ${pattern}`);
   const [from, to] = [found.start, found.start + found.text.length];
-  const before = /(?:(?<![\w)\]])-)?\d*\.?$/.exec(text.slice(Math.max(0, from - 40), from))![0];
-  const after = /^\d*(?:\.\d+)?(?:e[-+]?\d+)?/i.exec(text.slice(to, to + 40))![0];
-  // A pattern that spells out the minus means the size alone.
-  const isSignMeant = before === '-' && /-\??\(/.test(pattern.source);
-  if ((before && !isSignMeant) || after)
+  const before = /(?:(?<![\w)\]])-)?(?:\d+_|0x)?\d*\.?$/.exec(text.slice(Math.max(0, from - 40), from))![0];
+  const rest = text.slice(to, to + 40);
+  const after =
+    (found.text === '0' ? /^x[\da-f]+/i.exec(rest) : null)?.[0] ??
+    /^\d*(?:_\d+)*(?:\.\d+|\.(?=f\b))?(?:e[-+]?\d+)?/i.exec(rest)![0];
+  if (before || after)
     throw new NotFound(
       `has ${before}${found.text}${after} on line ${lineAt(text, from)}, of which ${pattern} takes only ${found.text}. Let its group take all, as (-?[\\d.]+) does.`,
     );
@@ -101,8 +102,7 @@ export async function bySteps(
       );
     }
     const found = numberIn(text, node.value === undefined ? { ...node, end: node.start } : node, what);
-    // YAML 1.1 reads 010 as 8, and YAML 1.2 as 10.
-    if (format === 'yaml' && typeof node.value === 'number' && /^[-+]?0+[1-7][0-7]+$/.test(found.text))
+    if (format === 'yaml' && typeof node.value === 'number' && mayBeOctal(found.text))
       throw new NotFound(
         `has ${found.text} ${what}, which some readers of YAML take for octal. Write it without a leading zero.`,
       );

@@ -46,7 +46,7 @@ export class PrivateCopy {
   private readonly shared = new Map<string, number>();
   /** The values that each placed file holds. */
   private readonly held = new Map<string, string>();
-  /** The paths that differ from their stamps. Undefined if a game has run since they were looked for. */
+  /** The paths that differ from their stamps. Undefined if it was in other hands since they were looked for. */
   private changed: string[] | undefined = [''];
   private lastDate = 0;
 
@@ -90,8 +90,10 @@ export class PrivateCopy {
     }
   }
 
-  /** Of the last game. Undefined if that is too much to keep. */
-  leavings(): Leavings | undefined {
+  /** For other code to look into, which may write there too. Gives the last game's leavings, unless they are too many to keep. */
+  handOver(): Leavings | undefined {
+    const changed = this.changed!;
+    this.changed = undefined;
     const [left, top] = [[] as [string, string | boolean][], this.top!];
     let room = MOST_LEFT_BYTES;
     const add = (path: string): boolean => {
@@ -102,7 +104,7 @@ export class PrivateCopy {
         ? readdirSync(join(top, path)).every((name) => add(`${path}/${name}`))
         : !stats || stats.isFile();
     };
-    return this.onDisk(() => (this.changed!.every(add) ? Object.fromEntries(left) : undefined));
+    return this.onDisk(() => (changed.every(add) ? Object.fromEntries(left) : undefined));
   }
 
   private onDisk<T>(work: () => T): T {

@@ -1,6 +1,6 @@
 // A sheet's cell as a string, a number or a boolean.
 import { quote } from '../../input/messages.ts';
-import type { Mark } from '../../input/numerals.ts';
+import { mayBeOctal, type Mark } from '../../input/numerals.ts';
 import { markOf, markOfColumns, readNumber } from './numerals.ts';
 import { adviceOn } from './odd-rows.ts';
 import { FAILURE, isBlank, NESTED, placeOf, UNCOMPUTED, type Sheet } from './sheet.ts';
@@ -68,10 +68,12 @@ export function cellReader(
     if (cell instanceof Date)
       return sort === 'string' ? cell.toISOString().replace('T00:00:00.000Z', '') : refuse(`is a date, not a ${sort}`);
     // Git may change a file's line ends, also those within a cell, and results must not change with them.
-    const text = String(cell).trim().replace(/\r\n?/g, '\n');
+    const numeral = typeof cell === 'number' ? sheet.numeralAt?.(row, column) : undefined;
+    const text = (numeral ?? String(cell)).trim().replace(/\r\n?/g, '\n');
     if (FAILURE.test(text)) refuse('is the error of a formula');
     if (sort === 'string') return separator ? unguardText(text) : text;
     if (sort === 'boolean') return TRUTHS.get(text.toLowerCase()) ?? refuse('is not true or false, yes or no, 1 or 0');
+    if (numeral && mayBeOctal(numeral)) refuse(`is written ${numeral}, which some readers take for octal`);
     const value = Number.isFinite(cell) ? (cell as number) : numberOf(text, column);
     return typeof value === 'number' ? value : refuse(value);
   };

@@ -45,82 +45,90 @@ const itemsOf = ({ children, isList }: Node, { comment }: SheetOptions): Node[] 
     isList ? item.value !== null : isObject(item) && !(comment !== undefined && item.name!.startsWith(comment)),
   );
 
-/** Every table, the outer ones first. It does not look within one of which `isLast` holds. */
-function tablesIn(root: Node, options: SheetOptions, isLast: (table: Table) => boolean): Table[] {
-  const [tables, seen] = [[] as Table[], new Set<Node[]>()];
-  const queue: Omit<Table, 'items'>[] = [{ path: [], node: root }];
-  for (const { path, node, sharedAt = node.sharedAt } of queue) {
-    // An alias has the children of its anchor.
-    if (!node.children || seen.has(node.children)) continue;
-    seen.add(node.children);
-    const table = { path, node, sharedAt, items: itemsOf(node, options) };
-    const isTable = table.items.length > 0 && isObject(table.items[0]);
-    if (isTable) tables.push(table);
-    if (isTable && isLast(table)) continue;
-    node.children.forEach((child, i) => {
-      const name = child.name ?? String(child.children?.find((field) => field.name === 'name')?.value ?? i);
-      if (child.children) queue.push({ path: [...path, name], node: child, sharedAt });
-    });
-  }
-  return tables;
+export const titleOf = ({ path }: Table): string => path.join('.');
+
+/** The lists and objects directly within it. CastleDB describes a sheet's `lines` in its `columns`, which are no table. */
+function partsOf({ path, node: { children = [] }, sharedAt }: Table, options: SheetOptions): Table[] {
+  const isCastle = children.some(({ name, isList }) => name === 'lines' && isList);
+  return children.flatMap((node, i) => {
+    if (!node.children || (isCastle && node.name === 'columns')) return [];
+    const name = node.name ?? String(node.children.find((field) => field.name === 'name')?.value ?? i);
+    return [{ path: [...path, name], node, sharedAt: sharedAt ?? node.sharedAt, items: itemsOf(node, options) }];
+  });
 }
 
-export const titleOf = ({ path }: Table): string => path.join('.');
+/** Gives a function that is true once for each list or object, since an alias has the children of its anchor. */
+function firstSight(): (table: Table) => boolean {
+  const seen = new Set<Node[] | undefined>();
+  return ({ node }) => seen.size < seen.add(node.children).size;
+}
+
+const holdsObjects = ({ items }: Table): boolean => items.length > 0 && isObject(items[0]);
+
+/** The tables that have the columns. It does not look within their rows. */
+function fittingIn(whole: Table, names: readonly string[], options: SheetOptions): Table[] {
+  const isNew = firstSight();
+  function within(table: Table): Table[] {
+    if (!isNew(table)) return [];
+    const { node, items } = table;
+    const fields = names.filter((name) => !isKeyColumn(table, name));
+    const isRow = (item: Node): boolean =>
+      fields.length > 0 ? fields.some((name) => has(item, name)) : item.children!.some((field) => !isObject(field));
+    const hasColumns = holdsObjects(table) && fields.every((name) => items.some((item) => has(item, name)));
+    if (hasColumns && node.isList) return [table];
+    const rows = new Set(hasColumns ? items.filter(isRow) : []);
+    const inner = partsOf(table, options).flatMap((part) => (rows.has(part.node) ? [] : within(part)));
+    if (inner.length === 0) return rows.size > 0 ? [table] : [];
+    // Beside a table, one object is settings, and those that aliases merge are its templates.
+    const isTableToo = fields.length > 0 && [...rows].filter(({ mergedAt }) => mergedAt === undefined).length > 1;
+    return isTableToo ? [{ ...table, items: [...rows] }, ...inner] : inner;
+  }
+  return within(whole);
+}
 
 /** The table with these columns, or the nearest, which will be refused by a column's name. */
 export function tableIn(file: string, root: Node, names: readonly string[], options: SheetOptions): Table {
   const { sheet } = options;
-  /** How many of the columns some item has. */
-  const found = (table: Table): number =>
-    names.filter((name) => isKeyColumn(table, name) || table.items.some((item) => has(item, name))).length;
-  const hasColumns = (table: Table): boolean => found(table) === names.length;
-  /** An object that only groups tables, or has settings beside one, is no table, though a field of it may fit. */
-  function isPlain(table: Table): boolean {
-    const fields = names.filter((name) => !isKeyColumn(table, name));
-    if (table.node.isList) return hasColumns(table);
-    if (fields.length === 0) return table.items.some(({ children }) => children!.some((field) => !isObject(field)));
-    return (
-      hasColumns(table) &&
-      2 * table.items.filter((item) => fields.some((name) => has(item, name))).length > table.items.length
-    );
-  }
   const whole: Table = { path: [], node: root, items: root.children ? itemsOf(root, options) : [] };
-  if (sheet === undefined && root.isList && (whole.items.length === 0 || hasColumns(whole))) return whole;
-  const lists = (root.isList ? [] : (root.children ?? [])).flatMap((node): Table[] =>
-    node.isList ? [{ path: [node.name!], node, sharedAt: node.sharedAt, items: itemsOf(node, options) }] : [],
-  );
-  const topLists = lists.filter((list) => list.items.length > 0 && isObject(list.items[0]) && hasColumns(list));
-  const all =
-    sheet === undefined && topLists.length > 0
-      ? topLists
-      : tablesIn(root, options, (table) => sheet === undefined && isPlain(table));
+  let tables = fittingIn(whole, names, options);
+  /** Every one, the outer first. */
+  function all(): Table[] {
+    const [found, isNew] = [[whole], firstSight()];
+    for (const table of found) for (const part of isNew(table) ? partsOf(table, options) : []) found.push(part);
+    return found.filter((table) => holdsObjects(table) || (table.node.isList && table.items.length === 0));
+  }
+  const columnsIn = ({ items }: Table): number => names.filter((name) => items.some((item) => has(item, name))).length;
+  /** Of equals, a list comes first. */
+  function nearest(some: Table[]): Table[] {
+    const scores = some.map((table) => 2 * columnsIn(table) + Number(table.node.isList === true));
+    return some.length > 0 ? [some[scores.indexOf(scores.reduce((a, b) => Math.max(a, b)))]] : [];
+  }
 
-  let tables = all;
   if (sheet !== undefined) {
     const isAlike = (title: string): boolean => title.trim().toLowerCase() === sheet.trim().toLowerCase();
-    const tests: ((table: Table) => boolean)[] = [
-      (table) => titleOf(table) === sheet,
-      (table) => isAlike(titleOf(table)),
-      (table) => table.path.some(isAlike) && hasColumns(table),
-      (table) => table.path.some(isAlike),
+    const [fitting, others] = [tables, all()];
+    const ways = [
+      () => fitting.filter((table) => titleOf(table) === sheet),
+      () => fitting.filter((table) => isAlike(titleOf(table))),
+      () => nearest(others.filter((table) => isAlike(titleOf(table)) && columnsIn(table) > 0)),
+      () => fitting.filter(({ path }) => path.some(isAlike)),
+      () => nearest(others.filter(({ path }) => path.some(isAlike))),
     ];
-    tables = tests.map((test) => all.filter(test)).find(({ length }) => length > 0) ?? [];
+    tables = ways.reduce<Table[]>((found, way) => (found.length > 0 ? found : way()), []);
     if (tables.length === 0 && root.isList)
       throw new Error(`${file} is one list, so it has no sheet "${sheet}". Leave sheet out.`);
     if (tables.length === 0)
-      throw new Error(`${file} has no sheet "${sheet}". ${suggest(sheet, all.map(titleOf).filter(Boolean))}`);
+      throw new Error(`${file} has no sheet "${sheet}". ${suggest(sheet, others.map(titleOf).filter(Boolean))}`);
   }
-  const fitting = [tables.filter(isPlain), tables.filter(hasColumns)].find(({ length }) => length > 0) ?? [];
-  if (fitting.length > 1) {
-    const titles = fitting.slice(0, MOST_NAMED).map((table) => quote(titleOf(table)));
+  if (tables.length > 1) {
+    const titles = tables
+      .slice(0, MOST_NAMED)
+      .map((table) => quote(titleOf(table)) + (table.path.length > 0 ? '' : ' (the top of the file)'));
     throw new Error(
-      `${file} has these columns on several sheets: ${titles.join(', ')}${fitting.length > MOST_NAMED ? ', …' : ''}. Name one with sheet.`,
+      `${file} has these columns on several sheets: ${titles.join(', ')}${tables.length > MOST_NAMED ? ', …' : ''}. Name one with sheet.`,
     );
   }
-  if (fitting.length === 1) return fitting[0];
-  if (sheet === undefined && root.isList) return whole;
-  if (tables.length === 0)
-    throw new Error(`${file} holds no list of objects, such as [{ "name": "Orc", "hp": 90 }], and no objects by name.`);
-  const scores = tables.map((table) => names.filter((name) => table.items.some((item) => has(item, name))).length);
-  return tables[scores.indexOf(scores.reduce((a, b) => Math.max(a, b)))];
+  const [table] = tables.length > 0 ? tables : root.isList ? [whole] : nearest(all().filter(holdsObjects));
+  if (table) return table;
+  throw new Error(`${file} holds no list of objects, such as [{ "name": "Orc", "hp": 90 }], and no objects by name.`);
 }

@@ -34,7 +34,11 @@ function addedToYaml(text: string, { start }: Node, key: string, value: string):
   const field = `${/^[a-z_]\w*$/i.test(key) ? key : JSON.stringify(key)}: ${value}`;
   if (text[start] === '{') return { start: start + 1, end: start + 1, text: `${field}, ` };
   const indent = start - text.lastIndexOf('\n', start) - 1;
-  return { start, end: start, text: `${field}${text.includes('\r\n') ? '\r\n' : '\n'}${' '.repeat(indent)}` };
+  return {
+    start,
+    end: start,
+    text: `${field}${text[text.indexOf('\n') - 1] === '\r' ? '\r\n' : '\n'}${' '.repeat(indent)}`,
+  };
 }
 
 /** What a column's name leads to in an item. Without a `node`, `key` is what `parent` lacks. */
@@ -54,6 +58,7 @@ export async function openObjects(
   options: SheetOptions,
 ): Promise<Sheet> {
   const roots = (await READERS[format]()).read(path, text);
+  if (roots.length === 0) throw new Error(`${path} is empty.`);
   const table = tableIn(
     path,
     roots.length === 1 ? roots[0] : group(0, { isList: true, children: roots }),
@@ -113,8 +118,7 @@ export async function openObjects(
     if (!models[column]) return items[row - 1].name!;
     const { node } = fieldAt(row, column);
     const digits = typeof node?.value === 'number' ? text.slice(node.start, node.end) : '';
-    // As an id, 007 needs its zeros.
-    return node?.children ? NESTED : isLongId(digits) || /^0\d+$/.test(digits) ? digits : (node?.value ?? null);
+    return node?.children ? NESTED : isLongId(digits) ? digits : (node?.value ?? null);
   }
 
   function spliceOf({ row, column, value }: Edit): Splice {
@@ -145,6 +149,13 @@ export async function openObjects(
     body,
     options,
     lineOf,
+    numeralAt:
+      format === 'json'
+        ? undefined
+        : (row, column) => {
+            const { start, end } = fieldAt(row, column).node!;
+            return text.slice(start, end);
+          },
     edited(edits) {
       const splices = edits.map(spliceOf);
       // Several fields may be new in an object that had none.

@@ -11,9 +11,9 @@ export const SHEET_OPTIONS = ['sheet', 'skip', 'comment', 'transposed'];
 
 export const isWorkbook = (path: string): boolean => /^\.xls[xm]$/i.test(extname(path));
 
-/** JSON and YAML hold objects, and every other text is a grid. */
+/** JSON and YAML hold objects, and every other text is a grid. OpenXcom's rulesets are YAML. */
 const objectsFormat = (path: string): 'json' | 'yaml' | undefined =>
-  (['json', 'yaml'] as const).find((format) => format === formatOf(path));
+  (['json', 'yaml'] as const).find((format) => format === formatOf(path.replace(/\.rul$/i, '.yaml')));
 
 /** Gives the byte-order mark apart from the text. */
 function decode(path: string, bytes: Uint8Array): string[] {

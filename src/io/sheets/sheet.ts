@@ -48,6 +48,8 @@ export interface Sheet {
   separator?: string;
   /** Only in JSON and YAML: the line on which a row starts. */
   lineOf?(row: number): number;
+  /** Only in YAML, where 1.10 may be a name: how a number is spelt. */
+  numeralAt?(row: number, column: number): string;
   /** The file with these cells changed. */
   edited(edits: readonly Edit[], warn: (remark: string) => void): Promise<Uint8Array> | string;
 }

@@ -38,7 +38,7 @@ export function argumentsOf(launch: Launch, input: unknown): Record<string, stri
 export function unseenFields(launch: Launch): (input: unknown) => void {
   const [places, warned] = [launch.data?.names ?? [], new Set<string>()];
   return (input) => {
-    const unseen = fieldsBeside(input, [...places, ...namesIn(launch), 'seed']).filter((name) => !warned.has(name));
+    const unseen = fieldsBeside(input, [...places, ...namesIn(launch)]).filter((name) => !warned.has(name));
     if (unseen.length === 0) return;
     requireSpelt(
       'simulator',
@@ -92,9 +92,10 @@ export function logProtocol(launch: Launch, read: ReadLog): { ask: Ask; transcri
       dir,
     });
     const { log, exitCode, how, output, dir } = await (data ? data.play(input, play) : play());
-    let [outcome, hasLooked] = [undefined as string | undefined, false];
+    let outcome: string | undefined;
+    let left: Pick<Transcript, 'leavings'> | undefined;
     try {
-      outcome = outcomeOf({ log, exitCode }, () => ((hasLooked = true), dir));
+      outcome = outcomeOf({ log, exitCode }, () => ((left ??= { leavings: data!.copy.handOver() }), dir));
     } catch (error) {
       throw new SimulatorFailure(`${how}, and read failed on its log`, output, {
         detail: messageOf(error),
@@ -105,7 +106,7 @@ export function logProtocol(launch: Launch, read: ReadLog): { ask: Ask; transcri
       throw new SimulatorFailure(`${how}, but read found no end of the game in its log`, output, {
         exit: exitCode ? { code: exitCode } : undefined,
       });
-    last = { log, exitCode, leavings: hasLooked ? data?.copy.leavings() : undefined };
+    last = { log, exitCode, ...left };
     return outcome;
   }
 

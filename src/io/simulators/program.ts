@@ -44,6 +44,8 @@ function notStarted({ command }: Launch, { code }: NodeJS.ErrnoException): strin
     return "could not be started: a batch file needs a shell. Make 'cmd' the command, and put '/c' and the file in args";
   if (code === 'EACCES') return 'could not be started: it may not be executed';
   if (code !== 'ENOENT' && code !== 'ENOTDIR') return `could not be started (${code})`;
+  if (isPath(command) && host().unwatched(() => statsOf(command)))
+    return 'could not be started: the program that its first line names is missing, or that line ends in CRLF';
   const advice = isPath(command)
     ? ''
     : command.includes(' ')
