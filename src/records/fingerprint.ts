@@ -19,7 +19,7 @@ export const shortHash = (value: unknown): string =>
 /**
  * In text, CRLF counts as LF, so that a checkout on Windows has the same hashes. Like git, it takes a NUL for binary.
  */
-function hashFile(path: string): string {
+function hashContent(path: string): string {
   const hash = createHash('sha256');
   const block = Buffer.allocUnsafe(1 << 20);
   const file = withoutArchives(() => openSync(path, 'r'));
@@ -40,6 +40,20 @@ function hashFile(path: string): string {
   } finally {
     closeSync(file);
   }
+}
+
+/** A game's folder may be gigabytes, and is hashed several times in a run, and by an editor after every edit. */
+const hashes = new Map<string, { stamp: string; hash: string }>();
+const LARGE_BYTES = 1_000_000;
+/** A file that changed this lately could change again without a new date. */
+const SETTLED_MS = 3000;
+
+function hashFile(path: string): string {
+  const stats = statsOf(path);
+  if (!stats || stats.size < LARGE_BYTES || Date.now() - Number(stats.ctimeMs) < SETTLED_MS) return hashContent(path);
+  const stamp = [stats.size, stats.mtimeNs, stats.ctimeNs, stats.ino].join();
+  if (hashes.get(path)?.stamp !== stamp) hashes.set(path, { stamp, hash: hashContent(path) });
+  return hashes.get(path)!.hash;
 }
 
 /** The hash that a file with this text would have. */
@@ -85,9 +99,9 @@ export function fingerprintOf(path: string, aspect: Aspect = 'content', engine?:
 
 /** Gives a `fingerprintOf` for which these files, by full path, have these hashes, also as parts of a folder. */
 export const fingerprintWith =
-  (hashes: ReadonlyMap<string, string>): typeof fingerprintOf =>
+  (given: ReadonlyMap<string, string>): typeof fingerprintOf =>
   (path, aspect, engine) =>
-    fingerprintOf(path, aspect, engine, (file) => hashes.get(file) ?? hashFile(file));
+    fingerprintOf(path, aspect, engine, (file) => given.get(file) ?? hashFile(file));
 
 /** The same where copies stand in for some files, by their paths from `folder`. The files need not be there. */
 export function fingerprintOfCopies(

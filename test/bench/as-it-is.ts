@@ -70,7 +70,9 @@ export async function dataFiles() {
         const data = await gameData(folder, { hp: { file: `units.${format}`, at: at(last) } });
         if (data.shipped.hp !== last || !data.diff({ hp: 7 })) throw new Error(`It misread the ${format}.`);
       }
-      times.push(median([await seconds(readAndDiff), await seconds(readAndDiff), await seconds(readAndDiff)]));
+      const runs = [];
+      while (runs.length < 5) runs.push(await seconds(readAndDiff));
+      times.push(median(runs));
     }
     const ratio = times[1] / times[0];
     rows.push({

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { applicationsOf } from '../../src/actions/apply.ts';
+import { notebook, project } from '../support/project.ts';
 import { itInAll } from '../support/tiers.ts';
 import { READ, tuned, tuning, UNITS } from './game.ts';
 
@@ -33,6 +34,25 @@ describe("a notebook that tunes a game's own files", () => {
     assert.equal(won.mean + lost.mean, 1);
     edit('game/units.ini', 'slow', 'fast');
     assert.ok((await play()).played >= 80);
+  });
+
+  it('never takes one game for another when its places change their order', async () => {
+    const [a, b] = ['a', 'b'].map((name) => `${name}: { file: '${name}.ini', at: ['n'] }`);
+    const { json, edit } = project({
+      'game/a.ini': 'n=0\n',
+      'game/b.ini': 'n=0\n',
+      'a.ga-run': notebook({
+        Run: `import { gameData } from 'ga-run';
+const data = await gameData('game', { ${a}, ${b} });
+const game = simulator({ command: 'cat', args: ['{dir}/a.ini'], protocol: 'log', data, read: (log) => ({ a: Number(log.slice(2)) }) });
+const fight = problem({ genome: gene.bool(), fitness: () => game({ a: 1, b: 2 }), repeatable: false });
+show((await measure(fight, [true], { trials: 2 }))[0].metrics.a.mean);`,
+      }),
+    });
+    assert.deepEqual((await json('a.ga-run')).shown, [1]);
+    edit('a.ga-run', `${a}, ${b}`, `${b}, ${a}`);
+    edit('a.ga-run', 'a: 1, b: 2', 'a: 2, b: 1');
+    assert.deepEqual((await json('a.ga-run')).shown, [2]);
   });
 
   itInAll('keeps what a game left in its copy, once read looks there', async () => {

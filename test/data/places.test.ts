@@ -160,6 +160,14 @@ describe('gameData', () => {
     await assert.rejects(placed('a.ini', bytes(30), ['ogre', 'stats', 'été']), /not UTF-8, so pick by an index/);
   });
 
+  it('reads a long TOML file, whose values hold lines like headings', async () => {
+    const long = (line) => line.repeat(30_000);
+    const text = `a = """\n${long('[b]\nhp=1\n')}"""\nb2 = '''\n${long('[b]\nhp=1\n')}'''\nc = [\n${long('[1, 2],\n')}]\n${long('[[d]]\nhp=2\n')}[b]\nhp = 30\n`;
+    const home = await placed('a.toml', text, ['b', 'hp']);
+    assert.ok(String(await afterGitApply(home, 'a.toml', { it: 7 })) === text.replace('30', '7'));
+    await assert.rejects(placed('a.toml', `${long('[[d]]\nhp=2\n')}hp = =`, ['b']), /on line 60001/);
+  });
+
   it('puts a decimal comma in quotes where commas part the fields', async () => {
     const home = await placed('a.csv', 'name,speed\nElf,"1,5"\nOgre,2\n', [OGRE, 'speed']);
     assert.equal(String(await afterGitApply(home, 'a.csv', { it: 2.125 })), 'name,speed\nElf,"1,5"\nOgre,"2,1250"\n');

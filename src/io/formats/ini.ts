@@ -36,7 +36,7 @@ export const read: Reader = (_, text) => {
     const [start, opening] = [at, take(OPENING)];
     if (!opening) {
       const [word, double, single] = take(TEXT) ?? take(WORD)!;
-      return { start, end: at, value: double ?? single ?? word };
+      return { name: undefined, start, end: at, value: double ?? single ?? word };
     }
     const [node, closing] = [group(start, { isList: true }), CLOSINGS[opening[2]]];
     for (let isParted = true; take(BLANK) && !take(closing); isParted = Boolean(take(/\s*,/y))) {
@@ -75,7 +75,9 @@ export const read: Reader = (_, text) => {
     for (let key; godot && (key = take(/\s*(\w+)=/y));) heading.push({ start, end: start, ...value(0), name: key[1] });
     if (godot) take(LINE);
     const name = (godot ?? take(SECTION))?.[1].trim();
-    return name === undefined ? undefined : group(start, { name, mayRepeat: true, heading });
+    return name === undefined
+      ? undefined
+      : group(start, { name, mayRepeat: true, heading: godot ? heading : undefined });
   }
 
   const root = group(0);

@@ -1,5 +1,6 @@
 // Reads TOML.
-import { parseDocument, type TomlDocument } from '@decimalturn/toml-patch';
+import { parseDocument } from '@decimalturn/toml-patch';
+import { lineAt } from '../../host/files.ts';
 import { messageOf } from '../../input/messages.ts';
 import { group, malformed, tooDeep, type Node, type Reader } from './tree.ts';
 
@@ -13,19 +14,27 @@ interface Part {
   items?: Part[];
 }
 
-function parsed(path: string, text: string): TomlDocument {
-  try {
-    return parseDocument(text);
-  } catch (error) {
-    if (error instanceof RangeError) throw tooDeep(path, error);
-    const cause = messageOf(error).split('\n').at(-1)!.slice(0, 200);
-    const { line } = error as { line?: number };
-    throw line ? malformed(path, 'TOML', cause, line) : new Error(`${path} is not TOML: ${cause}.`, { cause: error });
+/** The parser's nodes take ninety times the size of their text, so it is given about this much at a time. */
+const PIECE = 100_000;
+
+/** From `start` up to a table's heading. A piece that ends within a value does not parse, and a longer one is tried. */
+function pieceAt(path: string, text: string, start: number): { parts: Part[]; end: number } {
+  for (let size = PIECE; ; size *= 2) {
+    const end = text.indexOf('\n[', start + size) + 1 || text.length;
+    try {
+      return { parts: parseDocument(text.slice(start, end)).cst as Part[], end };
+    } catch (error) {
+      if (error instanceof RangeError) throw tooDeep(path, error);
+      if (end < text.length) continue;
+      const cause = messageOf(error).split('\n').at(-1)!.slice(0, 200);
+      throw malformed(path, 'TOML', cause, lineAt(text, start) - 1 + ((error as { line?: number }).line ?? 1));
+    }
   }
 }
 
 export const read: Reader = (path, text) => {
-  const lines = [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)];
+  /** Where each line of the present piece starts. */
+  let lines: number[] = [];
   const offsetOf = ({ line, column }: Part['loc']['start']): number => lines[line - 1] + column;
   const groups = new Map<Node, Map<string, Node>>();
 
@@ -42,10 +51,10 @@ export const read: Reader = (path, text) => {
     }, table);
   }
 
-  function nodeOf({ type, loc, items, value }: Part): Node {
+  function nodeOf({ type, loc, items, value }: Part, name?: string): Node {
     const [start, end] = [offsetOf(loc.start), offsetOf(loc.end)];
-    if (!items) return { start, end, value: type === 'String' ? (value as string) : text.slice(start, end) };
-    const node = group(start, { isList: type === 'InlineArray' });
+    if (!items) return { name, start, end, value: type === 'String' ? (value as string) : text.slice(start, end) };
+    const node = group(start, { name, isList: type === 'InlineArray' });
     for (const { item } of items) if (item) add(node, item);
     return node;
   }
@@ -59,11 +68,15 @@ export const read: Reader = (path, text) => {
       const own = tableAt(table, key.item.value, start, type === 'TableArray');
       return items!.forEach((item) => add(own, item));
     }
-    const node = Object.assign(nodeOf(value as Part), { name: key.value!.at(-1) });
-    tableAt(table, key.value!.slice(0, -1), start).children!.push(node);
+    tableAt(table, key.value!.slice(0, -1), start).children!.push(nodeOf(value as Part, key.value!.at(-1)));
   }
 
   const root = group(0);
-  for (const part of parsed(path, text).cst) add(root, part as Part);
+  for (let start = 0; start < text.length;) {
+    const { parts, end } = pieceAt(path, text, start);
+    lines = [start, ...Array.from(text.slice(start, end).matchAll(/\n/g), ({ index }) => start + index + 1)];
+    for (const part of parts) add(root, part);
+    start = end;
+  }
   return [root];
 };

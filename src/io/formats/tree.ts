@@ -26,7 +26,7 @@ export interface Node {
 /** Gives a root for each document. `path` is for messages. */
 export type Reader = (path: string, text: string) => Node[];
 
-/** The place of every value is kept, which takes thirty to ninety times the file's size. */
+/** The place of every value is kept, which takes some thirty times the file's size. */
 export const MOST_TREE_BYTES = 30_000_000;
 export const DEEPEST = 200;
 

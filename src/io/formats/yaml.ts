@@ -48,7 +48,13 @@ function scalarOf(text: string, event: ScalarEvent, key: Node | undefined): Node
     return { start: start - 1, end: end + 1, value };
   // A block of text takes in the line end before it, so that nothing replaces it as if it were one line.
   if (style !== SCALAR_STYLE.PLAIN) return { start: start - 1, end, value };
-  return { start, end, value: /^(~|null|Null|NULL)$/.test(value) ? null : (readNumeral(value) ?? value) };
+  return {
+    name: undefined,
+    nameAt: undefined,
+    start,
+    end,
+    value: /^(~|null|Null|NULL)$/.test(value) ? null : (readNumeral(value) ?? value),
+  };
 }
 
 interface Open {

@@ -5,8 +5,8 @@ import { messageOf, quote } from '../../input/messages.ts';
 import type { Format } from '../formats/formats.ts';
 import { MOST_TREE_BYTES, refuseConflict } from '../formats/tree.ts';
 import { readInput } from '../read-input.ts';
-import { byPattern, bySteps, type Located } from './locate.ts';
-import { NotFound, type Step } from './steps.ts';
+import { byPattern, bySteps } from './locate.ts';
+import { NotFound, type Located, type Step } from './steps.ts';
 
 /** A place as it was given, once it is checked. Only steps have a format. */
 export interface Wanted {

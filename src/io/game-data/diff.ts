@@ -3,8 +3,12 @@ import { isUtf8 } from 'node:buffer';
 
 const CONTEXT = 3;
 
-/** With their line ends, and a character for each byte. */
-const linesOf = (bytes: Buffer): string[] => bytes.toString('latin1').split(/(?<=\n)/);
+/** How many lines it has, and each with its line end and a character for each byte. */
+function linesOf(bytes: Buffer): { count: number; at(index: number): string } {
+  const [text, starts] = [bytes.toString('latin1'), [0]];
+  while (starts.at(-1)! < text.length) starts.push(text.indexOf('\n', starts.at(-1)) + 1 || text.length);
+  return { count: starts.length - 1, at: (index) => text.slice(starts[index], starts[index + 1]) };
+}
 
 /** A byte that is no UTF-8 becomes a lone surrogate, as in Python's PEP 383, and `bytesOfDiff` makes it that byte again. */
 function textOf(line: string): string {
@@ -32,17 +36,17 @@ export function unifiedDiff(path: string, before: Buffer, after: Buffer): string
   if (before.equals(after)) return '';
   const [old, now] = [linesOf(before), linesOf(after)];
   const hunks: { from: number; to: number }[] = [];
-  old.forEach((line, i) => {
-    if (line === now[i]) return;
-    const [from, to] = [Math.max(0, i - CONTEXT), Math.min(old.length, i + CONTEXT + 1)];
+  for (let i = 0; i < old.count; i++) {
+    if (old.at(i) === now.at(i)) continue;
+    const [from, to] = [Math.max(0, i - CONTEXT), Math.min(old.count, i + CONTEXT + 1)];
     if (hunks.length > 0 && hunks.at(-1)!.to >= from) hunks.at(-1)!.to = to;
     else hunks.push({ from, to });
-  });
+  }
+  const change = (was: string, is: string): string =>
+    was === is ? marked(' ', was) : marked('-', was) + marked('+', is);
   const bodies = hunks.flatMap(({ from, to }) => [
     `@@ -${from + 1},${to - from} +${from + 1},${to - from} @@\n`,
-    ...old
-      .slice(from, to)
-      .map((line, i) => (line === now[from + i] ? marked(' ', line) : marked('-', line) + marked('+', now[from + i]))),
+    ...Array.from({ length: to - from }, (_, i) => change(old.at(from + i), now.at(from + i))),
   ]);
   // A tab ends a name that has spaces.
   const end = path.includes(' ') ? '\t\n' : '\n';

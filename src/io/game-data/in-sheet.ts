@@ -6,8 +6,7 @@ import { stylesOf } from '../sheets/csv/edit.ts';
 import { openCsv } from '../sheets/csv/read.ts';
 import { isLongId, readNumber } from '../sheets/numerals.ts';
 import { isBlank, placeOf, textOf, type Value } from '../sheets/sheet.ts';
-import type { Located } from './locate.ts';
-import { NotFound, stepFinder, type Step } from './steps.ts';
+import { NotFound, stepFinder, type Located, type Step } from './steps.ts';
 
 const namesIn = ([row, column]: readonly Step[]): string[] => [
   ...(typeof row === 'object' ? Object.keys(row) : []),

@@ -1,15 +1,11 @@
 // Finds the number at a place: through a format's tree, in a sheet, or by a pattern.
 import { runInNewContext } from 'node:vm';
 import { lineAt } from '../../host/files.ts';
-import type { FoundPlace } from '../../host/places.ts';
 import { listed, quote } from '../../input/messages.ts';
 import { mayBeOctal, readNumeral } from '../../input/numerals.ts';
 import { READERS, type Format } from '../formats/formats.ts';
 import type { Node } from '../formats/tree.ts';
-import { linesOf, NotFound, stepFinder, type Step } from './steps.ts';
-
-/** A number and its offset in the decoded text. */
-export type Located = Pick<FoundPlace, 'text' | 'value' | 'mark'> & { start: number };
+import { linesOf, NotFound, stepFinder, type Located, type Step } from './steps.ts';
 
 const PATTERN_SECONDS = 3;
 
@@ -55,7 +51,7 @@ export function byPattern(text: string, pattern: RegExp): Located {
     throw new NotFound(
       `has several matches for ${pattern}, on ${linesOf(
         text,
-        matches.map(({ index }) => index),
+        matches.map(({ index }) => ({ start: index })),
       )}. Make the pattern longer, so that it matches once.`,
     );
   const [start, end] = matches[0].indices![1] ?? [];

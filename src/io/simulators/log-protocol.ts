@@ -1,11 +1,9 @@
 // The simulator protocol 'log': a process for each trial, which knows nothing of ga-run. Its outcome is read from what it prints.
-import { host } from '../../host/current-host.ts';
 import type { Ask, Transcripts } from '../../host/host.ts';
-import { fieldAt, fieldsBeside, requireSpelt } from '../../input/fields.ts';
 import { frozenCopy } from '../../input/json.ts';
-import { listed, messageOf, quote, suggest } from '../../input/messages.ts';
+import { messageOf } from '../../input/messages.ts';
 import type { Leavings } from '../game-data/private-copy.ts';
-import { filledIn, namesIn, type Launch } from './launch.ts';
+import { argumentsOf, filledIn, type Launch } from './launch.ts';
 import { Program, SimulatorFailure } from './program.ts';
 
 export type ReadLog = (log: string, game: { dir?: string; exitCode: number }) => unknown;
@@ -17,39 +15,6 @@ interface Transcript {
   log: string;
   exitCode: number;
   leavings?: Leavings;
-}
-
-/** The text for each `{name}` in the arguments and variables. */
-export function argumentsOf(launch: Launch, input: unknown): Record<string, string> {
-  const entries = namesIn(launch).flatMap((name) => {
-    const value = fieldAt(input, name);
-    if (name === 'dir' && launch.data) return [];
-    if (value !== undefined) return [[name, typeof value === 'string' ? value : JSON.stringify(value)]];
-    const advice =
-      name === 'dir' ? 'For a copy of the data, add the option data.' : suggest(name, fieldsBeside(input, []));
-    throw new Error(
-      `simulator: args or env has {${name}}, but the input has no such field. ${advice} For the braces themselves, write {{${name}}}.`,
-    );
-  });
-  return Object.fromEntries(entries);
-}
-
-/** Gives a function that checks an input for fields which the game would never see. */
-export function unseenFields(launch: Launch): (input: unknown) => void {
-  const [places, warned] = [launch.data?.names ?? [], new Set<string>()];
-  return (input) => {
-    const unseen = fieldsBeside(input, [...places, ...namesIn(launch)]).filter((name) => !warned.has(name));
-    if (unseen.length === 0) return;
-    requireSpelt(
-      'simulator',
-      unseen,
-      places.filter((name) => fieldAt(input, name) === undefined),
-    );
-    for (const name of unseen) warned.add(name);
-    host().warn(
-      `The game never sees ${listed(unseen.map((name) => quote(name)))}: neither its data nor its args have a place of that name.`,
-    );
-  };
 }
 
 /** Stdout comes first, since two pipes are read in any order, and a line of one could be cut by the other. */

@@ -23,7 +23,8 @@ const NOTEBOOKS_OWN = ['!*.ga-run', '!*.patch', '!*.diff', '!*.log'];
 
 export function playedData(data: DataFolder): PlayedData {
   const [home, copy] = [host().directory(), new PrivateCopy(data)];
-  const places = data.files.flatMap((file) => file.places);
+  // The cache knows a value by its position in this list, which the order of the notebook's lines must not change.
+  const places = data.files.toSorted((a, b) => (a.file < b.file ? -1 : 1)).flatMap((file) => file.places);
   function valuesOf(input: unknown): Map<string, number> {
     const given = valuesFor(data, input, 'simulator');
     return new Map(places.map(({ name, value }) => [name, given.get(name) ?? value]));
