@@ -295,7 +295,7 @@ describe("a simulator by 'files' alone", () => {
 
 describe('simulator', () => {
   it('refuses wrong options by name', () => {
-    assert.throws(() => fake('line'), /protocol must be 'lines', 'files' or 'socket'/);
+    assert.throws(() => fake('line'), /protocol must be 'lines', 'files', 'socket' or 'log'/);
     assert.throws(() => fake('socket', { args: ['{port}'] }), /args must be a list with \{port\} and \{token\}/);
     assert.throws(() => fake('lines', { env: { LEVEL: 3 } }), /in env, "LEVEL" must be .* with a string/);
     assert.throws(() => fake('files', { args: ['{input}'] }), /args must be a list with \{input\} and \{output\}/);

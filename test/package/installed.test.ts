@@ -13,8 +13,8 @@ import { itIf, itInAll } from '../support/tiers.ts';
 const RUNTIME = `atLeast atMost between createRng curveAt duel gene ladder maximize minimize optimizer perCase problem
   target wave`;
 const NODE_ONLY =
-  'check evolve explain explore matchups measure patch readTable replay save saveTable show simulator stats sweep';
-const TYPES = `Advice Bank Explanation MatchupGoals Metagame
+  'check evolve explain explore gameData matchups measure patch readTable replay save saveTable show simulator stats sweep';
+const TYPES = `Advice Bank Explanation GameData MatchupGoals Metagame Place Step
   Candidate Curve Estimate Gene Generation Goal GoalOptions Goals Infer Keyframe Ladder MeasureOptions MetricName
   Operators Optimizer Outcome Problem Rng Run Sample Settings Space Statistic Sweep Trial Verdict`;
 const words = (...lists) => lists.flatMap((list) => list.split(/\s+/)).sort();

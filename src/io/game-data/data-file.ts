@@ -6,7 +6,8 @@ import type { Format } from '../formats/formats.ts';
 import { MOST_TREE_BYTES, refuseConflict } from '../formats/tree.ts';
 import { readInput } from '../read-input.ts';
 import { byPattern, bySteps } from './locate.ts';
-import { NotFound, type Located, type Step } from './steps.ts';
+import type { Step } from './place.ts';
+import { NotFound, type Located } from './steps.ts';
 
 /** A place as it was given, once it is checked. Only steps have a format. */
 export interface Wanted {

@@ -2,27 +2,14 @@
 import { isAbsolute, posix, relative, resolve, sep } from 'node:path';
 import { host } from '../../host/current-host.ts';
 import { withValues } from '../../host/places.ts';
-import { fieldAt, fieldsBeside, requireSpelt } from '../../input/fields.ts';
-import { isPlainObject, listed, quote, requireKnown, requireNumber } from '../../input/messages.ts';
+import { fieldsBeside, requireSpelt } from '../../input/fields.ts';
+import { isPlainObject, listed, quote, requireKnown } from '../../input/messages.ts';
 import { formatOf, FORMATS } from '../formats/formats.ts';
 import { requirePath } from '../read-input.ts';
-import { readDataFile, type DataFile, type Wanted } from './data-file.ts';
+import { readDataFile, type Wanted } from './data-file.ts';
+import { folders, valuesFor, type DataFolder } from './data-folder.ts';
 import { unifiedDiff } from './diff.ts';
-import type { Step } from './steps.ts';
-
-/** Where one number stands in a game's files. */
-export interface Place {
-  /** Relative to the folder. */
-  file: string;
-  /**
-   * Steps, for JSON, YAML, TOML, XML, INI, Godot's .tres and .tscn, CSV and TSV, such as
-   * `['units', { name: 'Ogre' }, 'hp']`. XML's start at the root element. For any other text, a pattern that matches
-   * exactly once, whose first group is the value, such as `/hitpoints=(\d+)/`.
-   */
-  at: readonly Step[] | RegExp;
-  /** For a file whose ending does not say it, such as a .rul that is YAML. */
-  format?: 'json' | 'yaml' | 'toml' | 'xml' | 'ini' | 'csv';
-}
+import type { Place } from './place.ts';
 
 /** What `gameData` found. It is also a simulator's `data`. */
 export interface GameData<K extends string> {
@@ -33,25 +20,6 @@ export interface GameData<K extends string> {
    * `save('x.patch', diff)` writes it, and `git apply` takes it.
    */
   diff(values: Partial<Record<K, number>>): string;
-}
-
-/** What a simulator needs of a `GameData`. */
-export interface DataFolder {
-  /** From the notebook, with `/`. */
-  folder: string;
-  files: DataFile[];
-  names: string[];
-}
-
-const folders = new WeakMap<object, DataFolder>();
-
-export const folderOfData = (data: unknown): DataFolder | undefined => folders.get(data as object);
-
-/** The values that these fields give to places. `where` starts a message. */
-export function valuesFor({ names }: DataFolder, fields: unknown, where: string): Map<string, number> {
-  const values = names.map((name) => [name, fieldAt(fields, name)] as const).filter(([, value]) => value !== undefined);
-  for (const [name, value] of values) requireNumber(`${where}: the value for the place ${quote(name)}`, value);
-  return new Map(values as [string, number][]);
 }
 
 const isStep = (step: unknown): boolean =>

@@ -6,7 +6,8 @@ import { stylesOf } from '../sheets/csv/edit.ts';
 import { openCsv } from '../sheets/csv/read.ts';
 import { isLongId, readNumber } from '../sheets/numerals.ts';
 import { isBlank, placeOf, textOf, type Value } from '../sheets/sheet.ts';
-import { NotFound, stepFinder, type Located, type Step } from './steps.ts';
+import type { Step } from './place.ts';
+import { NotFound, stepFinder, type Located } from './steps.ts';
 
 const namesIn = ([row, column]: readonly Step[]): string[] => [
   ...(typeof row === 'object' ? Object.keys(row) : []),

@@ -5,7 +5,8 @@ import { listed, quote } from '../../input/messages.ts';
 import { mayBeOctal, readNumeral } from '../../input/numerals.ts';
 import { READERS, type Format } from '../formats/formats.ts';
 import type { Node } from '../formats/tree.ts';
-import { linesOf, NotFound, stepFinder, type Located, type Step } from './steps.ts';
+import type { Step } from './place.ts';
+import { linesOf, NotFound, stepFinder, type Located } from './steps.ts';
 
 const PATTERN_SECONDS = 3;
 

@@ -18,7 +18,7 @@ import { withoutArchives } from '../../host/folders.ts';
 import { withValues } from '../../host/places.ts';
 import { SCRATCH_NAME, scratchFolder } from '../../host/scratch.ts';
 import type { DataFile } from './data-file.ts';
-import type { DataFolder } from './game-data.ts';
+import type { DataFolder } from './data-folder.ts';
 import { copyFile, LARGE_BYTES, linkToCopy } from './large-files.ts';
 
 /** What a game has left in the copy, by path: a file in base64, or true for a folder, or false for what it removed. */

@@ -3,10 +3,8 @@ import { lineAt } from '../../host/files.ts';
 import type { FoundPlace } from '../../host/places.ts';
 import { count, listed, quote, suggest } from '../../input/messages.ts';
 import { sharedText, type Node } from '../formats/tree.ts';
+import type { Step } from './place.ts';
 import { TreeIndex, valuesOf } from './tree-index.ts';
-
-/** A key, an element's or section's name, an index, or the fields (in XML: attributes or child texts) that pick exactly one item. */
-export type Step = string | number | Record<string, string | number | boolean>;
 
 /** A number and its offset in the decoded text. */
 export type Located = Pick<FoundPlace, 'text' | 'value' | 'mark'> & { start: number };

@@ -1,7 +1,8 @@
 // What `simulator` takes, and the checks of it.
 import inspector from 'node:inspector';
 import { isPlainObject, listed, quote, requireKnown } from '../../input/messages.ts';
-import { folderOfData, type GameData } from '../game-data/game-data.ts';
+import { folderOfData } from '../game-data/data-folder.ts';
+import type { GameData } from '../game-data/game-data.ts';
 import { IN_COPY, namesIn } from './launch.ts';
 
 export interface SimulatorOptions<Out> {

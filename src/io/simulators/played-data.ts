@@ -5,7 +5,7 @@ import { host } from '../../host/current-host.ts';
 import { isAmong } from '../../host/files.ts';
 import type { Game } from '../../host/host.ts';
 import { swapped } from '../../host/places.ts';
-import { valuesFor, type DataFolder } from '../game-data/game-data.ts';
+import { valuesFor, type DataFolder } from '../game-data/data-folder.ts';
 import { PrivateCopy } from '../game-data/private-copy.ts';
 
 export interface PlayedData extends Required<Pick<Game, 'blanked'>> {

@@ -9,7 +9,7 @@ import { inputsNamed, isEmptyInput } from '../../host/selection.ts';
 import { frozenCopy } from '../../input/json.ts';
 import { listed, quote } from '../../input/messages.ts';
 import { ambient } from '../../numeric/ambient.ts';
-import { folderOfData } from '../game-data/game-data.ts';
+import { folderOfData } from '../game-data/data-folder.ts';
 import { filesProtocol } from './files-protocol.ts';
 import { adviceOnGodot, requireGodotBuilt } from './godot-project.ts';
 import { argumentsOf, IN_COPY, unseenFields } from './launch.ts';
