@@ -34,7 +34,8 @@ describe("applying a result to the game's files", () => {
     await editor.shot('applied');
 
     await editor.open('game/units.ini');
-    await editor.command('Undo');
+    await editor.page.locator('.view-line', { hasText: 'speed=' }).click();
+    await editor.page.keyboard.press('Control+z');
     await editor.command('File: Save');
     await until(() => editor.read('game/units.ini') === SAVED, 'the file is as it was');
   });
