@@ -141,7 +141,10 @@ await measure(matchups({ units: [{ name: 'A' }, { name: 'B' }], repeatable: fals
     itIf(kind !== 'measure')(`is an error within the first trials of ${kind}, unless it says so`, async () => {
       const { run, path } = project({ 'a.ga-run': notebook({ Game: unseeded() + call }) });
       const { code, stderr } = await run('run', 'a.ga-run');
-      assert.match(stderr, /The game does not repeat\.[^]*Reset whatever a trial of[^]*repeatable: false/);
+      assert.match(
+        stderr,
+        /The game does not repeat\.[^]*Reset whatever a trial of this call or an earlier one changes[^]*repeatable: false/,
+      );
       assert.ok(code === 1 && stderr.match(/^trial$/gm).length <= 41 && !existsSync(path('a.runs/game.json')));
     });
 
