@@ -1,12 +1,127 @@
+// The waves page: its rules under scripted players, and what a person sees of it in a browser.
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
-import { players, statsOf } from '../../samples/waves/build.ts';
+import { length, nearest, TICK } from '../../samples/waves/fighter.ts';
+import { autopilot } from '../../samples/waves/game.ts';
+import { createMatch, playTick, takeWeapon, WAVES } from '../../samples/waves/page/match.ts';
+import { newsOf } from '../../samples/waves/page/tables.ts';
+import { armourOf, HEALTH, weaponNames, weapons } from '../../samples/waves/page/weapons.ts';
 import { launchChromium } from '../support/programs.ts';
 import { itInAll } from '../support/tiers.ts';
 
 const folder = join(import.meta.dirname, '../../samples/waves/page');
+
+describe('the rules of samples/waves/page', () => {
+  const seeds = Array.from({ length: 30 }, (_, i) => 1001 + i);
+  const mean = (values) => values.reduce((a, b) => a + b) / values.length;
+
+  const stand = () => ({ x: 0, y: 0, attack: true, defend: false });
+  /** Eight metres from the middle, with Space held. */
+  function circle({ player: { x, y } }) {
+    const outward = 8 - length(x, y);
+    return { x: outward * (x || 1) - y, y: outward * y + x, attack: true, defend: false };
+  }
+  const flee = (game) => ({ ...circle(game), attack: false, defend: true });
+
+  const keep = (weapon) => () => weapon;
+  const cycle = (_, tick) => weaponNames[Math.floor((tick * TICK) / 3) % 3];
+  /** Looks once a second, and changes weapon if the nearest enemy resists it. */
+  function read({ waves, weapon }, tick) {
+    const foe = nearest(waves.at(-1).player, waves.at(-1).fighting);
+    if (tick % Math.round(1 / TICK) > 0 || !foe || armourOf(foe) !== weapon) return weapon;
+    return weapon === 'sling' ? 'bow' : 'sling';
+  }
+
+  function playWave(match, move, choose) {
+    match.state = 'playing';
+    for (let tick = 0; match.state === 'playing'; tick++) {
+      takeWeapon(match, choose(match, tick));
+      playTick(match, move(match.waves.at(-1)));
+    }
+  }
+
+  const play = (move, choose, adapts = true) =>
+    seeds.map((seed) => {
+      const match = createMatch(seed, adapts);
+      while (match.state === 'waiting') playWave(match, move, choose);
+      return match;
+    });
+  const outlasted = (matches) => mean(matches.map(({ waves, state }) => waves.length - Number(state === 'lost')));
+  const won = (matches) => mean(matches.map(({ state }) => Number(state === 'won')));
+
+  it('lets a player who only holds Space through the first waves, and no further', () => {
+    const matches = play(stand, keep('sling'));
+    assert.equal(won(matches), 0);
+    assert.ok(outlasted(matches) >= 2 && outlasted(matches) < 4, `${outlasted(matches)} waves`);
+  });
+
+  it('is not won by running away', () => assert.equal(won(play(flee, keep('sling'))), 0));
+
+  for (const [weapon, move] of [
+    ['sling', stand],
+    ...weaponNames.flatMap((one) => [
+      [one, circle],
+      [one, autopilot],
+    ]),
+  ]) {
+    it(`ends a habit sooner with enemies that adapt than with random ones: ${weapon}, ${move.name}`, () => {
+      const [bred, random] = [true, false].map((adapts) => play(move, keep(weapon), adapts));
+      assert.ok(won(bred) <= 0.1, `${won(bred)} won`);
+      assert.ok(outlasted(bred) + 2 < outlasted(random), `${outlasted(bred)} and ${outlasted(random)} waves`);
+      const resisting = mean(bred.map(({ waves }) => mean(waves.at(-1).enemies.map((e) => +(armourOf(e) === weapon)))));
+      assert.ok(resisting > 0.5, `${resisting} of the last wave resist`);
+    });
+  }
+
+  it('lets a player who reads the enemies outlast a habit, even one that meets random waves', () => {
+    for (const [move, weapon] of [
+      [stand, 'sling'],
+      [circle, 'sword'],
+      [circle, 'bow'],
+    ]) {
+      const [reader, habit] = [play(move, read), play(move, keep(weapon), false)].map(outlasted);
+      assert.ok(reader > habit + 1.5, `${reader} and ${habit} waves, for ${weapon}, ${move.name}`);
+    }
+  });
+
+  it('rewards reading the enemies above changing weapon blindly', () => {
+    const [reader, blind] = [read, cycle].map((choose) => won(play(circle, choose)));
+    assert.ok(reader > 0.8 && blind < 0.5, `${reader} and ${blind} won`);
+  });
+
+  it('lets a quarter of a hit through the armour against its weapon, and all of it through another', () => {
+    for (const weapon of weaponNames) {
+      for (const armour of weaponNames) {
+        const match = createMatch(1, true);
+        takeWeapon(match, weapon);
+        const [game] = match.waves;
+        const enemy = game.enemies.find((one) => armourOf(one) === armour);
+        Object.assign(game, { fighting: [enemy], waiting: [] });
+        Object.assign(enemy, { x: 1, health: 100, defenceWait: Infinity });
+        while (enemy.health === 100 && game.fighting.length > 0) playTick(match, stand());
+        assert.equal(100 - enemy.health, weapons[weapon].damage / (armour === weapon ? 4 : 1));
+      }
+    }
+  });
+
+  it('says that the enemies have adapted only where most of a bred wave resist one weapon', () => {
+    const matches = play(circle, read).flatMap((match) =>
+      match.waves.slice(1).map((_, i) => ({ ...match, waves: match.waves.slice(0, i + 2) })),
+    );
+    const said = matches.map((match) => {
+      const armour = match.waves.at(-1).enemies.map(armourOf);
+      const counts = weaponNames.map((weapon) => [armour.filter((one) => one === weapon).length, weapon]);
+      const most = counts.find(([count]) => count >= 5);
+      const words = most ? `adapted: ${most[0]} of 9 resist the ${most[1]}. Try` : 'not settled on one armour';
+      assert.ok(newsOf(match).includes(words), newsOf(match));
+      return Boolean(most);
+    });
+    assert.ok(said.includes(true) && said.includes(false));
+    for (const match of play(stand, keep('sling'), false)) assert.match(newsOf(match), /drawn at random/);
+  });
+});
 
 describe('samples/waves/page', () => {
   let browser, script, page, errors;
@@ -29,7 +144,6 @@ describe('samples/waves/page', () => {
       window.requestAnimationFrame = (callback) => (next = callback);
       window.passSeconds = (seconds) => { for (let i = 0; i < 4 * seconds; i++) next((now += 250)); };
     }`);
-    // With these dice, a player who stands still and shoots outlasts the ten waves.
     await page.goto(`${pathToFileURL(join(folder, 'index.html'))}?seed=4`);
   });
   afterEach(async function () {
@@ -42,7 +156,8 @@ describe('samples/waves/page', () => {
   const pass = (seconds) => page.evaluate(`passSeconds(${seconds})`);
   const status = () => page.textContent('#status');
   const score = () => page.textContent('#score');
-  const dealt = async () => Number(/damage dealt (\d+)/.exec(await score())[1]);
+  const news = () => page.innerText('#news');
+  const inHand = () => page.getAttribute('[aria-pressed=true]', 'id');
   const click = (name) => page.getByRole('button', { name, exact: true }).click();
 
   async function hold(key, seconds) {
@@ -62,16 +177,13 @@ describe('samples/waves/page', () => {
     return rows[0].slice(1).map((_, i) => Object.fromEntries(rows.map((row) => [row[0], row[i + 1]])));
   }
 
-  const enemies = async () =>
-    (await columnsOf('#enemies')).map(({ Threat, ...build }) => ({ build: JSON.stringify(build), threat: +Threat }));
-
-  /** The middle of the player's blue on the canvas. */
+  /** The middle of the player's white on the canvas. */
   const whereIsThePlayer = () =>
     page.evaluate(`{
       const { data, width } = document.querySelector('canvas').getContext('2d').getImageData(0, 0, 900, 900);
       let [x, y, n] = [0, 0, 0];
       for (let i = 0; i < data.length / 4; i++) {
-        if (data[4 * i] === 0x56 && data[4 * i + 2] === 0xe9) [x, y, n] = [x + (i % width), y + i / width, n + 1];
+        if (data[4 * i] === 255 && data[4 * i + 2] === 255) [x, y, n] = [x + (i % width), y + i / width, n + 1];
       }
       ({ x: x / n, y: y / n });
     }`);
@@ -86,64 +198,83 @@ describe('samples/waves/page', () => {
     assert.ok(end.x > start.x + 20 && end.y < start.y - 20, JSON.stringify({ start, end }));
   });
 
-  itInAll('plays the build that was chosen by keyboard', async () => {
-    for (const key of ['Tab', 'End', 'Enter']) await page.keyboard.press(key);
-    await pass(0.25);
-    const health = 9 * statsOf(players.brawler).health;
-    assert.match(await score(), new RegExp(`^Health ${Math.ceil(health)},`));
-    await hold('Space', 30);
-    assert.ok((await dealt()) > 0);
+  it('takes a weapon by either key or by its button', async () => {
+    await page.keyboard.press('Enter');
+    for (const keys of ['123', 'jkl']) {
+      for (const [i, key] of [...keys].entries()) {
+        await page.keyboard.press(key);
+        assert.equal(await inHand(), weaponNames[i]);
+      }
+    }
+    await page.click('#sword');
+    await page.keyboard.press('Enter');
+    assert.deepEqual([await inHand(), await status()], ['sword', 'Paused. Press Enter to go on.']);
   });
 
-  it('deals damage only once Space is held', async () => {
-    await page.keyboard.press('Enter');
-    await pass(10);
-    assert.equal(await dealt(), 0);
-    await hold('Space', 10);
-    assert.ok((await dealt()) > 0);
-  });
-
-  it('breeds a second wave from the enemies that threatened the player most', async () => {
-    assert.equal(await status(), 'Press Enter to start.');
-    await page.keyboard.press('Enter');
-    assert.equal(await status(), 'Wave 1 of 10, drawn at random.');
-    await hold('Space', 120);
-    assert.equal(await status(), 'Wave 1 is over. Press Enter for the next.');
-    const first = (await enemies()).sort((a, b) => b.threat - a.threat);
-    assert.equal(first.length, 9);
-    assert.ok(first[0].threat > first[8].threat);
-
-    await page.keyboard.press('Enter');
-    assert.equal(await status(), 'Wave 2 of 10, bred from wave 1.');
-    const second = (await enemies()).map((enemy) => enemy.build);
-    assert.equal(second.length, 9);
-    // The table rounds threats, so it cannot tell the fifth from a sixth that is level with it.
-    const best = first.slice(0, 5).filter(({ threat }) => threat > first[5].threat);
-    assert.ok(best.length >= 4);
-    for (const { build: kept } of best) assert.ok(second.includes(kept), `${kept} did not stay`);
-    assert.ok(
-      second.some((one) => first.every((enemy) => enemy.build !== one)),
-      'no enemy is new',
+  it('tells a player who only holds Space what the enemies have adapted to, and beats that player', async () => {
+    assert.equal(
+      await news(),
+      'These enemies are drawn at random: 3 resist the sword, 3 resist the sling, 3 resist the bow.',
     );
-
-    await hold('Space', 120);
-    assert.equal(await status(), 'Wave 2 is over. Press Enter for the next.');
-  });
-
-  itInAll('says what a fall is, and is lost at the twelfth', async () => {
+    assert.equal(await score(), `Health ${HEALTH}, enemies left 9`);
+    await playWave();
+    assert.equal(await status(), 'Press Enter for wave 2 of 10.');
+    while (!/lost|won/.test(await status())) await playWave();
+    assert.match(await status(), /^You lost in wave \d\./);
+    const last = (await columnsOf('#waves')).findLast((wave) => wave.Shoot);
+    assert.ok(await page.isVisible('#news'));
     assert.match(
-      await page.innerText('header'),
-      /health runs out, you fall and get up .* After 12 falls you have lost/,
+      await news(),
+      new RegExp(`^The enemies have adapted: ${last['Resist sling']} of 9 resist the sling. Try the (sword|bow)`),
     );
+    const end = await score();
+    assert.match(end, /^Health 0,/);
+    await hold('Space', 10);
+    assert.equal(await score(), end);
+  });
+
+  itInAll('is won by a player who reads the labels in the arena and changes weapon', async () => {
+    await page.evaluate(`{
+      const pen = document.querySelector('canvas').getContext('2d');
+      const press = (code, type = 'keydown') => dispatchEvent(new KeyboardEvent(type, { code }));
+      const [arc, fillText, way] = [pen.arc, pen.fillText, ['KeyD', 'KeyS', 'KeyA', 'KeyW']];
+      let target, label, seconds = 0;
+      // A thin white ring marks the enemy that an attack would go for, and its label is just below.
+      pen.arc = (x, y, radius, ...rest) => { if (radius === 0.85) target = y; arc.call(pen, x, y, radius, ...rest); };
+      pen.fillText = (text, x, y) => { if (Math.abs(y - 1.35 - target) < 1e-9) label = text; fillText.call(pen, text, x, y); };
+      window.readAndFight = () => {
+        while (document.body.dataset.state === 'playing') {
+          const key = way[Math.floor(seconds++ / 2) % 4];
+          press(key);
+          passSeconds(1);
+          press(key, 'keyup');
+          if (label === 'resists sling!') press('Digit3');
+          if (label === 'resists bow!') press('Digit2');
+        }
+      };
+    }`);
     while (!/lost|won/.test(await status())) {
       await page.keyboard.press('Enter');
-      await pass(120);
+      await page.keyboard.down('Space');
+      await page.evaluate('readAndFight()');
     }
-    assert.match(await status(), /^You lost in wave [1-4], after 12 falls/);
-    const last = await score();
-    assert.match(last, /^Health 0, falls 12 of 12/);
-    await hold('Space', 10);
-    assert.equal(await score(), last);
+    assert.equal(await status(), 'You won: all 10 waves are over. Press Enter for a new game.');
+    const waves = await columnsOf('#waves');
+    assert.deepEqual(
+      waves.map((wave) => weaponNames.reduce((sum, one) => sum + +wave[`Resist ${one}`], 0)),
+      Array(WAVES).fill(9),
+    );
+    await page.keyboard.press('Enter');
+    assert.equal(await status(), 'Press Enter for wave 1 of 10.');
+  });
+
+  itInAll('starts a game of random waves when "Enemies adapt" is unticked', async () => {
+    await playWave();
+    assert.match(await news(), /^The enemies have/);
+    await page.getByLabel('Enemies adapt').uncheck();
+    await playWave();
+    assert.equal(await status(), 'Press Enter for wave 2 of 10.');
+    assert.match(await news(), /^These enemies are drawn at random/);
   });
 
   itInAll('pauses by key, by button and when the window loses the focus', async () => {
@@ -161,8 +292,8 @@ describe('samples/waves/page', () => {
       await hold('Space', 5);
       assert.deepEqual([await status(), await score()], ['Paused. Press Enter to go on.', before]);
       await goOn();
-      await hold('Space', 5);
-      assert.equal(await status(), 'Wave 1 of 10, drawn at random.');
+      await pass(4);
+      assert.equal(await status(), 'Wave 1 of 10');
       assert.notEqual(await score(), before);
     }
   });
@@ -177,32 +308,6 @@ describe('samples/waves/page', () => {
     assert.equal(await page.innerText('body'), fresh);
     await playWave();
     assert.equal(await page.innerText('body'), first);
-  });
-
-  itInAll('shows every wave beside the others, and is won after the tenth', async () => {
-    const expected = [];
-    for (let wave = 1; wave <= 10; wave++) {
-      await playWave();
-      const nine = await columnsOf('#enemies');
-      const total = (row) => nine.reduce((sum, { [row]: cell }) => sum + ({ yes: 1, no: 0 }[cell] ?? +cell), 0);
-      const { Threat, ...shown } = (await columnsOf('#waves'))[wave - 1];
-      const cellOf = (row) => (/Shoot|Dash/.test(row) ? String(total(row)) : (total(row) / 9).toFixed(1));
-      assert.deepEqual(shown, Object.fromEntries(Object.keys(shown).map((row) => [row, cellOf(row)])));
-      assert.ok(Math.abs(Threat - total('Threat') / 9) <= 1);
-      expected.push({ ...shown, Threat });
-    }
-    assert.deepEqual(await columnsOf('#waves'), expected);
-    const [first, last] = [expected[0], expected[9]];
-    const gain = (row) => last[row] - first[row];
-    const [most] = ['Health', 'Damage', 'Attack speed', 'Range', 'Movement'].sort((a, b) => gain(b) - gain(a));
-    assert.equal(
-      await page.textContent('#change'),
-      `Wave 10 has ${last.Shoot} shooting and ${last.Dash} dashing, where wave 1 had ${first.Shoot} and ${first.Dash}. ` +
-        `${most} has gained most: from ${first[most]} points to ${last[most]}.`,
-    );
-    assert.equal(await status(), 'You won: all 10 waves are over. Press Enter for a new game.');
-    await page.keyboard.press('Enter');
-    assert.equal(await status(), 'Press Enter to start.');
   });
 
   itInAll('fits narrow and low windows', async () => {

@@ -1,20 +1,45 @@
-import { ARENA, BODY, isBlocking, isDashing, type Fighter, type Point } from '../fighter.ts';
+// The arena. Each weapon has a colour, which the player shows while holding it and an enemy if armoured against it.
+import { ARENA, BODY, isBlocking, isDashing, nearest, type Fighter, type Point } from '../fighter.ts';
 import type { Game } from '../game.ts';
+import { armourOf, type Weapon } from './weapons.ts';
 
 type Pen = CanvasRenderingContext2D;
 
-const colours = { floor: '#232932', faint: '#4a5463', block: '#ffffff', player: '#56b4e9', enemy: '#e69f00' };
+export const colours = {
+  floor: '#232932',
+  faint: '#4a5463',
+  block: '#a9b1bc',
+  player: '#ffffff',
+  danger: '#ff6b5e',
+  sword: '#f0e442',
+  sling: '#56b4e9',
+  bow: '#e08fc0',
+};
 
-export function draw(pen: Pen, game: Game): void {
-  const middle = pen.canvas.width / 2;
+export function draw(pen: Pen, game: Game, weapon: Weapon): void {
+  const { player, fighting } = game;
+  // With a margin for the labels of those who stand at the wall.
+  const [middle, scale] = [pen.canvas.width / 2, pen.canvas.width / 2 / (ARENA + 1)];
   pen.reset();
-  pen.setTransform(middle / ARENA, 0, 0, middle / ARENA, middle, middle);
+  pen.setTransform(scale, 0, 0, scale, middle, middle);
   disc(pen, { x: 0, y: 0 }, ARENA, colours.floor);
-  ring(pen, game.player, game.player.stats.range, colours.faint, 0.04);
-  for (const enemy of game.fighting) drawFighter(pen, enemy, colours.enemy);
-  drawFighter(pen, game.player, colours.player);
-  for (const shot of game.enemyShots) disc(pen, shot, 0.15, colours.enemy);
-  for (const shot of game.playerShots) disc(pen, shot, 0.15, colours.player);
+  ring(pen, player, player.stats.range, colours[weapon], 0.03);
+  const target = nearest(player, fighting);
+  if (target) ring(pen, target, BODY + 0.35, colours.player, 0.05);
+  for (const enemy of fighting) {
+    const armour = armourOf(enemy);
+    drawFighter(pen, enemy, colours[armour]);
+    label(pen, enemy, `resists ${armour}${armour === weapon ? '!' : ''}`, colours[armour]);
+  }
+  drawFighter(pen, player, colours.player);
+  disc(pen, player, BODY / 2, colours[weapon]);
+  for (const shot of game.enemyShots) disc(pen, shot, 0.15, colours.danger);
+  for (const shot of game.playerShots) disc(pen, shot, 0.15, colours[weapon]);
+}
+
+function label(pen: Pen, { x, y }: Point, text: string, colour: string): void {
+  Object.assign(pen, { font: 'bold 0.6px system-ui', textAlign: 'center', fillStyle: colour });
+  pen.fillText(text, Math.max(1.5 - ARENA, Math.min(ARENA - 1.5, x)), y + 1.35);
 }
 
 function drawFighter(pen: Pen, fighter: Fighter, colour: string): void {

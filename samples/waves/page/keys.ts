@@ -1,3 +1,4 @@
+// The keys that move, attack and defend.
 import type { Input } from '../fighter.ts';
 
 /** Listens to the keyboard, and gives a function that reads one tick's input. */

@@ -1,27 +1,26 @@
-// A person plays the notebook's game: the page's controls and its clock. `?seed=1` fixes the dice.
-import { players, type PlayerName } from '../build.ts';
+// The page's controls and its clock. `?seed=1` fixes the dice.
 import { TICK } from '../fighter.ts';
-import { startWave } from '../game.ts';
-import { draw } from './draw.ts';
+import { colours, draw } from './draw.ts';
 import { listen } from './keys.ts';
-import { beginWave, createMatch, fallsIn, LAST_FALL, playTick, WAVES, type Match } from './match.ts';
-import { changeIn, showEnemies, showWaves } from './tables.ts';
+import { createMatch, playTick, takeWeapon, WAVES, type Match } from './match.ts';
+import { newsOf, showWaves } from './tables.ts';
+import { HEALTH, weaponNames, type Weapon } from './weapons.ts';
 
 /** The most seconds that one frame may catch up on, so that a stutter costs the player little. */
 const LONGEST_FRAME = 0.25;
+const weaponKeys: Record<Weapon, string[]> = {
+  sword: ['Digit1', 'KeyJ'],
+  sling: ['Digit2', 'KeyK'],
+  bow: ['Digit3', 'KeyL'],
+};
 
 const find = <E extends HTMLElement>(selector: string): E => document.querySelector(selector)!;
 const pen = find<HTMLCanvasElement>('canvas').getContext('2d')!;
-const choice = find<HTMLSelectElement>('select');
-const [play, restart] = [find('#play'), find('#restart')];
-const enemies = find<HTMLTableElement>('#enemies');
-for (const [name, { attack, defence }] of Object.entries(players)) {
-  choice.add(new Option(`${name}: ${attack}, ${defence}`, name));
-}
-find('#last-fall').textContent = String(LAST_FALL);
+const adapts = find<HTMLInputElement>('#adapts');
+const play = find('#play');
 
-const newMatch = (): Match => createMatch(new URLSearchParams(location.search).get('seed') ?? Date.now());
-const chosenBuild = (): (typeof players)[PlayerName] => players[choice.value as PlayerName];
+const newMatch = (): Match =>
+  createMatch(new URLSearchParams(location.search).get('seed') ?? Date.now(), adapts.checked);
 
 let match = newMatch();
 /** Seconds that have passed and are not played yet. */
@@ -33,56 +32,55 @@ const readKeys = listen(isPlaying);
 function wording({ state, waves: { length: wave } }: Match): [status: string, button: string] {
   switch (state) {
     case 'waiting':
-      return [
-        wave === 0 ? 'Press Enter to start.' : `Wave ${wave} is over. Press Enter for the next.`,
-        `Start wave ${wave + 1}`,
-      ];
+      return [`Press Enter for wave ${wave} of ${WAVES}.`, `Start wave ${wave}`];
     case 'playing':
-      return [`Wave ${wave} of ${WAVES}, ${wave === 1 ? 'drawn at random' : `bred from wave ${wave - 1}`}.`, 'Pause'];
+      return [`Wave ${wave} of ${WAVES}`, 'Pause'];
     case 'paused':
       return ['Paused. Press Enter to go on.', 'Go on'];
     case 'won':
       return [`You won: all ${WAVES} waves are over. Press Enter for a new game.`, 'New game'];
     case 'lost':
-      return [`You lost in wave ${wave}, after ${LAST_FALL} falls. Press Enter for a new game.`, 'New game'];
+      return [`You lost in wave ${wave}. Press Enter for a new game.`, 'New game'];
   }
 }
 
 function showArena(): void {
-  const game = match.waves.at(-1)?.game ?? startWave(chosenBuild(), [], match.rng);
-  draw(pen, game);
+  const game = match.waves.at(-1)!;
+  draw(pen, game, match.weapon);
   const { player, waiting, fighting } = game;
-  find('#score').textContent =
-    `Health ${Math.ceil(player.health)}, falls ${fallsIn(match)} of ${LAST_FALL}, ` +
-    `damage dealt ${Math.round(player.dealt)}, enemies left ${waiting.length + fighting.length}`;
+  find<HTMLMeterElement>('meter').value = player.health / HEALTH;
+  find('#score').textContent = `Health ${Math.ceil(player.health)}, enemies left ${waiting.length + fighting.length}`;
 }
 
 function showAll(): void {
-  const { state, waves } = match;
-  document.body.dataset.state = state;
+  document.body.dataset.state = match.state;
   [find('#status').textContent, play.textContent] = wording(match);
-  choice.disabled = state === 'playing' || state === 'paused';
+  find('#news').textContent = newsOf(match);
+  for (const weapon of weaponNames) find(`#${weapon}`).ariaPressed = String(weapon === match.weapon);
   showArena();
-  find('#change').textContent = changeIn(waves);
-  showWaves(find('#waves'), waves);
-  enemies.hidden = waves.length === 0;
-  enemies.caption!.textContent = `The enemies of wave ${waves.length}`;
-  if (!enemies.hidden) showEnemies(enemies, waves.at(-1)!);
+  showWaves(find('#waves'), match.waves);
 }
 
 /** What Enter and the first button do. */
 function proceed(): void {
-  if (match.state === 'waiting') beginWave(match, chosenBuild());
-  else if (match.state === 'playing') match.state = 'paused';
-  else if (match.state === 'paused') match.state = 'playing';
-  else match = newMatch();
+  if (match.state === 'won' || match.state === 'lost') match = newMatch();
+  else match.state = isPlaying() ? 'paused' : 'playing';
+  takeKeys();
+}
+
+function restart(): void {
+  match = newMatch();
+  takeKeys();
+}
+
+function choose(weapon: Weapon): void {
+  takeWeapon(match, weapon);
   takeKeys();
 }
 
 /** A control that kept the focus would take Space, Enter and the arrows for itself. */
 function takeKeys(): void {
   (document.activeElement as HTMLElement).blur();
-  owed = 0;
   showAll();
   if (isPlaying()) find('#game').scrollIntoView({ block: 'nearest' });
 }
@@ -93,7 +91,7 @@ function frame(now: number): void {
     for (; owed >= TICK && isPlaying(); owed -= TICK) playTick(match, readKeys());
     if (isPlaying()) showArena();
     else showAll();
-  }
+  } else owed = 0;
   lastFrame = now;
   requestAnimationFrame(frame);
 }
@@ -101,16 +99,19 @@ function frame(now: number): void {
 addEventListener('keydown', (event) => {
   const isEnter = event.key === 'Enter' && !(event.target instanceof HTMLButtonElement);
   const isPause = ['KeyP', 'Escape'].includes(event.code) && ['playing', 'paused'].includes(match.state);
-  if (event.repeat || event.ctrlKey || event.metaKey || !(isEnter || isPause)) return;
+  const weapon = weaponNames.find((name) => weaponKeys[name].includes(event.code));
+  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || !(isEnter || isPause || weapon)) return;
   event.preventDefault();
-  proceed();
+  if (weapon) choose(weapon);
+  else proceed();
 });
 addEventListener('blur', () => isPlaying() && proceed());
 play.addEventListener('click', proceed);
-restart.addEventListener('click', () => {
-  match = newMatch();
-  takeKeys();
-});
-choice.addEventListener('change', showArena);
+find('#restart').addEventListener('click', restart);
+adapts.addEventListener('change', restart);
+for (const weapon of weaponNames) {
+  find(`#${weapon}`).style.setProperty('--colour', colours[weapon]);
+  find(`#${weapon}`).addEventListener('click', () => choose(weapon));
+}
 showAll();
 requestAnimationFrame(frame);

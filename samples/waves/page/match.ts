@@ -1,55 +1,72 @@
 // One person's game, from the first wave to the last. `ga-run/runtime` breeds each wave from the one before.
-import { createRng, optimizer, type Optimizer, type Rng } from 'ga-run/runtime';
+import { createRng, gene, optimizer, type Infer, type Optimizer, type Rng } from 'ga-run/runtime';
 import { breeding } from '../breeding.ts';
-import type { Build } from '../build.ts';
+import { players } from '../build.ts';
 import { enemyOf, firstWave } from '../enemy.ts';
 import type { Input } from '../fighter.ts';
-import { isOver, reports, startWave, step, type Game } from '../game.ts';
+import { isOver, reports, startWave, type Game } from '../game.ts';
+import { arm, fight, HEALTH, weaponNames, type Weapon } from './weapons.ts';
 
 export const WAVES = 10;
-/** The fall that loses the game. The notebook's scripted player gets up any number of times. */
-export const LAST_FALL = 12;
+/** The health that comes back after a wave, for each enemy that was killed. One that withdrew gives none. */
+const REWARD = 10;
+/** The most seconds until the next enemy comes. */
+const SPAWN_EVERY = 5;
 const POINTS = 12;
 
-export interface Wave {
-  readonly game: Game;
-  /** One for each enemy, once the wave is over. */
-  threats?: readonly number[];
-}
+const genome = gene.object({ build: enemyOf(POINTS), armour: gene.choice(weaponNames) });
 
 export interface Match {
   readonly rng: Rng;
-  readonly director: Optimizer<Build, number>;
-  /** Those that have begun. */
-  readonly waves: Wave[];
+  /** If not, every wave is drawn at random. */
+  readonly adapts: boolean;
+  readonly director: Optimizer<Infer<typeof genome>, number>;
+  /** The last is being played, or is about to be. */
+  readonly waves: Game[];
+  weapon: Weapon;
   state: 'waiting' | 'playing' | 'paused' | 'won' | 'lost';
 }
 
-export function createMatch(seed: number | string): Match {
+/** The notebook's first wave, with as much armour against each weapon. */
+const start = ({ rng }: { rng: Rng }): Infer<typeof genome>[] =>
+  firstWave(POINTS, rng).map((build, i) => ({ build, armour: weaponNames[i % weaponNames.length] }));
+
+export function createMatch(seed: number | string, adapts: boolean): Match {
   const rng = createRng(seed);
   const director = optimizer(
-    { genome: enemyOf(POINTS), start: ({ rng }) => firstWave(POINTS, rng) },
-    { ...breeding, seed: rng.int(1, 1e9) },
+    { genome, start },
+    { ...breeding, algorithm: adapts ? 'ga' : 'random', seed: rng.int(1, 1e9) },
   );
-  return { rng, director, waves: [], state: 'waiting' };
+  const match: Match = { rng, adapts, director, waves: [], weapon: 'sling', state: 'waiting' };
+  addWave(match, HEALTH);
+  return match;
 }
 
-export const fallsIn = ({ waves }: Match): number => waves.reduce((falls, { game }) => falls + game.falls, 0);
+function addWave(match: Match, health: number): void {
+  const enemies = match.director.ask().map(({ build, armour }) => ({ ...build, armour }));
+  const game = startWave(players.balanced, enemies, match.rng);
+  arm(game, match.weapon);
+  game.player.health = Math.min(HEALTH, health);
+  match.waves.push(game);
+  match.state = 'waiting';
+}
 
-export function beginWave(match: Match, player: Build): void {
-  match.waves.push({ game: startWave(player, match.director.ask(), match.rng) });
-  match.state = 'playing';
+export function takeWeapon(match: Match, weapon: Weapon): void {
+  if (weapon !== match.weapon) arm(match.waves.at(-1)!, weapon);
+  match.weapon = weapon;
 }
 
 export function playTick(match: Match, input: Input): void {
-  const wave = match.waves.at(-1)!;
-  step(wave.game, input);
-  if (fallsIn(match) >= LAST_FALL) {
-    wave.game.player.health = 0;
+  const game = match.waves.at(-1)!;
+  fight(game, match.weapon, input);
+  game.spawnWait = Math.min(game.spawnWait, SPAWN_EVERY);
+  if (game.falls > 0) {
+    game.player.health = 0;
     match.state = 'lost';
-  } else if (isOver(wave.game)) {
-    wave.threats = reports(wave.game).map(({ threat }) => threat);
-    match.director.tell(wave.threats);
-    match.state = match.waves.length === WAVES ? 'won' : 'waiting';
+  } else if (isOver(game)) {
+    match.director.tell(reports(game).map(({ threat }) => threat));
+    const killed = game.enemies.filter(({ health }) => health <= 0).length;
+    if (match.waves.length === WAVES) match.state = 'won';
+    else addWave(match, game.player.health + REWARD * killed);
   }
 }

@@ -1,7 +1,9 @@
-// What the enemies are made of: wave by wave, and one by one in the latest wave.
-import { attributes, type Attribute, type Build } from '../build.ts';
-import { WAVE_SIZE } from '../game.ts';
-import { WAVES, type Wave } from './match.ts';
+// What the enemies are made of, wave by wave: as a table, and in words.
+import { attributes, type Attribute } from '../build.ts';
+import type { Fighter } from '../fighter.ts';
+import { WAVE_SIZE, type Game } from '../game.ts';
+import { WAVES, type Match } from './match.ts';
+import { armourOf, weaponNames, type Weapon } from './weapons.ts';
 
 const names: Record<Attribute, string> = {
   health: 'Health',
@@ -10,93 +12,56 @@ const names: Record<Attribute, string> = {
   range: 'Range',
   movement: 'Movement',
 };
-const features = {
-  Shoot: (enemy: Build): boolean => enemy.attack === 'ranged',
-  Dash: (enemy: Build): boolean => enemy.defence === 'dash',
-};
 /** The points that fill a cell. */
 const MANY_POINTS = 6;
 
-interface Row {
-  name: string;
-  /** One for each column, as far as they are known. */
-  values: readonly number[];
-  /** The value that fills a cell. */
-  full: number;
-  text(value: number): string;
-}
-
-const mean = (values: readonly number[]): number => values.reduce((a, b) => a + b) / values.length;
-const buildsOf = ({ game }: Wave): Build[] => game.enemies.map(({ build }) => build);
-const meanPoints = (wave: Wave, name: Attribute): number => mean(buildsOf(wave).map(({ points }) => points[name]));
-const tenths = (value: number): string => value.toFixed(1);
-
-const threatRow = (values: readonly number[]): Row => ({
-  name: 'Threat',
-  values,
-  full: Math.max(...values),
-  text: (value) => value.toFixed(0),
-});
+const count = ({ enemies }: Game, has: (enemy: Fighter) => boolean): number => enemies.filter(has).length;
+const resisting = (wave: Game, weapon: Weapon): number => count(wave, (enemy) => armourOf(enemy) === weapon);
+const shooting = (wave: Game): number => count(wave, ({ build }) => build.attack === 'ranged');
+const dashing = (wave: Game): number => count(wave, ({ build }) => build.defence === 'dash');
+const meanPoints = ({ enemies }: Game, name: Attribute): number =>
+  enemies.reduce((total, { build }) => total + build.points[name], 0) / enemies.length;
 
 /** Each cell is a bar with its number on it, so that a row reads as a small chart. */
-function fill(table: HTMLTableElement, corner: string, columns: number, rows: readonly Row[]): void {
+export function showWaves(table: HTMLTableElement, waves: readonly Game[]): void {
   const heading = (textContent: string, scope: string): HTMLElement =>
     Object.assign(document.createElement('th'), { textContent, scope });
-  const numbers = Array.from({ length: columns }, (_, i) => String(i + 1));
+  const numbers = Array.from({ length: WAVES }, (_, i) => String(i + 1));
   table.replaceChildren(table.caption!);
   const head = table.createTHead().insertRow();
-  head.append(...[corner, ...numbers].map((text) => heading(text, 'col')));
+  head.append(...['Wave', ...numbers].map((text) => heading(text, 'col')));
   const body = table.createTBody();
-  for (const { name, values, full, text } of rows) {
+
+  function addRow(name: string, valueOf: (wave: Game) => number, full = WAVE_SIZE, decimals = 0): void {
     const row = body.insertRow();
     row.append(heading(name, 'row'));
     const cells = numbers.map(() => row.insertCell());
-    values.forEach((value, i) => {
-      cells[i].textContent = text(value);
+    waves.map(valueOf).forEach((value, i) => {
+      cells[i].textContent = value.toFixed(decimals);
       cells[i].style.setProperty('--bar', `${(100 * value) / full}%`);
     });
   }
+  for (const weapon of weaponNames) addRow(`Resist ${weapon}`, (wave) => resisting(wave, weapon));
+  addRow('Shoot', shooting);
+  addRow('Dash', dashing);
+  for (const name of attributes) addRow(names[name], (wave) => meanPoints(wave, name), MANY_POINTS, 1);
 }
 
-export function showWaves(table: HTMLTableElement, waves: readonly Wave[]): void {
-  fill(table, 'Wave', WAVES, [
-    ...Object.entries(features).map(([name, has]) => {
-      const values = waves.map((wave) => buildsOf(wave).filter(has).length);
-      return { name, values, full: WAVE_SIZE, text: String };
-    }),
-    ...attributes.map((name) => {
-      const values = waves.map((wave) => meanPoints(wave, name));
-      return { name: names[name], values, full: MANY_POINTS, text: tenths };
-    }),
-    threatRow(waves.flatMap(({ threats }) => (threats ? mean(threats) : []))),
-  ]);
-}
-
-export function showEnemies(table: HTMLTableElement, wave: Wave): void {
-  const builds = buildsOf(wave);
-  fill(table, 'Enemy', WAVE_SIZE, [
-    ...Object.entries(features).map(([name, has]) => {
-      const values = builds.map(has).map(Number);
-      return { name, values, full: 1, text: (value: number) => (value ? 'yes' : 'no') };
-    }),
-    ...attributes.map((name) => {
-      const values = builds.map(({ points }) => points[name]);
-      return { name: names[name], values, full: MANY_POINTS, text: String };
-    }),
-    threatRow(wave.threats ?? []),
-  ]);
-}
-
-/** The latest wave against the first, in words. */
-export function changeIn(waves: readonly Wave[]): string {
-  if (waves.length < 2) return 'From wave 2 on, this says how the enemies have changed.';
+/** What the latest wave has adapted to. */
+export function newsOf({ waves, adapts }: Match): string {
   const [first, last] = [waves[0], waves.at(-1)!];
-  const [[shot, dashed], [shoot, dash]] = [first, last].map((wave) =>
-    Object.values(features).map((has) => buildsOf(wave).filter(has).length),
-  );
+  const [most, , least] = weaponNames.toSorted((a, b) => resisting(last, b) - resisting(last, a));
+  const armour = weaponNames.map((weapon) => `${resisting(last, weapon)} resist the ${weapon}`).join(', ');
+  if (!adapts || last === first) return `These enemies are drawn at random: ${armour}.`;
+
+  const isMost = (enemies: number): boolean => enemies > WAVE_SIZE / 2;
   const gain = (name: Attribute): number => meanPoints(last, name) - meanPoints(first, name);
-  const most = attributes.reduce((a, b) => (gain(b) > gain(a) ? b : a));
-  const [was, now] = [first, last].map((wave) => tenths(meanPoints(wave, most)));
-  const points = was === now ? '' : ` ${names[most]} has gained most: from ${was} points to ${now}.`;
-  return `Wave ${waves.length} has ${shoot} shooting and ${dash} dashing, where wave 1 had ${shot} and ${dashed}.${points}`;
+  const gained = attributes.filter((name) => gain(name) >= 1).map((name) => names[name].toLowerCase());
+  return [
+    isMost(resisting(last, most))
+      ? `The enemies have adapted: ${resisting(last, most)} of ${WAVE_SIZE} resist the ${most}. Try the ${least}.`
+      : `The enemies have not settled on one armour: ${armour}.`,
+    isMost(shooting(last)) ? 'Most of them shoot.' : 'Most of them fight up close.',
+    ...(gained.length > 0 ? [`They have more ${gained.join(' and ')} than wave 1.`] : []),
+  ].join(' ');
 }
