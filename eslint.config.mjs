@@ -23,7 +23,7 @@ const layers = {
   io: { uses: ['numeric', 'input', 'genome', 'host'] },
   notebook: { uses: ['host'] },
   records: { uses: ['input', 'host', 'calls'] },
-  views: { uses: ['input'], types: ['estimates', 'calls'], portable: true },
+  views: { uses: ['input', 'numeric', 'genome'], types: ['estimates', 'calls'], portable: true },
   kernel: { uses: [...library, 'index', 'notebook', 'records'] },
   cluster: { uses: ['input', 'host', 'calls', 'records', 'kernel'] },
   language: { uses: ['notebook'] },
@@ -49,9 +49,9 @@ const importTable = Object.entries(layers).map(([name, { uses, types = [], porta
         regex: `^(\\.\\./)+${anyOf(parts.filter((part) => ![name, ...uses, ...types].includes(part)))}`,
         message: `src/${name} may import only: ${[...uses, ...types].join(', ') || 'its own files'}.`,
       },
-      // calls/report.ts has the wording that messages and views share.
+      // calls/report.ts and the patch notes have the wording that messages and views share.
       ...types.map((part) => ({
-        regex: `^(\\.\\./)+${part}/(?!report\\.ts)`,
+        regex: `^(\\.\\./)+${part}/(?!report\\.ts|patch/notes\\.ts)`,
         allowTypeImports: true,
         message: 'Types only.',
       })),

@@ -1,7 +1,7 @@
 // One Vega-Lite chart: ours, which takes new rows as a run goes on, or one that `show` was given.
 import { Error as ERRORS_ONLY } from 'vega';
 import embed, { type Result, type VisualizationSpec } from 'vega-embed';
-import { chartData, csvOf, specData } from '../src/views/chart-data.ts';
+import { chartData, csvOf, specData, specName } from '../src/views/chart-data.ts';
 import type { Chart, Perform, Row } from '../src/views/view.ts';
 import { element, widgetList, type Widget } from './dom.ts';
 import { loader, tamed, tooltipText } from './safe-chart.ts';
@@ -50,11 +50,6 @@ async function svgOf(drawing: Drawing, width: number): Promise<string> {
   return view.toSVG().finally(finalize);
 }
 
-function nameOf({ title, spec }: Drawing): string {
-  const own = (spec as { title?: unknown }).title;
-  return title || (typeof own === 'string' ? own : 'chart');
-}
-
 /** `onPick` is told the `pick` of a row whose mark is pressed. */
 export function chartWidget(perform: Perform, onPick?: (key: string) => void): Widget<Drawing> {
   const [caption, canvas] = [element('span'), element('div', { class: 'canvas' })];
@@ -63,7 +58,7 @@ export function chartWidget(perform: Perform, onPick?: (key: string) => void): W
   let [isBusy, isBehind] = [false, false];
 
   const save = (ending: string, text: string): ReturnType<Perform> =>
-    perform({ type: 'save', name: `${nameOf(wanted!)}.${ending}`, text });
+    perform({ type: 'save', name: `${wanted!.title || specName(wanted!.spec)}.${ending}`, text });
   const data = (): unknown[][] => (wanted!.rows ? chartData(wanted as Chart) : specData(wanted!.spec));
   const tools = element(
     'span',

@@ -1,6 +1,6 @@
 // The script of an HTML report. It puts each view in the place of its plain text.
-import { callSource } from '../src/views/cell-calls.ts';
-import { COPIED, type OutputAction, type View } from '../src/views/view.ts';
+import { callOf, callSource, withImport } from '../src/views/cell-calls.ts';
+import { COPIED, type CellAction, type OutputAction, type View } from '../src/views/view.ts';
 import { element } from './dom.ts';
 import { viewWidget } from './view.ts';
 
@@ -9,12 +9,19 @@ declare const acquireVsCodeApi: (() => { postMessage(action: OutputAction): void
 /** Where the editor shows the report, it saves files itself. */
 const editor = typeof acquireVsCodeApi === 'function' ? acquireVsCodeApi() : undefined;
 
-async function perform(action: OutputAction): Promise<string | undefined> {
+/** Where the call is made in another file, or its cell is gone. */
+const UNKNOWN = { problem: 'yourProblem', imported: [] };
+
+function codeOf(action: CellAction, { problem, run, imported }: View['origin'] = UNKNOWN): string {
+  return withImport(callOf(action), callSource(action, problem, run), imported);
+}
+
+async function perform(action: OutputAction, origin: View['origin']): Promise<string | undefined> {
   // Only the notebook editor can, so page.css hides that button.
   if (action.type === 'apply') return undefined;
   if (action.type !== 'save')
-    return navigator.clipboard.writeText(action.type === 'copy' ? action.text : callSource(action, 'problem')).then(
-      () => (action.type === 'copy' ? COPIED : `${COPIED} the code`),
+    return navigator.clipboard.writeText(action.type === 'copy' ? action.text : codeOf(action, origin)).then(
+      () => (action.type === 'copy' ? COPIED : `${COPIED} the code, to paste at the notebook's end`),
       () => 'The browser refused to copy',
     );
   if (editor) return void editor.postMessage(action);
@@ -25,7 +32,8 @@ async function perform(action: OutputAction): Promise<string | undefined> {
 }
 
 for (const text of document.querySelectorAll<HTMLElement>('[data-view]')) {
-  const widget = viewWidget(perform);
+  const view = JSON.parse(text.dataset.view!) as View;
+  const widget = viewWidget((action) => perform(action, view.origin));
   text.replaceWith(widget.root);
-  widget.update(JSON.parse(text.dataset.view!) as View);
+  widget.update(view);
 }

@@ -2,6 +2,7 @@
 import { sourceOf } from '../src/views/json-as-code.ts';
 import { textOf, type Perform, type Table, type TableCell } from '../src/views/view.ts';
 import { element, type Widget } from './dom.ts';
+import { sparkline } from './sparkline.ts';
 import { button } from './toolkit.ts';
 
 const MOST_UNSCROLLED = 30;
@@ -17,13 +18,17 @@ function compare(a: TableCell, b: TableCell): number {
   return textOf(a).localeCompare(textOf(b), 'en', { numeric: true });
 }
 
-/** A figure's line may break only before its brackets. */
-function cellOf(cell: TableCell, column: string): HTMLElement {
+/** A figure's line may break only before its brackets. The curves of a `row` share one scale. */
+function cellOf(cell: TableCell, column: string, row: readonly TableCell[]): HTMLElement {
   if (typeof cell === 'string') return element('td', { 'data-column': column }, cell);
+  if (cell.heights) {
+    const all = row.flatMap((one) => (typeof one === 'string' ? [] : (one.heights ?? [])));
+    return element('td', { 'data-column': column, title: cell.text }, sparkline(cell.heights, all, cell.text));
+  }
   const [value, ...rest] = cell.text.split(/ (?=\()/);
   const parts = [
     element('span', { class: cell.tone ?? '' }, value),
-    ...rest.flatMap((part) => [' ', element('span', {}, part)]),
+    ...rest.flatMap((part) => part.split(/(?<=,) /)).flatMap((part) => [' ', element('span', {}, part)]),
   ];
   return element('td', { class: 'figure', 'data-column': column }, ...parts);
 }
@@ -81,7 +86,7 @@ export function tableWidget(perform: Perform): Widget<Table> {
           'icon',
           'Make an evolve cell of this point',
         );
-      const tds = cells.map((cell, c) => cellOf(cell, columns[c]));
+      const tds = cells.map((cell, c) => cellOf(cell, columns[c], cells));
       return { cells, line: element('tr', {}, ...tds, again && element('td', {}, again)) };
     });
     const body = element('tbody', {}, ...lines.map(({ line }) => line));

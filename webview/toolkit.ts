@@ -18,7 +18,21 @@ if (document.readyState === 'complete') window.dispatchEvent(new Event('load'));
 export type Control = HTMLElement & { disabled: boolean };
 export type Field = Control & { value: string };
 
-/** Words that `onClick` gives stand in place of the text, until the next key or press. */
+/** Words lie over a button until the next key or press. They take no room, so nothing moves from under the pointer. */
+function say(over: HTMLElement, words: string): void {
+  const said = Object.assign(document.createElement('span'), { className: 'said', role: 'status', textContent: words });
+  Object.assign(said.style, {
+    left: `${over.offsetLeft}px`,
+    top: `${over.offsetTop}px`,
+    minWidth: `${over.offsetWidth}px`,
+    lineHeight: `${over.offsetHeight}px`,
+  });
+  over.after(said);
+  for (const type of ['pointerdown', 'keydown', 'resize'])
+    addEventListener(type, () => said.remove(), { once: true, capture: true });
+}
+
+/** `onClick` may give a few words to show, such as "Copied". */
 export function button(
   text: string,
   onClick: (() => void) | (() => Promise<string | undefined>),
@@ -30,13 +44,9 @@ export function button(
   made.setAttribute('aria-label', label);
   made.title = label;
   made.textContent = text;
-  made.ariaLive = 'polite';
   made.addEventListener('click', async () => {
     const answer = made.disabled ? undefined : await onClick();
-    if (!answer) return;
-    made.textContent = answer;
-    for (const type of ['pointerdown', 'keydown'])
-      addEventListener(type, () => (made.textContent = text), { once: true, capture: true });
+    if (answer) say(made, answer);
   });
   return made;
 }

@@ -18,7 +18,7 @@ export function traitsWidget(perform: Perform): Widget<Traits> {
 
   const charts = chartList(perform, 'charts small');
   const slider = element('input', { type: 'range', min: '0', 'aria-label': 'Generation' });
-  const [where, which] = [element('output'), element('span')];
+  const [title, where, which] = [element('span'), element('output'), element('span')];
   const turn = (by: number) => () => ((page += by), draw());
   const [back, on] = [button('‹', turn(-1), 'icon', 'Earlier traits'), button('›', turn(1), 'icon', 'Later traits')];
   const search = textField(
@@ -30,7 +30,7 @@ export function traitsWidget(perform: Perform): Widget<Traits> {
   const controls = element(
     'div',
     { class: 'caption' },
-    element('span', {}, 'Traits in the population'),
+    title,
     element('span', { class: 'controls' }, slider, where),
     picker,
   );
@@ -64,6 +64,8 @@ export function traitsWidget(perform: Perform): Widget<Traits> {
     root,
     update({ traits }) {
       all = traits;
+      const isOrdered = traits.length > 1 && traits[0].influence;
+      title.textContent = `Traits in the population${isOrdered ? ', with those that seem to matter most first' : ''}`;
       generations = [...new Set(traits.flatMap((trait) => trait.generations))].sort((a, b) => a - b);
       draw();
     },

@@ -16,7 +16,22 @@ document.head.append(element('style', {}, style));
 const MAKERS: Makers = {
   sentence() {
     const root = element('p');
-    return { root, update: ({ text, tone }: Sentence) => Object.assign(root, { textContent: text, className: tone }) };
+    const update = ({ text, tone, isAnswer }: Sentence): void =>
+      void Object.assign(root, { textContent: text, className: isAnswer ? `${tone} answer` : tone });
+    return { root, update };
+  },
+  notes(perform) {
+    let text = '';
+    const [name, list] = [element('span'), element('ul')];
+    const copy = button('Copy', () => perform({ type: 'copy', text }), 'icon', 'Copy the patch notes as Markdown');
+    const caption = element('div', { class: 'caption' }, name, element('span', { class: 'tools' }, copy));
+    return {
+      root: element('section', { class: 'notes' }, caption, list),
+      update({ title, lines, markdown }) {
+        [name.textContent, text] = [title, markdown];
+        list.replaceChildren(...lines.map((line) => element('li', {}, line)));
+      },
+    };
   },
   text() {
     const root = element('pre');

@@ -16,15 +16,21 @@ const axis = (field: string, tiles: number, title: string, reverse = false): obj
 export function battlefields(setups: Record<string, Setup>): object {
   const x = axis('column', COLUMNS, 'Column', true);
   const y = axis('row', ROWS, 'Row');
-  const tiles = Array.from({ length: ROWS * COLUMNS }, (_, i) => ({ row: i % ROWS, column: Math.floor(i / ROWS) }));
   const ground = {
-    data: { values: tiles.map((tile) => ({ ...tile, sea: isSea(tile.row), own: tile.column < COLUMNS / 2 })) },
+    data: { sequence: { start: 0, stop: ROWS * COLUMNS, as: 'tile' } },
+    transform: [
+      { calculate: `datum.tile % ${ROWS}`, as: 'row' },
+      { calculate: `floor(datum.tile / ${ROWS})`, as: 'column' },
+    ],
     mark: { type: 'square', size: (TILE - 2) * (TILE - 2) },
     encoding: {
       x,
       y,
-      fill: { condition: { test: 'datum.sea', value: '#56b4e9' }, value: 'gray' },
-      opacity: { condition: { test: 'datum.own', value: 0.3 }, value: 0.12 },
+      fill: {
+        condition: { test: { field: 'row', oneOf: [...Array(ROWS).keys()].filter(isSea) }, value: '#56b4e9' },
+        value: 'gray',
+      },
+      opacity: { condition: { test: `datum.column < ${COLUMNS / 2}`, value: 0.3 }, value: 0.12 },
     },
   };
   const markers = {
@@ -47,26 +53,24 @@ export function battlefields(setups: Record<string, Setup>): object {
     encoding: { x, y, text: { field: 'letter' } },
   };
   const roster = {
-    mark: { type: 'text', align: 'left', x: COLUMNS * TILE + 8, y: { expr: '10 + 16 * datum.place' } },
+    mark: { type: 'text', align: 'left', x: COLUMNS * TILE + 8, y: { expr: '16 * datum.place - 6' } },
     encoding: { text: { field: 'label' } },
   };
 
   return {
+    title: 'Battlefields',
     columns: 2,
     config: { legend: { orient: 'top' } },
     concat: Object.entries(setups).map(([title, setup]) => ({
       title,
       width: COLUMNS * TILE,
       height: ROWS * TILE,
-      data: {
-        values: setup.map((unit, place) => ({
-          ...unit,
-          place,
-          letter: 'ABCDE'[place],
-          base: unitTypes[unit.type].base,
-          label: `${'ABCDE'[place]}: ${unit.amount} ${unit.type.replace('supreme ', '★')}`,
-        })),
-      },
+      data: { values: setup.map((unit) => ({ ...unit, base: unitTypes[unit.type].base })) },
+      transform: [
+        { window: [{ op: 'row_number', as: 'place' }] },
+        { calculate: "slice('ABCDE', datum.place - 1, datum.place)", as: 'letter' },
+        { calculate: "datum.letter + ': ' + datum.amount + ' ' + replace(datum.type, 'supreme ', '★')", as: 'label' },
+      ],
       layer: [ground, markers, letters, roster],
     })),
   };

@@ -15,7 +15,8 @@ const share = (field: string, title: string): object => ({
 });
 
 const wanted = (channel: 'x' | 'y', title: string, [low, high]: [number, number]): object => ({
-  data: { values: [{ low, high }] },
+  data: { values: [{}] },
+  transform: Object.entries({ low, high }).map(([as, edge]) => ({ calculate: String(edge), as })),
   mark: { type: 'rect', color: 'gray', opacity: 0.25 },
   encoding: { [channel]: share('low', title), [`${channel}2`]: { field: 'high' } },
 });
@@ -25,11 +26,11 @@ export function winRatios(rows: (Interval & { group: string })[], band: [number,
   const title = 'Won by the player';
   const y = { field: 'group', type: 'nominal', title: null, sort: null };
   const placed = { y, yOffset: { field: 'place', type: 'ordinal' } };
-  const values = rows.map((row, i) => ({ ...row, place: i - rows.findIndex(({ group }) => group === row.group) }));
   return {
     width: 560,
     height: 180,
-    data: { values },
+    data: { values: rows },
+    transform: [{ window: [{ op: 'row_number', as: 'place' }], groupby: ['group'] }],
     layer: [
       wanted('x', title, band),
       { mark: 'rule', encoding: { ...placed, x: share('low', title), x2: { field: 'high' } } },

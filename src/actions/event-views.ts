@@ -15,7 +15,7 @@ export interface Placed {
   cell: number | undefined;
   view: View;
   /** Set for a call. Two views with one mark say the same. */
-  record?: { id: string; mark: string; digest?: string };
+  record?: { id: string; kind?: string; mark: string; digest?: string };
   /** It only says that something is not recorded. */
   isGap?: boolean;
 }
@@ -80,6 +80,7 @@ export function viewsOfRecords(records: readonly RecordView[]): Placed[] {
     const earlier = records.slice(0, i).filter((other) => other.cell === cell).length;
     const record = {
       id,
+      kind: shown?.report.kind,
       mark: markOf(shown?.report, (notice ?? '') + (applied ? appliedText(applied) : '')),
       digest: shown?.report.result?.digest,
     };

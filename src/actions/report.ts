@@ -3,6 +3,7 @@ import { basename, dirname, extname, join } from 'node:path';
 import { bytesIfAny, writeAtomically } from '../host/files.ts';
 import { codeCellsOf } from '../kernel/compile/client.ts';
 import { hasRecords, lastOutputs, type LastingEvent } from '../kernel/stored-outputs.ts';
+import { importedBy } from '../views/cell-calls.ts';
 import { createViewer, markOf, type Placed } from './event-views.ts';
 import type { Opened } from './open.ts';
 import { pageOf, POLICY } from './page.ts';
@@ -21,7 +22,8 @@ export function viewsOfEvents(events: readonly LastingEvent[]): Placed[] {
     if (event.type === 'basis') continue;
     if (event.type !== 'log') {
       log = undefined;
-      const record = event.type === 'result' ? { id: event.id, mark: markOf(event.report) } : undefined;
+      const record =
+        event.type === 'result' ? { id: event.id, kind: event.report.kind, mark: markOf(event.report) } : undefined;
       placed.push({
         cell,
         record,
@@ -43,14 +45,37 @@ export async function storedViews(opened: Opened, untrusted?: string): Promise<P
     .placed;
 }
 
+/** Tells each call's view which call in its cell made it, as far as the code shows that. */
+async function withOrigins({ path, cells }: Opened, views: readonly Placed[]): Promise<Placed[]> {
+  const codeCells = await codeCellsOf(path, cells, false);
+  const imported = importedBy(codeCells.map(({ cell }) => cells[cell].text));
+  return views.map((placed) => {
+    const { cell, record } = placed;
+    const made = views.filter((other) => other.cell === cell && other.record && other.record.kind === record?.kind);
+    const calls = codeCells.find((one) => one.cell === cell)?.calls.filter(({ call }) => call === record?.kind) ?? [];
+    const isOneProblem = new Set(calls.map(({ problem }) => problem)).size === 1;
+    const call =
+      calls.length === made.length ? calls[made.indexOf(placed)] : isOneProblem && { ...calls[0], run: undefined };
+    return call
+      ? { ...placed, view: { ...placed.view, origin: { problem: call.problem, run: call.run, imported } } }
+      : placed;
+  });
+}
+
 /** Gives the page. */
-export function writeReport({ path, cells }: Opened, views: readonly Placed[], to: string, within?: string): string {
+export async function writeReport(
+  opened: Opened,
+  views: readonly Placed[],
+  to: string,
+  within?: string,
+): Promise<string> {
+  const { path, cells } = opened;
   const old = bytesIfAny(to);
   if (old?.length && !old.includes(POLICY))
     throw new Error(
       `Cannot write ${to}: there is a file already, and it is no report. Choose another path, or remove it.`,
     );
-  const page = pageOf(basename(path), cells, views, { folder: dirname(path), within });
+  const page = pageOf(basename(path), cells, await withOrigins(opened, views), { folder: dirname(path), within });
   writeAtomically(to, page);
   return page;
 }

@@ -2,6 +2,7 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { realPath } from '../host/files.ts';
 import { recordsFolder } from '../records/record.ts';
 
 const SAMPLES = fileURLToPath(new URL('../samples', import.meta.url));
@@ -9,6 +10,10 @@ const SAMPLES = fileURLToPath(new URL('../samples', import.meta.url));
 const notebookOf = (sample: string): string => join(SAMPLES, sample, `${sample}.ga-run`);
 
 export const sampleNames = (): string[] => readdirSync(SAMPLES).filter((name) => existsSync(notebookOf(name)));
+
+/** The sample whose installed notebook this is, if any. */
+export const installedSampleAt = (path: string): string | undefined =>
+  sampleNames().find((name) => realPath(notebookOf(name)) === realPath(path));
 
 /** Its first heading. */
 export const sampleTitle = (sample: string): string =>

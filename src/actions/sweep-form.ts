@@ -1,10 +1,12 @@
 // From what a designer fills in to a sweep: its options, its cell, and what it would cost.
 import type { SweepOptions, SweepPreview } from '../calls/sweep/plan.ts';
+import type { WorkLeft } from '../host/host.ts';
 import { duration, isPlainObject } from '../input/messages.ts';
 import { BRIDGE } from '../kernel/program.ts';
 import { runNotebook, type Request } from '../kernel/run-notebook.ts';
 import type { costAbove } from '../kernel/stored-outputs.ts';
 import type { Cell } from '../notebook/cell.ts';
+import { importedBy, withImport } from '../views/cell-calls.ts';
 import { counted } from '../views/figures.ts';
 import { sourceOf } from '../views/json-as-code.ts';
 import { PANEL_SETTINGS, type SweepForm } from '../views/sweep/panel-messages.ts';
@@ -90,25 +92,27 @@ export function formOf(key: string, options: Fields = {}): SweepForm {
 
 /** A new cell that makes one call, with a title that no other has, since it names the record. */
 export function cellWith(cells: readonly Cell[], call: string, problem: string, text: string): Cell {
-  const imports = new RegExp(`import\\s*\\{[^}]*\\b${call}\\s*[,}]`);
-  const isImported = cells.some(({ kind, text }) => kind === 'code' && imports.test(text));
+  const imported = importedBy(cells.filter(({ kind }) => kind === 'code').map((cell) => cell.text));
   const stem = `${call[0].toUpperCase()}${call.slice(1)}${/^[\w$]+$/.test(problem) ? ` ${problem}` : ''}`;
   let title = stem;
   for (let n = 2; cells.some((cell) => cell.title === title); n++) title = `${stem} ${n}`;
-  return { kind: 'code', title, text: isImported ? text : `import { ${call} } from 'ga-run';\n\n${text}` };
+  return { kind: 'code', title, text: withImport(call, text, imported) };
 }
 
 export const sweepCall = (problem: string, options: object): string => `await sweep(${problem}, ${sourceOf(options)});`;
 
 /** Such as "6 points, 18 runs, up to 48,000 trials", and what the cells above will take first. */
-export function costText({ points, runs, trials, seconds }: SweepPreview, above: ReturnType<typeof costAbove>): string {
+export function costText(whole: SweepPreview, above: ReturnType<typeof costAbove>, left: WorkLeft = whole): string {
+  const [{ points, seconds }, { runs, trials }] = [whole, left];
+  if (runs === 0) return `${counted(points, 'point')}. Every run is done already, so no game is played.`;
+  const done = runs < whole.runs ? ` That leaves out ${counted(whole.runs - runs, 'run')} done already.` : '';
   const first = [
     above.trials > 0 && `about ${counted(above.trials, 'trial')}`,
     above.unknown > 0 &&
       `${above.trials > 0 ? 'more' : 'an unknown number of trials'} in ${counted(above.unknown, 'cell')} with no record yet`,
   ].filter(Boolean);
   const sizes = [trials > 0 && `up to ${counted(trials, 'trial')}`, seconds > 0 && `about ${duration(seconds)}`];
-  const own = `${counted(points, 'point')}, ${counted(runs, 'run')}, ${sizes.filter(Boolean).join(' and ')}.`;
+  const own = `${counted(points, 'point')}, ${counted(runs, 'run')}, ${sizes.filter(Boolean).join(' and ')}.${done}`;
   return first.length > 0 ? `${own} The cells above run first, and take ${first.join(', and ')}.` : own;
 }
 
@@ -134,4 +138,21 @@ export async function preview(
   });
   if (result.status !== 'done') throw new Error(result.fault.message);
   return shown as SweepPreview;
+}
+
+/** What the sweep in that cell has yet to play, by the cache. Undefined if something above would have to be played first. */
+export async function workLeft(request: Request, cell: number): Promise<WorkLeft | undefined> {
+  let left: WorkLeft | undefined;
+  await runNotebook({
+    ...request,
+    upTo: cell,
+    isDry: true,
+    onlyCounts: true,
+    onEvent(event) {
+      if (event.cell !== cell) return;
+      if (event.type === 'left') left = event.left;
+      if (event.type === 'result' && event.report.kind === 'sweep') left = { runs: 0, trials: 0 };
+    },
+  });
+  return left;
 }

@@ -45,11 +45,31 @@ export interface About {
 export const restartsWarning = (restarts: number): string =>
   `The game crashed and was restarted ${restarts === 1 ? 'once' : `${count(restarts)} times`}. Each time, it was asked again.`;
 
-/** A goal's name in a message, such as "p90 of seconds (Expert)" or "Pikeman against Knight". */
+const ORDINALS = new Map([
+  ['one', 'st'],
+  ['two', 'nd'],
+  ['few', 'rd'],
+]);
+
+export function statisticName(of: Statistic): string {
+  if (of === 'mean' || of === 'sd') return of === 'sd' ? 'the standard deviation' : 'the mean';
+  const rank = Number(of.slice(1));
+  const ending = ORDINALS.get(new Intl.PluralRules('en-US', { type: 'ordinal' }).select(rank)) ?? 'th';
+  return rank === 50 ? 'the median' : `the ${rank}${ending} percentile`;
+}
+
+/** A goal's name in a message, such as "the median of seconds (Expert)" or "Pikeman against Knight". */
 export function goalTitle(goal: Pick<GoalInfo, 'metric' | 'of' | 'case' | 'unit' | 'against' | 'isHunted'>): string {
   const { metric, of, isHunted, case: within = isHunted && 'worst case', unit, against } = goal;
   if (unit !== undefined) return against === undefined ? `${unit} overall` : `${unit} against ${against}`;
-  return `${of === 'mean' ? '' : `${of} of `}${metric}${within === undefined ? '' : ` (${within})`}`;
+  return `${of === 'mean' ? '' : `${statisticName(of)} of `}${metric}${within === undefined ? '' : ` (${within})`}`;
+}
+
+/** A trait's path for a reader: "[].damage" is "damage of each item", and "[0]" is "item 1". */
+export function traitTitle(path: string): string {
+  const [, list, field] = /^(.*)\[\](?:\.|: )?(.*)$/s.exec(path) ?? [];
+  if (list !== undefined) return `${field && `${field} of `}each item${list && ` in ${traitTitle(list)}`}`;
+  return path.replace(/^\[(\d+)\](\.?)/, (_, at: string, dot: string) => `item ${Number(at) + 1}${dot && ': '}`);
 }
 
 /** Such as "at least 3" or "3 to 5". `text` spells an edge. */

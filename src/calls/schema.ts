@@ -56,6 +56,7 @@ export const candidateSchema = z.object({
   statistics: z.optional(
     z.array(z.object({ metric: z.string(), ...subjectFields, of: statistic, ...estimateSchema.shape })),
   ),
+  played: z.optional(z.object({ all: z.int(), cases: byName(z.int()) })),
   metagame: z.optional(
     z.object({
       won: byName(byName(estimateSchema)),

@@ -1,7 +1,6 @@
 #!/usr/bin/env node
 // The `ga-run` command: its subcommands, flags and exit codes.
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
 import { messageOf, suggest } from '../input/messages.ts';
@@ -78,7 +77,8 @@ program
   .option('--json', 'print one JSON document to stdout')
   .action(async (file: string, revision: string, { json }: Flags) => {
     const { diffNotebook, diffText } = await import('../actions/diff.ts');
-    const records = diffNotebook(resolve(file), revision);
+    const { openNotebook } = await import('../actions/open.ts');
+    const records = await diffNotebook(openNotebook(file), revision);
     if (json) printJson({ notebook: file, revision, records });
     else console.log(diffText(records, revision));
     if (records.some(({ status }) => status === 'unreadable')) exit(EXIT.failed);

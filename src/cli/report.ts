@@ -17,7 +17,7 @@ export async function report(file: string, { output = reportPath(file) }: { outp
     if (result.status !== 'done') return (say(faultText(result, notebook, file)!), EXIT[result.status]);
     views = viewsOfEvents(events);
   }
-  writeReport(notebook, views, resolve(output));
+  await writeReport(notebook, views, resolve(output));
   console.log(`Wrote ${output}`);
   return EXIT.done;
 }

@@ -51,6 +51,8 @@ interface Measures<G, M, C> {
 export type AnyCandidate<G = unknown> = Candidate<G, Record<string, number>> & {
   /** For views. Where `sd` or a percentile is to be maximized or minimized: its value as `mean`, with its interval. */
   statistics?: ({ metric: string; case?: string; of: Statistic } & Estimate)[];
+  /** For views. Where only some trials report a metric: how many were played, over all and in each case. */
+  played?: { all: number; cases: Record<string, number> };
 };
 
 /** A statistic of a tally, with an interval that allows for its failed trials and for the whole call's outliers. */
@@ -138,6 +140,13 @@ export function candidateOf<G>(
         ...estimateIn(resolved, metrics, tally, aim),
       };
     });
-  const others = { ...(statistics.length > 0 && { statistics }), ...metagame };
-  return { genome, metrics: estimates(), cases, goals, verdict: overall(), ...others };
+  const all = estimates();
+  const isPartial =
+    resolved.mode === 'problem' && !resolved.roster && Object.values(all).some(({ trials }) => trials < tally.trials);
+  const playedIn = (at: number): number => Math.floor(trialsIn(tally, { column: 0, case: at }, caseNames.length));
+  const played = isPartial && {
+    played: { all: tally.trials, cases: Object.fromEntries(caseNames.map((name, at) => [name, playedIn(at)])) },
+  };
+  const others = { ...(statistics.length > 0 && { statistics }), ...played, ...metagame };
+  return { genome, metrics: all, cases, goals, verdict: overall(), ...others };
 }

@@ -36,13 +36,13 @@ export function tailWarnings<G>(
           aim.metric,
           `About one trial in ${count(Math.round(found.values / found.count))} gives "${aim.metric}" a value far from the rest. ` +
             'A design whose own trials met none has a wide interval, to allow for them. ' +
-            "Confirm on more trials, or set the goal on a percentile, such as { of: 'p50' }.",
+            "Confirm on more trials, or set the goal on the median, with { of: 'p50' }.",
         );
       } else if (isLopsided(moments, aim.of, isShare)) {
         byMetric.set(
           aim.metric,
           `A few extreme values of "${aim.metric}" outweigh the rest, so the truth may lie outside its interval. ` +
-            "Play more trials, or set the goal on a percentile, such as { of: 'p50' }.",
+            "Play more trials, or set the goal on the median, with { of: 'p50' }.",
         );
       }
     }

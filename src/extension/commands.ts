@@ -1,8 +1,9 @@
 // The commands of the palette and the toolbar: New Notebook, Verify, Export Report and the like.
 import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
-import { diffNotebook, diffText } from '../actions/diff.ts';
+import { diffNotebook, diffViews } from '../actions/diff.ts';
+import { pageOf } from '../actions/page.ts';
 import { reportPath, storedViews, writeReport } from '../actions/report.ts';
 import { copySample, sampleNames, sampleTitle, writeStarter } from '../actions/samples.ts';
 import { messageOf } from '../input/messages.ts';
@@ -33,13 +34,19 @@ async function newNotebook(): Promise<void> {
   if (folder) await open(writeStarter(folder));
 }
 
+/** Opens the copy in the user's folder, which is made if it is not there. Gives false if no folder was chosen. */
+export async function openCopyOf(sample: string): Promise<boolean> {
+  const folder = await chooseFolder();
+  if (!folder) return false;
+  const copy = join(folder, sample, `${sample}.ga-run`);
+  await open(existsSync(copy) ? copy : copySample(sample, join(folder, sample)));
+  return true;
+}
+
 async function openSample(): Promise<void> {
   const choices = sampleNames().map((label) => ({ label, description: sampleTitle(label) }));
   const sample = await window.showQuickPick(choices, { placeHolder: 'The sample to copy into your folder' });
-  const folder = sample && (await chooseFolder());
-  if (!folder) return;
-  const copy = join(folder, sample.label, `${sample.label}.ga-run`);
-  await open(existsSync(copy) ? copy : copySample(sample.label, join(folder, sample.label)));
+  if (sample) await openCopyOf(sample.label);
 }
 
 async function verify(
@@ -100,10 +107,21 @@ async function exportReport(notebook: vscode.NotebookDocument): Promise<void> {
   requireReadable(notebook);
   const [opened, within] = [openedOf(notebook), untrustedFolder(notebook)];
   const path = reportPath(opened.path);
-  const html = writeReport(opened, await storedViews(opened, within), path, within);
+  const html = await writeReport(opened, await storedViews(opened, within), path, within);
   void window
     .showInformationMessage(`Wrote ${basename(path)}.`, 'Open')
     .then((choice) => choice && showReport(notebook, basename(path), html));
+}
+
+async function compareWithHead(notebook: vscode.NotebookDocument): Promise<void> {
+  // A repository's own settings can make git start programs.
+  requireTrust();
+  requireReadable(notebook);
+  const opened = openedOf(notebook);
+  const title = `${basename(opened.path)} since HEAD`;
+  const views = diffViews(await diffNotebook(opened, 'HEAD'), 'HEAD').map((view) => ({ cell: 0, view }));
+  const heading = { kind: 'markdown' as const, title: '', text: '## What has changed since the last commit' };
+  showReport(notebook, title, pageOf(title, [heading], views, { folder: dirname(opened.path) }));
 }
 
 type Command = (from?: Parameters<typeof chosenNotebook>[0]) => unknown;
@@ -130,11 +148,7 @@ export function registerCommands(controller: Controller): vscode.Disposable[] {
     runFresh: (from) => controller.run(chosenNotebook(from), undefined, 'fresh'),
     verify: (from) => verify(chosenNotebook(from), print),
     exportReport: (from) => exportReport(chosenNotebook(from)),
-    compareWithHead(from) {
-      // A repository's own settings can make git start programs.
-      requireTrust();
-      print(diffText(diffNotebook(chosenNotebook(from).uri.fsPath, 'HEAD'), 'HEAD'));
-    },
+    compareWithHead: (from) => compareWithHead(chosenNotebook(from)),
   };
   return [channel, ...Object.entries(commands).map(([name, run]) => registerCommand(name, run))];
 }

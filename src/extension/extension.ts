@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { LanguageClient } from '../language/client.ts';
 import { registerCommands } from './commands.ts';
 import { NOTEBOOK } from './document.ts';
-import { registerPastes } from './files/pastes.ts';
+import { registerMarkers } from './files/markers.ts';
 import { registerRenames } from './files/renames.ts';
 import { serializer } from './files/serializer.ts';
 import { registerUnreadable } from './files/unreadable.ts';
@@ -31,9 +31,9 @@ export function activate(context: vscode.ExtensionContext): void {
     ...registerRecords(controller),
     ...registerUnreadable(),
     ...registerRenames(controller),
-    registerPastes(),
+    ...registerMarkers(),
     registerCellTracker(),
-    registerManual(context.extensionUri),
+    ...registerManual(context.extensionUri),
     ...registerCellBar(controller),
     ...registerCommands(controller),
     ...registerProviders(language),

@@ -81,8 +81,15 @@ export interface Call<T, R extends AnyReport = AnyReport> {
   player?: unknown;
   /** Leads the work, on one thread. */
   perform(context: Context): Promise<Result<T, R>>;
+  /** For a sweep: its runs that are not done, and the most trials that they can take. */
+  left?(isDone: (task: RunTask) => boolean): WorkLeft;
   /** Takes the place of `perform` where `verify` has a record of this kind from an earlier engine. */
   recheck?(recorded: R, context: Context): Promise<Rechecked>;
+}
+
+export interface WorkLeft {
+  runs: number;
+  trials: number;
 }
 
 export const playerOf = ({ player, serve }: Call<unknown>): unknown => player ?? Reflect.get(serve, 'player');

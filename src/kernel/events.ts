@@ -1,6 +1,6 @@
 // What a running notebook tells the command or the editor.
 import type { Report } from '../calls/table.ts';
-import type { Rechecked } from '../host/host.ts';
+import type { Rechecked, WorkLeft } from '../host/host.ts';
 import type { FoundData } from '../host/places.ts';
 import type { Inputs } from '../records/inputs.ts';
 
@@ -28,6 +28,8 @@ export type KernelEvent =
       /** Under `verify`: why its record does not hold, whatever that says. */
       objection?: string;
     }
+  /** Under `onlyCounts`, in place of a sweep's result. */
+  | { type: 'left'; cell: number; left: WorkLeft }
   /** In place of a result, for a record of an earlier engine. */
   | ({ type: 'rechecked'; cell: number; id: string } & Omit<Rechecked, 'value'>)
   /** Under `verify`, `isSame` compares it with the file that is there, if one is. */

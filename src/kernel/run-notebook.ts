@@ -55,6 +55,7 @@ export async function runNotebook(request: Request): Promise<NotebookResult> {
     isRemote: connect !== undefined,
     copies: request.copies,
     isDry: request.isDry,
+    onlyCounts: request.onlyCounts,
     upTo: isWhole ? undefined : upTo,
     earlier: request.earlier,
     unsaved: request.unsaved,

@@ -31,6 +31,8 @@ export interface RunOptions {
   copies?: ReadonlyMap<string, string>;
   /** Uses the cache, but writes no record and no saved file. */
   isDry?: boolean;
+  /** The run ends at the first call that would have to be played. A sweep says first what it has left to do. */
+  onlyCounts?: boolean;
   /** Files with edits that an editor has not saved. The run ends as soon as it would read one, and its fault names it. */
   unsaved?: readonly string[];
   /** The last cell to run, unless every cell is run. */

@@ -44,7 +44,7 @@ export function settingsNote(
 export const adviceSentences = ({ warnings }: About, advice: readonly Advice[]): Sentence[] =>
   advice.flatMap(({ text }) => (warnings.includes(text) ? [] : sentence(text, 'advice')));
 
-/** More charts of a search's course than this go among its details. */
+/** Charts of one sort past so many go among an output's details. */
 export const MOST_UNFOLDED = 2;
 
 /** The last block of an output. It is open only while its call runs. */

@@ -1,16 +1,26 @@
 // Genomes side by side: their traits, and what was measured of them.
-import { goalTitle, type About } from '../calls/report.ts';
+import { goalTitle, traitTitle, type About } from '../calls/report.ts';
 import type { AnyCandidate } from '../estimates/candidate.ts';
-import { count } from '../input/messages.ts';
+import { curveAt, type Curve } from '../genome/curve-at.ts';
+import { sameJson } from '../input/json.ts';
+import { count, listed } from '../input/messages.ts';
 import { plain, withInterval } from './figures.ts';
-import { bandText, resultCell, resultOf } from './goals.ts';
-import type { Table, TableCell } from './view.ts';
+import { bandText, partNote, resultCell, resultOf } from './goals.ts';
+import { sentence, type Sentence, type Table, type TableCell } from './view.ts';
 
 export type Named = [name: string, candidate: AnyCandidate];
 
 const CHANGED = '●';
 
 const isNested = (value: unknown): value is object => typeof value === 'object' && value !== null;
+
+const isCurve = (value: unknown): value is Curve =>
+  Array.isArray(value) &&
+  value.length > 1 &&
+  value.every(
+    (key) =>
+      isNested(key) && Object.keys(key).sort().join() === 'slope,x,y' && Object.values(key).every(Number.isFinite),
+  );
 
 /** A value on one line. */
 export function brief(value: unknown, isInner = false): string {
@@ -21,12 +31,42 @@ export function brief(value: unknown, isInner = false): string {
   return isInner ? `(${parts.join(', ')})` : parts.join(', ');
 }
 
-/** Objects are opened out; each item of a list of objects takes one line. */
-function linesOf(value: unknown, path: string): [string, { text: string; exact: string }][] {
-  const line = (part: unknown): { text: string; exact: string } => ({ text: brief(part), exact: JSON.stringify(part) });
-  if (Array.isArray(value) && value.some(isNested)) return value.map((item, i) => [`${path}[${i}]`, line(item)]);
-  if (!isNested(value) || Array.isArray(value)) return [[path || 'genome', line(value)]];
+const CURVE_STEPS = 32;
+
+/** A curve is drawn, and in plain text it is the height at each of its keys. */
+export function valueCell(value: unknown): TableCell {
+  if (!isCurve(value)) return brief(value);
+  const [from, to] = [value[0].x, value.at(-1)!.x];
+  const heights = Array.from({ length: CURVE_STEPS + 1 }, (_, i) =>
+    curveAt(value, from + ((to - from) * i) / CURVE_STEPS),
+  );
+  return {
+    text: value.map(({ x, y }) => `${plain(y, 3)} at ${plain(x, 3)}`).join(', '),
+    value: 0,
+    heights: heights.map((height) => Number(height.toPrecision(4))),
+  };
+}
+
+/** Objects are opened out; a curve takes one line, and so does each item of a list of objects. */
+function linesOf(value: unknown, path: string): [string, unknown][] {
+  if (isCurve(value)) return [[path || 'genome', value]];
+  if (Array.isArray(value) && value.some(isNested)) return value.map((item, i) => [`${path}[${i}]`, item]);
+  if (!isNested(value) || Array.isArray(value)) return [[path || 'genome', value]];
   return Object.entries(value).flatMap(([key, field]) => linesOf(field, path ? `${path}.${key}` : key));
+}
+
+const LONGEST_DESIGN = 70;
+
+/** Such as "hp 3450 and style caster", for a genome that fits into a sentence. */
+export function designWords(genome: unknown): string | undefined {
+  const lines = linesOf(genome, '');
+  const words = listed(
+    lines.map(([path, value]) => (genome === value ? brief(value) : `${path} ${brief(value)}`)),
+    Infinity,
+  );
+  return lines.length > 0 && words.length <= LONGEST_DESIGN && !lines.some(([, value]) => isNested(value))
+    ? words
+    : undefined;
 }
 
 /** With a `baseline`, the traits in which the first genome differs from it are marked, and come first. */
@@ -38,7 +78,7 @@ export function traitsTable(
   const columns = named.map(([, { genome }]) => new Map(linesOf(genome, '')));
   const paths = new Set(columns.flatMap((column) => [...column.keys()]));
   const isChanged = (path: string): boolean =>
-    Boolean(baseline) && columns[0].get(path)?.exact !== columns.at(-1)!.get(path)?.exact;
+    Boolean(baseline) && !sameJson(columns[0].get(path), columns.at(-1)!.get(path));
   const changed = [...paths].filter(isChanged);
   return {
     type: 'table',
@@ -47,8 +87,8 @@ export function traitsTable(
       : 'Traits',
     columns: ['Trait', ...named.map(([name]) => name)],
     rows: [...new Set([...changed, ...paths])].map((path) => [
-      isChanged(path) ? `${CHANGED} ${path}` : path,
-      ...columns.map((column) => column.get(path)?.text ?? ''),
+      `${isChanged(path) ? `${CHANGED} ` : ''}${traitTitle(path)}`,
+      ...columns.map((column) => (column.has(path) ? valueCell(column.get(path)) : '')),
     ]),
     winner: named[0][1].genome,
   };
@@ -61,7 +101,9 @@ function measuresOf(about: About, named: readonly Named[]): { name: string; want
     wanted: goal.band ? bandText(about, goal) : goal.kind === 'maximize' ? 'high' : 'low',
     cells: named.map(([, candidate]) => {
       const result = resultOf(about, candidate, goal);
-      return result ? resultCell(about, goal, result) : '';
+      return result
+        ? resultCell(about, goal, result, goal.isHunted || about.units ? undefined : partNote(candidate, goal))
+        : '';
     }),
   }));
   const metrics = [...new Set(named.flatMap(([, candidate]) => Object.keys(candidate.metrics)))]
@@ -72,13 +114,20 @@ function measuresOf(about: About, named: readonly Named[]): { name: string; want
       wanted: '',
       cells: named.map(([, candidate]) => {
         const estimate = Object.hasOwn(candidate.metrics, name) && candidate.metrics[name];
-        return estimate ? { text: withInterval(estimate, about.shares.includes(name)), value: estimate.mean } : '';
+        const note = partNote(candidate, { metric: name });
+        return estimate
+          ? { text: withInterval(estimate, about.shares.includes(name), [], note), value: estimate.mean }
+          : '';
       }),
     }));
   return [...goals, ...metrics].filter(({ cells }) => cells.some((cell) => cell !== ''));
 }
 
 export const BRACKETS = 'In brackets is where the true value very likely lies: 95% sure, for each figure on its own.';
+
+/** The same under sentences, if they have any intervals. */
+export const bracketsNote = (sentences: readonly Sentence[], note = BRACKETS): Sentence[] =>
+  sentences.some(({ text }) => /\([-\d∞][^()]* to [-\d∞]/.test(text)) ? [sentence(note, 'note')] : [];
 
 /** A table's note on its brackets, if it has any. */
 export const noteOn = (rows: readonly TableCell[][], note = BRACKETS): Pick<Table, 'note'> =>

@@ -2,6 +2,20 @@
 import { sourceOf } from './json-as-code.ts';
 import type { CellAction } from './view.ts';
 
+export const callOf = (action: CellAction): string => (action.type === 'goOn' ? action.call : action.type);
+
+/** The names that these cells' code imports. */
+export const importedBy = (codes: readonly string[]): string[] =>
+  codes.flatMap((code) =>
+    [...code.matchAll(/^\s*import\s*\{([^}]*)\}/gm)].flatMap(([, names]) =>
+      names.split(',').map((name) => name.trim()),
+    ),
+  );
+
+/** A notebook is one module, so it may import a name only once. */
+export const withImport = (call: string, text: string, imported: readonly string[]): string =>
+  imported.includes(call) ? text : `import { ${call} } from 'ga-run';\n\n${text}`;
+
 /** The options as code, with `after` first. */
 function withAfter(options: object, after: string): string {
   const rest = sourceOf(options).slice(1);

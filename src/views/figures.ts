@@ -4,18 +4,39 @@ import { count, duration } from '../input/messages.ts';
 
 export const counted = (value: number, noun: string): string => `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
 
-export function plain(value: number, digits = 4): string {
+const SUPERSCRIPTS = new Map([...'-0123456789'].map((sign, i) => [sign, '⁻⁰¹²³⁴⁵⁶⁷⁸⁹'[i]]));
+
+/** From a million on, digits come in threes. A number with too many zeros to read gets a power of ten. */
+function written(value: number, decimals = 0): string {
   if (Number.isNaN(value)) return 'no value';
   if (!Number.isFinite(value)) return value > 0 ? '∞' : '-∞';
-  const size = Math.abs(value);
-  if (size !== 0 && (size < 1e-4 || size >= 1e15)) return Number(value.toPrecision(digits)).toExponential();
-  return String(size >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits)));
+  const [digits, power] = value.toExponential().split('e');
+  if (Number(power) < -9 || Number(power) > 17)
+    return `${digits} × 10${[...power].map((sign) => SUPERSCRIPTS.get(sign) ?? '').join('')}`;
+  const own = digits.replace(/\D/g, '').length - 1 - Number(power);
+  const text = decimals > own || Number(power) < -6 ? value.toFixed(Math.max(decimals, own)) : String(value);
+  return text.replace(/^-?\d{7,}/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
 }
+
+/** Whole numbers keep all their digits, as far as a computer holds them. */
+const toDigits = (value: number, digits: number): number =>
+  Math.abs(value) >= 10 ** digits && Math.abs(value) < 1e15 ? Math.round(value) : Number(value.toPrecision(digits));
+
+export const plain = (value: number, digits = 4): string => written(toDigits(value, digits));
 
 export const amount = (value: number, isShare: boolean, digits = 4): string =>
   isShare && Number.isFinite(value) ? `${plain(100 * value, digits)}%` : plain(value, digits);
 
-/** A value and the ends of its interval. `edges` are values that rounding must neither reach nor pass. */
+/** An edge of a band: as it was written, or if it was computed, as a third is, to a thousandth of the band's width. */
+export function edgeText(edge: number, isShare: boolean, width: number): string {
+  if (Number(edge.toPrecision(8)) === Number(edge.toPrecision(13))) return amount(edge, isShare, 8);
+  return amount(edge, isShare, Math.min(15, Math.max(4, Math.ceil(Math.log10(Math.abs(edge) / width)) + 3)));
+}
+
+/**
+ * A value and the ends of its interval, in steps of a third to a thirtieth of its width. `edges` are values that
+ * rounding must neither reach nor pass.
+ */
 export function spelled(
   { mean, low, high }: Omit<Estimate, 'trials'>,
   isShare: boolean,
@@ -23,19 +44,31 @@ export function spelled(
 ): [value: string, low: string, high: string] {
   const scale = isShare ? 100 : 1;
   const width = scale * (high - low);
-  const decimals = isShare ? 1 : Math.max(0, 1 - Math.floor(Math.log10(width)));
-  const isFixed = width > 1e-6 && width < 1e15;
-  const spell = (value: number, more: number): string =>
-    isFixed ? (scale * value).toFixed(decimals + more).replace(/^-(?=[0.]+$)/, '') : plain(scale * value, 5 + more);
-  const keepsSides = (value: number, more: number): boolean =>
+  const own = -Math.floor(Math.log10(width / 3));
+  const decimals = isShare ? Math.min(1, Math.max(0, own)) : own;
+  const isFixed = width > 1e-8 && width < 1e15;
+  const digits = isShare || low !== high ? 3 : 5;
+  function round(value: number, more: number): number {
+    const places = decimals + more;
+    if (!isFixed) return toDigits(scale * value, digits + more);
+    return places < 0
+      ? Math.round((scale * value) / 10 ** -places) * 10 ** -places
+      : Number((scale * value).toFixed(places));
+  }
+  const keepsSides = (value: number, more: number, sides = edges): boolean =>
     !Number.isFinite(value) ||
-    edges.every((edge) => {
+    sides.every((edge) => {
       const shownEdge = Number((scale * edge).toPrecision(15));
-      return value === edge || Math.sign(Number(spell(value, more)) - shownEdge) === Math.sign(value - edge);
+      return value === edge || Math.sign(round(value, more) - shownEdge) === Math.sign(value - edge);
     });
+  // "0%" and "100%" are read as never and always.
+  const isFine = (more: number): boolean =>
+    [mean, low, high].every((value) => keepsSides(value, more)) &&
+    (!isShare || more > 1 || keepsSides(mean, more, [0, 1]));
   let more = 0;
-  while (more < 12 && ![mean, low, high].every((value) => keepsSides(value, more))) more++;
-  return [spell(mean, more) + (isShare && Number.isFinite(mean) ? '%' : ''), spell(low, more), spell(high, more)];
+  while (more < 12 && !isFine(more)) more++;
+  const spell = (value: number): string => written(round(value, more), isFixed ? Math.max(0, decimals + more) : 0);
+  return [spell(mean) + (isShare && Number.isFinite(mean) ? '%' : ''), spell(low), spell(high)];
 }
 
 /** An interval over a few seeds can reach past what a share can be. */

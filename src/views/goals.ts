@@ -3,7 +3,7 @@ import { bandWords, goalTitle, type About, type GoalInfo } from '../calls/report
 import type { AnyCandidate, Verdict } from '../estimates/candidate.ts';
 import type { Estimate } from '../estimates/estimate.ts';
 import { count, listed } from '../input/messages.ts';
-import { amount, counted, plain, withInterval } from './figures.ts';
+import { amount, counted, edgeText, plain, withInterval } from './figures.ts';
 import { sentence, type Figure, type Sentence } from './view.ts';
 
 export type Result = AnyCandidate['goals'][number];
@@ -16,7 +16,7 @@ export const isShare = ({ shares }: About, { metric, of }: Pick<GoalInfo, 'metri
 export const metricName = ({ metric, of }: Pick<GoalInfo, 'metric' | 'of'>): string => goalTitle({ metric, of });
 
 /** The mean of a goal's metric, over the trials that the goal is about. */
-function meanFor({ metrics, cases, metagame }: AnyCandidate, goal: GoalInfo): Estimate | undefined {
+export function meanFor({ metrics, cases, metagame }: AnyCandidate, goal: GoalInfo): Estimate | undefined {
   const { unit, against } = goal;
   if (unit !== undefined) return against === undefined ? metagame?.overall[unit] : metagame?.won[unit]?.[against];
   return (goal.case === undefined ? metrics : cases[goal.case])?.[goal.metric];
@@ -31,7 +31,7 @@ function rowOf({ goals }: About, goal: GoalInfo): number {
 }
 
 export const bandText = (about: About, goal: Pick<GoalInfo, 'metric' | 'of' | 'band'>): string =>
-  bandWords(goal.band!, (edge) => amount(edge, isShare(about, goal), 10));
+  bandWords(goal.band!, (edge) => edgeText(edge, isShare(about, goal), goal.band![1] - goal.band![0]));
 
 /** A candidate's value for any goal. Records of format 1 have none for an objective on `sd` or a percentile. */
 export function resultOf(about: About, candidate: AnyCandidate, goal: GoalInfo): Result | undefined {
@@ -48,8 +48,22 @@ export function resultOf(about: About, candidate: AnyCandidate, goal: GoalInfo):
 export const resultText = (about: About, goal: GoalInfo, { value, low, high }: Result, note?: string): string =>
   withInterval({ mean: value, low, high }, isShare(about, goal), goal.band, note);
 
-export const resultCell = (about: About, goal: GoalInfo, result: Result): Figure => ({
-  text: resultText(about, goal, result) + (goal.band ? ` ${result.verdict}` : ''),
+/** Such as "from only the 214 of 1,500 trials that report it", unless all do. */
+export function partNote(candidate: AnyCandidate, goal: Pick<GoalInfo, 'metric' | 'case'>): string | undefined {
+  const { played, metrics, cases } = candidate;
+  const own = goal.case === undefined ? metrics : (cases[goal.case] ?? {});
+  // Records before format 3 do not say how many were played, but another metric may show it.
+  const all =
+    (goal.case === undefined ? played?.all : played?.cases[goal.case]) ??
+    Object.values(own).reduce((most, { trials }) => Math.max(most, trials), 0);
+  const trials = Object.hasOwn(own, goal.metric) ? own[goal.metric].trials : all;
+  return trials > 0 && trials < all
+    ? `from only the ${count(trials)} of ${count(all)} trials that report it`
+    : undefined;
+}
+
+export const resultCell = (about: About, goal: GoalInfo, result: Result, note?: string): Figure => ({
+  text: resultText(about, goal, result, note) + (goal.band ? ` ${result.verdict}` : ''),
   value: result.value,
   ...(goal.band && { tone: result.verdict }),
 });
@@ -58,7 +72,7 @@ function verdictText(about: About, goal: GoalInfo, { value, verdict }: Result): 
   const [low, high] = goal.band!;
   if (verdict !== 'missed') return verdict === 'unsure' ? 'unsure, these trials cannot tell' : verdict;
   const gap = Math.max(low - value, value - high);
-  const size = isShare(about, goal) ? `${plain(100 * gap, gap < 0.1 ? 2 : 3)} points` : plain(gap, 3);
+  const size = isShare(about, goal) ? `${plain(100 * gap, 2)} points` : plain(gap, about.deterministic ? 3 : 2);
   return `missed, ${size} too ${value < low ? 'low' : 'high'}`;
 }
 
@@ -73,6 +87,19 @@ export function metCell(all: readonly { verdict: Verdict }[]): Figure {
 export function metSentences(all: readonly { verdict: Verdict }[], noun: string): Sentence[] {
   const { value, tone } = metCell(all);
   return tone ? [sentence(`${count(value)} of ${counted(all.length, noun)} met every goal`, tone)] : [];
+}
+
+/** Such as "meets both goals", or "misses 2 of its 5 goals". Empty where there is no band or target. */
+export function standingWords({ goals, verdict }: AnyCandidate): string {
+  const all = ['its goal', 'both goals'][goals.length - 1] ?? `all ${count(goals.length)} goals`;
+  const having = (wanted: Verdict): number => goals.filter((goal) => goal.verdict === wanted).length;
+  const some = (many: number): string =>
+    many === goals.length ? all : `${count(many)} of its ${count(goals.length)} goals`;
+  if (verdict === 'unsure') {
+    const met = having('met') > 0 ? `meets ${some(having('met'))}, and ` : '';
+    return `${met}may or may not meet ${met ? `the other${goals.length - having('met') > 1 ? 's' : ''}` : all}`;
+  }
+  return verdict === 'none' ? '' : verdict === 'met' ? `meets ${all}` : `misses ${some(having('missed'))}`;
 }
 
 /** What the search made of all its trials, to stand beside the verdict. */
@@ -97,19 +124,21 @@ function huntText(about: About, goal: GoalInfo, result: Result): string {
   const figure = resultText(about, goal, result, each > 1 ? counted(each, 'fresh trial') : undefined);
   if (result.verdict !== 'met')
     return `${metricName(goal)} is ${figure} in the worst case found, wanted ${bandText(about, goal)}: ${verdictText(about, goal, result)}`;
-  const [low, high] = goal.band!.map((edge) => Number.isFinite(edge) && amount(edge, isShare(about, goal), 10));
+  const [low, high] = goal.band!.map((edge) => Number.isFinite(edge) && edgeText(edge, isShare(about, goal), Infinity));
   const past = [low && `below ${low}`, high && `above ${high}`].filter(Boolean).join(' or ');
   return `No case with ${metricName(goal)} ${past} was found in ${counted(trials, 'trial')}. The nearest has ${figure}`;
 }
 
-/** One sentence for each goal. Of many, those that were not met come first, and the rest are counted. */
+/** One sentence for each goal. Of many, only the first that are not met. */
 export function verdictSentences(about: About, candidate: AnyCandidate): Sentence[] {
   const all = about.goals.flatMap((goal) => {
     const result = resultOf(about, candidate, goal);
     if (!result) return [];
     if (goal.isHunted) return [sentence(huntText(about, goal, result), result.verdict)];
     const trials = meanFor(candidate, goal)!.trials;
-    const figure = resultText(about, goal, result, about.deterministic ? undefined : counted(trials, 'fresh trial'));
+    const note =
+      (!about.units && partNote(candidate, goal)) || (about.deterministic ? undefined : counted(trials, 'fresh trial'));
+    const figure = resultText(about, goal, result, note);
     const wanted = goal.band ? `, wanted ${bandText(about, goal)}: ${verdictText(about, goal, result)}` : '';
     return [sentence(`${goalTitle(goal)} is ${figure}${wanted}`, result.verdict)];
   });
@@ -123,15 +152,11 @@ export function verdictSentences(about: About, candidate: AnyCandidate): Sentenc
       ]
     : [];
   if (all.length <= MOST_SENTENCES) return [...all, ...luck];
-  const met = all.filter(({ tone }) => tone === 'met').length;
   const rest = (['missed', 'unsure', 'none'] as const).flatMap((wanted) => all.filter(({ tone }) => tone === wanted));
   const left = rest.length - MOST_SENTENCES;
   return [
-    ...(candidate.goals.length > 0
-      ? [sentence(`${count(met)} of ${count(candidate.goals.length)} goals are met`, candidate.verdict)]
-      : []),
     ...rest.slice(0, MOST_SENTENCES),
-    ...(left > 0 ? [sentence(`The table has ${count(left)} more.`, 'note')] : []),
+    ...(left > 0 ? [sentence(`The table of every figure, below, has ${count(left)} more.`, 'note')] : []),
     ...luck,
   ];
 }

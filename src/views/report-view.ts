@@ -44,7 +44,14 @@ export function reportView(
     texts.map((text) => sentence(text, 'warning')),
   );
   // Warnings follow the sentences that give the answer.
-  const opening = body.blocks.findIndex((block) => block.type !== 'sentence');
+  const sentences = body.blocks.slice(
+    0,
+    Math.max(
+      0,
+      body.blocks.findIndex(({ type }) => type !== 'sentence'),
+    ),
+  );
+  const opening = sentences.findLastIndex((block) => block.type === 'sentence' && block.tone !== 'note') + 1;
   return {
     head: {
       name,
@@ -56,7 +63,7 @@ export function reportView(
     blocks: [
       ...notices,
       ...(applied ? [sentence(appliedText(applied))] : []),
-      ...body.blocks.toSpliced(Math.max(0, opening), 0, ...warnings),
+      ...body.blocks.toSpliced(opening, 0, ...warnings),
     ],
   };
 }

@@ -1,7 +1,7 @@
 // The parts that our Vega-Lite specs share. Users' text goes only into data and into the titles of axes and legends:
 // a field's name or title would become part of an expression.
 import type { TopLevelSpec } from 'vega-lite';
-import type { Column, Row } from './view.ts';
+import type { Chart, Column, Row } from './view.ts';
 
 export type Layer = { mark: object | string; encoding: object; transform?: object[] };
 
@@ -15,11 +15,15 @@ export const part = (name: string, mark: object, encoding: object): Layer => ({
   encoding: { tooltip: { field: 'tip' }, ...encoding },
 });
 
+/** An axis along which nothing varies has one tick, at the value itself, which may be a third. */
+const labelOf = (rounded: string): string =>
+  `+format(abs(datum.value), '.9e') == +format(abs(datum.value), '.12e') ? datum.label : format(datum.value, '${rounded}')`;
+
 export const quantity = (field: string, title: string | null, isShare = false, scale: object = {}): object => ({
   field,
   type: 'quantitative',
   scale: { zero: false, ...scale },
-  axis: { title, tickCount: 5, format: isShare ? '.12~p' : ',.12~g' },
+  axis: { title, tickCount: 5, format: isShare ? '.12~p' : ',.12~r', labelExpr: labelOf(isShare ? '.3~p' : ',.4~r') },
 });
 
 export const generations = {
@@ -79,3 +83,55 @@ export function thinned<T>(items: readonly T[], most: number): T[] {
   const stride = Math.ceil(items.length / most);
   return items.filter((_, i) => i % stride === 0 || i === items.length - 1);
 }
+
+export interface Intervals {
+  title: string;
+  /** What a line is about, such as "Genome". */
+  of: string;
+  isShare: boolean;
+  lines: {
+    name: string;
+    value: number;
+    low: number;
+    high: number;
+    tip: string;
+    band?: { ends: number[]; text: string };
+  }[];
+}
+
+/** A line for each of several figures: a dot, its interval, and any band behind them. */
+export function intervalChart({ title, of, isShare, lines }: Intervals): Chart {
+  const rows = lines.flatMap(({ name, value, low, high, tip, band }): Row[] => [
+    ...(band ? [{ part: 'band', name, low: band.ends[0], high: band.ends[1], tip: `Wanted: ${band.text}` }] : []),
+    { part: 'figure', name, value, low, high, tip },
+  ]);
+  const names = [...new Set(lines.map(({ name }) => name))];
+  const color = series('Measured', ...(lines.some(({ band }) => band) ? ['Wanted'] : []));
+  const [x, y] = [
+    (field: string): object => quantity(field, null, isShare, { padding: 12 }),
+    category('name', null, names, { labelLimit: 220 }),
+  ];
+  const spec = layered(names.length * (names.length > 12 ? 13 : 24), [
+    part('band', { type: 'rect', opacity: 0.25 }, { y, x: x('from'), x2: { field: 'to' }, color: color('Wanted') }),
+    part(
+      'figure',
+      { type: 'rule', strokeWidth: 2 },
+      { y, x: x('low'), x2: { field: 'high' }, color: color('Measured') },
+    ),
+    part(
+      'figure',
+      { type: 'point', filled: true, size: 50, opacity: 1 },
+      { y, x: x('value'), color: color('Measured') },
+    ),
+  ]);
+  const columns: Column[] = [[of, 'name'], ...estimated(title, 'figure'), ...ends('Wanted', 'band')];
+  return { title, spec, columns, rows: drawable(withShading(rows)) };
+}
+
+/** For win ratios: orange and blue about an even match, which colour-blind readers can tell apart. Black figures can be read on all of it. */
+export const ABOUT_EVEN = {
+  domain: [0.1, 0.35, 0.5, 0.65, 0.9],
+  range: ['#e8833a', '#f6c9a0', '#f4f4f4', '#a9cfe8', '#4a9bd4'],
+  clamp: true,
+  interpolate: 'rgb',
+};

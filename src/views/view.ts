@@ -10,6 +10,8 @@ export interface Sentence {
   type: 'sentence';
   text: string;
   tone: Tone;
+  /** It answers the call's question, and stands first. */
+  isAnswer?: true;
 }
 
 /** `value` is what its column is sorted by. `tone` gives it a verdict's sign and colour. */
@@ -17,6 +19,8 @@ export interface Figure {
   text: string;
   value: number;
   tone?: Verdict;
+  /** A curve at even steps, which is drawn in place of the text. */
+  heights?: number[];
 }
 
 export type TableCell = string | Figure;
@@ -92,12 +96,16 @@ export type Block =
   /** A user's own Vega-Lite spec. */
   | { type: 'spec'; spec: object }
   | { type: 'text'; text: string }
+  /** Lines for others to read, and the same as Markdown for its Copy button. */
+  | { type: 'notes'; title: string; lines: string[]; markdown: string }
   | { type: 'button'; label: string; hint: string; action: CellAction | Apply };
 
 export interface View {
   /** Absent for what `show` was given. */
   head?: { name: string; status: string; tone: Tone; progress?: { share: number; text: string }; folded?: boolean };
   blocks: Block[];
+  /** In a report: what its notebook calls the problem and the result, and what it imports, for code that is copied. */
+  origin?: { problem: string; run?: string; imported: string[] };
 }
 
 /** The type of a notebook output that holds a view. */
@@ -133,6 +141,8 @@ export type Perform = (action: OutputAction) => Promise<string | undefined>;
 export const COPIED = '✓ Copied';
 
 export const sentence = (text: string, tone: Tone = 'none'): Sentence => ({ type: 'sentence', text, tone });
+
+export const answer = (text: string, tone?: Tone): Sentence => ({ ...sentence(text, tone), isAnswer: true });
 
 export const textOf = (cell: TableCell): string => (typeof cell === 'string' ? cell : cell.text);
 

@@ -37,6 +37,7 @@ function createWriter(exported, hidden) {
     for (const { name, type, typeParameters } of named)
       text = text.replaceAll(String(type), `${name}<${typeParameters.map((one) => one.name).join(', ')}>`);
     for (const { name, type } of unnamed) text = text.replace(new RegExp(`(?<=: )${name}$`), () => String(type));
+    text = text.replace('ProblemWithGoal<', 'Problem<');
     text = text.replace(/NoInfer<([\w ]+)>/g, '$1').replace(/readonly | in string \| number \| symbol/g, '');
     return text.includes('`') ? `\`\` ${text} \`\`` : `\`${text}\``;
   }

@@ -4,6 +4,7 @@ import {
   edgesOf,
   genomeAt,
   guessesAt,
+  measureOptions,
   untriedAt,
   verdictOf,
   type Gauge,
@@ -124,7 +125,7 @@ function sliderRow(
 }
 
 function slidersOf(panel: WhatIfPanel, perform: Perform): HTMLElement {
-  const { sliders, options, hasRules } = panel;
+  const { sliders, hasRules } = panel;
   const values = sliders.map(({ value }) => value);
   const gauges = panel.gauges.map(gaugeRow);
   const remark = element('p', { role: 'status' });
@@ -156,7 +157,8 @@ function slidersOf(panel: WhatIfPanel, perform: Perform): HTMLElement {
   }
   reset();
 
-  const measure = (): ReturnType<Perform> => perform({ type: 'measure', genome: genomeAt(panel, values), options });
+  const measure = (): ReturnType<Perform> =>
+    perform({ type: 'measure', genome: genomeAt(panel, values), options: measureOptions(panel, values) });
   const tools = element(
     'span',
     { class: 'controls' },

@@ -44,6 +44,10 @@ const settings = PANEL_SETTINGS.map(([name, example, help]) => [name, ...row(nam
 const [seeds, seedsRow] = row('seeds', '5', 'Runs for each point');
 const [title, chooser, paramRows] = [element('h2'), element('div'), element('div')];
 const [summary, code] = [element('p', { role: 'status' }), element('pre')];
+const [unlisted, progress] = [
+  element('div', { class: 'unlisted' }),
+  element('p', { class: 'progress', role: 'status' }),
+];
 const run = button('Run', start, 'primary');
 
 const formOf = (): SweepForm => ({
@@ -96,6 +100,7 @@ function takeOffers(message: Extract<ToPanel, { type: 'offers' }>): void {
     among.find(({ form }) => form.key === wanted)?.form;
   const [before, kept] = [offers, host.getState()?.form];
   ({ uri, offers } = message);
+  unlisted.replaceChildren(...message.unlisted.map((text) => element('p', {}, text)));
   title.textContent = `Sweep ${message.notebook}`;
   const now = message.isForced ? undefined : own(offers, kept?.key);
   const form = now ?? own(offers, message.key);
@@ -111,6 +116,10 @@ function takeOffers(message: Extract<ToPanel, { type: 'offers' }>): void {
 
 function receive(message: ToPanel): void {
   if (message.type === 'offers') return takeOffers(message);
+  if (message.type === 'progress') {
+    [progress.textContent, summary.hidden, run.hidden] = [message.text, message.text !== '', message.text !== ''];
+    return;
+  }
   if (message.type === 'params') {
     if (message.form.key !== key || shownDefaults === (shownDefaults = JSON.stringify(message.params))) return;
     showParams(formOf().params, message.params);
@@ -130,6 +139,7 @@ document.body.append(
     {},
     title,
     chooser,
+    unlisted,
     element('p', {}, 'Give several values, such as 30%, 50%, 70%, to compare them. One value holds for every run.'),
     element('h3', {}, 'Params'),
     paramRows,
@@ -138,7 +148,7 @@ document.body.append(
     seedsRow,
     code,
   ),
-  element('footer', {}, run, summary),
+  element('footer', {}, run, summary, progress),
 );
 window.addEventListener('message', ({ data }: MessageEvent<ToPanel>) => receive(data));
 host.postMessage({ type: 'ready' });

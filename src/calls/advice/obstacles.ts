@@ -6,7 +6,7 @@ import { listed, quote } from '../../input/messages.ts';
 import type { Aim } from '../../problem/aims.ts';
 import type { ResolvedProblem } from '../../problem/resolved-problem.ts';
 import type { Obstacle } from '../../search/model/obstacles.ts';
-import { goalTitle } from '../report.ts';
+import { goalTitle, traitTitle } from '../report.ts';
 import type { Advice } from './advice.ts';
 
 /** Such as "won and seconds". The cases that hunts have found are too many and too long to name. */
@@ -30,7 +30,7 @@ export const namesOf = <G>(resolved: ResolvedProblem<G>, aims: readonly number[]
 /** `gain` is what may lie beyond. */
 export function boundAdvice(bounds: readonly Bound[], gain: string): Advice[] {
   const ends = new Map(
-    bounds.map(({ path, side, value }) => [path, `${path} is at its ${side} bound of ${quote(value)}`]),
+    bounds.map(({ path, side, value }) => [path, `${traitTitle(path)} is at its ${side} bound of ${quote(value)}`]),
   );
   const ranges = ends.size > 1 ? 'those ranges' : 'its range';
   const text = `${listed([...ends.values()])}. If the game allows it, widen ${ranges}: ${gain} may lie beyond.`;

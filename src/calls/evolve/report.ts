@@ -51,7 +51,12 @@ export interface HistoryRow {
 }
 
 /** A trait in the population, at some generations. */
-export type Trait = { name: string; generations: number[] } & (
+export type Trait = {
+  name: string;
+  generations: number[];
+  /** From format 3 on: the share of a goal's differences between members that goes with it. It orders the charts. */
+  influence?: number;
+} & (
   | { kind: 'number'; /** Least, quartiles and most. */ spreads: number[][] }
   | { kind: 'choice'; labels: string[]; shares: number[][] }
   | {

@@ -13,7 +13,7 @@ import {
 } from '../schema.ts';
 import type { Run, RunReport } from './report.ts';
 
-const trait = { name: z.string(), generations: z.array(z.int()) };
+const trait = { name: z.string(), influence: z.optional(z.number()), generations: z.array(z.int()) };
 
 export const adviceSchema = z.array(
   z.object({

@@ -14,10 +14,10 @@ export function warningsBefore<G>({ aims, plan, cases, mode }: Setup<G>): string
     const have = plan.confirm * casesIn(aim, cases.length);
     if (aim.low === aim.high) return [`The band for "${aim.metric}" has no width, so no interval can fit in it.`];
     if (have >= trialsToFit(aim)) return [];
+    // How many trials it takes depends on where the winner lies, so only the advice gives a count.
     return [
-      `The budget cannot confirm the band ${aim.low} to ${aim.high} for "${aim.metric}": that takes at least ` +
-        `${count(trialsToFit(aim))} fresh trials, and it gets ${count(have)}. The search still comes as near as it can. ` +
-        'For a verdict, raise the budget or widen the band.',
+      `The budget cannot confirm the goal for "${aim.metric}": its ${count(have)} fresh trials are too few for so narrow a band. ` +
+        'The search still comes as near as it can. For a verdict, raise the budget or widen the band.',
     ];
   });
   return [...new Set(short)].slice(0, 3);

@@ -86,7 +86,9 @@ export async function evolveWithHunt<G>(
     history: found.map((one, generation) => historyRowOf(resolved, one, generation)),
     traits:
       found.length > 0
-        ? traitHistoriesOf(found.map(({ candidate }, at) => frameOf(resolved.kind, [candidate.genome], at)))
+        ? traitHistoriesOf(
+            found.map(({ candidate }, at) => frameOf(resolved.kind, [{ genome: candidate.genome, results: [] }], at)),
+          )
         : [],
   });
   function soFar(): RunReport {

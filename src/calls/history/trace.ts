@@ -8,7 +8,7 @@ import { FAILED, valueFor } from '../../search/score.ts';
 import type { Setup } from '../../search/setup.ts';
 import type { HistoryRow, Trait } from '../evolve/report.ts';
 import { rounded } from '../report.ts';
-import { frameOf, logTraits, traitHistoriesOf, type TraitLog } from './traits.ts';
+import { frameOf, logTraits, traitHistoriesOf, type Frame, type TraitLog } from './traits.ts';
 
 export interface Trace extends TraitLog {
   /** By generation. */
@@ -16,6 +16,8 @@ export interface Trace extends TraitLog {
 }
 
 const MOST_GOALS = 40;
+/** So many goals say which traits matter. */
+const MOST_WEIGHED = 8;
 
 /** Characters of champions in a report. */
 const CHAMPIONS_ROOM = 20_000;
@@ -23,11 +25,8 @@ const CHAMPIONS_ROOM = 20_000;
 export const emptyTrace = (): Trace => ({ stride: 1, frames: [], goals: [] });
 
 /** Catches up with a generation that has just ended. */
-export function extendTrace<G>(
-  trace: Trace,
-  { aims, kind }: Setup<G>,
-  { engine: { history, members } }: RunState<G>,
-): void {
+export function extendTrace<G>(trace: Trace, setup: Setup<G>, state: RunState<G>): void {
+  const [{ aims }, { history, members }] = [setup, state.engine];
   if (trace.goals.length === history.length) return;
   const judged = members.filter((member) => member.score > FAILED);
   trace.goals.push(
@@ -39,31 +38,22 @@ export function extendTrace<G>(
       return [rounded(values[0]), rounded(low, 3), rounded(high, 3)];
     }),
   );
-  logTraits(
-    trace,
-    kind,
-    members.map((member) => member.genome),
-    history.length - 1,
-  );
+  logTraits(trace, () => frameNow(setup, state), history.length - 1);
 }
 
-export function traitsSoFar<G>(
-  trace: Trace,
-  { kind }: Setup<G>,
-  { engine: { history, members } }: RunState<G>,
-): Trait[] {
-  const generation = history.length - 1;
+function frameNow<G>({ kind, aims }: Setup<G>, { engine: { history, members } }: RunState<G>): Frame {
+  const weighed = aims.slice(0, MOST_WEIGHED);
+  const judged = members.map((member) => ({
+    genome: member.genome,
+    results: weighed.map((aim, a) => (member.score > FAILED ? valueFor(member, aim, a) : NaN)),
+  }));
+  return frameOf(kind, judged, history.length - 1);
+}
+
+export function traitsSoFar<G>(trace: Trace, setup: Setup<G>, state: RunState<G>): Trait[] {
+  const generation = state.engine.history.length - 1;
   const earlier = trace.frames.filter((frame) => frame.generation < generation);
-  return generation < 0
-    ? []
-    : traitHistoriesOf([
-        ...earlier,
-        frameOf(
-          kind,
-          members.map((member) => member.genome),
-          generation,
-        ),
-      ]);
+  return generation < 0 ? [] : traitHistoriesOf([...earlier, frameNow(setup, state)]);
 }
 
 /**

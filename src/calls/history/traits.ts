@@ -5,13 +5,17 @@ import { shortened } from '../../input/shorten.ts';
 import { ascending, quantile } from '../../numeric/math.ts';
 import type { Trait } from '../evolve/report.ts';
 import { MOST_TRAITS, rounded } from '../report.ts';
+import { influenceOf, squaresOf, type Squares } from './influence.ts';
 
 type Summary = number[] | { counts: [string, number][] } | { from: number; to: number; bands: number[][] };
 
 export interface Frame {
   generation: number;
-  traits: [string, Summary][];
+  traits: [string, Summary, Squares][];
 }
+
+/** The members of a generation, each with its value for some goals. */
+export type Judged<G> = readonly { genome: G; results: readonly number[] }[];
 
 export interface TraitLog {
   /** Every generation that is a multiple of this has a frame. */
@@ -43,22 +47,29 @@ function summarize(seen: readonly Observation[]): Summary {
   return { counts: [...counts] };
 }
 
-export function frameOf<G>(kind: Kind<G>, genomes: readonly G[], generation: number): Frame {
-  const seen = new Map<string, Observation[]>();
-  const members = Math.min(genomes.length, MOST_MEMBERS);
-  for (let i = 0; i < members; i++) {
-    observe(kind, genomes[Math.floor((i * genomes.length) / members)], '', (path, one) => {
-      if (!seen.has(path) && seen.size < MOST_TRAITS) seen.set(path, []);
-      seen.get(path)?.push(one);
+export function frameOf<G>(kind: Kind<G>, members: Judged<G>, generation: number): Frame {
+  const seen = new Map<string, { all: Observation[]; results: (readonly number[])[] }>();
+  const taken = Math.min(members.length, MOST_MEMBERS);
+  for (let i = 0; i < taken; i++) {
+    const { genome, results } = members[Math.floor((i * members.length) / taken)];
+    observe(kind, genome, '', (path, one) => {
+      if (!seen.has(path) && seen.size < MOST_TRAITS) seen.set(path, { all: [], results: [] });
+      seen.get(path)?.all.push(one);
+      seen.get(path)?.results.push(results);
     });
   }
-  return { generation, traits: [...seen].map(([path, all]) => [path || 'genome', summarize(all)]) };
+  const traits = [...seen].map(([path, { all, results }]): Frame['traits'][0] => [
+    path || 'genome',
+    summarize(all),
+    squaresOf(all, results),
+  ]);
+  return { generation, traits };
 }
 
 /** Adds a frame when one is due. A full log drops every other frame and doubles its stride. */
-export function logTraits<G>(log: TraitLog, kind: Kind<G>, genomes: readonly G[], generation: number): void {
+export function logTraits(log: TraitLog, frameNow: () => Frame, generation: number): void {
   if (generation % log.stride !== 0) return;
-  const frame = frameOf(kind, genomes, generation);
+  const frame = frameNow();
   log.frames.push(frame);
   const weight = frame.traits.reduce((all, [, summary]) => all + ('bands' in summary ? 10 : 1), 0);
   if (log.frames.length <= Math.min(40, Math.max(weight > ROOM / 2 ? 2 : 4, ROOM / weight))) return;
@@ -75,15 +86,16 @@ function rounderFor(values: readonly number[], digits: number): (value: number) 
 }
 
 export function traitHistoriesOf(frames: readonly Frame[]): Trait[] {
-  const byName = new Map<string, [number, Summary][]>();
+  const byName = new Map<string, [number, Summary, Squares][]>();
   for (const { generation, traits } of frames) {
-    for (const [name, summary] of traits) byName.set(name, [...(byName.get(name) ?? []), [generation, summary]]);
+    for (const [name, ...rest] of traits) byName.set(name, [...(byName.get(name) ?? []), [generation, ...rest]]);
   }
   return [...byName].slice(0, MOST_TRAITS).map(([name, all]): Trait => {
     const sortOf = (summary: Summary): string => (Array.isArray(summary) ? '' : Object.keys(summary)[0]);
     const latest = all.at(-1)![1];
     const alike = all.filter(([, summary]) => sortOf(summary) === sortOf(latest));
-    const head = { name, generations: alike.map(([generation]) => generation) };
+    const influence = influenceOf(all.map(([, , squares]) => squares));
+    const head = { name, influence, generations: alike.map(([generation]) => generation) };
     const summaries = alike.map(([, summary]) => summary);
     if (Array.isArray(latest)) {
       const spreads = summaries as number[][];

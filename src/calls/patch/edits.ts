@@ -29,13 +29,13 @@ export function explainedEdits<G>(setup: PatchSetup<G>, genome: G, takeBacks: re
     const { refusal, breaks, worsens, endangers } = takeBacks[i];
     const needed = refusal ? [] : [...worsens, ...breaks];
     const sentences = [
-      say(breaks, (titles) => `Keeps ${titles} in band.`),
-      say(worsens, (titles) => `Brings ${titles} nearer to the band.`),
+      say(breaks, (titles) => `Without it, ${titles} would be off target.`),
+      say(worsens, (titles) => `Brings ${titles} nearer to what is wanted.`),
     ];
     const purpose =
       (refusal && REFUSALS[refusal]) ||
       sentences.join(' ').trim() ||
-      say(endangers.slice(0, 1), (title) => `Keeps ${title} far enough inside the band to be confirmed.`) ||
+      say(endangers.slice(0, 1), (title) => `Without it, ${title} would be too near a limit to confirm.`) ||
       'The last trials show no goal that needs it.';
     return { ...change, needed: needed.map((aim) => ({ metric: aim.metric, ...subjectOf(setup, aim) })), purpose };
   });

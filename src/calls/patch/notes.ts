@@ -1,94 +1,121 @@
-// Patch notes in Markdown.
+// Patch notes for players: what changed, and what that does to their games.
 import type { AnyCandidate } from '../../estimates/candidate.ts';
-import { count, quote } from '../../input/messages.ts';
-import type { Advice } from '../advice/advice.ts';
-import { bandWords, goalTitle, ratioText, rounded, type About } from '../report.ts';
-import type { ExplainedEdit } from './report.ts';
+import type { Estimate } from '../../estimates/estimate.ts';
+import { listed, quote } from '../../input/messages.ts';
+import { goalTitle, rounded, traitTitle, type About, type GoalInfo } from '../report.ts';
+import type { AnyEdit } from './report.ts';
 
-const MOST_GOALS = 40;
+interface Found {
+  edits: readonly AnyEdit[];
+  best: AnyCandidate;
+  baseline: AnyCandidate;
+}
 
-/** Keeps a name from a sheet from becoming a link, a tag, a heading or another cell. */
-const escaped = (text: string): string =>
-  text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>|&~$#!@]|:(?=\/)|(?<=www)\./gi, '\\$&');
+type Interval = Pick<Estimate, 'low' | 'high'>;
 
-const tableOf = (rows: readonly (readonly string[])[]): string =>
-  rows
-    .toSpliced(
-      1,
-      0,
-      rows[0].map(() => '---'),
-    )
-    .map((cells) => `| ${cells.map(escaped).join(' | ')} |`)
-    .join('\n');
+/** Of results that changed besides, the notes tell so many. */
+const MOST_RESULTS = 8;
 
 const valueText = (value: unknown): string => (typeof value === 'string' ? value : quote(value, Infinity));
 
-/** With as many digits as it takes to stay on its side of each edge. */
-function figure(value: number, isShare: boolean, edges: readonly number[]): string {
-  if (Number.isNaN(value)) return 'no value';
-  let digits = isShare ? 3 : 4;
-  const keepsSides = (): boolean =>
-    edges.every((edge) => Math.sign(rounded(value, digits) - edge) === Math.sign(value - edge));
-  while (digits < 15 && !keepsSides()) digits++;
-  return isShare ? `${rounded(100 * rounded(value, digits), 15)}%` : String(rounded(value, digits));
+const changeText = (name: string, { was, now }: AnyEdit): string => `${name} ${valueText(was)} → ${valueText(now)}`;
+
+/** Luck could not have parted the two. */
+const differ = (a: Interval, b: Interval): boolean => a.high < b.low || b.high < a.low;
+
+/** Two values, with the fewest digits that tell them apart. A share is never rounded to 0% or 100%. */
+function pairText(values: readonly number[], isShare: boolean, isExact: boolean): string[] {
+  const spell = (value: number, more: number): number =>
+    isShare ? Number((100 * value).toFixed(more)) : rounded(value, 3 + more);
+  const isTold = (more: number): boolean =>
+    (!isExact || values[0] === values[1] || spell(values[0], more) !== spell(values[1], more)) &&
+    values.every((value) => !isShare || value % 1 === 0 || spell(value, more) % 100 !== 0);
+  const more = [0, 1, 2, 3].find(isTold) ?? 3;
+  return values.map((value) => `${spell(value, more)}${isShare ? '%' : ''}`);
 }
 
-function goalRows(about: About, before: AnyCandidate, after: AnyCandidate): string[][] {
-  return about.goals
+function winsText(about: About, before: Estimate, after: Estimate, subject = 'It'): string {
+  const [was, now] = pairText([before.mean, after.mean], true, about.deterministic);
+  return differ(before, after)
+    ? `${subject} was winning ${was} of its fights, and now wins ${now}.`
+    : `${subject} wins about ${now} of its fights.`;
+}
+
+/** A line for each unit that was edited, and then for those whose fights changed all the same. */
+function rosterLines(about: About, units: readonly string[], { edits, best, baseline }: Found): string[] {
+  const [before, after] = [baseline.metagame!, best.metagame!];
+  // One unit's name may begin another's.
+  const longestFirst = units.toSorted((a, b) => b.length - a.length);
+  const unitOf = ({ trait }: AnyEdit): string | undefined => longestFirst.find((unit) => trait.startsWith(`${unit}.`));
+  const owners = edits.map(unitOf);
+  const edited = [...new Set(owners)].flatMap((unit) => {
+    const own = edits.filter((_, i) => owners[i] === unit);
+    if (unit === undefined) return own.map((edit) => `${changeText(edit.trait, edit)}.`);
+    const changes = listed(
+      own.map((edit) => changeText(edit.trait.slice(unit.length + 1), edit)),
+      Infinity,
+    );
+    const rival = own
+      .flatMap(({ needed }) => needed)
+      .map((goal) => (goal.unit === unit ? goal.against : goal.against === unit ? goal.unit : undefined))
+      .find((other) => other !== undefined && differ(before.won[unit][other], after.won[unit][other]));
+    const pair =
+      rival === undefined
+        ? []
+        : winsText(about, before.won[unit][rival], after.won[unit][rival], `Against ${rival}, it`);
+    return [`${unit}: ${changes}.`, winsText(about, before.overall[unit], after.overall[unit]), pair].flat().join(' ');
+  });
+  const moveOf = (unit: string): number => Math.abs(after.overall[unit].mean - before.overall[unit].mean);
+  const others = units
+    .filter((unit) => !owners.includes(unit) && differ(before.overall[unit], after.overall[unit]))
+    .sort((a, b) => moveOf(b) - moveOf(a))
+    .slice(0, MOST_RESULTS)
+    .map((unit) => `${unit} is unchanged. ${winsText(about, before.overall[unit], after.overall[unit])}`);
+  return [...edited, ...others];
+}
+
+function resultLine(about: About, goal: GoalInfo, values: readonly number[]): string {
+  const isShare = about.shares.includes(goal.metric) && goal.of === 'mean';
+  const [was, now] = pairText(values, isShare, about.deterministic);
+  const name =
+    isShare && /^(won|wins?)$/i.test(goal.metric) ? 'the win rate' : goalTitle({ metric: goal.metric, of: goal.of });
+  const where = goal.isHunted
+    ? 'In the worst case that was found, '
+    : goal.case === undefined
+      ? ''
+      : `For ${goal.case}, `;
+  return `${where}${name} was ${was}, and is now ${now}.`.replace(/^the /, 'The ');
+}
+
+/** In plain text. Figures that luck could explain are not told as changes. */
+export function noteLines(about: About, found: Found): string[] {
+  const { edits, best, baseline } = found;
+  if (edits.length === 0) return ['Nothing has changed.'];
+  if (about.units && best.metagame && baseline.metagame) return rosterLines(about, about.units, found);
+  const results = about.goals
     .filter(({ band }) => band)
     .flatMap((goal, at) => {
-      const [was, now, band] = [before.goals[at], after.goals[at], goal.band!];
-      const isInside = was.value >= band[0] && was.value <= band[1];
-      if (isInside && now.verdict === 'met') return [];
-      const text = (value: number): string =>
-        figure(value, about.shares.includes(goal.metric) && goal.of === 'mean', band);
-      const measured = ({ value, low, high }: typeof was): string =>
-        low < high && Number.isFinite(high - low) ? `${text(value)} (${text(low)} to ${text(high)})` : text(value);
-      return [[goalTitle(goal), bandWords(band, text), measured(was), measured(now), now.verdict]];
+      const [was, now] = [baseline.goals[at], best.goals[at]];
+      return differ(was, now) && Number.isFinite(was.value + now.value)
+        ? resultLine(about, goal, [was.value, now.value])
+        : [];
     });
-}
-
-function summaryOf(edits: number, { goals, verdict }: AnyCandidate): string {
-  const made = edits === 0 ? 'No edits.' : edits === 1 ? '1 edit.' : `${count(edits)} edits.`;
-  if (verdict === 'met')
-    return `${made} ${['The goal is', 'Both goals are'][goals.length - 1] ?? `All ${count(goals.length)} goals are`} met.`;
-  const counts = (['met', 'unsure', 'missed'] as const).flatMap((wanted) => {
-    const rows = goals.filter((row) => row.verdict === wanted).length;
-    return rows > 0 ? `${count(rows)} ${wanted}` : [];
-  });
-  return `${made} The patch ${verdict === 'missed' ? 'misses' : 'is not shown to meet'} its goals: ${counts.join(', ')}.`;
-}
-
-export function notesOf(
-  about: About,
-  {
-    edits,
-    best,
-    baseline,
-    advice,
-  }: { edits: ExplainedEdit[]; best: AnyCandidate; baseline: AnyCandidate; advice: Advice[] },
-): string {
-  const rows = goalRows(about, baseline, best).sort((a, b) => Number(a[4] === 'met') - Number(b[4] === 'met'));
-  const changes = edits.map((edit) => [
-    edit.trait,
-    valueText(edit.was),
-    valueText(edit.now),
-    ratioText(edit),
-    edit.purpose,
-  ]);
-  const parts = [
-    '# Patch notes',
-    summaryOf(edits.length, best),
-    about.hunt &&
-      `The worst case is the worst that a hunt of ${count(about.hunt.trials)} trials found. It may have missed a rare one.`,
-    changes.length > 0 && tableOf([['Trait', 'Was', 'Now', 'Change', 'Why'], ...changes]),
-    rows.length > 0 && '## Goals that were out of band, or are not met',
-    rows.length > 0 && tableOf([['Goal', 'Wanted', 'Before', 'After', 'Verdict'], ...rows.slice(0, MOST_GOALS)]),
-    rows.length > MOST_GOALS && `There are ${count(rows.length - MOST_GOALS)} more.`,
-    rows.length > 0 &&
-      !about.deterministic &&
-      'The brackets hold 95% intervals, each on its own. The figures after the patch come from trials that took no part in choosing it.',
-    ...advice.map(({ text }) => `Advice: ${escaped(text.replaceAll('`after`', '"after"'))}`),
+  return [
+    ...edits.map((edit) => `${changeText(`${traitTitle(edit.trait)}:`, edit)}.`),
+    ...[...new Set(results)].slice(0, MOST_RESULTS),
   ];
-  return `${parts.filter(Boolean).join('\n\n')}\n`;
+}
+
+/** Keeps a name from a sheet from becoming a link, a tag, a heading or a list. */
+const escaped = (text: string): string =>
+  text
+    .replace(/\s+/g, ' ')
+    .replace(/[\\`*_[\]<>|&~$#!@]|:(?=\/)|(?<=www)\.|(?<=^ ?)[-+]|(?<=^ ?\d+)[.)](?= )/gi, '\\$&');
+
+const DRAFT = 'A draft: the trials do not show that these changes meet their goals.';
+
+/** In Markdown. */
+export function notesOf(about: About, found: Found): string {
+  const list = noteLines(about, found).map((line) => `- ${escaped(line)}`);
+  return `${['# Patch notes', ...(found.best.verdict === 'met' ? [] : [DRAFT]), list.join('\n')].join('\n\n')}\n`;
 }

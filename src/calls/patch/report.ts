@@ -19,7 +19,7 @@ export interface Edit<M> {
 export type Patch<G, M, C = unknown> = Run<G, M, C> & {
   baseline: Candidate<G, M, C>;
   edits: Edit<M>[];
-  /** Patch notes in Markdown, for `save('notes.md', ...)`. */
+  /** Patch notes for players, in Markdown, for `save('notes.md', ...)`. */
   notes: string;
 };
 

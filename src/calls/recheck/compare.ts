@@ -8,7 +8,7 @@ import { quote } from '../../input/messages.ts';
 import { judge } from '../../problem/admit.ts';
 import { isBand } from '../../problem/aims.ts';
 import type { ResolvedProblem } from '../../problem/resolved-problem.ts';
-import { goalsOf, type About } from '../report.ts';
+import { goalsOf, statisticName, type About } from '../report.ts';
 
 /** Ends a recheck, with the cause. */
 export class Difference extends Error {}
@@ -69,7 +69,7 @@ export function requireBorneOut(
   fresh.goals.forEach((is, i) => {
     const was = recorded.goals[i];
     if (!was || !(loosely ? isAlike : isSame)({ ...was, mean: was.value }, { ...is, mean: is.value }))
-      refuse(`${is.of} of ${is.metric}`, was?.value, is.value);
+      refuse(`${statisticName(is.of)} of ${is.metric}`, was?.value, is.value);
   });
 }
 

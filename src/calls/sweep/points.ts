@@ -1,10 +1,9 @@
-// Sums up each point of a sweep across its seeds, and tests which points differ from the best.
-import tCdf from '@stdlib/stats-base-dists-t-cdf';
+// Sums up each point of a sweep across its seeds.
 import { ALPHA, type Estimate } from '../../estimates/estimate.ts';
 import { student } from '../../numeric/intervals.ts';
 import { mean, square, sum } from '../../numeric/math.ts';
 import { rounded, type GoalInfo } from '../report.ts';
-import type { SweepPoint, SweepReport } from './report.ts';
+import type { SweepPoint } from './report.ts';
 import type { RunSummary } from './run.ts';
 
 const CURVE_ROWS = 100;
@@ -62,8 +61,6 @@ export function pointOf(
     standing: acrossSeeds(runs.map((run) => run.standing)),
     metrics: metricsOf(runs),
     achieved: goals.map((_, a) => acrossSeeds(runs.map((run) => run.achieved[a]))),
-    tied: false,
-    isBest: false,
     curve: curve
       .filter(({ generation }) => generation % stride === 0 || generation === curve.length - 1)
       .map(({ generation, best }) => [generation, rounded(best.mean), rounded(best.low), rounded(best.high)]),
@@ -82,34 +79,4 @@ export function pointOf(
     ),
     winner: bestRun.best.genome,
   };
-}
-
-/** Welch's test, two-sided. */
-function differ(a: readonly number[], b: readonly number[], alpha: number): boolean {
-  if (a.length < 2 || b.length < 2) return false;
-  const [va, vb] = [varianceOf(a) / a.length, varianceOf(b) / b.length];
-  if (va + vb === 0) return a[0] !== b[0];
-  const freedom = square(va + vb) / (square(va) / (a.length - 1) + square(vb) / (b.length - 1));
-  return 2 * tCdf(-Math.abs(mean(a) - mean(b)) / Math.sqrt(va + vb), freedom) < alpha;
-}
-
-/** Points with other params have another task, so each is compared only with those that share its params. */
-export function ranked(points: readonly SweepPoint[], axes: SweepReport['axes'], sign: number): SweepPoint[] {
-  const groupOf = ({ at }: SweepPoint): string =>
-    JSON.stringify(at.filter((_, i) => axes[i].name.startsWith('params.')));
-  const groups = new Map<string, { best: SweepPoint; size: number }>();
-  for (const point of points) {
-    const { best = point, size = 0 } = groups.get(groupOf(point)) ?? {};
-    groups.set(groupOf(point), {
-      best: sign * point.standing.mean > sign * best.standing.mean ? point : best,
-      size: size + 1,
-    });
-  }
-  const values = ({ runs }: SweepPoint): number[] => runs.map((run) => run.standing).filter(Number.isFinite);
-  return points.map((point) => {
-    const { best, size } = groups.get(groupOf(point))!;
-    // The best was picked from many, so the level is shared among its comparisons (Bonferroni).
-    const tied = point !== best && !differ(values(point), values(best), ALPHA / (size - 1));
-    return { ...point, isBest: point === best && size > 1, tied };
-  });
 }

@@ -36,9 +36,6 @@ export interface SweepPoint {
   standing: Estimate;
   metrics: Record<string, Estimate>;
   achieved: Estimate[];
-  /** The seeds cannot tell it from the best point with the same params. */
-  tied: boolean;
-  isBest: boolean;
   /** Generation, then the best score's mean and interval. */
   curve: [number, number, number, number][];
   runs: { seed: number; standing: number; verdict: Verdict; trials: number; digest: string }[];

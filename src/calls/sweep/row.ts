@@ -28,8 +28,6 @@ const schema = z.object({
       standing: estimateSchema,
       metrics: byName(estimateSchema),
       achieved: z.array(estimateSchema),
-      tied: z.boolean(),
-      isBest: z.boolean(),
       curve: z.array(z.tuple([anyNumber, anyNumber, anyNumber, anyNumber])),
       runs: z.array(
         z.object({ seed: anyNumber, standing: anyNumber, verdict: verdictSchema, trials: z.int(), digest: z.string() }),

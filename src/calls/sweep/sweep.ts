@@ -1,4 +1,4 @@
-// `sweep`: runs `evolve` for each point of a grid and each seed, and ranks the points.
+// `sweep`: runs `evolve` for each point of a grid and each seed.
 import type { Call, Context, Result, RunResult, RunTask } from '../../host/host.ts';
 import type { Problem } from '../../problem/problem.ts';
 import type { Budgets, Settings } from '../../problem/settings.ts';
@@ -13,7 +13,7 @@ import { recheckSweep } from '../recheck/sweep.ts';
 import { aboutOf, goalsOf } from '../report.ts';
 import type { Axis } from './grid.ts';
 import { firstJobOf, mostTrialsOf, planSweep, setupsOf, timesOf, type SweepPlan } from './plan.ts';
-import { curveOf, metricsOf, pointOf, ranked } from './points.ts';
+import { curveOf, metricsOf, pointOf } from './points.ts';
 import type { Sweep, SweepPoint, SweepReport } from './report.ts';
 import { sweepRun, criterionOf, type RunSummary } from './run.ts';
 
@@ -47,20 +47,16 @@ function callOf<G>(plan: SweepPlan<G>, budgets: Budgets): Call<unknown, SweepRep
       seeds,
       axes,
       yardstick,
-      points: ranked(
-        grid.flatMap(({ at }, p) =>
-          finished[p] || runsOf(p).length === seeds
-            ? (finished[p] ??= pointOf(
-                at.map((value, a) => countOf(axes[a], value)),
-                goalsOf(setups[p]),
-                firstSeed,
-                runsOf(p),
-                sign,
-              ))
-            : [],
-        ),
-        axes,
-        sign,
+      points: grid.flatMap(({ at }, p) =>
+        finished[p] || runsOf(p).length === seeds
+          ? (finished[p] ??= pointOf(
+              at.map((value, a) => countOf(axes[a], value)),
+              goalsOf(setups[p]),
+              firstSeed,
+              runsOf(p),
+              sign,
+            ))
+          : [],
       ),
       result,
     });
@@ -124,6 +120,11 @@ function callOf<G>(plan: SweepPlan<G>, budgets: Budgets): Call<unknown, SweepRep
         ? play(task, monitor)
         : sweepRun(spec, task, (job): Outcomes | Promise<Outcomes> => play(wholeTask(job), monitor)),
     perform,
+    left(isDone) {
+      const open = [...tasks.keys()].filter((i) => !isDone(tasks[i]));
+      const most = setups.map(mostTrialsOf);
+      return { runs: open.length, trials: open.reduce((all, i) => all + most[Math.floor(i / seeds)], 0) };
+    },
     recheck: (recorded, context) => recheckSweep(setups, recorded, context),
   };
 }

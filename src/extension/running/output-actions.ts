@@ -7,7 +7,7 @@ import type { CellAction, OutputAction } from '../../views/view.ts';
 import { insertCell, openedOf, snapshotOf } from '../document.ts';
 import { applyResult } from './apply.ts';
 
-type Message = OutputAction & { origin?: { token?: string } };
+type Message = OutputAction & { origin?: { token?: string; cell?: string } };
 
 export async function saveBeside({ uri }: vscode.NotebookDocument, name: string, text: string): Promise<void> {
   const safe = name.replace(/[^\p{L}\p{N}.]+/gu, '-').replace(/^[-.]+/, '');
@@ -57,8 +57,10 @@ export const registerOutputActions = (language: LanguageClient): vscode.Disposab
       if (action.type === 'save') return saveBeside(notebook, action.name, action.text);
       if (action.type === 'copy') return vscode.env.clipboard.writeText(action.text);
       if (action.type === 'apply') return applyResult(notebook, action);
-      const cell = notebook
-        .getCells()
-        .find(({ outputs }) => outputs.some(({ metadata }) => metadata?.token === action.origin?.token));
+      // An output may have been drawn anew since the press, under another token.
+      const cells = notebook.getCells();
+      const cell =
+        cells.find(({ outputs }) => outputs.some(({ metadata }) => metadata?.token === action.origin?.token)) ??
+        cells.find(({ document }) => document.uri.toString() === action.origin?.cell);
       if (cell) await addCell(language, cell, action);
     });

@@ -53,7 +53,13 @@ export async function showEntries(execution: vscode.NotebookCellExecution, entri
   const changes: Thenable<void>[] = [];
   const slots = entries.map((entry, i): Slot => {
     if (i >= before.length)
-      return { ...entry, output: new vscode.NotebookCellOutput(entry.items(), { token: randomUUID() }) };
+      return {
+        ...entry,
+        output: new vscode.NotebookCellOutput(entry.items(), {
+          token: randomUUID(),
+          cell: cell.document.uri.toString(),
+        }),
+      };
     const { output, mark, items } = before[i];
     if (mark !== entry.mark || (entry.isNew && items !== entry.items))
       changes.push(execution.replaceOutputItems(entry.items(), output));

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { costText, formOf, optionsOf, preview, sweepCall } from '../../actions/sweep-form.ts';
+import { costText, formOf, optionsOf, preview, sweepCall, workLeft } from '../../actions/sweep-form.ts';
 import { valuesText } from '../../actions/typed-values.ts';
 import type { SweepOptions } from '../../calls/sweep/plan.ts';
 import { messageOf } from '../../input/messages.ts';
@@ -19,7 +19,7 @@ import { renamedUri } from '../files/renames.ts';
 import { faultOnDisk, offerEditors } from '../files/unreadable.ts';
 import type { Controller } from '../running/controller.ts';
 import { computingOptions } from '../settings.ts';
-import { runInView, targetsIn, writeSweep, type Target } from './cells.ts';
+import { cellsWith, runInView, targetsIn, writeSweep, type Target } from './cells.ts';
 
 const PANEL = 'ga-run.sweep';
 const QUIET_MS = 500;
@@ -56,7 +56,7 @@ function servePanel(
 
   /** `written` is the cell that Run has just written. */
   async function offer(written?: number): Promise<void> {
-    const targets = await targetsIn(notebook, language);
+    const { targets, unlisted } = await targetsIn(notebook, language);
     const sweeps = targets.filter((one) => one.written);
     const first = sweeps.findLast((one) => one.written!.cell === (written ?? selected)) ?? sweeps.at(-1) ?? targets[0];
     send({
@@ -64,6 +64,7 @@ function servePanel(
       uri: notebook.uri.toString(),
       notebook: basename(notebook.uri.fsPath),
       offers: targets.map(({ key, label, written }) => ({ label, form: formOf(key, written?.options) })),
+      unlisted,
       key: first?.key,
       isForced: written !== undefined,
     });
@@ -74,7 +75,7 @@ function servePanel(
       throw new Error(
         `${basename(notebook.uri.fsPath)} was renamed or removed. Close this panel, and open it again from the notebook.`,
       );
-    const target = (await targetsIn(notebook, language)).find((one) => one.key === key);
+    const target = (await targetsIn(notebook, language)).targets.find((one) => one.key === key);
     if (!target) throw new Error('The notebook no longer has this sweep or its problem.');
     return target;
   }
@@ -83,7 +84,8 @@ function servePanel(
     planning.abort();
     const { signal } = (planning = new AbortController());
     try {
-      const [{ problem, written }, opened] = [await targetOf(form), openedOf(notebook)];
+      const [target, opened] = [await targetOf(form), openedOf(notebook)];
+      const { problem, written } = target;
       const request: Parameters<typeof preview>[0] = {
         ...opened,
         ...(await computingOptions(notebook)),
@@ -116,8 +118,11 @@ function servePanel(
         await codeCellsOf(opened.path, opened.cells, true),
         written?.cell ?? Infinity,
       );
-      const kept = written ? ' Runs that it has made before on this machine are not made again.' : '';
-      send({ type: 'plan', form, summary: costText(planned, above) + kept, code: sweepCall(problem.name, read()) });
+      const code = sweepCall(problem.name, read());
+      send({ type: 'plan', form, summary: costText(planned, above), code });
+      const asRun = planned.seconds === 0 && !controller.progress.size && cellsWith(opened.cells, target, read());
+      const left = asRun && (await workLeft({ ...request, cells: asRun[0] }, asRun[1]));
+      if (left && !signal.aborted) send({ type: 'plan', form, summary: costText(planned, above, left), code });
     } catch (error) {
       if (!signal.aborted) send({ type: 'refusal', form, text: messageOf(error) });
     }
@@ -137,7 +142,7 @@ function servePanel(
       );
       await notebook.save();
       await offer(target.written ? undefined : cell.index);
-      void runInView(controller, cell);
+      void runInView(controller, cell, (text) => send({ type: 'progress', text }));
     } catch (error) {
       send({ type: 'refusal', form, text: messageOf(error) });
     } finally {

@@ -9,6 +9,7 @@ import { cellName, type Cell } from '../../notebook/cell.ts';
 import { shortHash } from '../../records/fingerprint.ts';
 import type { CodeCell } from '../../records/staleness.ts';
 import { originIn, type Point } from '../fault.ts';
+import { CALLS } from '../keys/built-ins.ts';
 import { createKeyMaker } from '../keys/keys.ts';
 import type { ParsedCell } from '../keys/statements.ts';
 import type { ProgramCell } from '../program.ts';
@@ -24,13 +25,14 @@ export interface Outline extends Omit<ProgramCell, 'files' | 'packages' | 'links
   error?: CompileError;
 }
 
-export const codeCellOf = ({ cell, title, code, keys, own, callees, error }: Outline): CodeCell => ({
+export const codeCellOf = ({ cell, title, code, keys, own, callees, calls, error }: Outline): CodeCell => ({
   cell,
   title,
   code,
   keys,
   own,
   callees,
+  calls,
   ...(error && { isBroken: true }),
 });
 
@@ -42,20 +44,33 @@ function scopesOf(tree: Tree): ScopeManager {
 export const moduleScopeOf = (tree: Tree): Scope => scopesOf(tree).globalScope!.childScopes[0];
 
 /** Of a cell's `code`, which is without its comments and types. */
-type Contents = Pick<Outline, 'imports' | 'loadsOthers' | 'declared' | 'used' | 'callees'> &
+type Contents = Pick<Outline, 'imports' | 'loadsOthers' | 'declared' | 'used' | 'callees' | 'calls'> &
   Omit<ParsedCell, 'cell'> & { placeOf(offset: number): Point };
 
 function read({ code, map }: TransformResult): Contents {
   const tree = parse(code, { ecmaVersion: 'latest', sourceType: 'module', ranges: true, locations: true });
   const imports: string[] = [];
   const callees = new Set<string>();
+  const calls: CodeCell['calls'] = [];
+  const constants = tree.body.flatMap((one) =>
+    one.type === 'VariableDeclaration' && one.kind === 'const' ? one.declarations : [],
+  );
   let computes = false;
   full(tree, (node) => {
     computes ||= node.type === 'ImportExpression' && node.source.type !== 'Literal';
     if ('source' in node && node.source?.type === 'Literal') imports.push(String(node.source.value));
     if (node.type !== 'CallExpression') return;
     const callee = node.callee.type === 'MemberExpression' ? node.callee.property : node.callee;
-    if (callee.type === 'Identifier') callees.add(callee.name);
+    if (callee.type !== 'Identifier') return;
+    callees.add(callee.name);
+    const [first] = node.arguments;
+    if (!first || !CALLS.includes(callee.name)) return;
+    const { id } = constants.find(({ init }) => init?.type === 'AwaitExpression' && init.argument === node) ?? {};
+    calls.push({
+      call: callee.name,
+      problem: code.slice(first.start, first.end),
+      run: id?.type === 'Identifier' ? id.name : undefined,
+    });
   });
   const [scopes, originOf] = [scopesOf(tree), originIn(map)];
   const [scope] = scopes.globalScope!.childScopes;
@@ -67,7 +82,7 @@ function read({ code, map }: TransformResult): Contents {
   const declared = scope.variables.map(({ name }) => name);
   const loadsOthers = computes || callees.has('require');
   const placeOf = (offset: number): Point => pointOf(getLineInfo(code, offset));
-  return { code, tree, scopes, placeOf, imports, loadsOthers, declared, used, callees: [...callees] };
+  return { code, tree, scopes, placeOf, imports, loadsOthers, declared, used, callees: [...callees], calls };
 }
 
 /**
@@ -109,7 +124,7 @@ async function contentsOf(compiler: Compiler, text: string, cell: number): Promi
 }
 
 /** Nothing is guessed of a cell that does not compile. */
-const UNREAD = { callees: [], keys: [], sites: [], imports: [], loadsOthers: false, declared: [], used: [] };
+const UNREAD = { callees: [], calls: [], keys: [], sites: [], imports: [], loadsOthers: false, declared: [], used: [] };
 
 /** One for each cell that holds code. A cell that does not compile has an `error`. */
 export async function outlineOf(compiler: Compiler, cells: readonly Cell[]): Promise<Outline[]> {

@@ -61,6 +61,15 @@ function inPackage(home: string, entry: string, asking: Asking): Resolved {
   );
 }
 
+/** For a file that was moved up or down without the editor. */
+function nearbyAdvice(specifier: string, { importer, found }: Asking): string {
+  const bare = specifier.replace(/^(\.\.?\/)+/, '');
+  const path = ['./', '../', '../../', '../../../']
+    .map((up) => up + bare)
+    .find((one) => fileAt(resolve(dirname(importer), one), found));
+  return path && isRelative(specifier) ? ` If one of the two was moved, write "${path}".` : '';
+}
+
 /** Where the package really lies, if it is linked from within the repository, as those of a monorepo are. */
 function workspaceOf(name: string, { importer, found }: Asking): string | undefined {
   const root = repositoryOf(found.folder);
@@ -76,7 +85,9 @@ export function resolveImport(specifier: string, asking: Asking): Resolved {
   if (isRelative(specifier) || isAbsolute(specifier)) {
     const file = fileAt(resolve(dirname(importer), specifier), found);
     if (file) return { file, settings: [] };
-    const advice = specifier.includes('?') ? ' Only a bundler knows what follows the "?". Use readFileSync.' : '';
+    const advice = specifier.includes('?')
+      ? ' Only a bundler knows what follows the "?". Use readFileSync.'
+      : nearbyAdvice(specifier, asking);
     throw new Error(`Cannot find the file "${specifier}".${advice}`);
   }
 

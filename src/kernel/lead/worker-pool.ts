@@ -78,15 +78,16 @@ export class WorkerPool {
     return { type: 'join', id, options, settled: this.settled.slice(told) };
   }
 
-  /** The piece for a trial that was cut off. Only a lone trial has a timeout. */
-  timedOut(task: Task, from: number): Piece {
+  /** The piece for a trial that was cut off. Only a lone trial has a timeout. `stack` is where it was then. */
+  timedOut(task: Task, from: number, stack = ''): Piece {
     const [span, lost] = [{ from, to: from + 1 }, tooSlow((task as TrialsTask).job.timeout!)];
     try {
       if (++this.replacements > MOST_REPLACEMENTS)
         throw new Error(`More than ${MOST_REPLACEMENTS} trials ${lost.slice(3)}. Raise it, or mend the game.`);
       return { ...span, result: this.present.call.serve({ ...(task as TrialsTask), lost }) as Outcomes };
     } catch (error) {
-      return { ...span, fault: rawFault(error) };
+      const fault = rawFault(error);
+      return { ...span, fault: { ...fault, stack: `${stack}\n${fault.stack}` } };
     }
   }
 
@@ -171,7 +172,8 @@ export class WorkerPool {
     this.lose = (worker) => {
       const from = worker.heart.claim;
       if (!invited.has(worker) || answered.has(from)) return;
-      take(this.timedOut(isJob(work.items) ? partTask(work.items, from, from + 1) : work.items[from], from), worker);
+      const task = isJob(work.items) ? partTask(work.items, from, from + 1) : work.items[from];
+      take(this.timedOut(task, from, worker.heart.stack), worker);
     };
 
     for (;;) {

@@ -3,16 +3,19 @@ import { quote } from '../../input/messages.ts';
 import type { Monitor } from '../../trials/job.ts';
 
 const [BEATS, SEED, BUSY, CLAIM, LIMIT, CUT, LENGTH, PLANNED, CACHED, KEPT, ASKED] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10];
-const SLOTS = 11;
+const STACK_LENGTH = 11;
+const SLOTS = 12;
 const TEXT_BYTES = 1024;
 
 export class Heartbeat {
   private readonly slots: Int32Array;
   private readonly text: Buffer;
+  private readonly frames: Buffer;
 
-  constructor(readonly memory = new SharedArrayBuffer(4 * SLOTS + TEXT_BYTES)) {
+  constructor(readonly memory = new SharedArrayBuffer(4 * SLOTS + 2 * TEXT_BYTES)) {
     this.slots = new Int32Array(memory, 0, SLOTS);
-    this.text = Buffer.from(memory, 4 * SLOTS);
+    this.text = Buffer.from(memory, 4 * SLOTS, TEXT_BYTES);
+    this.frames = Buffer.from(memory, 4 * SLOTS + TEXT_BYTES);
   }
 
   /** Writing a genome out would cost more than a very quick trial does, so it can be left out. */
@@ -28,7 +31,11 @@ export class Heartbeat {
         slots[BEATS]++;
       },
       fail,
-      leave: () => void (slots[BUSY] = 0),
+      leave() {
+        // A trial that ends while the watchdog looks where it is has been too slow all the same.
+        if (slots[LIMIT] > 0) Atomics.wait(slots, CUT, 1);
+        slots[BUSY] = 0;
+      },
       plan: (trials) => void (slots[PLANNED] = trials < 2 ** 31 ? trials : 0),
     };
   }
@@ -96,6 +103,15 @@ export class Heartbeat {
   /** The watchdog ends the thread: its trial took too long, or a new one takes its place. */
   get isCut(): boolean {
     return Atomics.load(this.slots, CUT) === 1;
+  }
+
+  /** Where it was when it was cut off, as an error's stack has it. */
+  get stack(): string {
+    return this.frames.toString('utf8', 0, this.slots[STACK_LENGTH]);
+  }
+
+  set stack(stack: string) {
+    this.slots[STACK_LENGTH] = this.frames.write(stack);
   }
 
   cut(): void {

@@ -13,7 +13,7 @@ export interface KernelProcess {
 }
 
 /** How long the watchdog gets to say where it was stopped. */
-const GRACE_MS = 700;
+const GRACE_MS = 900;
 
 function crashOf(signal: string | number | null, stderr: string, memoryMb: number): string {
   if (/out of memory|allocation failed|invalid (table |array )?(size|length)/i.test(stderr)) {

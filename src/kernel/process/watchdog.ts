@@ -11,6 +11,7 @@ import { Heartbeat } from './heartbeat.ts';
 import { outOfMemory } from './memory.ts';
 import type { Ending, HostMessage, KernelMessage, Start, ThreadData, ThreadMessage } from './messages.ts';
 import { OrderedPorts } from './ordered-ports.ts';
+import { stackOf } from './whereabouts.ts';
 
 interface Thread {
   worker: Worker;
@@ -18,10 +19,14 @@ interface Thread {
   owned: Map<string | number, Owned>;
   /** The trial that it was last seen in, and since when. */
   seen?: { beat: number; since: number };
+  /** When it was last seen to have waited, and for how long in all. */
+  rest?: { at: number; idle: number };
+  isHalting?: boolean;
 }
 
 const LOOK_MS = 20;
 const TERMINATE_MS = 200;
+const STUCK_MS = 500;
 const LONG_TRIAL_MS = 30_000;
 /** Node's exit code for a top-level await that nothing can end. */
 const UNSETTLED = 13;
@@ -31,6 +36,7 @@ const ports = new OrderedPorts<ThreadMessage>();
 let cell: number | undefined;
 let isOver = false;
 let hasWarned = false;
+let isDebugged = false;
 
 async function die(): Promise<void> {
   isOver = true;
@@ -95,18 +101,33 @@ function spawn(data: Omit<ThreadData, 'watchdog'>): Thread {
   return thread;
 }
 
+/** For how many milliseconds it has not waited for anything. */
+function busyFor(thread: Thread): number {
+  const [now, { idle }] = [performance.now(), thread.worker.performance.eventLoopUtilization()];
+  if (idle !== thread.rest?.idle) thread.rest = { at: now, idle };
+  return now - thread.rest.at;
+}
+
+/** Ends a thread whose trial has passed its limit, and notes where it was looping. */
+async function cutOff(thread: Thread): Promise<void> {
+  thread.heart.cut();
+  thread.isHalting = true;
+  thread.heart.stack = busyFor(thread) > 0 ? await stackOf(thread.worker) : '';
+  await thread.worker.terminate();
+}
+
 function look(options: RunOptions): void {
   const now = performance.now();
   // A debugger may hold a trial for as long as it likes.
   for (const thread of options.debug ? [] : threads) {
     const { beat, limit, isCut } = thread.heart;
+    busyFor(thread);
+    if (thread.isHalting) continue;
     if (isCut) void thread.worker.terminate();
     else if (beat === undefined) thread.seen = undefined;
     else if (beat !== thread.seen?.beat) thread.seen = { beat, since: now };
-    else if (limit > 0 && now - thread.seen.since > limit) {
-      thread.heart.cut();
-      void thread.worker.terminate();
-    } else if (limit === 0 && now - thread.seen.since > LONG_TRIAL_MS && !hasWarned) {
+    else if (limit > 0 && now - thread.seen.since > limit) void cutOff(thread);
+    else if (limit === 0 && now - thread.seen.since > LONG_TRIAL_MS && !hasWarned) {
       hasWarned = true;
       const text = `A trial has been running for ${LONG_TRIAL_MS / 1000} s. If it is stuck, stop the run; timeout sets a limit.`;
       process.send!({ type: 'warning', cell: cell ?? 0, text: text + thread.heart.describe() } satisfies KernelMessage);
@@ -117,15 +138,18 @@ function look(options: RunOptions): void {
     fail(`${outOfMemory(options.memoryMb, false)}.${longestTrial()?.heart.describe() ?? ''}`);
 }
 
-function stop(): void {
+async function stop(): Promise<void> {
   ports.flush();
   const thread = longestTrial();
   const seconds = thread ? (performance.now() - thread.seen!.since) / 1000 : 0;
-  const message =
-    seconds > 0.5
-      ? `Stopped in a trial that had run for ${seconds.toFixed(1)} s.${thread!.heart.describe()}`
-      : 'Stopped.';
-  end({ type: 'stopped', fault: { message } });
+  const isStuck = 1000 * seconds > STUCK_MS;
+  const message = isStuck
+    ? `Stopped in a trial that had run for ${seconds.toFixed(1)} s.${thread!.heart.describe()}`
+    : 'Stopped.';
+  // Outside a trial, a loop can only be in the thread that runs the cells.
+  const looping = isStuck ? thread! : first;
+  const stack = busyFor(looping) > STUCK_MS && !isDebugged ? await stackOf(looping.worker) : undefined;
+  end({ type: 'stopped', fault: { message, stack } });
 }
 
 /** Where the lead is on another machine, the watchdog passes its messages to the one thread through this. */
@@ -133,6 +157,7 @@ let line: MessageChannel | undefined;
 let first: Thread;
 
 function start({ program, options, join }: Start): void {
+  isDebugged = options.debug !== undefined;
   line = join && new MessageChannel();
   first = spawn({ program, options, scratch: newScratchPath(), memory: new Heartbeat().memory, port: line?.port2 });
   setInterval(look, LOOK_MS, options);
@@ -147,7 +172,7 @@ function start({ program, options, join }: Start): void {
 process.on('disconnect', die).on('error', die);
 process.on('message', (message: HostMessage) => {
   if (message.type === 'start') return start(message);
-  if (message.type === 'stop') return stop();
+  if (message.type === 'stop') return void stop();
   if (message.type === 'reply') return first.worker.postMessage(message);
   const work = { items: [message.task], serial: 0, size: 1, piece: 1, describes: true, cursor: new Int32Array(1) };
   line!.port1.postMessage({ type: 'work', work } satisfies ToWorker);

@@ -34,8 +34,24 @@ function dropOutdated(cell: ProgramCell, mismatch: Mismatch): void {
   post({ type: 'note', cell: cell.cell, text });
 }
 
+/** The order in which settings are written changes no run. */
+const runKeyOf = ({ keys }: Asked, { settings, params }: RunTask): unknown => [
+  keys.runs,
+  Object.entries(settings).sort(),
+  params,
+];
+
+function endWithCount(asked: Asked): Promise<never> {
+  const { call, cell } = asked;
+  const left = call.left?.((task) => call.isRepeatable && storeOf(asked).get(runKeyOf(asked, task)) !== undefined);
+  if (left) post({ type: 'left', cell: cell.cell, left });
+  post({ type: 'done' });
+  return new Promise(() => {});
+}
+
 /** Starts anew, once, where it took something from the cache that turns out to be outdated. */
 export async function compute(asked: Asked, isAnew = false): Promise<Finished> {
+  if (options.onlyCounts) return endWithCount(asked);
   const { pool, call, identity, cell, keys } = asked;
   const [{ id, name }, { isRepeatable }] = [identity, call];
   const { isGate = false } = callRowOf(call.kind)!;
@@ -64,8 +80,7 @@ export async function compute(asked: Asked, isAnew = false): Promise<Finished> {
   const hasJournal = options.cache !== 'off' && !isGate && !keepsRuns;
   const journal = hasJournal ? openJournal(steadyStore, key, evaluator.play, progress.noteSaved) : undefined;
   const committed = gatherTrials(asked, keepsRuns);
-  // The order in which settings are written changes no run.
-  const keyOf = ({ settings, params }: RunTask): unknown => [keys.runs, Object.entries(settings).sort(), params];
+  const keyOf = (task: RunTask): unknown => runKeyOf(asked, task);
   const runKeys: unknown[] = [];
   const runs: Pick<Context, 'runs' | 'store'> = {
     runs: evaluator.runs && ((tasks, done) => (progress.forgetTrials(), evaluator.runs!(tasks, done))),

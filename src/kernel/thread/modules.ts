@@ -1,4 +1,5 @@
 // What the bundle leaves to Node: its packages, each bundled file's own place, and imports of computed paths.
+import { statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, posix, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
@@ -34,10 +35,18 @@ function refuseIfBundled(full: string): void {
   );
 }
 
+/** Node imports neither a folder of a package nor a file without its ending. Bundlers and `require` take both. */
+function urlFrom(specifier: string, importer: string, require: NodeJS.Require): string {
+  const url = resolveImport(specifier, importer);
+  const isPackage = url.startsWith('file:') && !/^[./]|^\w+:/.test(specifier);
+  const isFile = (): boolean => statSync(fileURLToPath(url), { throwIfNoEntry: false })?.isFile() ?? false;
+  return isPackage && !isFile() ? pathToFileURL(require.resolve(specifier)).href : url;
+}
+
 function createPlace(path: string): OwnPlace {
   const filename = resolve(folder, path);
   const [url, require] = [pathToFileURL(filename).href, createRequire(filename)];
-  const urlOf = (specifier: string): string => unwatched(() => resolveImport(specifier, url));
+  const urlOf = (specifier: string): string => unwatched(() => urlFrom(specifier, url, require));
   return {
     meta: { url, filename, dirname: dirname(filename), resolve: urlOf },
     __dirname: dirname(filename),

@@ -2,19 +2,18 @@
 import type { RunReport } from '../../calls/evolve/report.ts';
 import { goalTitle, type GoalInfo } from '../../calls/report.ts';
 import type { AnyCandidate } from '../../estimates/candidate.ts';
-import { count, listed } from '../../input/messages.ts';
 import { measuresTable, traitsTable, type Named } from '../candidates.ts';
 import { explainOptions } from '../explain/button.ts';
 import { amount } from '../figures.ts';
-import { estimateSentences, isShare, metSentences, resultOf, resultText, verdictSentences } from '../goals.ts';
+import { isShare, resultOf, resultText } from '../goals.ts';
 import { worstCases } from '../hunt/worst-cases.ts';
 import { rosterGrid } from '../roster/diagnosis.ts';
 import { drawable, ends, layered, part, quantity } from '../spec.ts';
-import { sentence, type Block, type Chart, type Column, type Row, type Table } from '../view.ts';
+import type { Block, Chart, Column, Row, Table } from '../view.ts';
 
 const MOST_COLUMNS = 6;
 
-const objectivesOf = ({ goals }: RunReport): GoalInfo[] => goals.filter(({ band }) => !band);
+export const objectivesOf = ({ goals }: RunReport): GoalInfo[] => goals.filter(({ band }) => !band);
 
 /** Whether its finalists are a Pareto front, on which none is the winner. */
 export const isTradeOff = (report: RunReport): boolean =>
@@ -34,7 +33,7 @@ function namedFinalists(report: RunReport): Named[] {
 }
 
 /** The finalists' worst and best value of an objective. */
-function reachOf(report: RunReport, goal: GoalInfo): [worst: number, best: number] {
+export function reachOf(report: RunReport, goal: GoalInfo): [worst: number, best: number] {
   const values = report.result!.finalists.map((one) => valueOf(report, one, goal)).filter(Number.isFinite);
   const [least, most] = [Math.min(...values), Math.max(...values)];
   return goal.kind === 'maximize' ? [least, most] : [most, least];
@@ -95,59 +94,47 @@ function frontCharts(report: RunReport, named: readonly Named[]): Chart[] {
   });
 }
 
-function genomeBlocks(report: RunReport, [name, candidate]: Named): Block[] {
+const withBaseline = ({ result }: RunReport, named: Named): Named[] =>
+  result!.baseline ? [named, ['Baseline', result!.baseline]] : [named];
+
+/** `isOneOfMany`: the sentences above are about another. */
+function genomeBlocks(report: RunReport, [name, candidate]: Named, isOneOfMany: boolean): Block[] {
   const { baseline, trials } = report.result!;
   const grids = baseline
     ? [...rosterGrid(report, 'Baseline, in %', baseline), ...rosterGrid(report, `${name}, in %`, candidate, baseline)]
     : [];
-  const beside: Named[] = baseline ? [['Baseline', baseline]] : [];
   const called = name === 'Winner' ? {} : { called: name.toLowerCase() };
   return [
     { ...traitsTable([[name, candidate]], baseline), ...called, explain: explainOptions(report, trials) },
     ...(grids.length > 0 ? [{ type: 'charts' as const, charts: grids }] : []),
-    measuresTable(report, [[name, candidate], ...beside]),
+    ...(isOneOfMany ? [measuresTable(report, withBaseline(report, [name, candidate]))] : []),
     ...worstCases(report, candidate),
-  ];
-}
-
-/** The sentences that an output opens with. */
-export function headline(report: RunReport): Block[] {
-  const { finalists } = report.result!;
-  if (!isTradeOff(report))
-    return [
-      ...verdictSentences(report, finalists[0]),
-      ...estimateSentences(report, report.result!.trials),
-      ...(finalists.length > 1 ? metSentences(finalists, 'finalist') : []),
-    ];
-  const reaches = objectivesOf(report).flatMap((goal) => {
-    const [worst, best] = reachOf(report, goal).map((end) => amount(end, isShare(report, goal), 3));
-    return resultOf(report, finalists[0], goal) ? `${goalTitle(goal)} from ${worst} to ${best}` : [];
-  });
-  return [
-    sentence(
-      `This is a trade-off, with no single winner. Choose among ${count(finalists.length)} points, which range in ${listed(reaches)}.`,
-    ),
-    ...metSentences(finalists, 'point'),
   ];
 }
 
 export function finalistBlocks(report: RunReport): Block[] {
   const named = namedFinalists(report);
-  if (named.length === 1) return genomeBlocks(report, named[0]);
+  if (named.length === 1) return genomeBlocks(report, named[0], false);
   const groups = named.map(([name, candidate], i) => {
     const figures = report.goals.slice(0, 3).flatMap((goal) => {
       const value = valueOf(report, candidate, goal);
       return Number.isNaN(value) ? [] : `${goalTitle(goal)} ${amount(value, isShare(report, goal), 3)}`;
     });
-    return { key: String(i), name: [name, ...figures].join(', '), blocks: genomeBlocks(report, [name, candidate]) };
+    return {
+      key: String(i),
+      name: [name, ...figures].join(', '),
+      blocks: genomeBlocks(report, [name, candidate], true),
+    };
   });
   const [title, first] = isTradeOff(report) ? ['Choose a point', middleOf(report, named)] : ['Choose a finalist', 0];
   return [{ type: 'chooser', title, charts: frontCharts(report, named), groups, first: String(first) }];
 }
 
-/** All of them together, if there are several. */
+/** Every figure: of the winner, or of all of them together. */
 export function comparisonTables(report: RunReport): Table[] {
   const named = namedFinalists(report);
   const traits = named.length > MOST_COLUMNS ? [] : [{ ...traitsTable(named), winner: undefined }];
-  return named.length > 1 ? [...traits, measuresTable(report, named)] : [];
+  return named.length > 1
+    ? [...traits, measuresTable(report, named)]
+    : [measuresTable(report, withBaseline(report, named[0]))];
 }

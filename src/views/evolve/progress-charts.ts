@@ -28,7 +28,7 @@ const spreadOf = ({ methods }: RunReport): string =>
   methods[0] === 'model' || methods[0] === 'hunt'
     ? 'Where it may truly lie'
     : methods.includes('model')
-      ? 'Middle half of population, then where it may truly lie'
+      ? 'Middle half, then its doubt'
       : 'Middle half of population';
 const championOf = ({ deterministic }: RunReport): string => (deterministic ? 'Champion' : 'Champion (estimate)');
 
@@ -72,8 +72,8 @@ function goalChart(report: RunReport, goal: GoalInfo): Chart {
   const rows: Row[] = thinned(report.history, MOST_LINES).flatMap(({ generation, goals }) => {
     if (!goals[index]) return [];
     const [value, low, high] = goals[index];
-    const spread = `${amount(low, share)} to ${amount(high, share)}`;
-    const tip = `Generation ${generation}\n${champion}: ${amount(value, share)}\n${shaded}: ${spread}`;
+    const spread = `${amount(low, share, 3)} to ${amount(high, share, 3)}`;
+    const tip = `Generation ${generation}\n${champion}: ${amount(value, share, share ? 3 : 4)}\n${shaded}: ${spread}`;
     return [{ part: 'generation', generation, value, low, high, tip }];
   });
   if (goal.band)
@@ -149,8 +149,8 @@ function scoreChart(report: RunReport, goal: GoalInfo): Chart {
 
 /** Ratings compare only within a generation, so a duel's progress is its score against fixed opponents. */
 function gaugeChart({ history }: RunReport): Chart {
-  const y = (field: string): object => quantity(field, "Champion's score", true);
-  const color = series('Champion', '95% interval');
+  const y = (field: string): object => quantity(field, 'Wins', true, { domain: [0, 1] });
+  const color = series('Champion', 'Where it may truly lie');
   const rows = thinned(history, MOST_LINES).flatMap(({ generation, gauge }) =>
     gauge
       ? [
@@ -169,13 +169,18 @@ function gaugeChart({ history }: RunReport): Chart {
     part(
       'generation',
       { type: 'area', ...shade },
-      { x: generations, y: y('low'), y2: { field: 'high' }, color: color('95% interval'), tooltip: null },
+      { x: generations, y: y('low'), y2: { field: 'high' }, color: color('Where it may truly lie'), tooltip: null },
     ),
     part('generation', line, { x: generations, y: y('value'), color: color('Champion') }),
     tips(y('value')),
   ]);
-  const columns = [GENERATION, ...estimated("Champion's score", 'generation')];
-  return { title: 'Against fixed opponents from the first generation', spec, columns, rows: drawable(rows) };
+  const columns = [GENERATION, ...estimated('Wins', 'generation')];
+  return {
+    title: "The champion's strength against fixed opponents, from the first generation",
+    spec,
+    columns,
+    rows: drawable(rows),
+  };
 }
 
 /** A line for each case: the champion as it stands, and in the end the confirmed winner and the baseline. */
@@ -232,13 +237,18 @@ function casesChart(report: RunReport, goals: readonly GoalInfo[]): Chart {
   return { title: `${metricName(goals[0])}, by case`, spec, columns, rows: drawable(withShading(rows)), wide: true };
 }
 
+/** Goals that are not met come first. */
 export function progressCharts(report: RunReport): Chart[] {
   const { goals, mode } = report;
   if (mode === 'duel') return [gaugeChart(report)];
   if (goals.length === 1 && !goals[0].band) return [scoreChart(report, goals[0])];
   const groups = new Map<string, GoalInfo[]>();
+  const winner = report.result?.finalists[0];
+  const isMet = (goal: GoalInfo): boolean => Boolean(winner && resultOf(report, winner, goal)?.verdict === 'met');
   for (const goal of goals) groups.set(metricName(goal), [...(groups.get(metricName(goal)) ?? []), goal]);
-  return [...groups.values()].flatMap((group) =>
-    group.length > MOST_PANELS ? [casesChart(report, group)] : group.map((goal) => goalChart(report, goal)),
-  );
+  return [...groups.values()]
+    .sort((a, b) => Number(a.every(isMet)) - Number(b.every(isMet)))
+    .flatMap((group) =>
+      group.length > MOST_PANELS ? [casesChart(report, group)] : group.map((goal) => goalChart(report, goal)),
+    );
 }

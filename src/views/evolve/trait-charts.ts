@@ -1,5 +1,6 @@
 // How a trait is spread over the population. `generation` is where the slider stands.
 import type { Trait } from '../../calls/evolve/report.ts';
+import { traitTitle } from '../../calls/report.ts';
 import { shortened } from '../../input/shorten.ts';
 import { amount, plain } from '../figures.ts';
 import { drawable, ends, generations, layered, part, quantity, series } from '../spec.ts';
@@ -18,7 +19,7 @@ const markerRow = (generation: number): Row => ({ part: 'marker', generation, ti
 
 function numberChart({ name, spreads, generations: all }: Of<'number'>, frame: number): Drawing {
   const color = series('Median', 'Middle half', 'Least and most');
-  const y = (field: string): object => quantity(field, name);
+  const y = (field: string): object => quantity(field, null);
   const rows = spreads.map(([least, low, median, high, most], i) => {
     const tip = `Generation ${all[i]}\nMedian: ${exact(median)}\nMiddle half: ${exact(low)} to ${exact(high)}\nAll: ${exact(least)} to ${exact(most)}`;
     return { part: 'generation', generation: all[i], least, low, median, high, most, tip };
@@ -121,7 +122,7 @@ function curveChart({ name, from, to, bands, generations: all }: Of<'curve'>, fr
     const tip = `At ${plain(input)}: ${exact(median)}`;
     return { part: 'height', input, low: lows[i], median, high: highs[i], first: bands[0][1][i], tip };
   });
-  const [x, y] = [quantity('input', 'Input'), (field: string): object => quantity(field, name)];
+  const [x, y] = [quantity('input', 'Input'), (field: string): object => quantity(field, null)];
   const spec = layered(HEIGHT, [
     part(
       'height',
@@ -142,6 +143,20 @@ function curveChart({ name, from, to, bands, generations: all }: Of<'curve'>, fr
     ['Median at first', 'first', 'height'],
   ];
   return { spec, columns, rows, now: `generation ${all[frame]}` };
+}
+
+/** As a reader gets them: by their titles, and those that seem to matter most first. */
+export function orderedTraits(traits: readonly Trait[]): Trait[] {
+  const lists = new Set(traits.map(({ name }) => /^(.*)\[\]/s.exec(name)?.[1]));
+  function titleOf(name: string): string {
+    const list = /^(?:(.*)\.)?length$/s.exec(name);
+    return list && lists.has(list[1] ?? '')
+      ? `number of items${list[1] ? ` in ${traitTitle(list[1])}` : ''}`
+      : traitTitle(name);
+  }
+  return traits
+    .map((trait) => ({ ...trait, name: titleOf(trait.name) }))
+    .sort((a, b) => (b.influence ?? 0) - (a.influence ?? 0));
 }
 
 export function traitChart(trait: Trait, generation = Infinity): Chart {

@@ -12,14 +12,18 @@ import {
   type Body,
   type CallView,
 } from '../call-view.ts';
+import { bracketsNote } from '../candidates.ts';
 import { counted } from '../figures.ts';
+import { estimateSentences } from '../goals.ts';
 import { goOnBlocks } from '../go-on.ts';
 import { sentence, type Block } from '../view.ts';
-import { comparisonTables, finalistBlocks, headline, isTradeOff } from './finalists.ts';
+import { openingSentences } from './answer.ts';
+import { comparisonTables, finalistBlocks, isTradeOff } from './finalists.ts';
 import { progressCharts } from './progress-charts.ts';
 import { soFarBlocks } from './so-far.ts';
+import { orderedTraits } from './trait-charts.ts';
 
-const DETAILS = 'How the search went';
+const DETAILS = 'Every figure, and how the search went';
 
 const METHODS = new Map([
   ['ga', 'breeding'],
@@ -50,12 +54,14 @@ function runBody(report: RunReport): Body {
   const [last, isHunted] = [history.at(-1), methods.includes('hunt')];
   const hasHandover = methods.length > 1 && (methods.includes('model') || methods.includes('steer'));
   const charts = progressCharts(report);
+  const [first, others] = [charts.slice(0, MOST_UNFOLDED), charts.slice(MOST_UNFOLDED)];
+  const more: Block[] = others.length > 0 ? [{ type: 'charts', charts: others }] : [];
   const progress: Block[] = [
-    { type: 'charts', charts },
+    { type: 'charts', charts: first },
     ...(isHunted ? [sentence(HUNTING, 'note')] : hasHandover ? [sentence(HANDOVER, 'note')] : []),
   ];
   const population: Block[] = [
-    { type: 'traits', traits },
+    { type: 'traits', traits: orderedTraits(traits) },
     ...(traits.length >= MOST_TRAITS
       ? [sentence(`No more than the first ${count(MOST_TRAITS)} traits are drawn.`, 'note')]
       : []),
@@ -65,25 +71,27 @@ function runBody(report: RunReport): Body {
     return {
       status: `${report.doing ?? `generation ${count(last!.generation)}`}, ${counted(last!.trials, 'trial')}`,
       tone: 'none',
-      blocks: [...progress, detailsOf(DETAILS, population, true)],
+      blocks: [...progress, ...population, ...(more.length > 0 ? [detailsOf(DETAILS, more, true)] : [])],
     };
   const { finalists, trials, stopped, digest, advice = [] } = result;
   const isFront = isTradeOff(report);
-  const isFolded = isFront || charts.length > MOST_UNFOLDED;
+  const opening = openingSentences(report);
   const answer = isFront ? `a trade-off of ${counted(finalists.length, 'point')}, ` : verdictPrefix(finalists[0]);
   return {
     status: `${answer}${counted(history.length, isHunted ? 'hunt' : 'generation')}, ${counted(trials, 'trial')}`,
     tone: isFront ? 'none' : finalists[0].verdict,
     blocks: [
-      ...headline(report),
+      ...opening,
       ...adviceSentences(report, advice),
+      ...bracketsNote(opening),
       ...finalistBlocks(report),
       ...goOnBlocks(report),
-      ...(isFolded ? [] : progress),
+      ...progress,
+      ...population,
       detailsOf(DETAILS, [
-        ...(isFolded ? progress : []),
-        ...population,
         ...comparisonTables(report),
+        ...(finalists[0].verdict === 'met' && !isFront ? estimateSentences(report, trials) : []),
+        ...more,
         settingsNote(
           report,
           `Methods: ${methods.map((name) => METHODS.get(name) ?? name).join(', ')}.`,

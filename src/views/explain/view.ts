@@ -1,11 +1,19 @@
 // The output of `explain`: its sentences, charts, sliders and tables.
 import type { ExplainReport, Limit, Slider } from '../../calls/explain/report.ts';
 import { goalTitle } from '../../calls/report.ts';
-import { candidateFacts, detailsOf, settingsNote, verdictPrefix, type Body, type CallView } from '../call-view.ts';
-import { BRACKETS, brief } from '../candidates.ts';
+import {
+  candidateFacts,
+  detailsOf,
+  MOST_UNFOLDED,
+  settingsNote,
+  verdictPrefix,
+  type Body,
+  type CallView,
+} from '../call-view.ts';
+import { BRACKETS, bracketsNote, brief } from '../candidates.ts';
 import { counted } from '../figures.ts';
-import { verdictSentences } from '../goals.ts';
-import type { Block, Table } from '../view.ts';
+import { standingWords, verdictSentences } from '../goals.ts';
+import { sentence, type Block, type Table } from '../view.ts';
 import { gridCharts, tornadoCharts } from './charts.ts';
 import { panelOf } from './panel.ts';
 import {
@@ -87,18 +95,29 @@ function explainBody(report: ExplainReport): Body {
   if (!report.result) return { status: 'moving traits', tone: 'none', blocks: [] };
   const { at, trials, digest } = report.result;
   const panel = panelOf(report);
-  const charts: Block = { type: 'charts', charts: [...tornadoCharts(report), ...gridCharts(report)] };
+  const [tornadoes, grids] = [tornadoCharts(report), gridCharts(report)];
+  const shown = [...tornadoes.slice(0, MOST_UNFOLDED - Math.min(1, grids.length)), ...grids.slice(0, 1)];
+  const more = [...tornadoes, ...grids].filter((chart) => !shown.includes(chart));
+  const [effects, verdicts] = [effectSentences(report), verdictSentences(report, at)];
+  const standing: Block[] =
+    at.verdict === 'met' ? [sentence(`As it is, the genome ${standingWords(at)}.`, 'met')] : verdicts;
   return {
     status: `${verdictPrefix(at)}${counted(new Set(report.moves.map(({ trait }) => trait)).size, 'trait')}, ${counted(trials, 'trial')}`,
     tone: at.verdict,
     blocks: [
-      ...effectSentences(report),
-      ...verdictSentences(report, at),
+      ...effects,
+      ...standing,
+      ...bracketsNote(effects),
       ...limitSentences(report),
-      charts,
-      ...rangesTable(report, panel.sliders),
+      { type: 'charts', charts: shown },
       ...(panel.sliders.length > 0 && panel.gauges.length > 0 ? [panel] : []),
-      detailsOf('Every effect, and the settings', [effectsTable(report), settingsNote(report, `Digest: ${digest}.`)]),
+      detailsOf('Every effect and safe range, and the settings', [
+        ...(at.verdict === 'met' ? verdicts : []),
+        ...rangesTable(report, panel.sliders),
+        ...(more.length > 0 ? [{ type: 'charts' as const, charts: more }] : []),
+        effectsTable(report),
+        settingsNote(report, `Digest: ${digest}.`),
+      ]),
     ],
   };
 }

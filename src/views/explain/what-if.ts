@@ -18,9 +18,13 @@ export interface WhatIfPanel {
   genome: unknown;
   /** For the `measure` cell. */
   options: object;
+  /** By gauge, how far one trial in each case scatters. Absent for a game without luck. */
+  noises?: number[];
   gauges: Gauge[];
   /** The strongest first; `index` is a slider's place in the pairs. */
   sliders: (Slider & { index: number; safe?: [number, number] })[];
+  /** How many cases a `measure` plays. */
+  cases: number;
   together: number;
   hasRules: boolean;
   /** Each number was tried along its whole range. */
@@ -134,3 +138,28 @@ export const genomeAt = (panel: WhatIfPanel, values: readonly number[]): unknown
     (genome, { keys, parts, stops, to }) => withPart(genome, keys, parts ? parts[stops.indexOf(to)] : to),
     panel.genome,
   );
+
+/** What `measure` plays in each case by default, and the most that its cell asks for in all. */
+const [USUAL_TRIALS, MOST_TRIALS] = [1000, 100_000];
+
+/**
+ * The options of a `measure` cell that should settle each goal, if the estimates are right: 1.96 standard errors for
+ * the interval, and room for its luck nine times in ten. An estimate that is right on an edge cannot be settled, so it
+ * is taken to lie a little off it.
+ */
+export function measureOptions(panel: WhatIfPanel, values: readonly number[]): object {
+  const { gauges, noises, options, cases } = panel;
+  if (!noises) return options;
+  const needs = guessesAt(panel, values).map(({ mean, low, high }, g) => {
+    const [least, most] = edgesOf(gauges[g]);
+    const width = Number.isFinite(most - least) ? most - least : 8 * (high - low);
+    const room = Math.max(Math.min(Math.abs(mean - least), Math.abs(most - mean)), width / 10);
+    // Where no trial bears the estimate out, the truth may lie anywhere.
+    const sure = untriedAt(panel, values) || Number.isNaN(room) ? width / 10 : Math.min(room, width / 4);
+    return gauges[g].band ? ((3.24 * noises[g]) / sure) ** 2 : 0;
+  });
+  const needed = Math.max(0, ...needs.filter((need) => !Number.isNaN(need)));
+  const trials = Math.min(Math.max(needed || USUAL_TRIALS, 30), MOST_TRIALS / cases);
+  const unit = 10 ** Math.max(0, Math.floor(Math.log10(trials)) - 1);
+  return { trials: unit * Math.ceil(trials / unit), ...options };
+}

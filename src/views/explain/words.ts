@@ -1,11 +1,11 @@
 // An explanation in sentences: which traits matter, by how much, and how far they may move.
 import type { ExplainReport, MoveReport, ReadingInfo, SafeRange, Slider } from '../../calls/explain/report.ts';
-import { goalTitle } from '../../calls/report.ts';
+import { goalTitle, traitTitle } from '../../calls/report.ts';
 import { listed } from '../../input/messages.ts';
 import { brief } from '../candidates.ts';
 import { counted, plain, spelled } from '../figures.ts';
 import { isShare } from '../goals.ts';
-import { sentence, type Sentence } from '../view.ts';
+import { answer, sentence, type Sentence } from '../view.ts';
 
 /** One move's effect on one reading. */
 export interface Finding {
@@ -68,20 +68,25 @@ function changeFigures(report: ExplainReport, { reading, mean, low, high }: Find
 export function changeText(report: ExplainReport, finding: Finding): string {
   const [mean, low, high] = changeFigures(report, finding);
   const unit = isShare(report, finding.reading) ? ' points' : '';
-  return `${Number(mean) > 0 ? '+' : ''}${mean}${unit}${low === high ? '' : ` (${low} to ${high})`}`;
+  return `${finding.mean > 0 && /[1-9]/.test(mean) ? '+' : ''}${mean}${unit}${low === high ? '' : ` (${low} to ${high})`}`;
 }
 
-/** Such as "250 more costs 7.0 points of won (5.9 to 8.1)". */
+/** Such as "250 more means wins 7 points less often (6 to 8)". */
 function effectText(report: ExplainReport, finding: Finding): string {
   const { mean, low, high, reading, move } = finding;
   const [size, least, most] = changeFigures(
     report,
     mean < 0 ? { ...finding, mean: -mean, low: -high, high: -low } : finding,
   );
-  const name = goalTitle(reading);
+  const { metric, unit, against } = reading;
+  const often = `${size} point${size === '1' ? '' : 's'} ${mean < 0 ? 'less' : 'more'} often`;
+  const event =
+    unit !== undefined
+      ? `that ${unit} ${against === undefined ? 'wins' : `beats ${against}`}`
+      : goalTitle({ ...reading, metric: /^(won|wins?)$/i.test(metric) ? 'wins' : `"${metric}"` });
   const change = isShare(report, reading)
-    ? `${mean < 0 ? 'costs' : 'adds'} ${size} points ${mean < 0 ? 'of' : 'to'} ${name}`
-    : `${mean < 0 ? 'lowers' : 'raises'} ${name} by ${size}`;
+    ? `means ${event} ${often}`
+    : `${mean < 0 ? 'lowers' : 'raises'} ${goalTitle(reading)} by ${size}`;
   return `${moveText(report, move)} ${change}${least === most ? '' : ` (${least} to ${most})`}`;
 }
 
@@ -103,10 +108,10 @@ function rangeSentence(report: ExplainReport, trait: string): string {
   const slider = report.sliders.find((one) => one.trait === trait);
   if (!range || !slider || !hasBands(report) || report.design !== 'whole') return '';
   if (range.low === range.high) return ` It must stay at ${figure(range.low)}.`;
-  return ` It may lie from ${rangeText(range, slider)}.`;
+  return ` The goals should hold from ${rangeText(range, slider)}.`;
 }
 
-const MOST_SENTENCES = 5;
+const MOST_SENTENCES = 4;
 
 export function effectSentences(report: ExplainReport): Sentence[] {
   const ranked = rankedTraits(report);
@@ -115,21 +120,23 @@ export function effectSentences(report: ExplainReport): Sentence[] {
   if (!first) return [];
   const { trials } = report.result!;
   if (clear.length === 0) {
-    if (report.deterministic || first.mean === 0) return [sentence('No move showed an effect on a goal.')];
-    const lead = `${first.trait} seems to matter most: ${effectText(report, first)}.`;
-    return [sentence(`${lead} No effect is clear from ${counted(trials, 'trial')}, so this may be luck.`)];
+    if (report.deterministic || first.mean === 0) return [answer('No move showed an effect on a goal.')];
+    const lead = `${traitTitle(first.trait)} seems to matter most: ${effectText(report, first)}.`;
+    return [answer(`${lead} No effect is clear from ${counted(trials, 'trial')}, so this may be luck.`)];
   }
   const least = Math.min(sizeOf(report, first, first.low), sizeOf(report, first, first.high));
   const isAhead = ranked.slice(1).every((other) => sizeOf(report, other, other.mean) < least);
   const lead = ranked.length === 1 ? '' : isAhead ? ' matters most' : ' is among those that matter most';
-  const rest = clear.slice(MOST_SENTENCES).map(({ trait }) => trait);
-  const unclear = ranked.slice(clear.length).map(({ trait }) => trait);
+  const rest = clear.slice(MOST_SENTENCES).map(({ trait }) => traitTitle(trait));
+  const unclear = ranked.slice(clear.length).map(({ trait }) => traitTitle(trait));
   const none = report.deterministic ? 'No effect on a goal' : 'No clear effect on a goal';
   return [
     ...clear
       .slice(0, MOST_SENTENCES)
       .map((one, i) =>
-        sentence(`${one.trait}${i === 0 ? lead : ''}: ${effectText(report, one)}.${rangeSentence(report, one.trait)}`),
+        (i === 0 ? answer : sentence)(
+          `${traitTitle(one.trait)}${i === 0 ? lead : ''}: ${effectText(report, one)}.${rangeSentence(report, one.trait)}`,
+        ),
       ),
     ...(rest.length > 0 ? [sentence(`Smaller effects: ${listed(rest, 8)}.`)] : []),
     ...(unclear.length > 0 ? [sentence(`${none}: ${listed(unclear, 8)}.`)] : []),

@@ -15,8 +15,11 @@ const STATES = {
   'Looks out of reach': '#b8b8b8',
 };
 
-/** Past so many squares in a row, they are too small for figures. */
-const MOST_FIGURED = 24;
+/** Past so many squares in a row, they are too small for words, and then for figures. */
+const [MOST_WORDED, MOST_FIGURED] = [8, 24];
+
+const WORDS = { Confirming: 'confirming', Empty: 'none', 'Looks out of reach': 'out of reach' };
+const SIGNS = { Confirming: '…', Empty: '0', 'Looks out of reach': '✗' };
 
 export function stateOf(
   { settings }: ExploreReport,
@@ -51,26 +54,36 @@ export const nicheName = ({ across }: ExploreReport, bins: readonly string[]): s
 export function mapCharts(report: ExploreReport): Chart[] {
   const { across, niches, settings } = report;
   const [columnNames, rowNames = [''], maps = [undefined]] = binNames(report);
+  const isWorded = columnNames.length <= MOST_WORDED;
   const squares = binsByNiche(report).map((bins, at) => {
     const [state, held] = [stateOf(report, niches[at]), niches[at].members.length];
     const tip = `${nicheName(report, bins)}\n${count(held)} of ${count(settings.each)}: ${state.toLowerCase()}`;
-    const row: Row = { part: 'niche', pick: String(at), column: bins[0], row: bins[1] ?? '', held, state, tip };
+    const filled = isWorded
+      ? `${held === settings.each ? '✓ ' : ''}${count(held)} of ${count(settings.each)}`
+      : count(held);
+    const label = held > 0 ? filled : (isWorded ? WORDS : SIGNS)[state as keyof typeof WORDS];
+    const row: Row = { part: 'niche', pick: String(at), column: bins[0], row: bins[1] ?? '', held, label, state, tip };
     return { map: bins[2], row };
   });
   const bare = { ticks: false, domain: false, labelPadding: 6 };
   const place = {
-    x: category('column', across[0].metric, columnNames, { ...bare, labelAngle: columnNames.length > 3 ? -30 : 0 }),
+    x: category('column', across[0].metric, columnNames, { ...bare, labelAngle: columnNames.length > 5 ? -30 : 0 }),
     y: category('row', across[1]?.metric ?? null, rowNames.toReversed(), bare),
   };
   const shown = Object.entries(STATES).filter(
     ([name]) => name !== (report.result ? 'Confirming' : 'Looks out of reach'),
   );
   const scale = { domain: shown.map(([name]) => name), range: shown.map(([, colour]) => colour) };
-  const color = { field: 'state', type: 'nominal', scale, legend: { title: null, symbolType: 'square' } };
+  const color = {
+    field: 'state',
+    type: 'nominal',
+    scale,
+    legend: isWorded ? null : { title: null, symbolType: 'square' },
+  };
   const layer = [
     part('niche', { type: 'rect', stroke: '#555555', strokeWidth: 1, cursor: 'pointer' }, { ...place, color }),
     ...(columnNames.length <= MOST_FIGURED
-      ? [part('niche', { type: 'text', color: '#111111', cursor: 'pointer' }, { ...place, text: { field: 'held' } })]
+      ? [part('niche', { type: 'text', color: '#111111', cursor: 'pointer' }, { ...place, text: { field: 'label' } })]
       : []),
     part('chosen', { type: 'rect', filled: false, stroke: '#e69f00', strokeWidth: 3 }, place),
   ];
@@ -85,10 +98,13 @@ export function mapCharts(report: ExploreReport): Chart[] {
     ['State', 'state', 'niche'],
   ];
   return maps.map((map) => ({
-    title: map === undefined ? 'Designs in each niche' : `Designs with ${across[2].metric} ${map}`,
+    title:
+      map === undefined
+        ? `Designs found in each niche, of ${count(settings.each)} wanted`
+        : `Designs with ${across[2].metric} ${map}`,
     spec,
     columns,
     rows: squares.filter((square) => square.map === map).map(({ row }) => row),
-    wide: columnNames.length > 8,
+    wide: columnNames.length > 3,
   }));
 }

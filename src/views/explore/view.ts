@@ -6,7 +6,7 @@ import { adviceSentences, candidateFacts, detailsOf, settingsNote, type Body, ty
 import { measuresTable, traitsTable, type Named } from '../candidates.ts';
 import { counted } from '../figures.ts';
 import { goOnBlocks } from '../go-on.ts';
-import { sentence, type Block, type Chooser } from '../view.ts';
+import { answer, sentence, type Block, type Chooser } from '../view.ts';
 import { binsByNiche, mapCharts, nicheName, stateOf } from './map.ts';
 
 /** More members than this are chosen one by one, and not shown side by side. */
@@ -66,7 +66,7 @@ function bankBody(report: ExploreReport): Body {
     status: `${filled}, ${counted(result.trials, 'trial')}`,
     tone,
     blocks: [
-      sentence(`The bank has ${counted(held, 'design')}${held > 0 ? spread : ''}${sure}.`, tone),
+      answer(`The bank has ${counted(held, 'design')}${held > 0 ? spread : ''}${sure}.`, tone),
       ...adviceSentences(report, result.advice),
       chooserOf(report),
       ...goOnBlocks(report, { across, each: settings.each }),

@@ -1,16 +1,26 @@
-// The output of `measure`: a table of the genomes, for a single one its verdicts, and for a roster or a duel its grid.
+// The output of `measure`: which genomes meet their goals, a chart of that, and for a roster or a duel its grid.
 import type { CheckReport } from '../../calls/check/report.ts';
 import type { MeasureReport } from '../../calls/measure/report.ts';
-import { candidateFacts, detailsOf, settingsNote, verdictPrefix, type Body, type CallView } from '../call-view.ts';
-import { brief, measuresTable, type Named } from '../candidates.ts';
+import {
+  candidateFacts,
+  detailsOf,
+  MOST_UNFOLDED,
+  settingsNote,
+  verdictPrefix,
+  type Body,
+  type CallView,
+} from '../call-view.ts';
+import { bracketsNote, brief, measuresTable, traitsTable, type Named } from '../candidates.ts';
 import { counted } from '../figures.ts';
-import { metSentences, verdictSentences } from '../goals.ts';
 import { worstCases } from '../hunt/worst-cases.ts';
-import { diagnosisBlocks } from '../roster/diagnosis.ts';
+import { diagnosisOf } from '../roster/diagnosis.ts';
 import { gridChart } from '../roster/grid.ts';
 import type { Block } from '../view.ts';
+import { measuredSentences } from './answer.ts';
+import { measuredCharts } from './charts.ts';
 
 const MOST_DIAGNOSES = 4;
+const MOST_COLUMNS = 6;
 
 function duelBlocks(named: readonly Named[], grid: NonNullable<MeasureReport['result']>['grid']): Block[] {
   if (!grid) return [];
@@ -37,20 +47,36 @@ export function measureBody(report: MeasureReport | CheckReport, note?: string):
       (isSimple ? brief(candidate.genome) : only ? (report.units ? 'Roster' : 'Genome') : `Genome ${i + 1}`),
     candidate,
   ]);
+  const opening = measuredSentences(report, named);
+  const few = named.slice(0, MOST_DIAGNOSES);
+  const diagnoses = few.map(([name, candidate]) => diagnosisOf(report, candidate, only ? undefined : name));
+  const charts = report.units || report.result.grid ? [] : measuredCharts(report, named);
+  const shown: Block[] = [
+    ...diagnoses.flatMap(({ charts }) => charts),
+    ...duelBlocks(named, report.result.grid),
+    ...(charts.length > 0 ? [{ type: 'charts' as const, charts: charts.slice(0, MOST_UNFOLDED) }] : []),
+    ...few.flatMap(([name, candidate]) => worstCases(report, candidate, only ? undefined : `for ${name}`)),
+  ];
+  const figures = report.units && report.goals.length === 0 ? [] : [measuresTable(report, named, note)];
+  // Where no chart says it all, the table is the answer.
+  const isFolded = shown.length > 0 && (only || charts.length <= MOST_UNFOLDED);
+  const genomes =
+    isSimple || report.units || named.length > MOST_COLUMNS ? [] : [{ ...traitsTable(named), winner: undefined }];
   return {
     status: `${only ? verdictPrefix(only) : `${counted(candidates.length, 'genome')}, `}${counted(trials, 'trial')}`,
     tone: only?.verdict ?? 'none',
     blocks: [
-      ...(only ? verdictSentences(report, only) : metSentences(candidates, 'genome')),
-      ...named
-        .slice(0, MOST_DIAGNOSES)
-        .flatMap(([name, candidate]) => diagnosisBlocks(report, candidate, only ? undefined : name)),
-      ...named
-        .slice(0, MOST_DIAGNOSES)
-        .flatMap(([name, candidate]) => worstCases(report, candidate, only ? undefined : `for ${name}`)),
-      ...duelBlocks(named, report.result.grid),
-      ...(report.units && report.goals.length === 0 ? [] : [measuresTable(report, named, note)]),
-      detailsOf('Settings', [settingsNote(report)]),
+      ...opening,
+      ...diagnoses.flatMap(({ sentences }) => sentences),
+      ...bracketsNote(opening, note),
+      ...shown,
+      ...(isFolded ? [] : figures),
+      detailsOf('Every figure, and the settings', [
+        ...diagnoses.flatMap(({ tables }) => tables),
+        ...(isFolded ? figures : []),
+        ...genomes,
+        settingsNote(report),
+      ]),
     ],
   };
 }

@@ -1,23 +1,26 @@
-// The output of `patch`: its verdicts, its edits with what each is for, and the figures before and after.
+// The output of `patch`: its verdict, its notes for players, its edits with what each is for, and the figures before and after.
+import { noteLines, notesOf } from '../../calls/patch/notes.ts';
 import type { PatchReport } from '../../calls/patch/report.ts';
-import { ratioText } from '../../calls/report.ts';
+import { ratioText, traitTitle } from '../../calls/report.ts';
 import {
   adviceSentences,
   candidateFacts,
   detailsOf,
+  MOST_UNFOLDED,
   settingsNote,
   verdictPrefix,
   type Body,
   type CallView,
 } from '../call-view.ts';
-import { brief, measuresTable } from '../candidates.ts';
+import { bracketsNote, brief, measuresTable, valueCell, type Named } from '../candidates.ts';
 import { explainOptions } from '../explain/button.ts';
 import { counted } from '../figures.ts';
 import { goOnBlocks } from '../go-on.ts';
-import { estimateSentences, verdictSentences } from '../goals.ts';
+import { estimateSentences, standingWords, verdictSentences } from '../goals.ts';
 import { worstCases } from '../hunt/worst-cases.ts';
+import { measuredCharts } from '../measure/charts.ts';
 import { rosterGrid, tierChart } from '../roster/diagnosis.ts';
-import { sentence, type Block, type Table, type TableCell } from '../view.ts';
+import { answer, sentence, type Block, type Chart, type Table, type TableCell } from '../view.ts';
 
 type Change = { trait: string; was: unknown; now: unknown; purpose?: string };
 
@@ -31,9 +34,9 @@ function editsTable(title: string, edits: readonly Change[], winner: unknown): T
     title,
     columns: ['Trait', 'Was', 'Now', 'Change', ...(isExplained ? ['What it is for, by estimate'] : [])],
     rows: edits.map((edit) => [
-      edit.trait,
-      brief(edit.was),
-      brief(edit.now),
+      traitTitle(edit.trait),
+      valueCell(edit.was),
+      valueCell(edit.now),
       changeCell(edit),
       ...(isExplained ? [edit.purpose ?? ''] : []),
     ]),
@@ -59,34 +62,55 @@ function patchBody(report: PatchReport): Body {
   const hasEdits = edits.length > 0;
   // The baseline gets few trials, so its squares are rough.
   const shipped = Object.values(baseline.cases)[0]?.won?.trials ?? 0;
-  const before = hasEdits ? worstCases(report, baseline, 'before the patch') : [];
-  const charts = [
+  const named: Named[] = hasEdits
+    ? [
+        ['Before', baseline],
+        ['After', best],
+      ]
+    : [['Baseline', best]];
+  const charts = best.metagame
+    ? [tierChart(report, best.metagame, hasEdits ? baseline.metagame : undefined)]
+    : measuredCharts(report, named);
+  const grids = [
     ...(hasEdits ? rosterGrid(report, `Before, in %, from ${counted(shipped, 'trial')} a pair`, baseline) : []),
     ...rosterGrid(report, hasEdits ? 'After, in %' : 'Matchups, in %', best, baseline),
-    ...(best.metagame ? [tierChart(report, best.metagame, hasEdits ? baseline.metagame : undefined)] : []),
+  ];
+  const drawn = (some: Chart[]): Block[] => (some.length > 0 ? [{ type: 'charts', charts: some }] : []);
+  const subject = report.units ? 'roster' : 'design';
+  const opening = [
+    answer(
+      `With ${hasEdits ? counted(edits.length, 'edit') : 'no edits'}, the ${subject} ${standingWords(best)}.`,
+      best.verdict,
+    ),
+    ...verdictSentences(report, best),
+  ];
+  const estimates = estimateSentences(report, trials);
+  const changes: Block[] = [
+    {
+      type: 'notes',
+      title: 'Patch notes, for players',
+      lines: noteLines(report, result),
+      markdown: notesOf(report, result),
+    },
+    ...drawn(charts.slice(0, MOST_UNFOLDED)),
+    { ...editsTable('Edits', edits, best.genome), explain: explainOptions(report, trials) },
   ];
   return {
     status: `${verdictPrefix(best)}${counted(edits.length, 'edit')}, ${counted(trials, 'trial')}`,
     tone: best.verdict,
     blocks: [
-      ...verdictSentences(report, best),
-      ...estimateSentences(report, trials),
+      ...opening,
+      ...(best.verdict === 'met' ? [] : estimates),
       ...adviceSentences(report, advice),
-      ...(hasEdits ? [{ ...editsTable('Edits', edits, best.genome), explain: explainOptions(report, trials) }] : []),
-      ...(charts.length > 0 ? [{ type: 'charts' as const, charts }] : []),
-      measuresTable(
-        report,
-        hasEdits
-          ? [
-              ['Before', baseline],
-              ['After', best],
-            ]
-          : [['Baseline', best]],
-      ),
-      ...worstCases(report, best, hasEdits ? 'after the patch' : undefined),
+      ...bracketsNote(opening),
+      ...(hasEdits ? changes : drawn(charts.slice(0, MOST_UNFOLDED))),
       ...goOnBlocks(report),
-      detailsOf(before.length > 0 ? 'The worst cases before, and the settings' : 'Settings', [
-        ...before,
+      detailsOf('Every figure, and the settings', [
+        ...drawn(grids),
+        measuresTable(report, named),
+        ...(best.verdict === 'met' ? estimates : []),
+        ...worstCases(report, best, hasEdits ? 'after the patch' : undefined),
+        ...(hasEdits ? worstCases(report, baseline, 'before the patch') : []),
         settingsNote(report, `Digest: ${digest}.`),
       ]),
     ],

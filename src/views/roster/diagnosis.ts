@@ -119,10 +119,14 @@ function metagameSentences(about: About, metagame: Metagame): Sentence[] {
   const never = units.filter((unit) => picks[unit].high < 0.005);
   const dominated = units.filter((unit) => dominatedBy[unit].length > 0).reverse();
   const isRough = picked.some((unit) => picks[unit].high - picks[unit].low > 0.25);
+  const ends = [units[0], units.at(-1)!].map(
+    (unit) => unit && `${unit}, which wins ${withInterval(metagame.overall[unit], true)}`,
+  );
   const texts = [
+    units.length > 1 && `The strongest is ${ends[0]}. The weakest is ${ends[1]}.`,
     picked.length > 0 &&
       `Perfect players would pick ${named(picked.map((unit) => `${unit} (${amount(picks[unit].share, true, picks[unit].share < 0.1 ? 1 : 2)})`))}.` +
-        (isRough ? ' Those shares are rough: see their intervals.' : ''),
+        (isRough ? ' Those shares are rough.' : ''),
     never.length > 0 && `They would never pick ${named(never)}.`,
     dominated.length > 0 &&
       `Dominated, since another unit beats them, and does about as well or better in every other matchup: ${named(dominated)}.`,
@@ -131,16 +135,18 @@ function metagameSentences(about: About, metagame: Metagame): Sentence[] {
 }
 
 /** `name` tells it from others that are shown with it. */
-export function diagnosisBlocks(about: About, candidate: AnyCandidate, name?: string): Block[] {
+export function diagnosisOf(
+  about: About,
+  candidate: AnyCandidate,
+  name?: string,
+): Record<'sentences' | 'charts' | 'tables', Block[]> {
   const { metagame } = candidate;
-  if (!metagame) return [];
+  if (!metagame) return { sentences: [], charts: [], tables: [] };
   const titled = <T extends { title: string }>(one: T): T => (name ? { ...one, title: `${name}: ${one.title}` } : one);
-  return [
-    ...(name ? [] : metagameSentences(about, metagame)),
-    {
-      type: 'charts',
-      charts: [...rosterGrid(about, 'Matchups, in %', candidate), tierChart(about, metagame)].map(titled),
-    },
-    titled(tierTable(about, metagame)),
-  ];
+  const charts = [tierChart(about, metagame), ...rosterGrid(about, 'Matchups, in %', candidate)].map(titled);
+  return {
+    sentences: name ? [] : metagameSentences(about, metagame),
+    charts: [{ type: 'charts', charts }],
+    tables: [titled(tierTable(about, metagame))],
+  };
 }

@@ -2,15 +2,12 @@
 import type { TopLevelSpec } from 'vega-lite';
 import type { Estimate } from '../../estimates/estimate.ts';
 import { withinShare, withInterval } from '../figures.ts';
-import { drawable, estimated, part } from '../spec.ts';
+import { ABOUT_EVEN, drawable, estimated, part } from '../spec.ts';
 import type { Chart, Column, Row } from '../view.ts';
 
 /** Past so many units the squares are too small for figures, and past `MOST_NARROW` two grids do not fit side by side. */
 const MOST_FIGURED = 24;
 const MOST_NARROW = 8;
-
-/** Orange and blue, which colour-blind readers can tell apart. Black figures can be read on all of it, in any theme. */
-const COLOURS = ['#e8833a', '#f6c9a0', '#f4f4f4', '#a9cfe8', '#4a9bd4'];
 
 export interface Grid {
   title: string;
@@ -61,7 +58,7 @@ export function gridChart({ title, names, scoreOf, isMissed }: Grid): Chart {
   const color = {
     field: 'value',
     type: 'quantitative',
-    scale: { domain: [0.1, 0.35, 0.5, 0.65, 0.9], range: COLOURS, clamp: true, interpolate: 'rgb' },
+    scale: ABOUT_EVEN,
     legend: {
       title: 'The row wins',
       format: '.0%',

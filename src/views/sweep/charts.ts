@@ -1,14 +1,26 @@
-// A sweep's charts: convergence, heat maps, and achieved against desired.
+// A sweep's charts: convergence, how its settings or params compare, and achieved against desired.
 import type { SweepPoint, SweepReport } from '../../calls/sweep/report.ts';
 import { goalTitle } from '../../calls/report.ts';
 import { sameJson } from '../../input/json.ts';
 import { shortened } from '../../input/shorten.ts';
 import { brief } from '../candidates.ts';
-import { amount, withinShare, withInterval } from '../figures.ts';
-import { bandText, isShare } from '../goals.ts';
-import { category, drawable, estimated, generations, layered, part, quantity, series } from '../spec.ts';
+import { withinShare, withInterval } from '../figures.ts';
+import { bandText, isShare, metCell } from '../goals.ts';
+import {
+  ABOUT_EVEN,
+  category,
+  drawable,
+  estimated,
+  generations,
+  intervalChart,
+  layered,
+  part,
+  quantity,
+  series,
+} from '../spec.ts';
 import type { Chart, Column, Row } from '../view.ts';
-import { axisName, isParam, pointName, standingOf, standingText, yardstickOf } from './words.ts';
+import { isParam, type Group, type Rank, type Ranking } from './ranking.ts';
+import { axisName, pointName, standingOf, standingText, yardstickOf } from './words.ts';
 
 /** Of each sort. The table has every point. */
 export const MOST_PANELS = 36;
@@ -132,55 +144,93 @@ export function convergenceCharts(report: SweepReport): Chart[] {
   });
 }
 
-export function heatMaps(report: SweepReport): Chart[] {
-  const [across, down, ...rest] = varyingAxes(report);
-  if (down === undefined) return [];
+const MARKS: Partial<Record<Rank, string>> = { best: ' ★', 'may be as good': ' ≈' };
+
+/** From white to blue, on which black figures can be read in any theme. */
+const MERITS = { domain: [0, 1], range: ['#f4f4f4', '#4a9bd4'], interpolate: 'rgb' };
+
+type Compared = Group & { rank?: Rank };
+
+/** A win ratio is drawn about an even match, and anything else from worst to best. */
+const isWinRatio = (report: SweepReport): boolean => report.yardstick.kind === 'goal' && yardstickOf(report).isShare;
+
+function heatMaps(report: SweepReport, [across, down, ...rest]: number[], groups: readonly Compared[]): Chart[] {
   const yardstick = yardstickOf(report);
-  const [low, high] = extentOf(report.points.map(({ standing }) => standing.mean));
+  const [low, high] = extentOf(groups.map(({ standing }) => standing.mean));
   const axisOf = (field: string, i: number): object =>
     category(field, axisName(report.axes[i].name), labelsOf(report, i), { labelAngle: 0 });
   const [x, y] = [axisOf('x', across), axisOf('y', down)];
-  const spec = layered(30 * report.axes[down].values.length, [
+  const [field, scale] = isWinRatio(report) ? ['value', ABOUT_EVEN] : ['merit', MERITS];
+  const spec = layered(38 * report.axes[down].values.length, [
     part(
       'point',
-      { type: 'rect' },
-      {
-        x,
-        y,
-        color: { field: 'merit', type: 'quantitative', scale: { scheme: 'viridis', domain: [0, 1] }, legend: null },
-      },
+      { type: 'rect', stroke: '#888888', strokeWidth: 0.5 },
+      { x, y, color: { field, type: 'quantitative', scale, legend: null } },
     ),
-    // The squares' colours are the same in every theme.
     part(
       'point',
-      { type: 'text' },
-      {
-        x,
-        y,
-        text: { field: 'label' },
-        fill: { condition: { test: 'datum.merit > 0.6', value: 'black' }, value: 'white' },
-      },
+      { type: 'text', color: '#111111', lineBreak: '\n', dy: isDistance(report) ? -6 : 0 },
+      { x, y, text: { field: 'label' } },
     ),
   ]);
-  const columns = [...axisColumns(report), ...estimated(yardstick.name, 'point')];
-  return panelsOf(report, rest).map(([name, points]) => {
-    const rows = points.map((point) => {
-      const { mean: value, ...interval } = standingOf(report, point);
-      const height = high > low ? (value - low) / (high - low) : 0.5;
-      return {
-        part: 'point',
-        x: brief(point.at[across]),
-        y: brief(point.at[down]),
-        ...placeOf(point),
-        value,
-        ...interval,
-        merit: report.yardstick.better === 'higher' ? height : 1 - height,
-        label: `${amount(value, yardstick.isShare, 3)}${point.isBest ? ' *' : point.tied ? ' ≈' : ''}`,
-        tip: `${pointName(report, point)}\n${yardstick.name}: ${standingText(report, point)}`,
-      };
+  const columns: Column[] = [
+    ...axisColumns(report).filter((_, axis) => [across, down, ...rest].includes(axis)),
+    ...estimated(yardstick.name, 'point'),
+    ['Runs met', 'met', 'point'],
+  ];
+  const panels = new Map<string, Row[]>();
+  for (const group of groups) {
+    const [point] = group.points;
+    const { mean: value, ...interval } = standingOf(report, group);
+    const height = high > low ? (value - low) / (high - low) : 0.5;
+    const met = metCell(group.runs);
+    const figure = standingText(report, group);
+    const name = pointName(report, point, rest);
+    if (!panels.has(name)) panels.set(name, []);
+    panels.get(name)!.push({
+      part: 'point',
+      x: brief(point.at[across]),
+      y: brief(point.at[down]),
+      ...placeOf(point),
+      value,
+      ...interval,
+      met: met.tone ? met.text : null,
+      merit: report.yardstick.better === 'higher' ? height : 1 - height,
+      label: `${figure.split(' (')[0]}${(met.tone && met.value === 0 ? '' : MARKS[group.rank!]) ?? ''}${met.tone ? `\n${met.text} met` : ''}`,
+      tip: `${pointName(report, point, [across, down, ...rest])}\n${yardstick.name}: ${figure}`,
     });
-    return { title: `${yardstick.name}${name && `, ${name}`}`, spec, columns, rows: drawable(rows) };
-  });
+  }
+  return [...panels].slice(0, MOST_PANELS).map(([name, rows]) => ({
+    title: `${yardstick.name}${name && `, ${name}`} (${report.yardstick.better} is better)`,
+    spec,
+    columns,
+    rows: drawable(rows),
+  }));
+}
+
+/** The settings over all params or, where only params vary, those. `note` says how to read the charts. */
+export function comparisonCharts(report: SweepReport, ranking: Ranking): { charts: Chart[]; note?: string } {
+  const isRanked = ranking.settings.length > 0;
+  const [axes, groups]: [number[], Compared[]] = isRanked
+    ? [ranking.settings, ranking.choices]
+    : [ranking.params, ranking.tasks];
+  const marks = isRanked ? '★ marks the best, and ≈ those that may be as good.' : '';
+  if (axes.length > 1) {
+    const colours = isWinRatio(report) ? 'Blue is above 50%, and orange below.' : 'Bluer is better.';
+    return { charts: heatMaps(report, axes, groups), note: `${colours} ${marks}`.trim() };
+  }
+  if (axes.length === 0) return { charts: [] };
+  const { name, isShare: share } = yardstickOf(report);
+  const order = labelsOf(report, axes[0]);
+  const placeOf = ({ points }: Group): number => order.indexOf(brief(points[0].at[axes[0]]));
+  const lines = groups
+    .toSorted((a, b) => placeOf(a) - placeOf(b))
+    .map((group) => {
+      const [{ mean: value, low, high }, own] = [standingOf(report, group), pointName(report, group.points[0], axes)];
+      return { name: own, value, low, high, tip: `${own}\n${name}: ${standingText(report, group)}` };
+    });
+  const title = `${name} (${report.yardstick.better} is better)`;
+  return { charts: [intervalChart({ title, of: 'Point', isShare: share, lines })] };
 }
 
 /** For each goal whose band moves from point to point. */

@@ -41,8 +41,18 @@ export type FromPanel = { type: 'ready' } | { type: 'change' | 'run'; form: Swee
 
 export type ToPanel =
   /** `key` is the one to show, unless the panel shows one of them already and it is not `isForced`. */
-  | { type: 'offers'; uri: string; notebook: string; offers: Offer[]; key?: string; isForced: boolean }
+  | {
+      type: 'offers';
+      uri: string;
+      notebook: string;
+      offers: Offer[];
+      unlisted: string[];
+      key?: string;
+      isForced: boolean;
+    }
   /** `params` are the problem's, with their defaults as text. */
   | { type: 'params'; form: SweepForm; params: [string, string][] }
   | { type: 'plan'; form: SweepForm; summary: string; code: string }
+  /** Of the run that Run has started. Empty once that has ended. */
+  | { type: 'progress'; text: string }
   | { type: 'refusal' | 'waiting'; form: SweepForm; text: string };

@@ -1,26 +1,39 @@
-// The output of `sweep`: its ranking, charts and table.
+// The output of `sweep`: its answer, charts and table.
 import { goalTitle } from '../../calls/report.ts';
 import type { SweepReport } from '../../calls/sweep/report.ts';
 import { count } from '../../input/messages.ts';
 import { detailsOf, MOST_UNFOLDED, settingsNote, type Body, type CallView } from '../call-view.ts';
+import { bracketsNote } from '../candidates.ts';
 import { counted, withInterval } from '../figures.ts';
 import { isShare, metCell } from '../goals.ts';
 import { sentence, type Block } from '../view.ts';
-import { achievedCharts, convergenceCharts, heatMaps, isDistance, MOST_PANELS } from './charts.ts';
-import { pointName, standingText, sweepSentences, sweepTable, yardstickOf } from './words.ts';
+import { sweepSentences } from './answer.ts';
+import { achievedCharts, comparisonCharts, convergenceCharts, isDistance, MOST_PANELS } from './charts.ts';
+import { rankingOf } from './ranking.ts';
+import { pointName, standingText, sweepTable, yardstickOf } from './words.ts';
 
 function sweepBody(report: SweepReport): Body {
   const { points, axes, seeds, result } = report;
   const all = axes.reduce((product, { values }) => product * values.length, 1);
   const unswept = <T extends object>(values: T, prefix: string): T =>
     Object.fromEntries(Object.entries(values).filter(([key]) => !axes.some(({ name }) => name === prefix + key))) as T;
-  const [maps, curves] = [heatMaps(report), convergenceCharts(report)];
+  const status = `${count(points.length)} of ${counted(all, 'point')}`;
+  if (points.length === 0) return { status, tone: 'none', blocks: [] };
+  const ranking = rankingOf(report);
+  const [achieved, curves] = [achievedCharts(report), convergenceCharts(report)];
+  // While points are missing, settings would be compared over different params.
+  const isComparable = result || ranking.settings.length === 0 || ranking.params.length === 0;
+  const isWanted = isComparable && (ranking.settings.length > 0 || ranking.params.length > 1 || achieved.length === 0);
+  const compared = isWanted ? comparisonCharts(report, ranking) : { charts: [] };
+  const charts = [...compared.charts, ...achieved];
   const notes = (...texts: (string | false)[]): Block[] =>
     texts.flatMap((text) => (text ? sentence(text, 'note') : []));
-  const answer: Block[] = [
-    { type: 'charts', charts: [...achievedCharts(report), ...maps] },
-    ...notes(maps.length > 0 && 'Lighter is better. * marks the best for its params, and ≈ those that may be as good.'),
+  const shown: Block[] = [
+    { type: 'charts', charts: charts.slice(0, 2 * MOST_UNFOLDED) },
+    ...notes(compared.note ?? false),
   ];
+  const more: Block[] =
+    charts.length > 2 * MOST_UNFOLDED ? [{ type: 'charts', charts: charts.slice(2 * MOST_UNFOLDED) }] : [];
   const convergence: Block[] = [
     { type: 'charts', charts: curves },
     ...notes(
@@ -34,23 +47,20 @@ function sweepBody(report: SweepReport): Body {
       curves.length === MOST_PANELS && `At most ${MOST_PANELS} charts of a sort are drawn. The table has every point.`,
     ),
   ];
-  if (!result)
-    return {
-      status: `${count(points.length)} of ${counted(all, 'point')}`,
-      tone: 'none',
-      blocks: points.length > 0 ? [...answer, ...convergence] : [],
-    };
-  const isFolded = curves.length > MOST_UNFOLDED;
+  if (!result) return { status, tone: 'none', blocks: [...shown, ...convergence] };
+  const opening = sweepSentences(report, ranking);
   return {
     status: `${counted(all, 'point')} × ${counted(seeds, 'seed')}, ${counted(result.trials, 'trial')}`,
     tone: 'none',
     blocks: [
-      ...sweepSentences(report),
-      ...answer,
-      sweepTable(report),
-      ...(isFolded ? [] : convergence),
-      detailsOf(isFolded ? 'How the searches went' : 'Settings', [
-        ...(isFolded ? convergence : []),
+      ...opening,
+      ...bracketsNote(opening),
+      ...shown,
+      ...(charts.length > 0 ? [] : convergence),
+      detailsOf('Every point, and how the searches went', [
+        sweepTable(report, ranking),
+        ...more,
+        ...(charts.length > 0 ? convergence : []),
         settingsNote(
           { ...report, settings: unswept(report.settings, ''), params: unswept(report.params, 'params.') },
           `Digest: ${result.digest}.`,
@@ -74,10 +84,10 @@ export const sweepView: CallView<SweepReport> = {
       const met = hasBands && { 'runs met': metCell(point.runs).text };
       return [pointName(report, point), { ...met, ...standing, ...Object.fromEntries(achieved) }];
     });
-    const bests = points.filter(({ isBest }) => isBest).map((point) => pointName(report, point));
+    const { settings, choices } = rankingOf(report);
     return {
       seeds,
-      best: bests.join('; ') || undefined,
+      best: pointName(report, choices[0].points[0], settings) || undefined,
       'runs met': hasBands ? metCell(points.flatMap(({ runs }) => runs)).text : undefined,
       points: Object.fromEntries(figures),
     };

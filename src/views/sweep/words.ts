@@ -1,16 +1,12 @@
-// A sweep's points and their ranking, in words and as a table.
+// A sweep's points in words, and as a table.
 import { goalTitle } from '../../calls/report.ts';
 import type { SweepPoint, SweepReport } from '../../calls/sweep/report.ts';
 import type { Estimate } from '../../estimates/estimate.ts';
-import { count } from '../../input/messages.ts';
 import { brief, noteOn } from '../candidates.ts';
-import { counted, withinShare, withInterval } from '../figures.ts';
-import { isShare, metCell, metSentences } from '../goals.ts';
-import { sentence, type Sentence, type Table, type TableCell } from '../view.ts';
-
-const MOST_SENTENCES = 4;
-
-export const isParam = (name: string): boolean => name.startsWith('params.');
+import { withinShare, withInterval } from '../figures.ts';
+import { isShare, metCell } from '../goals.ts';
+import type { Table, TableCell } from '../view.ts';
+import { isParam, keyOf, type Group, type Ranking } from './ranking.ts';
 
 export const axisName = (name: string): string => name.replace(/^params\./, '');
 
@@ -30,40 +26,14 @@ export function yardstickOf(report: SweepReport): { name: string; isShare: boole
 /** With an interval that stays within what is possible. */
 export function standingOf(
   report: SweepReport,
-  { standing: { mean, low, high } }: SweepPoint,
+  { standing: { mean, low, high } }: Pick<Group, 'standing'>,
 ): Omit<Estimate, 'trials'> {
   const isDistance = ['error', 'miss'].includes(report.yardstick.kind) && Number.isFinite(low);
   return withinShare({ mean, low: isDistance ? Math.max(0, low) : low, high }, yardstickOf(report).isShare);
 }
 
-export const standingText = (report: SweepReport, point: SweepPoint): string =>
+export const standingText = (report: SweepReport, point: Pick<Group, 'standing'>): string =>
   withInterval(standingOf(report, point), yardstickOf(report).isShare);
-
-export function sweepSentences(report: SweepReport): Sentence[] {
-  const { points, axes, seeds } = report;
-  const params = [...axes.keys()].filter((i) => isParam(axes[i].name));
-  const runs = points.flatMap((point) => point.runs);
-  const bests = points.filter(({ isBest }) => isBest);
-  const rankings = bests.slice(0, MOST_SENTENCES).map((best) => {
-    const task = pointName(report, best, params);
-    const tied = points.filter((point) => point.tied && pointName(report, point, params) === task).length;
-    const doubt =
-      seeds < 2
-        ? 'With one seed, that may be luck.'
-        : tied > 0
-          ? `It would take more seeds to tell it from ${counted(tied, 'other point')}.`
-          : 'It is clearly ahead of the others.';
-    return sentence(
-      `Best is ${pointName(report, best)}: ${yardstickOf(report).name} is ${standingText(report, best)}. ${doubt}`,
-    );
-  });
-  return [
-    ...metSentences(runs, 'run'),
-    ...(bests.length > MOST_SENTENCES
-      ? [sentence(`The table marks the best point for each of ${count(bests.length)} values of the params.`)]
-      : rankings),
-  ];
-}
 
 function callOf({ axes, settings, params, yardstick }: SweepReport, { at, runs }: SweepPoint): object {
   const sign = yardstick.better === 'higher' ? 1 : -1;
@@ -74,21 +44,27 @@ function callOf({ axes, settings, params, yardstick }: SweepReport, { at, runs }
   return { ...settings, ...own(false), seed, ...(Object.keys(all).length > 0 && { params: all }) };
 }
 
-export function sweepTable(report: SweepReport): Table {
+const NEVER_MET = { text: 'never met', value: Number.MAX_SAFE_INTEGER };
+
+export function sweepTable(report: SweepReport, { settings, choices, params }: Ranking): Table {
   const { axes, points, seeds, yardstick, shares } = report;
   const ranking = yardstickOf(report).name;
   const metrics = [...new Set(points.flatMap((point) => Object.keys(point.metrics)))].filter(
     (name) => name !== ranking,
   );
   const hasBands = report.goals.some(({ band }) => band);
-  const isRanked = points.some(({ isBest }) => isBest);
+  const isRanked = settings.length > 0;
+  const ranks = new Map(
+    choices.map(({ points: [point], rank }, value) => [keyOf(point, settings), { text: rank, value }]),
+  );
   const rowOf = (point: SweepPoint): TableCell[] => {
-    const rank = point.isBest ? 0 : point.tied ? 1 : 2;
     return [
       ...point.at.map((value) => (typeof value === 'number' ? { text: brief(value), value } : brief(value))),
       ...(hasBands ? [metCell(point.runs)] : []),
       { text: standingText(report, point), value: point.standing.mean },
-      ...(isRanked ? [{ text: ['best', 'cannot tell from best', 'worse'][rank], value: rank }] : []),
+      ...(isRanked
+        ? [(hasBands && metCell(point.runs).value === 0 ? NEVER_MET : ranks.get(keyOf(point, settings))) ?? '']
+        : []),
       ...metrics.map((name) => {
         const estimate = Object.hasOwn(point.metrics, name) && point.metrics[name];
         return estimate ? { text: withInterval(estimate, shares.includes(name)), value: estimate.mean } : '';
@@ -104,7 +80,7 @@ export function sweepTable(report: SweepReport): Table {
       ...axes.map(({ name }) => axisName(name)),
       ...(hasBands ? ['Runs met'] : []),
       `${ranking} (${yardstick.better} is better)`,
-      ...(isRanked ? ['Rank'] : []),
+      ...(isRanked ? [params.length > 0 ? 'These settings, over all params' : 'Rank'] : []),
       ...metrics,
     ],
     rows,

@@ -1,0 +1,93 @@
+// The sentences that open the output of `measure` and `check`.
+import { goalTitle, type About, type GoalInfo } from '../../calls/report.ts';
+import type { AnyCandidate, Verdict } from '../../estimates/candidate.ts';
+import { count, listed } from '../../input/messages.ts';
+import type { Named } from '../candidates.ts';
+import { withInterval } from '../figures.ts';
+import { isShare, resultOf, resultText, standingWords, verdictSentences } from '../goals.ts';
+import { answer, sentence, type Sentence } from '../view.ts';
+
+/** More genomes than this are counted, and not told one by one. */
+const MOST_TOLD = 3;
+
+const MORE_TRIALS = 'To settle what is unsure, measure on more trials: four times as many halve each range.';
+
+const SEARCH = 'To find values that meet the goals, use `patch` for the fewest edits to a baseline, or `evolve`.';
+
+function nextStep({ deterministic, mode }: About, all: readonly AnyCandidate[]): Sentence[] {
+  if (!deterministic && all.some(({ verdict }) => verdict === 'unsure')) return [sentence(MORE_TRIALS, 'advice')];
+  return mode === 'problem' && all.length > 0 && all.every(({ verdict }) => verdict === 'missed')
+    ? [sentence(SEARCH, 'advice')]
+    : [];
+}
+
+/** Which genome does best at an objective, and which others may. */
+function leaderText(about: About, named: readonly Named[], goal: GoalInfo): string | undefined {
+  const sign = goal.kind === 'minimize' ? -1 : 1;
+  const [first, ...others] = named
+    .flatMap(([name, candidate]) => {
+      const result = resultOf(about, candidate, goal);
+      return result && !Number.isNaN(result.value)
+        ? { ...result, name: /^-?[\d.]+$/.test(name) ? `genome ${name}` : name }
+        : [];
+    })
+    .sort((a, b) => sign * (b.value - a.value));
+  if (!first) return undefined;
+  const near = others.filter(({ low, high }) => low <= first.high && high >= first.low).map(({ name }) => name);
+  const doubt =
+    near.length > 0
+      ? `${listed(near)} ${about.deterministic ? 'did as well' : 'may do as well'}`
+      : 'It is clearly ahead of the rest';
+  const end = sign > 0 ? 'highest' : 'lowest';
+  return `${goalTitle(goal)} is ${end} for ${first.name}, at ${resultText(about, goal, first)}. ${doubt}.`;
+}
+
+function comparison(about: About, named: readonly Named[]): Sentence[] {
+  const having = (wanted: Verdict): string[] =>
+    named.filter(([, { verdict }]) => verdict === wanted).map(([name]) => name);
+  const [met, unsure, missed] = [having('met'), having('unsure'), having('missed')];
+  // A duel's goal is its rating, which says less than its wins.
+  const objectives = about.goals
+    .filter(({ band }) => !band)
+    .map((goal) => (about.mode === 'duel' ? { ...goal, metric: 'won' } : goal));
+  const leaders = objectives.slice(0, MOST_TOLD).flatMap((goal) => leaderText(about, named, goal) ?? []);
+  if (having('none').length > 0) return leaders.map((text, i) => (i === 0 ? answer : sentence)(text));
+  const goals = named[0][1].goals.length === 1 ? 'the goal' : 'every goal';
+  const verb = met.length === 1 ? 'meets' : 'meet';
+  const who =
+    met.length === named.length
+      ? `${met.length === 2 ? 'Both' : `All ${count(met.length)}`} genomes meet ${goals}.`
+      : met.length > 0
+        ? `${met.length > MOST_TOLD ? `${count(met.length)} of ${count(named.length)} genomes` : listed(met)} ${verb} ${goals}, and no other ${unsure.length > 0 ? 'is shown to' : 'does'}.`
+        : `None of the ${count(named.length)} genomes ${unsure.length > 0 ? 'is shown to meet' : 'meets'} ${goals}.`;
+  const each =
+    named.length <= MOST_TOLD && about.goals.length <= 2
+      ? named.flatMap(([name, one]) =>
+          verdictSentences(about, one).map((line) => ({ ...line, text: `${name}: ${line.text}` })),
+        )
+      : [
+          ...(unsure.length > 0 ? [sentence(`Unsure: ${listed(unsure, 6)}.`, 'unsure')] : []),
+          ...(missed.length > 0 ? [sentence(`Missed: ${listed(missed, 6)}.`, 'missed')] : []),
+        ];
+  const tone = met.length > 0 ? 'met' : unsure.length > 0 ? 'unsure' : 'missed';
+  return [answer(who, tone), ...each, ...leaders.map((text) => sentence(text))];
+}
+
+function ofOne(about: About, [name, only]: Named): Sentence[] {
+  const [standing, figures] = [standingWords(only), verdictSentences(about, only)];
+  const subject = name === 'Genome' || name === 'Roster' ? `The ${name.toLowerCase()}` : name;
+  if (standing) return [answer(`${subject} ${standing}.`, only.verdict), ...figures];
+  const metrics = Object.entries(about.units ? {} : only.metrics).map(
+    ([metric, estimate]) => `${metric} is ${withInterval(estimate, isShare(about, { metric, of: 'mean' }))}`,
+  );
+  const [first, ...rest] = figures.length > 0 ? figures : metrics.length > 0 ? [sentence(listed(metrics))] : [];
+  return first ? [answer(first.text), ...rest] : [];
+}
+
+export const measuredSentences = (about: About, named: readonly Named[]): Sentence[] => [
+  ...(named.length === 1 ? ofOne(about, named[0]) : named.length > 0 ? comparison(about, named) : []),
+  ...nextStep(
+    about,
+    named.map(([, candidate]) => candidate),
+  ),
+];
