@@ -8,7 +8,7 @@ import { sentence, type Figure, type Sentence } from './view.ts';
 
 export type Result = AnyCandidate['goals'][number];
 
-const MOST_SENTENCES = 6;
+const [MOST_SENTENCES, MOST_OF_MANY] = [6, 4];
 
 export const isShare = ({ shares }: About, { metric, of }: Pick<GoalInfo, 'metric' | 'of'>): boolean =>
   shares.includes(metric) && of === 'mean';
@@ -129,8 +129,10 @@ function huntText(about: About, goal: GoalInfo, result: Result): string {
   return `No case with ${metricName(goal)} ${past} was found in ${counted(trials, 'trial')}. The nearest has ${figure}`;
 }
 
-/** One sentence for each goal. Of many, only the first that are not met. */
+/** One sentence for each goal. Of many, only those that are missed by most. */
 export function verdictSentences(about: About, candidate: AnyCandidate): Sentence[] {
+  /** In widths of their bands. */
+  const gaps = new Map<Sentence, number>();
   const all = about.goals.flatMap((goal) => {
     const result = resultOf(about, candidate, goal);
     if (!result) return [];
@@ -140,7 +142,11 @@ export function verdictSentences(about: About, candidate: AnyCandidate): Sentenc
       (!about.units && partNote(candidate, goal)) || (about.deterministic ? undefined : counted(trials, 'fresh trial'));
     const figure = resultText(about, goal, result, note);
     const wanted = goal.band ? `, wanted ${bandText(about, goal)}: ${verdictText(about, goal, result)}` : '';
-    return [sentence(`${goalTitle(goal)} is ${figure}${wanted}`, result.verdict)];
+    const line = sentence(`${goalTitle(goal)} is ${figure}${wanted}`, result.verdict);
+    const [low, high] = goal.band ?? [NaN, NaN];
+    const width = Number.isFinite(high - low) ? high - low : Math.abs([low, high].find(Number.isFinite) ?? NaN);
+    gaps.set(line, Math.max(low - result.value, result.value - high) / width || 0);
+    return [line];
   });
   const mayBeLuck = candidate.verdict === 'unsure' && all.some(({ tone }) => tone === 'missed');
   const luck = mayBeLuck
@@ -152,11 +158,19 @@ export function verdictSentences(about: About, candidate: AnyCandidate): Sentenc
       ]
     : [];
   if (all.length <= MOST_SENTENCES) return [...all, ...luck];
-  const rest = (['missed', 'unsure', 'none'] as const).flatMap((wanted) => all.filter(({ tone }) => tone === wanted));
-  const left = rest.length - MOST_SENTENCES;
+  const rest = (['missed', 'unsure', 'none'] as const).flatMap((wanted) =>
+    all
+      .filter(({ tone }) => tone === wanted)
+      .sort((a, b) => (gaps.get(b) ?? Infinity) - (gaps.get(a) ?? Infinity) || 0),
+  );
+  const left = rest.length - MOST_OF_MANY;
+  const isSure = candidate.verdict === 'met' && !about.deterministic;
   return [
-    ...rest.slice(0, MOST_SENTENCES),
-    ...(left > 0 ? [sentence(`The table of every figure, below, has ${count(left)} more.`, 'note')] : []),
+    ...(isSure
+      ? [sentence('Each goal was confirmed on fresh trials: its whole 95% range lies within what is wanted.')]
+      : []),
+    ...rest.slice(0, MOST_OF_MANY),
+    ...(left > 0 ? [sentence(`The table of every figure, below, has ${count(left)} more like these.`, 'note')] : []),
     ...luck,
   ];
 }

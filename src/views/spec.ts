@@ -84,6 +84,8 @@ export function thinned<T>(items: readonly T[], most: number): T[] {
   return items.filter((_, i) => i % stride === 0 || i === items.length - 1);
 }
 
+const MEASURED = 'Measured, and its 95% range';
+
 export interface Intervals {
   title: string;
   /** What a line is about, such as "Genome". */
@@ -106,23 +108,15 @@ export function intervalChart({ title, of, isShare, lines }: Intervals): Chart {
     { part: 'figure', name, value, low, high, tip },
   ]);
   const names = [...new Set(lines.map(({ name }) => name))];
-  const color = series('Measured', ...(lines.some(({ band }) => band) ? ['Wanted'] : []));
+  const color = series(MEASURED, ...(lines.some(({ band }) => band) ? ['Wanted'] : []));
   const [x, y] = [
-    (field: string): object => quantity(field, null, isShare, { padding: 12 }),
+    (field: string): object => quantity(field, null, isShare, { padding: 12, nice: false }),
     category('name', null, names, { labelLimit: 220 }),
   ];
   const spec = layered(names.length * (names.length > 12 ? 13 : 24), [
     part('band', { type: 'rect', opacity: 0.25 }, { y, x: x('from'), x2: { field: 'to' }, color: color('Wanted') }),
-    part(
-      'figure',
-      { type: 'rule', strokeWidth: 2 },
-      { y, x: x('low'), x2: { field: 'high' }, color: color('Measured') },
-    ),
-    part(
-      'figure',
-      { type: 'point', filled: true, size: 50, opacity: 1 },
-      { y, x: x('value'), color: color('Measured') },
-    ),
+    part('figure', { type: 'rule', strokeWidth: 2 }, { y, x: x('low'), x2: { field: 'high' }, color: color(MEASURED) }),
+    part('figure', { type: 'point', filled: true, size: 50, opacity: 1 }, { y, x: x('value'), color: color(MEASURED) }),
   ]);
   const columns: Column[] = [[of, 'name'], ...estimated(title, 'figure'), ...ends('Wanted', 'band')];
   return { title, spec, columns, rows: drawable(withShading(rows)) };

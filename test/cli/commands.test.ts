@@ -21,7 +21,7 @@ describe('the command', () => {
   it('logs to stdout, sums up on stderr, and leaves git clean', async () => {
     const { code, stdout, stderr } = await run('run', 'a.ga-run', '--fresh');
     assert.deepEqual([code, stdout], [0, 'logged\n']);
-    assert.match(stderr, /won is \d\d\.\d% \(\d\d\.\d to \d\d\.\d, 1,000 fresh trials\), wanted 32% to 48%: met/);
+    assert.match(stderr, /won is \d\d% \(\d\d to \d\d, 1,000 fresh trials\), wanted 32% to 48%: met/);
     assert.equal(git('status', '--porcelain'), '');
     assert.equal(records()['tune.json'].includes(path('')), false);
   });

@@ -41,11 +41,12 @@ show({ mark: 'bar', data: { url: 'http://127.0.0.1:9/planted.json' } });`,
 });
 
 describe('a report', () => {
-  let browser, page, front, steady, foldedAtFirst;
+  let browser, page, front, steady, foldedAtFirst, shownAtFirst, user;
   const [requests, errors] = [[], []];
   before(async function () {
     browser = await launchChromium(this);
-    const { run, path, read, json } = project({ 'a.ga-run': EVERYTHING, 'art/a map.svg': DOT });
+    user = project({ 'a.ga-run': EVERYTHING, 'art/a map.svg': DOT });
+    const { run, path, read, json } = user;
     // All that follows is what a clone would show.
     await json('a.ga-run');
     rmSync(path('a.runs/.cache'), { recursive: true });
@@ -60,6 +61,7 @@ describe('a report', () => {
     page.on('request', (request) => requests.push(request.url())).on('pageerror', (error) => errors.push(error));
     await page.goto(pathToFileURL(path('page.html')).href);
     foldedAtFirst = await page.locator('details.details:not([open])').count();
+    shownAtFirst = (await output('Odd').locator('figcaption:visible > :first-child').allTextContents()).slice(0, 2);
     await page.locator('details.details').evaluateAll((all) => all.forEach((one) => (one.open = true)));
     await until(async () => (await page.locator('figure:not(:has(svg.marks))').count()) === 0);
   });
@@ -75,6 +77,7 @@ describe('a report', () => {
     const text = readFileSync(await download.path(), 'utf8');
     return format === 'CSV' ? Papa.parse(text.trim(), { dynamicTyping: true }).data : text;
   }
+  const clipboard = () => page.evaluate(() => navigator.clipboard.readText());
   const overflowing = (selector) =>
     page.locator(selector).evaluateAll((all) => all.filter((one) => one.scrollWidth > one.clientWidth + 1).length);
 
@@ -82,12 +85,12 @@ describe('a report', () => {
     const captions = (await page.locator('figcaption').allTextContents()).join('\n');
     for (const chart of [
       /unit: \d+%/,
-      /curve: generation/,
+      /^curveSVG/m,
       /Achieved against desired/,
-      /distance from the goals, ratio 0.3/,
+      /distance from the goals \(lower is better/,
       /Convergence/,
       /Pareto front/,
-      /Against fixed opponents/,
+      /strength against fixed opponents/,
     ])
       assert.match(captions, chart);
     assert.equal(await page.locator('svg text', { hasText: 'Mine' }).count(), 1);
@@ -102,8 +105,8 @@ describe('a report', () => {
     assert.equal(await page.locator('main b, main script').count(), 0);
   });
 
-  it("sorts a sweep's table by keyboard, and says what the seeds cannot tell apart", async () => {
-    const table = output('Sweep').locator('table', { hasText: 'cannot tell from best' });
+  it("sorts a sweep's table by keyboard", async () => {
+    const table = output('Sweep').locator('table', { hasText: 'These settings, over all params' });
     for (const first of ['0.1', '0.9']) {
       await table.getByRole('button', { name: 'mutation' }).press('Enter');
       assert.equal(await table.locator('tbody td').nth(1).textContent(), first);
@@ -129,7 +132,8 @@ describe('a report', () => {
       .locator('.chosen th', { hasText: `Point ${last + 1}` })
       .first()
       .waitFor();
-    await copied('Make an explain cell', `await explain(problem, ${front[last]});`);
+    await view.getByRole('button', { name: 'Make an explain cell' }).press('Enter');
+    await until(async () => (await clipboard()).includes(`}), ${front[last]});`));
   });
 
   it('opens each output with its answer, and folds its details', async () => {
@@ -137,30 +141,81 @@ describe('a report', () => {
     const order = await output('Odd')
       .locator('p, table, figure')
       .evaluateAll((all) => all.map((one) => one.localName));
-    assert.deepEqual(order.slice(0, 5), ['p', 'table', 'table', 'p', 'figure']);
+    assert.deepEqual(order.slice(0, 5), ['p', 'p', 'table', 'p', 'figure']);
+    assert.deepEqual(shownAtFirst, ['constructor', 'id: median 123457']);
+    assert.equal(await page.locator('.ga-run > details > div > p.answer:first-child').count(), 7);
   });
 
-  it('says on the button that it has copied', async () => {
-    const button = output('Odd').locator('vscode-button').first();
-    await button.click();
-    await button.getByText('✓ Copied').waitFor();
-    await page.keyboard.press('Tab');
-    await button.getByText('Copy JSON').waitFor();
+  it('says on the button that it has copied, and the next click is not lost', async () => {
+    const tools = output('Odd').locator('.tools').first();
+    await tools.scrollIntoViewIfNeeded();
+    const next = await tools.getByText('Save', { exact: true }).boundingBox();
+    await tools.getByText('Copy TypeScript').click();
+    await tools.getByText('✓ Copied').waitFor();
+    assert.deepEqual(await tools.getByText('Save', { exact: true }).boundingBox(), next);
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      tools.getByText('Save', { exact: true }).click(),
+    ]);
+    assert.deepEqual([download.suggestedFilename(), await tools.getByText('✓ Copied').count()], ['winner.json', 0]);
+  });
+
+  it('copies code that runs as it is pasted', async () => {
+    await output(NAMES[1]).getByRole('button', { name: 'Make an explain cell' }).press('Enter');
+    await until(async () => (await clipboard()).includes('explain(game'));
+    const code = await clipboard();
+    assert.match(code, /^import \{ explain \} from 'ga-run';\n\nawait explain\(game, /);
+    const start = EVERYTHING.slice(0, EVERYTHING.indexOf('// %% Sweep'));
+    user.write('b.ga-run', `${start}\n// %% Pasted\n${code}\n`);
+    assert.deepEqual(
+      (await user.json('b.ga-run')).results.map(({ kind }) => kind),
+      ['evolve', 'explain'],
+    );
+  });
+
+  it('draws a curve as a curve', async () => {
+    const row = output(NAMES[1]).locator('tr', { has: page.getByText('curve', { exact: true }) });
+    assert.equal((await row.locator('polyline').getAttribute('points')).split(' ').length, 33);
+    assert.doesNotMatch(await output(NAMES[1]).textContent(), /slope|\[\]/);
+  });
+
+  it("names a chart's file after its title, or else its axes", async () => {
+    const names = [];
+    for (const figure of [
+      output('Duel').locator('figure'),
+      page.locator('figure.own', { hasText: 'Layers' }),
+      page.locator('figure.own', { hasText: 'Mine' }),
+    ]) {
+      const [download] = await Promise.all([page.waitForEvent('download'), figure.first().getByText('CSV').click()]);
+      names.push(download.suggestedFilename());
+    }
+    assert.deepEqual(names, [
+      "The champion's strength against fixed opponents, from the first generation.csv",
+      'Layers.csv',
+      'Mine.csv',
+    ]);
   });
 
   it('gives an objective on sd or a percentile its sentence, its value and its front', async () => {
     const view = output('Steady');
-    await view.getByText(/range in sd of time from [\d.]+ to [\d.]+ and p10 of fun from/).waitFor();
+    await view
+      .getByText(/range in the standard deviation of time from [\d.]+ to [\d.]+ and the 10th percentile of fun from/)
+      .waitFor();
     const { genome } = steady[await view.getByRole('combobox').inputValue()];
-    const sd = await view.locator('.chosen tr', { hasText: 'sd of time' }).locator('td').nth(2).textContent();
+    const sd = await view.locator('.chosen tr', { hasText: 'deviation of time' }).locator('td').nth(2).textContent();
     assert.ok(Math.abs(parseFloat(sd) / genome - 1) < 0.35, `${sd} for ${genome}`);
     const [names, ...lines] = await saved(view.locator('.chooser figure'), 'CSV');
-    assert.deepEqual(names.slice(0, 5), ['Genome', 'sd of time', 'sd of time, from', 'sd of time, to', 'p10 of fun']);
+    assert.deepEqual(names.slice(0, 5), [
+      'Genome',
+      ...['', ', from', ', to'].map((end) => `the standard deviation of time${end}`),
+      'the 10th percentile of fun',
+    ]);
     assert.equal(lines.length, steady.length);
     lines.forEach((line, i) => assert.ok(Math.abs(line[4] - (steady[i].genome - 0.128)) < 0.1));
   });
 
   it("saves what a chart's tooltips say, and a picture with its title", async () => {
+    await output('Odd').locator('vscode-text-field input').fill('toString');
     const [names, ...lines] = await saved(output('Odd').locator('figure', { hasText: 'toString: ' }), 'CSV');
     assert.deepEqual(
       [names, lines[0].slice(0, 2)],
@@ -183,15 +238,20 @@ describe('a report', () => {
 
   it('draws every trait, whatever its name and however many its digits', async () => {
     const view = output('Odd');
+    const filter = (text) => view.locator('vscode-text-field input').fill(text);
+    await filter('');
     await view.locator('figcaption', { hasText: 'id: median 123457' }).waitFor();
+    await filter('kind');
+    await view.locator('.role-legend-label', { hasText: 'fire' }).waitFor();
     const legend = await view.locator('figure', { hasText: 'kind: ' }).locator('.role-legend-label').allTextContents();
     assert.deepEqual(legend, ['A challenge for pla…fire', 'A challenge for pla…ice']);
+    await filter('constructor');
     await view
       .locator('figure', { hasText: 'constructor: median' })
       .locator('.mark-line path')
       .first()
       .waitFor({ state: 'attached' });
-    await view.locator('vscode-text-field input').fill('[149]');
+    await filter('[149]');
     await view.locator('figcaption', { hasText: 'many[149]' }).waitFor();
   });
 

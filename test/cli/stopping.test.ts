@@ -102,3 +102,30 @@ describe("a slow run's pace", () => {
     }
   });
 });
+
+describe('a loop that is stopped', () => {
+  const SPIN = `function spin() {
+  console.log('spinning');
+  for (let n = 0; n >= 0; n = (n + 1) % 7);
+  return 1;
+}`;
+  const search = (options) => `await evolve(problem({ genome: gene.bool(), fitness: spin }), ${options});`;
+  const LINE = /^ +at cell 2 "Spin", line 3 \(a.ga-run:7:\d+\)$/m;
+
+  for (const [where, Run] of Object.entries({ 'a cell': 'spin();', 'a trial': search('{}') }))
+    it(`in ${where} names its line`, async () => {
+      let since;
+      const isDue = ({ stdout }) => stdout.includes('spinning') && Date.now() - (since ??= Date.now()) > 1500;
+      const { stderr } = await interrupted(project({ 'a.ga-run': notebook({ Spin: SPIN, Run }) }), isDue);
+      assert.match(stderr, LINE);
+    });
+
+  it('by a timeout names its line', async () => {
+    const { stderr } = await project({ 'a.ga-run': notebook({ Spin: SPIN, Run: search('{ timeout: 0.3 }') }) }).run(
+      'run',
+      'a.ga-run',
+    );
+    assert.match(stderr, /longer than the timeout/);
+    assert.match(stderr, LINE);
+  });
+});

@@ -12,6 +12,7 @@ import './rosters.ts';
 import './banks.ts';
 import './git.ts';
 import './language.ts';
+import './editing.ts';
 import './debugging.ts';
 import './manual.ts';
 import './restricted.ts';

@@ -44,7 +44,9 @@ describeInAll('explaining in the editor', () => {
 
     await frame.getByRole('button', { name: 'Make a measure cell' }).press('Enter');
     await saved(
-      new RegExp(`%% Measure boss\\nawait measure\\(boss, \\[\\{ hp: ${hp - 1450}, speed: [\\d.]+ \\}\\]\\);`),
+      new RegExp(
+        `%% Measure boss\\nawait measure\\(boss, \\[\\{ hp: ${hp - 1450}, speed: [\\d.]+ \\}\\], \\{ trials: \\d+ \\}\\);`,
+      ),
     );
   });
 });

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
 import { appears, retried, useEditor } from '../support/editor.ts';
 import { until } from '../support/project.ts';
 import { describeInAll } from '../support/tiers.ts';
@@ -35,6 +36,22 @@ describeInAll('the manual in the editor', () => {
       const frame = await editor.frameWith('h1#patch-a-roster');
       return frame.evaluate(`document.querySelector('img').naturalWidth > 0`).catch(() => false);
     }, 'the picture is loaded');
+  });
+
+  it('offers a copy of a sample that a page links to', async () => {
+    const offer = editor.page.getByRole('button', { name: 'Copy to My Folder' });
+    await clickUntil(
+      async () => (await editor.frameWith('h1#patch-a-roster')).locator('a[href$="roster.ga-run"]').first(),
+      offer,
+    );
+    await offer.click();
+    await until(() => existsSync(editor.path('roster/roster.runs/rebalance.json')), 'the sample is copied');
+    await until(async () => {
+      const labels = await editor.page
+        .locator('.tab .monaco-icon-label', { hasText: 'roster.ga-run' })
+        .evaluateAll((all) => all.map((one) => one.ariaLabel));
+      return labels.length === 1 && labels[0].includes(editor.folder);
+    }, 'only the copy is open');
   });
 
   it("names the command on the extension's own page, which has no link or picture to break", async () => {

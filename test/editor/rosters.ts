@@ -16,19 +16,23 @@ describeInAll('a roster in the editor', () => {
       await editor.setSettings({ 'workbench.colorTheme': `Default ${theme} Modern` });
       await editor.command('Notebook: Collapse All Cell Inputs');
       const outputs = await editor.outputs();
-      for (const title of ['Matchups, in %', 'After, in %']) {
-        const grid = outputs.locator('figure', { hasText: title }).first();
-        await editor.page.mouse.move(420, 600);
-        await until(async () => {
-          const box = (await grid.count()) > 0 ? await grid.boundingBox() : null;
-          if (box && box.y > 250 && box.y < 650) return true;
-          await editor.page.mouse.wheel(0, box && box.y <= 250 ? -200 : 200);
-        }, `${title} is on screen`);
-        await until(async () => (await grid.locator('.mark-text.role-mark text').count()) === 12 * 11);
-        await editor.shot(`roster-${title.split(',')[0]}-${theme}`);
-      }
+      const title = 'Matchups, in %';
+      const grid = outputs.locator('figure', { hasText: title }).first();
+      await editor.page.mouse.move(420, 600);
+      await until(async () => {
+        const box = (await grid.count()) > 0 ? await grid.boundingBox() : null;
+        if (box && box.y > 250 && box.y < 650) return true;
+        await editor.page.mouse.wheel(0, box && box.y <= 250 ? -200 : 200);
+      }, `${title} is on screen`);
+      await until(async () => (await grid.locator('.mark-text.role-mark text').count()) === 12 * 11);
+      await editor.shot(`roster-${theme}`);
     }
-    assert.match(await (await editor.shows(/Keeps Ogre overall/)).textContent(), /in band/);
+    const notes = (await editor.outputs()).locator('.notes');
+    await notes.getByText(/^Ogre: cost 260 → \d+\. It was winning \d+% of its fights/).waitFor({ state: 'attached' });
+    await notes.getByText('Copy').dispatchEvent('click');
+    const copied = () => editor.page.evaluate(() => navigator.clipboard.readText());
+    await until(async () => (await copied()).startsWith('# Patch notes'));
+    assert.equal(await copied(), editor.read('patch-notes.md'));
     await editor.setSettings({});
   });
 });

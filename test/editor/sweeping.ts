@@ -111,12 +111,20 @@ describeInAll('sweeping and sharing in the editor', () => {
     const before = record();
     await panelWith('Change "Sweep encounter"');
     await fill('population', '10, 20');
-    await panelWith('4 points, 8 runs, up to 16,000 trials. Runs that');
+    await panelWith('4 points, 4 runs, up to 8,000 trials. That leaves out 4 runs done already.');
     await Promise.all([editor.page.waitForEvent('load'), editor.command('Developer: Reload Window')]);
-    const panel = await panelWith('4 points, 8 runs');
+    const panel = await panelWith('4 points, 4 runs');
     await editor.shot('panel-reloaded');
+    await panel.locator('footer').evaluate((footer) => {
+      window.said = [];
+      new MutationObserver(() => window.said.push(footer.innerText)).observe(footer, {
+        childList: true,
+        subtree: true,
+      });
+    });
     await runButton(panel).click();
     await editor.shows('4 points × 2 seeds');
+    assert.ok((await panel.evaluate(() => window.said)).some((text) => /Running: \d+%/.test(text)));
     assert.equal(editor.read('balance.ga-run').match(/await sweep/g).length, 1);
     const digests = ({ points }) => points.flatMap(({ runs }) => runs.map(({ digest }) => digest));
     assert.deepEqual(digests({ points: record().points.filter(({ at }) => at.includes(10)) }), digests(before));
@@ -126,7 +134,36 @@ describeInAll('sweeping and sharing in the editor', () => {
     await editor.command('View: Close All Editors');
     await editor.open('balance.ga-run');
     await editor.toolbar('Sweep');
-    await panelWith('4 points, 8 runs');
+    await panelWith('4 points. Every run is done already');
     assert.equal(await (await field('winRatio')).inputValue(), '0.3, 0.6');
+  });
+
+  it('says why it cannot list a sweep', async () => {
+    await editor.command('View: Close All Editors');
+    editor.write(
+      'other.ga-run',
+      `${FRONT}\n// %% Sizes\nconst sizes = [4, 8];\nawait sweep(trade, { over: { population: sizes } });\n`,
+    );
+    await editor.open('other.ga-run');
+    await editor.toolbar('Sweep');
+    await panelWith('is not listed, since its options hold sizes, which is code and not a plain value');
+  });
+
+  it('compares with HEAD in a table', async () => {
+    await editor.command('View: Close All Editors');
+    editor.commit();
+    editor.edit('front.ga-run', 'budget: 400', 'budget: 600');
+    editor.edit('front.ga-run', '%% Front', '%% Trade');
+    await editor.json('front.ga-run');
+    editor.edit('front.ga-run', 'x * x', 'x ** 3');
+    await editor.open('front.ga-run');
+    await editor.command('ga-run: Compare with HEAD');
+    const page = await editor.frameWith('main summary :text("renamed from front")');
+    assert.deepEqual(await page.locator('tr', { hasText: 'settings.budget' }).locator('td').allTextContents(), [
+      'settings.budget',
+      '400',
+      '600',
+    ]);
+    await page.getByText('Stale: the code has changed').waitFor();
   });
 });

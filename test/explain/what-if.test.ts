@@ -75,7 +75,7 @@ describe("an explanation's words", () => {
     );
     assert.match(
       text,
-      /hp matters most: 250 (more costs|less adds) [67]\.\d points (of|to) won \([\d.]+ to [\d.]+\)\. It may lie from 2,[89]\d0 to 3,[01]\d0\./,
+      /hp matters most: 250 (more means wins [67] points less|less means wins [67] points more) often \(\d to \d\)\. The goals should hold from 2,[89]\d0 to 3,[01]\d0\./,
     );
     assert.match(text, /No clear effect on a goal: speed\./);
   });

@@ -26,19 +26,35 @@ await sweep(coin, { algorithm: 'ga', budget: 300, seeds: 2, over: { population: 
     assert.match((await run('diff', 'a.ga-run')).stderr, /has no commit yet. Commit the notebook/);
   });
 
-  it('is compared by its best points, its achieved ratios and the runs that were met', async () => {
+  it('is compared in short lines, by its achieved ratios and the runs that were met', async () => {
     commit();
     edit('a.ga-run', 'budget: 300', 'budget: 20_000');
     edit('a.ga-run', '[4, 8]', '[4, 8, 30]');
     const [{ points }] = (await json('a.ga-run')).results;
     const { stdout } = await run('diff', 'a.ga-run');
     const met = points.flatMap(({ runs }) => runs).filter(({ verdict }) => verdict === 'met').length;
-    const best = points.findLast(({ isBest }) => isBest).at;
     assert.match(stdout, new RegExp(`^  runs met +0 of 8 +${met} of 12$`, 'm'));
-    assert.match(stdout, new RegExp(`^  best .*  .*population ${best[0]}, ratio ${best[1]}$`, 'm'));
+    assert.match(stdout, /^ {2}settings\.budget +300 +20000$/m);
     assert.match(
       stdout,
-      new RegExp(`population 4, ratio 0.3.won .*  ${(100 * points[0].achieved[0].mean).toFixed(1)}%`),
+      new RegExp(`population 4, ratio 0.3.won .*  ${Math.round(100 * points[0].achieved[0].mean)}%`),
     );
+    assert.deepEqual(
+      stdout.split('\n').filter((line) => line.length > 120),
+      [],
+    );
+  });
+
+  it('is one record still when its call is renamed, and is called stale after an edit', async () => {
+    commit();
+    edit('a.ga-run', '%% Sweep', '%% Which population');
+    await json('a.ga-run');
+    assert.equal((await run('diff', 'a.ga-run')).stdout, 'which-population: renamed from sweep\n');
+    commit();
+    edit('a.ga-run', 'within: 0.05', 'within: 0.06');
+    const { stdout } = await run('diff', 'a.ga-run');
+    assert.match(stdout, /^which-population: unchanged, but stale\n {2}Warning: Stale: the code has changed/m);
+    const [{ status, stale }] = JSON.parse((await run('diff', 'a.ga-run', '--json')).stdout).records;
+    assert.deepEqual([status, stale.startsWith('Stale')], ['same', true]);
   });
 });

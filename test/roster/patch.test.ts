@@ -86,7 +86,7 @@ describe('patch', () => {
     });
     assert.deepEqual([edits, best.verdict, best, advice[0].kind], [[], 'met', baseline, 'baseline']);
     assert.ok(trials < 20_000);
-    assert.match(notes, /No edits. All 3 goals are met./);
+    assert.match(notes, /Nothing has changed/);
   });
 
   it('finds the one edit that a counter needs', async () => {
@@ -280,7 +280,8 @@ describe('patch', () => {
       );
       assert.equal(best.verdict, 'missed');
       assert.deepEqual([advice[0].kind, advice[0].traits], ['bound', ['Orc.hp']]);
-      assert.match(notes, /misses its goals[^]*Orc.hp is at its lower bound of 130/);
+      assert.match(advice[0].text, /Orc.hp is at its lower bound of 130/);
+      assert.match(notes, /A draft: the trials do not show[^]*- Orc: hp 150 → 130/);
     });
 
     it('names the goals that pull against each other', async () => {
@@ -342,7 +343,7 @@ describe('patch', () => {
     const name = '<b>|[x](http://a.invalid) *y*\n# z';
     const { notes } = await patch(squad({}, { [name]: 150, Elf: 100, Imp: 100 }), { budget: 10_000 });
     const html = new MarkdownIt({ html: true, linkify: true }).render(notes);
-    assert.ok(html.includes('<td>&lt;b&gt;|[x](http://a.invalid) *y* # z.hp</td>'));
+    assert.ok(html.includes('<li>&lt;b&gt;|[x](http://a.invalid) *y* # z: hp 150 → '));
     assert.doesNotMatch(html, /<(a|b|em)[ >]/);
   });
 

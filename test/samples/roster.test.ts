@@ -78,13 +78,10 @@ describe('the roster sample', () => {
     it('has a line in its notes for each changed cell, and no other', () => {
       const changed = Object.entries(sheet).flatMap(([name, unit]) =>
         Object.entries(unit).flatMap(([stat, was]) =>
-          was === balanced[name][stat] ? [] : `| ${name}.${stat} | ${was} | ${balanced[name][stat]} |`,
+          was === balanced[name][stat] ? [] : `- ${name}: ${stat} ${was} → ${balanced[name][stat]}.`,
         ),
       );
-      assert.deepEqual(
-        readFileSync(pathOf('patch-notes.md'), 'utf8').match(/^\| \w+\.\w+ \| \d+ \| \d+ \|/gm),
-        changed,
-      );
+      assert.deepEqual(readFileSync(pathOf('patch-notes.md'), 'utf8').match(/^- .*→ \d+\./gm), changed);
     });
   });
 });

@@ -166,7 +166,10 @@ describe('the default search under noise', () => {
 
   it('warns of a band that the budget cannot confirm, and of a game that never varies', async () => {
     const narrow = noisy({ goal: { won: target(0.35, { within: 0.01 }) } });
-    assert.match((await warningsOf(() => evolve(narrow, { budget: 4000 })))[1], /cannot confirm.*at least 8,740/);
+    assert.match(
+      (await warningsOf(() => evolve(narrow, { budget: 4000 })))[1],
+      /cannot confirm.*about 50,000 fresh trials/,
+    );
     const steady = problem({ genome: gene.real(0, 1), fitness: (x) => x });
     assert.match((await warningsOf(() => evolve(steady, { budget: 2000 })))[1], /set deterministic: true/);
   });

@@ -12,7 +12,18 @@ import { roundedUp, type Advice } from './advice.ts';
 /** The interval's 1.96 standard errors, and room for the estimate's luck four times in five. */
 const ERRORS = 2.8;
 
-/** Over all cases, if the truth lies where it seems to. A rough estimate is taken to lie well inside the band. */
+/** A rough estimate is taken to lie this far inside its band, in widths. */
+const ROOM = 0.3;
+
+/** The values of a share that it takes, before anything is known of the winner. */
+export const valuesToConfirm = (aim: Aim): number =>
+  square((ERRORS * shareNoise((aim.low + aim.high) / 2)) / (ROOM * widthOf(aim)));
+
+const MAY_WELL = 'The winner may well meet its goals';
+
+export const isConfirming = ({ text }: Advice): boolean => text.startsWith(MAY_WELL);
+
+/** Over all cases, if the truth lies where it seems to. */
 function trialsToConfirm(aim: Aim, tally: Tally, row: AnyCandidate['goals'][number]): number {
   const moments = momentsOf(tally, aim);
   if (!moments || aim.low === aim.high) return NaN;
@@ -21,7 +32,7 @@ function trialsToConfirm(aim: Aim, tally: Tally, row: AnyCandidate['goals'][numb
   const noise = isShare && isClosed ? shareNoise((aim.low + aim.high) / 2) : noiseOf(moments, aim.of);
   const inside = Math.min(row.value - aim.low, aim.high - row.value);
   const isRough = row.high - row.low > widthOf(aim);
-  const room = isRough && isClosed ? 0.3 * widthOf(aim) : Math.max(inside, widthOf(aim) / (isClosed ? 8 : 4));
+  const room = isRough && isClosed ? ROOM * widthOf(aim) : Math.max(inside, widthOf(aim) / (isClosed ? 8 : 4));
   const values = Math.max(square((ERRORS * noise) / room), valuesNeeded(moments, aim, isShare), 2 * moments.n);
   return (values * tally.trials) / moments.n;
 }
@@ -43,7 +54,7 @@ export function confirmingAdvice<G>(setup: Setup<G>, tally: Tally, winner: AnyCa
   if (!Number.isFinite(most) || setup.deterministic || isUnsound(setup, tally)) return [];
   const trials = roundedUp(most);
   const text =
-    `The winner may well meet its goals, but ${count(tally.trials)} fresh trials are too few to show it. ` +
+    `${MAY_WELL}, but ${count(tally.trials)} fresh trials are too few to show it. ` +
     `If it does, about ${count(trials)} trials would confirm this. Measure it on that many, or search with confirm: ${trials} and a larger budget.`;
   return [{ kind: 'budget', text }];
 }

@@ -19,7 +19,7 @@ import { bestSoFar } from '../history/best-so-far.ts';
 import { emptyTrace, extendTrace, historyRows, traitsSoFar } from '../history/trace.ts';
 import { aboutOf, sharesOf } from '../report.ts';
 import type { Run, RunReport } from './report.ts';
-import { warningsAfter, warningsBefore } from './warnings.ts';
+import { warningsAfter, warningsBefore, withoutOutdated } from './warnings.ts';
 
 export interface Search<G> {
   run: Run<G, Record<string, number>>;
@@ -56,7 +56,7 @@ export async function search<G>(setup: Setup<G>, context: Context): Promise<Sear
   const [running, trace] = [openRun(setup), emptyTrace()];
   const { method, state: run } = running;
   if (context.watch) running.onStep = () => extendTrace(trace, setup, run);
-  const warnings = warningsBefore(setup);
+  let warnings = warningsBefore(setup);
   warnings.forEach(context.warn);
 
   function reportOf(result?: RunReport['result']): RunReport {
@@ -86,7 +86,8 @@ export async function search<G>(setup: Setup<G>, context: Context): Promise<Sear
   const baseline = setup.spec.baseline === undefined ? undefined : candidate(final.genomes.length - 1);
   const late = warningsAfter(setup, state);
   late.forEach(context.warn);
-  warnings.push(...late);
+  const advice = adviceOf(setup, state, finalists[0], baseline);
+  warnings = [...withoutOutdated(warnings, advice), ...late];
   const history = engine.history.map(published);
   const result = {
     finalists,
@@ -94,7 +95,7 @@ export async function search<G>(setup: Setup<G>, context: Context): Promise<Sear
     trials: engine.ledger.spent,
     stopped: engine.stopped!,
     digest: digestOf([historyDigest(history), finalists, baseline ?? null]),
-    advice: adviceOf(setup, state, finalists[0], baseline),
+    advice,
   };
   const population = engine.members.map((member) => member.genome);
   const winner = { genome: final.genomes[0], tally: final.tallies[0] };

@@ -6,22 +6,32 @@ import { trialsToFit } from '../../search/confirmation.ts';
 import type { RunState } from '../../search/evolve/state.ts';
 import type { Setup } from '../../search/setup.ts';
 import { isUnsound } from '../../trials/tally.ts';
+import { roundedUp, type Advice } from '../advice/advice.ts';
+import { isConfirming, valuesToConfirm } from '../advice/confirming.ts';
+
+const SHORT_BUDGET = 'The budget cannot confirm';
 
 /** What can be said before the first trial. */
 export function warningsBefore<G>({ aims, plan, cases, mode }: Setup<G>): string[] {
   if (plan.confirm === 0 || mode === 'duel') return [];
-  const short = aims.filter(isBand).flatMap((aim) => {
-    const have = plan.confirm * casesIn(aim, cases.length);
-    if (aim.low === aim.high) return [`The band for "${aim.metric}" has no width, so no interval can fit in it.`];
-    if (have >= trialsToFit(aim)) return [];
-    // How many trials it takes depends on where the winner lies, so only the advice gives a count.
-    return [
-      `The budget cannot confirm the goal for "${aim.metric}": its ${count(have)} fresh trials are too few for so narrow a band. ` +
-        'The search still comes as near as it can. For a verdict, raise the budget or widen the band.',
-    ];
-  });
-  return [...new Set(short)].slice(0, 3);
+  const bands = aims.filter(isBand);
+  const empty = bands.filter(({ low, high }) => low === high);
+  const [short] = bands
+    .filter((aim) => plan.confirm * casesIn(aim, cases.length) < trialsToFit(aim))
+    .map((aim) => ({ aim, needs: roundedUp((valuesToConfirm(aim) * cases.length) / casesIn(aim, cases.length)) }))
+    .sort((a, b) => b.needs - a.needs);
+  const texts = [
+    ...empty.map(({ metric }) => `The band for "${metric}" has no width, so no interval can fit in it.`),
+    short &&
+      `${SHORT_BUDGET} the goal for "${short.aim.metric}": that takes about ${count(short.needs)} fresh trials, and it gets ` +
+        `${count(plan.confirm * cases.length)}. The search still comes as near as it can. For a verdict, raise the budget or widen the band.`,
+  ];
+  return [...new Set(texts.filter(Boolean))].slice(0, 3);
 }
+
+/** Advice on confirming the winner knows more than the warning before the search did, and takes its place. */
+export const withoutOutdated = (warnings: readonly string[], advice: readonly Advice[]): string[] =>
+  warnings.filter((text) => !text.startsWith(SHORT_BUDGET) || !advice.some(isConfirming));
 
 export function warningsAfter<G>(setup: Setup<G>, { engine: { history, ledger }, final }: RunState<G>): string[] {
   const { aims, plan, mode } = setup;

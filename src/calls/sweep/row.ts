@@ -28,6 +28,9 @@ const schema = z.object({
       standing: estimateSchema,
       metrics: byName(estimateSchema),
       achieved: z.array(estimateSchema),
+      // Formats 1 and 2 hold a ranking, which views now work out from the runs.
+      tied: z.optional(z.boolean()),
+      isBest: z.optional(z.boolean()),
       curve: z.array(z.tuple([anyNumber, anyNumber, anyNumber, anyNumber])),
       runs: z.array(
         z.object({ seed: anyNumber, standing: anyNumber, verdict: verdictSchema, trials: z.int(), digest: z.string() }),

@@ -92,11 +92,12 @@ function urlOfPackage({ specifier, importer, kind }: External): string {
   try {
     return placeOf(importer).meta.resolve(specifier);
   } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
     const message =
-      (error as NodeJS.ErrnoException).code === 'ERR_MODULE_NOT_FOUND'
+      code === 'ERR_MODULE_NOT_FOUND'
         ? `Cannot find the package "${specifier}". Install it with npm, beside the notebook or in a folder above it. ` +
           'If it is an alias, put it in "paths" in tsconfig.json.'
-        : `Cannot import "${specifier}": ${messageOf(error)}`;
+        : `Cannot import "${specifier}": ${code === 'MODULE_NOT_FOUND' ? 'its package has no such file or folder.' : messageOf(error)}`;
     if (kind === 'import-statement') throw new Error(message, { cause: error });
     // Code may try for a package that it can do without.
     return `data:text/javascript,${encodeURIComponent(`throw new Error(${JSON.stringify(message)})`)}`;

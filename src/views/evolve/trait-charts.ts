@@ -138,11 +138,11 @@ function curveChart({ name, from, to, bands, generations: all }: Of<'curve'>, fr
   ]);
   const columns: Column[] = [
     ['Input', 'input'],
-    [`${name}: median`, 'median', 'height'],
+    [`${name}: median in generation ${all[frame]}`, 'median', 'height'],
     ...ends('Middle half', 'height'),
     ['Median at first', 'first', 'height'],
   ];
-  return { spec, columns, rows, now: `generation ${all[frame]}` };
+  return { spec, columns, rows, now: '' };
 }
 
 /** As a reader gets them: by their titles, and those that seem to matter most first. */
@@ -170,5 +170,5 @@ export function traitChart(trait: Trait, generation = Infinity): Chart {
       : trait.kind === 'choice'
         ? choiceChart(trait, frame)
         : curveChart(trait, frame);
-  return { title: `${trait.name}: ${now}`, spec, columns, rows: drawable(rows) };
+  return { title: now ? `${trait.name}: ${now}` : trait.name, spec, columns, rows: drawable(rows) };
 }

@@ -66,8 +66,9 @@ export function measureBody(report: MeasureReport | CheckReport, note?: string):
     status: `${only ? verdictPrefix(only) : `${counted(candidates.length, 'genome')}, `}${counted(trials, 'trial')}`,
     tone: only?.verdict ?? 'none',
     blocks: [
-      ...opening,
+      ...opening.filter(({ tone }) => tone !== 'advice'),
       ...diagnoses.flatMap(({ sentences }) => sentences),
+      ...opening.filter(({ tone }) => tone === 'advice'),
       ...bracketsNote(opening, note),
       ...shown,
       ...(isFolded ? [] : figures),

@@ -79,7 +79,8 @@ function settingsSentences(report: SweepReport, ranking: Ranking): Sentence[] {
   const texts = [
     result,
     named === telling && idle.length > 0 && `With ${choice(telling)}, ${noDifference}.`,
-    rivals.length === 0 ? 'Every other choice is clearly behind it.' : `${listed(rivals)} may be as good.`,
+    rivals.length + failures.length === 0 && 'Every other choice is clearly behind it.',
+    rivals.length > 0 && `${listed(rivals)} may be as good.`,
     failures.length > 0 && `${listed(failures)} never met the goals.`,
     ...exceptions
       .slice(0, MOST_NAMED)

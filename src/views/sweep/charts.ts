@@ -4,7 +4,7 @@ import { goalTitle } from '../../calls/report.ts';
 import { sameJson } from '../../input/json.ts';
 import { shortened } from '../../input/shorten.ts';
 import { brief } from '../candidates.ts';
-import { withinShare, withInterval } from '../figures.ts';
+import { spelled, withinShare, withInterval } from '../figures.ts';
 import { bandText, isShare, metCell } from '../goals.ts';
 import {
   ABOUT_EVEN,
@@ -178,6 +178,8 @@ function heatMaps(report: SweepReport, [across, down, ...rest]: number[], groups
     ...estimated(yardstick.name, 'point'),
     ['Runs met', 'met', 'point'],
   ];
+  // Every square gets the digits that the surest one deserves.
+  const [finest] = extentOf(groups.map(({ standing }) => standing.high - standing.low).filter((width) => width > 0));
   const panels = new Map<string, Row[]>();
   for (const group of groups) {
     const [point] = group.points;
@@ -196,7 +198,7 @@ function heatMaps(report: SweepReport, [across, down, ...rest]: number[], groups
       ...interval,
       met: met.tone ? met.text : null,
       merit: report.yardstick.better === 'higher' ? height : 1 - height,
-      label: `${figure.split(' (')[0]}${(met.tone && met.value === 0 ? '' : MARKS[group.rank!]) ?? ''}${met.tone ? `\n${met.text} met` : ''}`,
+      label: `${spelled({ mean: value, low: value, high: value + finest }, yardstick.isShare)[0]}${(met.tone && met.value === 0 ? '' : MARKS[group.rank!]) ?? ''}${met.tone ? `\n${met.text} met` : ''}`,
       tip: `${pointName(report, point, [across, down, ...rest])}\n${yardstick.name}: ${figure}`,
     });
   }

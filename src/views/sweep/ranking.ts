@@ -1,14 +1,16 @@
-// Which settings of a sweep did best over all values of its params, and which did clearly worse. Every point is run
-// with the same seeds, so a seed is one independent repeat of the whole grid, and settings are compared seed by seed
-// (the paired t-test), with the level shared among the comparisons (Bonferroni).
+// Which settings of a sweep did best over all values of its params, and which did clearly worse. Choices are
+// compared seed by seed, with the level shared among the comparisons (Bonferroni).
 import type { SweepPoint, SweepReport } from '../../calls/sweep/report.ts';
 import type { Estimate } from '../../estimates/estimate.ts';
-import { student } from '../../numeric/intervals.ts';
-import { ascending, mean, quantile, square, sum } from '../../numeric/math.ts';
-import { wilcoxon } from '../../numeric/significance.ts';
+import { intervalOf, isAboveZero, isMostlyWon, meansBySeed } from './gains.ts';
 
 const ALPHA = 0.05;
-const FEWEST_RANKED = 10;
+/** Choices are compared, and so are each setting's values. */
+const FAMILIES = 2;
+/** So many met runs against none are more than luck. */
+const FEWEST_MET = 5;
+
+type Run = SweepPoint['runs'][0];
 
 export const isParam = (name: string): boolean => name.startsWith('params.');
 
@@ -16,9 +18,7 @@ export const isParam = (name: string): boolean => name.startsWith('params.');
 export interface Group {
   points: SweepPoint[];
   runs: SweepPoint['runs'];
-  /** By seed, over its points: the mean of the sweep's criterion, and the share of runs that met their goals. */
-  standings: number[];
-  mets: number[];
+  /** The sweep's criterion, over its points and then over the seeds. */
   standing: Omit<Estimate, 'trials'>;
 }
 
@@ -39,19 +39,9 @@ export interface Ranking {
   exceptions: SweepPoint[];
 }
 
-function intervalOf(all: readonly number[], alpha: number): Group['standing'] {
-  const values = all.filter(Number.isFinite);
-  const centre = values.every((value) => value === values[0]) ? (values[0] ?? NaN) : mean(values);
-  const sd = Math.sqrt(sum(values.map((value) => square(value - centre))) / (values.length - 1));
-  const [low, high] = student(centre, sd, values.length, alpha);
-  return { mean: centre, low, high };
-}
-
 function groupOf(points: SweepPoint[]): Group {
-  const bySeed = (read: (run: SweepPoint['runs'][0]) => number): number[] =>
-    points[0].runs.map((_, seed) => mean(points.map(({ runs }) => read(runs[seed]))));
-  const [standings, mets] = [bySeed(({ standing }) => standing), bySeed(({ verdict }) => Number(verdict === 'met'))];
-  return { points, runs: points.flatMap(({ runs }) => runs), standings, mets, standing: intervalOf(standings, ALPHA) };
+  const standings = meansBySeed(points.map(({ runs }) => runs.map(({ standing }) => standing)));
+  return { points, runs: points.flatMap(({ runs }) => runs), standing: intervalOf(standings, ALPHA) };
 }
 
 export const keyOf = ({ at }: SweepPoint, axes: readonly number[]): string =>
@@ -68,6 +58,9 @@ function groupsOf(points: readonly SweepPoint[], axes: readonly number[]): Group
   return [...groups.values()].map(groupOf);
 }
 
+/** The best is picked after the fact, so any two might have been compared. */
+const pairsOf = (count: number): number => (count * (count - 1)) / 2;
+
 const metCount = ({ runs }: Group): number => runs.filter(({ verdict }) => verdict === 'met').length;
 
 export function rankingOf({ axes, points, yardstick }: SweepReport): Ranking {
@@ -81,25 +74,20 @@ export function rankingOf({ axes, points, yardstick }: SweepReport): Ranking {
     groups.sort((a, b) => metCount(b) / b.runs.length - metCount(a) / a.runs.length || meritOf(b) - meritOf(a) || 0);
   /** By its criterion, or by how often it met its goals. */
   function isWorse(group: Group, best: Group, comparisons: number): boolean {
-    const gains = [
-      best.standings.map((standing, seed) => sign * (standing - group.standings[seed])),
-      best.mets.map((met, seed) => met - group.mets[seed]),
-    ];
-    // Shares of a few runs can be the same for every seed by chance, so equal gains count only as a sign test has them.
-    const isSure = (gain: number[], isCount: boolean): boolean =>
-      intervalOf(gain, ALPHA / comparisons).low > 0 &&
-      !(isCount && gain.every((one) => one === gain[0]) && 2 ** -gain.length > ALPHA / comparisons);
-    // One run that got stuck swamps a mean, so with enough seeds their ranks count too (Wilcoxon 1945).
-    const own = gains[0].filter(Number.isFinite);
-    const isMostly =
-      own.length >= FEWEST_RANKED &&
-      quantile(ascending(own), 0.5) > 0 &&
-      wilcoxon(
-        own,
-        own.map(() => 0),
-      ).p <
-        ALPHA / comparisons;
-    return isMostly || gains.some((gain, i) => isSure(gain, i === 1));
+    if (group.points.length !== best.points.length) return false;
+    const gainsIn = (read: (run: Run) => number): number[][] =>
+      best.points.map(({ runs }, p) => runs.map((run, seed) => read(run) - read(group.points[p].runs[seed])));
+    const level = ALPHA / FAMILIES / comparisons;
+    return (
+      isAboveZero(
+        gainsIn(({ standing }) => sign * standing),
+        level,
+      ) ||
+      isMostlyWon(
+        gainsIn(({ verdict }) => Number(verdict === 'met')),
+        level,
+      )
+    );
   }
 
   const tasks = groupsOf(points, params);
@@ -111,11 +99,11 @@ export function rankingOf({ axes, points, yardstick }: SweepReport): Ranking {
   // Luck in one task can hide a difference in another, so with several each is also looked at alone.
   const alone = (group: Group): Group[] => (reached.length > 1 ? group.points.map((point) => groupOf([point])) : []);
   const bestAlone = alone(best);
-  const rivals = all.length - 1;
+  const pairs = pairsOf(all.length);
   const choices = all.map((group): Ranking['choices'][0] => {
     if (group === best) return { ...group, rank: 'best' };
     if (metCount(group) === 0 && metCount(best) > 0) return { ...group, rank: 'never met' };
-    const comparisons = rivals * (1 + bestAlone.length);
+    const comparisons = pairs * (1 + bestAlone.length);
     const isBehind =
       isWorse(group, best, comparisons) ||
       alone(group).some((one, task) => bestAlone[task] && isWorse(one, bestAlone[task], comparisons));
@@ -129,15 +117,18 @@ export function rankingOf({ axes, points, yardstick }: SweepReport): Ranking {
     const values = groupsOf(counted, [axis]);
     const own = values.find(({ points: [point] }) => keyOf(point, [axis]) === keyOf(best.points[0], [axis]))!;
     return (
-      choices.some((choice) => isBeside(choice) && (choice.rank === 'worse' || choice.rank === 'never met')) ||
-      values.some((value) => value !== own && isWorse(value, own, settings.length * (values.length - 1)))
+      choices.some(
+        (choice) =>
+          isBeside(choice) &&
+          (choice.rank === 'worse' || (choice.rank === 'never met' && metCount(best) >= FEWEST_MET)),
+      ) || values.some((value) => value !== own && isWorse(value, own, settings.length * pairsOf(values.length)))
     );
   });
 
   const exceptions = bestAlone.flatMap((usual, task) => {
     const [own] = bestFirst(reached[task].points.map((point) => groupOf([point])));
-    const isAhead = metCount(usual) === 0 && 2 * metCount(own) > own.runs.length;
-    return isAhead || isWorse(usual, own, rivals * reached.length) ? own.points : [];
+    const isAhead = metCount(usual) === 0 && metCount(own) >= FEWEST_MET;
+    return isAhead || isWorse(usual, own, pairs * reached.length) ? own.points : [];
   });
   return { settings, params, tasks, unmet, choices, telling, exceptions };
 }
