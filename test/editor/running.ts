@@ -73,14 +73,9 @@ describe('running in the editor', () => {
     editor.edit('balance.ga-run', 'evolve(encounter)', 'evolve(encounter, { seed: 2 })');
     await editor.json('balance.ga-run');
     await editor.command('ga-run: Compare with HEAD');
-    // The panel opens at its end.
-    await editor.page
-      .locator('.panel .view-line', { hasText: /effects\./ })
-      .last()
-      .click();
-    await editor.page.keyboard.press('Control+Home');
-    await editor.page.locator('.panel .view-line', { hasText: /settings\.seed\s+1\s+2/ }).waitFor();
-    await editor.command('View: Toggle Panel Visibility');
+    const changes = await editor.frameWith('main td:text("settings.seed")');
+    const row = changes.locator('tr', { hasText: 'settings.seed' }).first();
+    assert.deepEqual(await row.locator('td').allTextContents(), ['settings.seed', '1', '2']);
     await closeAll();
   });
 
@@ -111,10 +106,9 @@ describe('running in the editor', () => {
   it('picks among many traits, and slides over the generations by keyboard', async () => {
     const frame = await editor.outputs();
     await editor.command('Notebook: Collapse All Cell Inputs');
-    await frame.getByText('How the search went').click();
     await frame.getByText('1 to 6 of 100').waitFor();
-    await frame.locator('vscode-text-field input').fill('[42]');
-    await frame.locator('figcaption', { hasText: '[42]: median' }).waitFor();
+    await frame.locator('vscode-text-field input').fill('item 42');
+    await frame.locator('figcaption', { hasText: 'item 42: median' }).waitFor();
     await frame.getByText('1 to 1 of 1').waitFor();
     await frame.locator('input[type=range]').press('Home');
     await frame.locator('output', { hasText: /^Generation 0$/ }).waitFor();

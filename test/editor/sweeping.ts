@@ -29,6 +29,7 @@ describeInAll('sweeping and sharing in the editor', () => {
   const record = () => JSON.parse(editor.read('balance.runs/sweep-encounter.json'));
 
   it("shows a clone's own charts, marks what is not recorded, and explains any point of a front", async () => {
+    await editor.page.setViewportSize({ width: 1400, height: 2000 });
     await editor.open('front.ga-run');
     await editor.command('Notebook: Collapse All Cell Inputs');
     const frame = await editor.frameWith('figure.own svg text:text("Mine")');
@@ -51,6 +52,7 @@ describeInAll('sweeping and sharing in the editor', () => {
       .result.finalists.map((one) => one.genome)
       .sort((a, b) => a - b)[2];
     await until(() => editor.read('front.ga-run').includes(`await explain(trade, ${genome}, { after: run });`));
+    await editor.page.setViewportSize({ width: 1400, height: 1300 });
   });
 
   it('says that there is no commit to compare with, and shows how to add a param', async () => {

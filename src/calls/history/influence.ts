@@ -3,8 +3,8 @@
 import type { Observation } from '../../genome/kind.ts';
 import { ascending, mean, quantile, square, sum } from '../../numeric/math.ts';
 
-/** By goal, the squared differences that a trait accounts for, and all of them. */
-export type Squares = [explained: number, total: number][];
+/** By goal: the squared differences that a trait accounts for, all of them, and how far luck moves the first. */
+export type Squares = [explained: number, total: number, error: number][];
 
 /** Numbers fall into thirds, and so do curves, by their mean height. */
 function groupsOf(seen: readonly Observation[]): string[] {
@@ -27,18 +27,21 @@ export function squaresOf(seen: readonly Observation[], results: readonly (reado
     const squares = (values: number[]): number =>
       sum(values.map((value) => value * value)) - square(sum(values)) / values.length;
     const [parts, all] = [[...byGroup.values()], [...byGroup.values()].flat()];
-    if (all.length <= parts.length) return [0, 0];
+    const [between, free] = [parts.length - 1, all.length - parts.length];
     const centre = mean(all);
     const about = (values: number[]): number => squares(values.map((value) => value - centre));
     const [total, within] = [about(all), sum(parts.map(about))];
-    return Number.isFinite(total) ? [total - (within * (all.length - 1)) / (all.length - parts.length), total] : [0, 0];
+    if (free <= 0 || !Number.isFinite(total)) return [0, 0, 0];
+    const error = total * Math.sqrt((2 * between) / (free * (all.length + 1)));
+    return [total - (within * (between + free)) / free, total, error];
   });
 }
 
-/** From 0 to 1, for the goal that the trait moves most. */
+/** From 0 to 1, for the goal that the trait moves most. A standard error comes off, so that luck alone gives little. */
 export function influenceOf(frames: readonly Squares[]): number {
-  const shares = (frames[0] ?? []).map(
-    (_, goal) => sum(frames.map((frame) => frame[goal][0])) / sum(frames.map((frame) => frame[goal][1])) || 0,
-  );
+  const shares = (frames[0] ?? []).map((_, goal) => {
+    const [explained, totals, errors] = [0, 1, 2].map((part) => frames.map((frame) => frame[goal][part]));
+    return (sum(explained) - Math.sqrt(sum(errors.map(square)))) / sum(totals) || 0;
+  });
   return Math.round(1000 * Math.max(0, ...shares)) / 1000;
 }
