@@ -9,11 +9,10 @@ declare const acquireVsCodeApi: (() => { postMessage(action: OutputAction): void
 /** Where the editor shows the report, it saves files itself. */
 const editor = typeof acquireVsCodeApi === 'function' ? acquireVsCodeApi() : undefined;
 
-/** Where the call is made in another file, or its cell is gone. */
-const UNKNOWN = { problem: 'yourProblem', imported: [] };
-
-function codeOf(action: CellAction, { problem, run, imported }: View['origin'] = UNKNOWN): string {
-  return withImport(callOf(action), callSource(action, problem, run), imported);
+/** The code does not show the problem where that is a loop's, or the call is made in another file. */
+function codeOf(action: CellAction, { problem, run, imported }: View['origin'] = { imported: [] }): string {
+  const hint = problem === undefined ? "// Put the problem's name in place of yourProblem.\n" : '';
+  return withImport(callOf(action), hint + callSource(action, problem ?? 'yourProblem', run), imported);
 }
 
 async function perform(action: OutputAction, origin: View['origin']): Promise<string | undefined> {

@@ -16,8 +16,10 @@ document.head.append(element('style', {}, style));
 const MAKERS: Makers = {
   sentence() {
     const root = element('p');
-    const update = ({ text, tone, isAnswer }: Sentence): void =>
-      void Object.assign(root, { textContent: text, className: isAnswer ? `${tone} answer` : tone });
+    function update({ text, tone, isAnswer }: Sentence): void {
+      root.className = isAnswer ? `${tone} answer` : tone;
+      root.replaceChildren(...text.split(/`(\w+)`/).map((part, i) => (i % 2 === 1 ? element('code', {}, part) : part)));
+    }
     return { root, update };
   },
   notes(perform) {

@@ -88,7 +88,7 @@ const LIKENESSES: ((record: RunRecord) => unknown)[] = [
   ({ kind, code, result }) => [kind, code, result!.digest],
   ({ kind, result }) => [kind, result!.digest],
   ({ kind, code }) => [kind, code],
-  ({ kind, cell, goals }) => [kind, cell.index, cell.call, goals.map(goalTitle)],
+  ({ kind, cell, goals }) => [kind, cell.index, cell.call, goals],
 ];
 
 /** By its id now, the record that a renamed call had. */

@@ -52,13 +52,15 @@ async function withOrigins({ path, cells }: Opened, views: readonly Placed[]): P
   return views.map((placed) => {
     const { cell, record } = placed;
     const made = views.filter((other) => other.cell === cell && other.record && other.record.kind === record?.kind);
-    const calls = codeCells.find((one) => one.cell === cell)?.calls.filter(({ call }) => call === record?.kind) ?? [];
+    // A function of an earlier cell may have made it.
+    const calls = codeCells
+      .flatMap((one) => one.calls.filter(({ isNested }) => one.cell === cell || (isNested && one.cell < cell!)))
+      .filter(({ call }) => call === record?.kind);
+    const isInOrder = calls.length === made.length && !calls.some(({ isNested }) => isNested);
     const isOneProblem = new Set(calls.map(({ problem }) => problem)).size === 1;
-    const call =
-      calls.length === made.length ? calls[made.indexOf(placed)] : isOneProblem && { ...calls[0], run: undefined };
-    return call
-      ? { ...placed, view: { ...placed.view, origin: { problem: call.problem, run: call.run, imported } } }
-      : placed;
+    const { problem, run } =
+      (isInOrder ? calls[made.indexOf(placed)] : isOneProblem ? { ...calls[0], run: undefined } : undefined) ?? {};
+    return record ? { ...placed, view: { ...placed.view, origin: { problem, run, imported } } } : placed;
   });
 }
 

@@ -51,7 +51,7 @@ interface Measures<G, M, C> {
 export type AnyCandidate<G = unknown> = Candidate<G, Record<string, number>> & {
   /** For views. Where `sd` or a percentile is to be maximized or minimized: its value as `mean`, with its interval. */
   statistics?: ({ metric: string; case?: string; of: Statistic } & Estimate)[];
-  /** For views. Where only some trials report a metric: how many were played, over all and in each case. */
+  /** For views. Where only some trials report a metric: how many ended, over all and at least in each case. */
   played?: { all: number; cases: Record<string, number> };
 };
 
@@ -142,10 +142,16 @@ export function candidateOf<G>(
     });
   const all = estimates();
   const isPartial =
-    resolved.mode === 'problem' && !resolved.roster && Object.values(all).some(({ trials }) => trials < tally.trials);
-  const playedIn = (at: number): number => Math.floor(trialsIn(tally, { column: 0, case: at }, caseNames.length));
+    resolved.mode === 'problem' &&
+    !resolved.roster &&
+    Object.values(all).some(({ trials }) => trials < tally.trials - tally.failed);
+  const playedIn = (at: number): number =>
+    Math.floor(trialsIn(tally, { column: 0, case: at }, caseNames.length)) - tally.failed;
   const played = isPartial && {
-    played: { all: tally.trials, cases: Object.fromEntries(caseNames.map((name, at) => [name, playedIn(at)])) },
+    played: {
+      all: tally.trials - tally.failed,
+      cases: Object.fromEntries(caseNames.map((name, at) => [name, playedIn(at)])),
+    },
   };
   const others = { ...(statistics.length > 0 && { statistics }), ...played, ...metagame };
   return { genome, metrics: all, cases, goals, verdict: overall(), ...others };

@@ -22,8 +22,12 @@ const PATHS = /(?<=(['"`]))(?:\.\.?\/[^'"`\n$]*|[\p{L}\p{N}_][^'"`\n$:]*\.[a-z]\
 export function brokenPaths(code: string, from: string, to: string, follow: (path: string) => string): BrokenPath[] {
   return [...code.matchAll(PATHS)].flatMap(({ 0: was, index: offset }) => {
     const target = follow(resolve(from, was));
-    if (!leadsAnywhere(target) || resolve(to, was) === target) return [];
-    const path = relative(to, target).replaceAll(sep, '/');
+    // What a notebook saves goes beside it, wherever it is.
+    const isSaved = /\bsave(Table)?\(\s*.$/.test(code.slice(Math.max(0, offset - 40), offset));
+    if (isSaved || !leadsAnywhere(target) || resolve(to, was) === target) return [];
+    const path = relative(to, target)
+      .replaceAll(sep, '/')
+      .replace(/(?<=.)$/, was.endsWith('/') ? '/' : '');
     return { offset, was, now: was.startsWith('.') && !/^\.\.(\/|$)/.test(path) ? `./${path}` : path };
   });
 }

@@ -16,8 +16,11 @@ export interface CodeCell {
   keys: string[];
   /** The names of the functions that it calls. */
   callees: string[];
-  /** Its calls of ga-run, each with its problem as code, and the constant that holds its result if one does. */
-  calls: { call: string; problem: string; run?: string }[];
+  /**
+   * Its calls of ga-run, each with its problem as code, unless that needs a local name, and with the constant that holds
+   * its result, if one does. One that `isNested` may run at any time, or any number of times.
+   */
+  calls: { call: string; problem?: string; run?: string; isNested: boolean }[];
   /** It does not compile, so what it calls is not known. */
   isBroken?: true;
   /** The local files and the packages that its calls may depend on. Known only if the notebook was bundled. */

@@ -92,7 +92,10 @@ function usesIn({ encoding, mark }: Spec): Use[] {
       ];
     }),
   );
-  const placed = [...JSON.stringify(mark ?? '').matchAll(/\bdatum\.(\w+)/g)];
+  const looks = Object.entries(isPlainObject(mark) ? mark : {}).filter(([key]) =>
+    /^(d?[xy](Offset)?|color|fill|stroke)$/.test(key),
+  );
+  const placed = [...JSON.stringify(looks).matchAll(/\bdatum\.(\w+)/g)];
   return [...encoded, ...placed.map(([, field]) => ({ channel: '', field, isDrawing: true, isDerived: false }))];
 }
 
@@ -130,8 +133,14 @@ export function specData(spec: object): Grid {
     )
     .filter(({ cells }) => cells.size > 0);
   const fields = [...new Set(rows.flatMap(({ cells }) => [...cells.keys()]))];
+  // The title of a field that a transform makes anew is not that of the values here.
+  const remade = views
+    .flatMap(({ view }) => [view.transform ?? []].flat())
+    .flatMap((step) => (isPlainObject(step) ? step.as : []));
   const titles = fields.map(
-    (field) => uses.findLast((use) => use.field === field && use.title && !use.isDerived)?.title ?? field,
+    (field) =>
+      uses.findLast((use) => use.field === field && use.title && !use.isDerived && !remade.includes(field))?.title ??
+      field,
   );
   const names = titles.map((title, c) =>
     title === fields[c] || titles.indexOf(title) === titles.lastIndexOf(title) ? title : `${title} (${fields[c]})`,

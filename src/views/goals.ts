@@ -48,18 +48,19 @@ export function resultOf(about: About, candidate: AnyCandidate, goal: GoalInfo):
 export const resultText = (about: About, goal: GoalInfo, { value, low, high }: Result, note?: string): string =>
   withInterval({ mean: value, low, high }, isShare(about, goal), goal.band, note);
 
+const REPORT_IT = 'trials that report it';
+
 /** Such as "from only the 214 of 1,500 trials that report it", unless all do. */
 export function partNote(candidate: AnyCandidate, goal: Pick<GoalInfo, 'metric' | 'case'>): string | undefined {
   const { played, metrics, cases } = candidate;
   const own = goal.case === undefined ? metrics : (cases[goal.case] ?? {});
   // Records before format 3 do not say how many were played, but another metric may show it.
-  const all =
-    (goal.case === undefined ? played?.all : played?.cases[goal.case]) ??
-    Object.values(own).reduce((most, { trials }) => Math.max(most, trials), 0);
+  const all = Object.values(own).reduce(
+    (most, { trials }) => Math.max(most, trials),
+    (goal.case === undefined ? played?.all : played?.cases[goal.case]) ?? 0,
+  );
   const trials = Object.hasOwn(own, goal.metric) ? own[goal.metric].trials : all;
-  return trials > 0 && trials < all
-    ? `from only the ${count(trials)} of ${count(all)} trials that report it`
-    : undefined;
+  return trials > 0 && trials < all ? `from only the ${count(trials)} of ${count(all)} ${REPORT_IT}` : undefined;
 }
 
 export const resultCell = (about: About, goal: GoalInfo, result: Result, note?: string): Figure => ({
@@ -72,7 +73,9 @@ function verdictText(about: About, goal: GoalInfo, { value, verdict }: Result): 
   const [low, high] = goal.band!;
   if (verdict !== 'missed') return verdict === 'unsure' ? 'unsure, these trials cannot tell' : verdict;
   const gap = Math.max(low - value, value - high);
-  const size = isShare(about, goal) ? `${plain(100 * gap, 2)} points` : plain(gap, about.deterministic ? 3 : 2);
+  const size = isShare(about, goal)
+    ? `${plain(100 * gap, 2)} points`.replace(/^1 points/, '1 point')
+    : plain(gap, about.deterministic ? 3 : 2);
   return `missed, ${size} too ${value < low ? 'low' : 'high'}`;
 }
 
@@ -99,7 +102,11 @@ export function standingWords({ goals, verdict }: AnyCandidate): string {
     const met = having('met') > 0 ? `meets ${some(having('met'))}, and ` : '';
     return `${met}may or may not meet ${met ? `the other${goals.length - having('met') > 1 ? 's' : ''}` : all}`;
   }
-  return verdict === 'none' ? '' : verdict === 'met' ? `meets ${all}` : `misses ${some(having('missed'))}`;
+  return verdict === 'none'
+    ? ''
+    : verdict === 'met'
+      ? `meets ${all}`
+      : `misses ${some(having('missed'))}${having('unsure') > 0 ? `, and may miss ${count(having('unsure'))} more` : ''}`;
 }
 
 /** What the search made of all its trials, to stand beside the verdict. */
@@ -138,6 +145,13 @@ export function verdictSentences(about: About, candidate: AnyCandidate): Sentenc
     if (!result) return [];
     if (goal.isHunted) return [sentence(huntText(about, goal, result), result.verdict)];
     const trials = meanFor(candidate, goal)!.trials;
+    if (trials === 0)
+      return [
+        sentence(
+          `No trial reported ${goalTitle(goal)}, so it has no value${goal.band ? ' and no verdict' : ''}.`,
+          result.verdict,
+        ),
+      ];
     const note =
       (!about.units && partNote(candidate, goal)) || (about.deterministic ? undefined : counted(trials, 'fresh trial'));
     const figure = resultText(about, goal, result, note);
@@ -170,7 +184,8 @@ export function verdictSentences(about: About, candidate: AnyCandidate): Sentenc
       ? [sentence('Each goal was confirmed on fresh trials: its whole 95% range lies within what is wanted.')]
       : []),
     ...rest.slice(0, MOST_OF_MANY),
-    ...(left > 0 ? [sentence(`The table of every figure, below, has ${count(left)} more like these.`, 'note')] : []),
+    ...all.filter(({ tone, text }) => tone === 'met' && text.includes(REPORT_IT)).slice(0, MOST_OF_MANY),
+    ...(left > 0 ? [sentence(`The table of every figure, below, has ${count(left)} more.`, 'note')] : []),
     ...luck,
   ];
 }

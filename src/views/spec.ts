@@ -23,7 +23,13 @@ export const quantity = (field: string, title: string | null, isShare = false, s
   field,
   type: 'quantitative',
   scale: { zero: false, ...scale },
-  axis: { title, tickCount: 5, format: isShare ? '.12~p' : ',.12~r', labelExpr: labelOf(isShare ? '.3~p' : ',.4~r') },
+  axis: {
+    title,
+    tickCount: 5,
+    labelSeparation: 6,
+    format: isShare ? '.12~p' : ',.12~r',
+    labelExpr: labelOf(isShare ? '.3~p' : ',.4~r'),
+  },
 });
 
 export const generations = {

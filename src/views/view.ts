@@ -105,7 +105,7 @@ export interface View {
   head?: { name: string; status: string; tone: Tone; progress?: { share: number; text: string }; folded?: boolean };
   blocks: Block[];
   /** In a report: what its notebook calls the problem and the result, and what it imports, for code that is copied. */
-  origin?: { problem: string; run?: string; imported: string[] };
+  origin?: { problem?: string; run?: string; imported: string[] };
 }
 
 /** The type of a notebook output that holds a view. */

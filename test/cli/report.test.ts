@@ -365,3 +365,24 @@ describe('a report', () => {
     });
   });
 });
+
+describe('the code that a report copies', () => {
+  it('names no problem where the notebook does not show which it is', async () => {
+    const { json, run, read } = project({
+      'a.ga-run': notebook({
+        Games:
+          'const [easy, hard] = [1, 2].map((n) => problem({ genome: gene.bool(), deterministic: true, fitness: () => n }));',
+        Plain: 'await measure(easy, [true]);\nawait measure(hard, [true]);',
+        Loop: 'for (const game of [easy, hard]) await measure(game, [false]);',
+        Mixed: 'const later = () => evolve(hard, { budget: 50 });\nawait evolve(easy, { budget: 50 });\nawait later();',
+      }),
+    });
+    await json('a.ga-run');
+    await run('report', 'a.ga-run');
+    const origins = [...read('a.report.html').matchAll(/&quot;origin&quot;:\{(?:&quot;problem&quot;:&quot;(\w+))?/g)];
+    assert.deepEqual(
+      origins.map(([, name]) => name),
+      ['easy', 'hard', undefined, undefined, undefined, undefined],
+    );
+  });
+});

@@ -10,7 +10,7 @@ describe('a notebook that is moved', () => {
   });
 
   it('has new paths for its imports and its files, and for no other text', () => {
-    const code = `import './game.js'; import "./rules"; read('data/units.csv'); show('rules', 'v1.x', './gone.ts', 'https://a.invalid/game.ts');`;
+    const code = `import './game.js'; import "./rules"; read('data/units.csv'); read('./' + name); save('game.ts'); show('rules', 'v1.x', './gone.ts', 'https://a.invalid/game.ts');`;
     const mended = (follow) =>
       brokenPaths(code, path(''), path('deep'), follow).map(({ offset, was, now }) => [
         code.startsWith(was, offset),
@@ -22,10 +22,11 @@ describe('a notebook that is moved', () => {
         [true, '../game.js'],
         [true, '../rules'],
         [true, '../data/units.csv'],
+        [true, '../'],
       ],
     );
     write('deep/data/units.csv', '');
-    assert.equal(mended((one) => one.replace(path('data'), path('deep/data'))).length, 2);
+    assert.equal(mended((one) => one.replace(path('data'), path('deep/data'))).length, 3);
   });
 
   it('without the editor is told which import broke, and what to write', async () => {

@@ -12,7 +12,9 @@ import {
   maximize,
   measure,
   patch,
+  perCase,
   problem,
+  sweep,
   target,
 } from 'ga-run';
 import { panelOf } from '../../src/views/explain/panel.ts';
@@ -67,7 +69,7 @@ describe('the output of a search', () => {
     const winsOf = (some) => power(some.map(({ value }) => value)) / some.length;
     assert.match(title, /against fixed opponents/);
     assert.ok(winsOf(rows.slice(-6)) > winsOf(rows.slice(0, 3)) + 0.1);
-    assert.match(answerOf(view), /^The winner wins \d+% /);
+    assert.match(answerOf(view), /^Against fixed opponents, the champion's wins went from \d+% /);
   });
 
   it('gives one count of the trials that a verdict would take, the same as it warned of at first', async () => {
@@ -95,6 +97,23 @@ describe('a metric that only some trials report', () => {
       );
   });
 
+  it('says so in a sweep, and among many goals', async () => {
+    assert.match(
+      viewText(await viewOf(() => sweep(game, { over: {}, seeds: 2, budget: 2000 }))),
+      /Only about 1\d% of the trials report seconds/,
+    );
+    const goal = { seconds: perCase(between(30, 50)) };
+    const many = problem({ genome: gene.bool(), cases: [1, 2, 3, 4, 5, 6, 7], fitness: seconds, goal });
+    const { blocks } = await viewOf(() => measure(many, [true]));
+    assert.ok(blocks.some(({ text }) => /from only the \d+ of 1,000 trials/.test(text)));
+  });
+
+  it('does not say so of trials that failed', async () => {
+    const fitness = (_, { rng }) => (rng.chance(0.05) ? assert.fail() : { won: rng.chance(0.5) });
+    const frail = problem({ genome: gene.bool(), fitness, goal: { won: between(0.2, 0.8) } });
+    assert.doesNotMatch(viewText(await viewOf(() => evolve(frail, { budget: 2000, onError: 'skip' }))), /report it/);
+  });
+
   it('does not say so where all report it', async () =>
     assert.doesNotMatch(viewText(await viewOf(() => measure(boss, [{ idle: 0, hp: 60 }]))), /only/));
 });
@@ -111,6 +130,19 @@ describe('the output of measure', () => {
     );
   });
 
+  it('picks the best by an objective only among those that meet their bands', async () => {
+    const game = problem({
+      genome: gene.int(1, 9),
+      deterministic: true,
+      fitness: (x) => ({ x, gold: 10 * x }),
+      goal: { x: between(1, 5), gold: maximize() },
+    });
+    assert.match(
+      viewText(await viewOf(() => measure(game, [2, 4, 9]))),
+      /Of those that meet the goal, gold is highest for Genome 4,/,
+    );
+  });
+
   it('calls no genome clearly ahead of its twin', async () => {
     const most = { ...boss, goal: { won: maximize() } };
     assert.match(answerOf(await viewOf(() => measure(most, genomes))), /highest for Genome 1, at \d.* clearly ahead/);
@@ -122,6 +154,14 @@ describe('the output of measure', () => {
 });
 
 describe('patch notes', () => {
+  it('never print a change as none', async () => {
+    const fitness = (hp, { rng }) => ({ time: rng.normal(1000 + hp / 5, 0.1) });
+    const { notes } = await patch(
+      problem({ genome: gene.int(0, 20), baseline: 1, fitness, goal: { time: atLeast(1000.5) } }),
+    );
+    assert.match(notes, /time was 1,000, and is now 1,00[1-4]\./);
+  });
+
   it('tell players what changed and how the unit fares, and stand in the output', async () => {
     const units = [120, 100, 100, 100].map((health, i) => ({ name: ['Ogre', 'Elf', 'Imp', 'Ent'][i], health }));
     const roster = matchups({

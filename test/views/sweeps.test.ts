@@ -24,7 +24,7 @@ describe('the output of a sweep', () => {
     const over = { generations: [2, 150], elitism: [1, 2], params: { ratio: [0.3, 0.6, 0.95] } };
     const view = await viewOf(() => sweep(dial, { algorithm: 'ga', population: 30, over }));
     const [first, ...rest] = sentencesOf(view);
-    assert.equal(first, 'Use generations 150, over the 2 values of ratio that were met.');
+    assert.equal(first, 'Set generations to 150. That does best over the 2 values of "ratio" that were met.');
     assert.match(rest[0], /^Out of reach: ratio 0.95\./);
     assert.ok(rest.includes('With generations 150, elitism makes no clear difference.'));
     const unmet = viewText(view)
@@ -41,12 +41,43 @@ describe('the output of a sweep', () => {
     assert.equal(sentencesOf(view)[0], 'population and mutation make no clear difference.');
   });
 
+  it('takes a choice that happened never to be met for no finding', async () => {
+    const coin = problem({
+      genome: gene.real(1, 10),
+      fitness: (x, { rng }) => ({ won: rng.normal(5, 2) > x }),
+      goal: { won: target(0.5, { within: 0.05 }) },
+    });
+    const report = await reported(() => sweep(coin, { over: { population: [20, 21] }, seeds: 3, budget: 400 }));
+    report.points.forEach(({ runs }, p) =>
+      runs.forEach((run, seed) => (run.verdict = p === 1 && seed > 0 ? 'met' : 'unsure')),
+    );
+    const [first, , third] = sentencesOf(reportView(report, { name: 'It' }));
+    assert.deepEqual(
+      [first, third],
+      ['population makes no clear difference.', 'population 20 seldom or never met the goals, which may be luck too.'],
+    );
+  });
+
+  it('gives the whole range of the points that have a value', async () => {
+    const game = problem({
+      genome: gene.real(0, 1),
+      params: { on: 1 },
+      fitness: (_, { params }) => ({ t: params.on || undefined, u: 1 }),
+      goal: { t: maximize() },
+    });
+    const view = await viewOf(() => sweep(game, { over: { params: { on: [3, 0, 1, 2] } }, seeds: 2, budget: 300 }));
+    assert.equal(
+      sentencesOf(view)[0],
+      "The winners' t ranges from 1 for on 1 to 3 for on 3. It has no value at 1 point.",
+    );
+  });
+
   it('recommends nothing where no run met its goals', async () => {
     const view = await viewOf(() =>
       sweep(dial, { algorithm: 'ga', generations: 3, params: { ratio: 0.95 }, over: { population: [4, 8] } }),
     );
     assert.equal(sentencesOf(view)[0], 'No choice of settings met the goals.');
-    assert.doesNotMatch(viewText(view), /Use |may be as good/);
+    assert.doesNotMatch(viewText(view), /Set |Use |may be as good/);
   });
 
   it('draws win ratios in two colours about an even match', async () => {

@@ -118,7 +118,9 @@ function sliderRow(
     show(to) {
       now = to;
       range.value = String(to);
-      range.ariaValueText = field.value = String(to === value ? Number(to.toPrecision(8)) : to);
+      range.ariaValueText = field.value = String(
+        to === value ? Number(Math.abs(to) < 1e4 ? to.toPrecision(5) : to.toFixed(1)) : to,
+      );
       root.classList.toggle('moved', to !== value);
     },
   };

@@ -2,7 +2,7 @@
 import type { AnyCandidate } from '../../estimates/candidate.ts';
 import type { Estimate } from '../../estimates/estimate.ts';
 import { listed, quote } from '../../input/messages.ts';
-import { goalTitle, rounded, traitTitle, type About, type GoalInfo } from '../report.ts';
+import { goalTitle, traitTitle, type About, type GoalInfo } from '../report.ts';
 import type { AnyEdit } from './report.ts';
 
 interface Found {
@@ -23,26 +23,34 @@ const changeText = (name: string, { was, now }: AnyEdit): string => `${name} ${v
 /** Luck could not have parted the two. */
 const differ = (a: Interval, b: Interval): boolean => a.high < b.low || b.high < a.low;
 
-/** Two values, with the fewest digits that tell them apart. A share is never rounded to 0% or 100%. */
-function pairText(values: readonly number[], isShare: boolean, isExact: boolean): string[] {
-  const spell = (value: number, more: number): number =>
-    isShare ? Number((100 * value).toFixed(more)) : rounded(value, 3 + more);
+/** Values with the fewest digits that tell them apart. A share is never rounded to 0% or 100%. */
+function pairText(values: readonly number[], isShare: boolean): string[] {
+  const spell = (value: number, more: number): string =>
+    isShare
+      ? `${Number((100 * value).toFixed(more))}%`
+      : value.toLocaleString('en-US', { maximumSignificantDigits: 3 + more });
   const isTold = (more: number): boolean =>
-    (!isExact || values[0] === values[1] || spell(values[0], more) !== spell(values[1], more)) &&
-    values.every((value) => !isShare || value % 1 === 0 || spell(value, more) % 100 !== 0);
-  const more = [0, 1, 2, 3].find(isTold) ?? 3;
-  return values.map((value) => `${spell(value, more)}${isShare ? '%' : ''}`);
+    new Set(values.map((value) => spell(value, more))).size === new Set(values).size &&
+    values.every((value) => !isShare || value % 1 === 0 || !/^(10)?0%/.test(spell(value, more)));
+  let more = 0;
+  while (more < 12 && !isTold(more)) more++;
+  return values.map((value) => spell(value, more));
 }
 
-function winsText(about: About, before: Estimate, after: Estimate, subject = 'It'): string {
-  const [was, now] = pairText([before.mean, after.mean], true, about.deterministic);
-  return differ(before, after)
-    ? `${subject} was winning ${was} of its fights, and now wins ${now}.`
-    : `${subject} wins about ${now} of its fights.`;
+/** A share that may be more than four points off. */
+const roughly = (text: string, { low, high }: Interval, isShare: boolean): string =>
+  isShare && high - low > 0.08 ? `about ${text}` : text;
+
+function winsText(before: Estimate, after: Estimate, subject = 'It'): string {
+  if (!differ(before, after)) return `${subject} wins about ${pairText([after.mean], true)[0]} of its fights.`;
+  const [was, now] = pairText([before.mean, after.mean], true).map((text, i) =>
+    roughly(text, [before, after][i], true),
+  );
+  return `${subject} was winning ${was} of its fights, and now wins ${now}.`;
 }
 
 /** A line for each unit that was edited, and then for those whose fights changed all the same. */
-function rosterLines(about: About, units: readonly string[], { edits, best, baseline }: Found): string[] {
+function rosterLines(units: readonly string[], { edits, best, baseline }: Found): string[] {
   const [before, after] = [baseline.metagame!, best.metagame!];
   // One unit's name may begin another's.
   const longestFirst = units.toSorted((a, b) => b.length - a.length);
@@ -60,23 +68,24 @@ function rosterLines(about: About, units: readonly string[], { edits, best, base
       .map((goal) => (goal.unit === unit ? goal.against : goal.against === unit ? goal.unit : undefined))
       .find((other) => other !== undefined && differ(before.won[unit][other], after.won[unit][other]));
     const pair =
-      rival === undefined
-        ? []
-        : winsText(about, before.won[unit][rival], after.won[unit][rival], `Against ${rival}, it`);
-    return [`${unit}: ${changes}.`, winsText(about, before.overall[unit], after.overall[unit]), pair].flat().join(' ');
+      rival === undefined ? [] : winsText(before.won[unit][rival], after.won[unit][rival], `Against ${rival}, it`);
+    return [`${unit}: ${changes}.`, winsText(before.overall[unit], after.overall[unit]), pair].flat().join(' ');
   });
   const moveOf = (unit: string): number => Math.abs(after.overall[unit].mean - before.overall[unit].mean);
   const others = units
     .filter((unit) => !owners.includes(unit) && differ(before.overall[unit], after.overall[unit]))
     .sort((a, b) => moveOf(b) - moveOf(a))
     .slice(0, MOST_RESULTS)
-    .map((unit) => `${unit} is unchanged. ${winsText(about, before.overall[unit], after.overall[unit])}`);
+    .map((unit) => `${unit} is unchanged. ${winsText(before.overall[unit], after.overall[unit])}`);
   return [...edited, ...others];
 }
 
-function resultLine(about: About, goal: GoalInfo, values: readonly number[]): string {
+function resultLine(about: About, goal: GoalInfo, ...results: AnyCandidate['goals']): string {
   const isShare = about.shares.includes(goal.metric) && goal.of === 'mean';
-  const [was, now] = pairText(values, isShare, about.deterministic);
+  const [was, now] = pairText(
+    results.map(({ value }) => value),
+    isShare,
+  ).map((text, i) => roughly(text, results[i], isShare));
   const name =
     isShare && /^(won|wins?)$/i.test(goal.metric) ? 'the win rate' : goalTitle({ metric: goal.metric, of: goal.of });
   const where = goal.isHunted
@@ -91,14 +100,12 @@ function resultLine(about: About, goal: GoalInfo, values: readonly number[]): st
 export function noteLines(about: About, found: Found): string[] {
   const { edits, best, baseline } = found;
   if (edits.length === 0) return ['Nothing has changed.'];
-  if (about.units && best.metagame && baseline.metagame) return rosterLines(about, about.units, found);
+  if (about.units && best.metagame && baseline.metagame) return rosterLines(about.units, found);
   const results = about.goals
     .filter(({ band }) => band)
     .flatMap((goal, at) => {
       const [was, now] = [baseline.goals[at], best.goals[at]];
-      return differ(was, now) && Number.isFinite(was.value + now.value)
-        ? resultLine(about, goal, [was.value, now.value])
-        : [];
+      return differ(was, now) && Number.isFinite(was.value + now.value) ? resultLine(about, goal, was, now) : [];
     });
   return [
     ...edits.map((edit) => `${changeText(`${traitTitle(edit.trait)}:`, edit)}.`),

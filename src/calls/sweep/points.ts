@@ -1,9 +1,10 @@
 // Sums up each point of a sweep across its seeds.
+import type { AnyCandidate } from '../../estimates/candidate.ts';
 import { ALPHA, type Estimate } from '../../estimates/estimate.ts';
 import { student } from '../../numeric/intervals.ts';
 import { mean, square, sum } from '../../numeric/math.ts';
 import { rounded, type GoalInfo } from '../report.ts';
-import type { SweepPoint } from './report.ts';
+import type { SweepPoint, SweepReport } from './report.ts';
 import type { RunSummary } from './run.ts';
 
 const CURVE_ROWS = 100;
@@ -79,4 +80,14 @@ export function pointOf(
     ),
     winner: bestRun.best.genome,
   };
+}
+
+export function reportedIn(runs: readonly RunSummary[], goals: readonly GoalInfo[]): Pick<SweepReport, 'reported'> {
+  const shares = [...new Set(goals.map(({ metric }) => metric))].flatMap((metric) => {
+    const shareOf = ({ metrics, played }: AnyCandidate): number =>
+      played ? (metrics[metric]?.trials ?? 0) / played.all : 1;
+    const share = rounded(mean(runs.map(({ best }) => shareOf(best))), 2);
+    return share < 1 ? [[metric, share] as const] : [];
+  });
+  return shares.length > 0 ? { reported: Object.fromEntries(shares) } : {};
 }

@@ -52,6 +52,8 @@ export interface SweepReport extends About {
   axes: { name: string; values: unknown[] }[];
   /** The criterion that points are ranked by. */
   yardstick: { kind: 'goal' | 'score' | 'error' | 'miss'; better: 'higher' | 'lower' };
+  /** For each goal's metric that only some of the winners' trials report: their share. */
+  reported?: Record<string, number>;
   /** Those that are finished. */
   points: SweepPoint[];
   result?: { trials: number; digest: string };

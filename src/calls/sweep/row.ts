@@ -21,6 +21,7 @@ const schema = z.object({
   seeds: z.int(),
   axes: z.array(z.object({ name: z.string(), values: z.array(z.unknown()) })),
   yardstick: z.object({ kind: z.enum(['goal', 'score', 'error', 'miss']), better: z.enum(['higher', 'lower']) }),
+  reported: z.optional(byName(z.number())),
   points: z.array(
     z.object({
       at: z.array(z.unknown()),

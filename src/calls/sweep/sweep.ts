@@ -13,7 +13,7 @@ import { recheckSweep } from '../recheck/sweep.ts';
 import { aboutOf, goalsOf } from '../report.ts';
 import type { Axis } from './grid.ts';
 import { firstJobOf, mostTrialsOf, planSweep, setupsOf, timesOf, type SweepPlan } from './plan.ts';
-import { curveOf, metricsOf, pointOf } from './points.ts';
+import { curveOf, metricsOf, pointOf, reportedIn } from './points.ts';
 import type { Sweep, SweepPoint, SweepReport } from './report.ts';
 import { sweepRun, criterionOf, type RunSummary } from './run.ts';
 
@@ -47,6 +47,10 @@ function callOf<G>(plan: SweepPlan<G>, budgets: Budgets): Call<unknown, SweepRep
       seeds,
       axes,
       yardstick,
+      ...reportedIn(
+        summaries.flatMap((run) => run ?? []),
+        goalsOf(setups[0]),
+      ),
       points: grid.flatMap(({ at }, p) =>
         finished[p] || runsOf(p).length === seeds
           ? (finished[p] ??= pointOf(

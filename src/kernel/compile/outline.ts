@@ -9,10 +9,10 @@ import { cellName, type Cell } from '../../notebook/cell.ts';
 import { shortHash } from '../../records/fingerprint.ts';
 import type { CodeCell } from '../../records/staleness.ts';
 import { originIn, type Point } from '../fault.ts';
-import { CALLS } from '../keys/built-ins.ts';
 import { createKeyMaker } from '../keys/keys.ts';
 import type { ParsedCell } from '../keys/statements.ts';
 import type { ProgramCell } from '../program.ts';
+import { callsIn } from './written-calls.ts';
 import { CompileError, faultAt, TARGET, type Compiler } from './esbuild.ts';
 
 export interface Outline extends Omit<ProgramCell, 'files' | 'packages' | 'links'> {
@@ -51,26 +51,13 @@ function read({ code, map }: TransformResult): Contents {
   const tree = parse(code, { ecmaVersion: 'latest', sourceType: 'module', ranges: true, locations: true });
   const imports: string[] = [];
   const callees = new Set<string>();
-  const calls: CodeCell['calls'] = [];
-  const constants = tree.body.flatMap((one) =>
-    one.type === 'VariableDeclaration' && one.kind === 'const' ? one.declarations : [],
-  );
   let computes = false;
   full(tree, (node) => {
     computes ||= node.type === 'ImportExpression' && node.source.type !== 'Literal';
     if ('source' in node && node.source?.type === 'Literal') imports.push(String(node.source.value));
     if (node.type !== 'CallExpression') return;
     const callee = node.callee.type === 'MemberExpression' ? node.callee.property : node.callee;
-    if (callee.type !== 'Identifier') return;
-    callees.add(callee.name);
-    const [first] = node.arguments;
-    if (!first || !CALLS.includes(callee.name)) return;
-    const { id } = constants.find(({ init }) => init?.type === 'AwaitExpression' && init.argument === node) ?? {};
-    calls.push({
-      call: callee.name,
-      problem: code.slice(first.start, first.end),
-      run: id?.type === 'Identifier' ? id.name : undefined,
-    });
+    if (callee.type === 'Identifier') callees.add(callee.name);
   });
   const [scopes, originOf] = [scopesOf(tree), originIn(map)];
   const [scope] = scopes.globalScope!.childScopes;
@@ -82,7 +69,18 @@ function read({ code, map }: TransformResult): Contents {
   const declared = scope.variables.map(({ name }) => name);
   const loadsOthers = computes || callees.has('require');
   const placeOf = (offset: number): Point => pointOf(getLineInfo(code, offset));
-  return { code, tree, scopes, placeOf, imports, loadsOthers, declared, used, callees: [...callees], calls };
+  return {
+    code,
+    tree,
+    scopes,
+    placeOf,
+    imports,
+    loadsOthers,
+    declared,
+    used,
+    callees: [...callees],
+    calls: callsIn(code, tree, scopes),
+  };
 }
 
 /**

@@ -35,24 +35,23 @@ function tradeOffSentences(report: RunReport): Sentence[] {
 /** Ratings mean something only within one generation, so a duel is told in wins. */
 function duelSentences({ history, result }: RunReport): Sentence[] {
   const [winner, baseline] = [result!.finalists[0], result!.baseline].map((one) => one?.metrics.won);
-  const [first, last] = [history[0]?.gauge, history.at(-1)?.gauge];
+  const [first, last] = [history[0]?.gauge, history.findLast(({ gauge }) => gauge)?.gauge];
   const course =
     first &&
     last &&
-    history.length > 1 &&
-    `Against the same opponents, from the first generation, the first champion won ${withInterval(first, true)} and the last ${withInterval(last, true)}.`;
-  return [
-    answer(`The winner wins ${withInterval(winner!, true)} of its matches with its last rivals.`),
-    ...(baseline ? [sentence(`The baseline wins ${withInterval(baseline, true)} among them.`)] : []),
-    ...(course ? [sentence(course)] : []),
-  ];
+    first !== last &&
+    `Against fixed opponents, the champion's wins went from ${withInterval(first, true)} to ${withInterval(last, true)}.`;
+  const among = `Among its last rivals, the winner wins ${withInterval(winner!, true)}${baseline ? `, and the baseline ${withInterval(baseline, true)}` : ''}.`;
+  return course ? [answer(course), sentence(among)] : [answer(among)];
 }
 
 /** The goals that the baseline does not meet, and its figure for each objective. */
 function baselineSentences(report: RunReport, baseline: AnyCandidate): Sentence[] {
   const figures = report.goals.flatMap((goal) => {
     const result = resultOf(report, baseline, goal);
-    return result && result.verdict !== 'met' ? `${goalTitle(goal)} is ${resultText(report, goal, result)}` : [];
+    return result && result.verdict !== 'met' && !Number.isNaN(result.value)
+      ? `${goalTitle(goal)} is ${resultText(report, goal, result)}`
+      : [];
   });
   const standing = standingWords(baseline);
   if (!standing && figures.length === 0) return [];

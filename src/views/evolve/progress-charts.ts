@@ -23,12 +23,12 @@ const MOST_LINES = 600;
 /** A metric with more cases than this gets one grid for them all. */
 const MOST_PANELS = 4;
 
-const [WANTED, CONFIRMED, BASELINE] = ['Wanted', 'Confirmed', 'Baseline'];
+const [WANTED, CONFIRMED, BASELINE] = ['Wanted', 'Winner, on fresh trials', 'Baseline'];
 const spreadOf = ({ methods }: RunReport): string =>
   methods[0] === 'model' || methods[0] === 'hunt'
     ? 'Where it may truly lie'
     : methods.includes('model')
-      ? 'Middle half, then its doubt'
+      ? 'Spread around it'
       : 'Middle half of population';
 const championOf = ({ deterministic }: RunReport): string => (deterministic ? 'Champion' : 'Champion (estimate)');
 
@@ -42,7 +42,7 @@ function confirmedRows(report: RunReport, goal: GoalInfo): Row[] {
   const result = report.result && resultOf(report, report.result.finalists[0], goal);
   if (!result) return [];
   const { value, low, high } = result;
-  const tip = `${goalTitle(goal)}, confirmed: ${resultText(report, goal, result)}`;
+  const tip = `${goalTitle(goal)}, on fresh trials: ${resultText(report, goal, result)}`;
   return [
     {
       part: 'confirmed',

@@ -58,7 +58,7 @@ function runBody(report: RunReport): Body {
   const more: Block[] = others.length > 0 ? [{ type: 'charts', charts: others }] : [];
   const progress: Block[] = [
     { type: 'charts', charts: first },
-    ...(isHunted ? [sentence(HUNTING, 'note')] : hasHandover ? [sentence(HANDOVER, 'note')] : []),
+    ...(isHunted ? [sentence(HUNTING, 'note')] : hasHandover && !result ? [sentence(HANDOVER, 'note')] : []),
   ];
   const population: Block[] = [
     { type: 'traits', traits: orderedTraits(traits) },
@@ -92,6 +92,7 @@ function runBody(report: RunReport): Body {
         ...comparisonTables(report),
         ...(finalists[0].verdict === 'met' && !isFront ? estimateSentences(report, trials) : []),
         ...more,
+        ...(hasHandover && !isHunted ? [sentence(HANDOVER, 'note')] : []),
         settingsNote(
           report,
           `Methods: ${methods.map((name) => METHODS.get(name) ?? name).join(', ')}.`,

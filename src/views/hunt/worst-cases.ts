@@ -25,7 +25,7 @@ export function worstCases(about: About, { worst }: AnyCandidate, when?: string)
   return [
     {
       type: 'table',
-      title: `The cases that come nearest to breaking a goal${when ? `, ${when}` : ''}`,
+      title: `The worst cases found${when ? `, ${when}` : ''}`,
       columns: ['Case', ...metrics],
       rows: worst.map((one) => [
         brief(one.input),

@@ -3,7 +3,7 @@ import { goalTitle, type About, type GoalInfo } from '../../calls/report.ts';
 import type { AnyCandidate, Verdict } from '../../estimates/candidate.ts';
 import { count, listed } from '../../input/messages.ts';
 import type { Named } from '../candidates.ts';
-import { withInterval } from '../figures.ts';
+import { amount, withInterval } from '../figures.ts';
 import { isShare, resultOf, resultText, standingWords, verdictSentences } from '../goals.ts';
 import { answer, sentence, type Sentence } from '../view.ts';
 
@@ -15,7 +15,14 @@ const MORE_TRIALS = 'To settle what is unsure, measure on more trials: four time
 const SEARCH = 'To find values that meet the goals, use `patch` for the fewest edits to a baseline, or `evolve`.';
 
 function nextStep({ deterministic, mode }: About, all: readonly AnyCandidate[]): Sentence[] {
-  if (!deterministic && all.some(({ verdict }) => verdict === 'unsure')) return [sentence(MORE_TRIALS, 'advice')];
+  if (
+    !deterministic &&
+    all.some(
+      ({ verdict, goals }) =>
+        verdict === 'unsure' && goals.some((goal) => goal.verdict !== 'met' && !Number.isNaN(goal.value)),
+    )
+  )
+    return [sentence(MORE_TRIALS, 'advice')];
   return mode === 'problem' && all.length > 0 && all.every(({ verdict }) => verdict === 'missed')
     ? [sentence(SEARCH, 'advice')]
     : [];
@@ -27,9 +34,7 @@ function leaderText(about: About, named: readonly Named[], goal: GoalInfo): stri
   const [first, ...others] = named
     .flatMap(([name, candidate]) => {
       const result = resultOf(about, candidate, goal);
-      return result && !Number.isNaN(result.value)
-        ? { ...result, name: /^-?[\d.]+$/.test(name) ? `genome ${name}` : name }
-        : [];
+      return result && !Number.isNaN(result.value) ? { ...result, name } : [];
     })
     .sort((a, b) => sign * (b.value - a.value));
   if (!first) return undefined;
@@ -39,7 +44,23 @@ function leaderText(about: About, named: readonly Named[], goal: GoalInfo): stri
       ? `${listed(near)} ${about.deterministic ? 'did as well' : 'may do as well'}`
       : 'It is clearly ahead of the rest';
   const end = sign > 0 ? 'highest' : 'lowest';
-  return `${goalTitle(goal)} is ${end} for ${first.name}, at ${resultText(about, goal, first)}. ${doubt}.`;
+  return `${goalTitle(goal)} is ${end} for ${first.name}, at ${resultText(about, goal, first)}.${others.length > 0 ? ` ${doubt}.` : ''}`;
+}
+
+/** Without a goal, no genome is better than another. */
+function rangesText(about: About, named: readonly Named[]): string {
+  const metrics = [...new Set(named.flatMap(([, { metrics: own }]) => Object.keys(own)))];
+  const ranges = metrics.slice(0, MOST_TOLD).flatMap((metric) => {
+    const values = named
+      .map(([, one]) => one.metrics[metric]?.mean)
+      .filter(Number.isFinite)
+      .sort((a, b) => a - b);
+    const [least, most] = [values[0], values.at(-1)!].map((end) =>
+      amount(end ?? NaN, isShare(about, { metric, of: 'mean' }), 3),
+    );
+    return values.length === 0 ? [] : `${metric} ${least === most ? `is ${least}` : `ranges from ${least} to ${most}`}`;
+  });
+  return `Over the ${count(named.length)} genomes, ${listed(ranges) || 'no metric has a value'}.`;
 }
 
 function comparison(about: About, named: readonly Named[]): Sentence[] {
@@ -50,8 +71,13 @@ function comparison(about: About, named: readonly Named[]): Sentence[] {
   const objectives = about.goals
     .filter(({ band }) => !band)
     .map((goal) => (about.mode === 'duel' ? { ...goal, metric: 'won' } : goal));
-  const leaders = objectives.slice(0, MOST_TOLD).flatMap((goal) => leaderText(about, named, goal) ?? []);
-  if (having('none').length > 0) return leaders.map((text, i) => (i === 0 ? answer : sentence)(text));
+  if (about.goals.length === 0) return about.units ? [] : [answer(rangesText(about, named))];
+  const isBanded = having('none').length === 0;
+  const eligible = isBanded ? named.filter(([, { verdict }]) => verdict === 'met') : named;
+  const leaders = (eligible.length > 1 ? objectives : [])
+    .slice(0, MOST_TOLD)
+    .flatMap((goal) => leaderText(about, eligible, goal) ?? []);
+  if (!isBanded) return leaders.map((text, i) => (i === 0 ? answer : sentence)(text));
   const goals = named[0][1].goals.length === 1 ? 'the goal' : 'every goal';
   const verb = met.length === 1 ? 'meets' : 'meet';
   const who =
@@ -70,7 +96,7 @@ function comparison(about: About, named: readonly Named[]): Sentence[] {
           ...(missed.length > 0 ? [sentence(`Missed: ${listed(missed, 6)}.`, 'missed')] : []),
         ];
   const tone = met.length > 0 ? 'met' : unsure.length > 0 ? 'unsure' : 'missed';
-  return [answer(who, tone), ...each, ...leaders.map((text) => sentence(text))];
+  return [answer(who, tone), ...each, ...leaders.map((text) => sentence(`Of those that meet ${goals}, ${text}`))];
 }
 
 function ofOne(about: About, [name, only]: Named): Sentence[] {
@@ -84,10 +110,14 @@ function ofOne(about: About, [name, only]: Named): Sentence[] {
   return first ? [answer(first.text), ...rest] : [];
 }
 
-export const measuredSentences = (about: About, named: readonly Named[]): Sentence[] => [
-  ...(named.length === 1 ? ofOne(about, named[0]) : named.length > 0 ? comparison(about, named) : []),
-  ...nextStep(
-    about,
-    named.map(([, candidate]) => candidate),
-  ),
-];
+export function measuredSentences(about: About, given: readonly Named[]): Sentence[] {
+  // A bare number would be read as a count.
+  const named = given.map(([name, one]): Named => [/^-?[\d.,]+$/.test(name) ? `Genome ${name}` : name, one]);
+  return [
+    ...(named.length === 1 ? ofOne(about, named[0]) : named.length > 0 ? comparison(about, named) : []),
+    ...nextStep(
+      about,
+      named.map(([, candidate]) => candidate),
+    ),
+  ];
+}

@@ -35,7 +35,7 @@ export function rosterGrid(about: About, title: string, candidate: AnyCandidate,
   );
   return [
     gridChart({
-      title: `${title}${missed.size > 0 ? '. A frame marks a missed goal' : ''}`,
+      title: `${title}${missed.size > 0 ? '. A frame marks a pair that misses a goal of its own' : ''}`,
       names: units.length > MOST_IN_SHEET_ORDER ? ranked(about, orderedBy.metagame) : units,
       scoreOf: (unit, against) => metagame.won[unit]?.[against],
       isMissed: (unit, against) => missed.has(JSON.stringify([unit, against])),

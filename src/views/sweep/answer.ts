@@ -14,9 +14,9 @@ const MOST_NAMED = 6;
 
 const [WIDEN, LENGTHEN] = ['Try wider ranges for the traits, or a larger budget.', 'Try a larger budget.'];
 
-const namesOf = ({ axes }: SweepReport, which: readonly number[]): string =>
+const namesOf = ({ axes }: SweepReport, which: readonly number[], mark = ''): string =>
   listed(
-    which.map((axis) => axisName(axes[axis].name)),
+    which.map((axis) => mark + axisName(axes[axis].name) + mark),
     Infinity,
   );
 
@@ -30,9 +30,12 @@ function tasksText(report: SweepReport, { params }: Ranking, tasks: readonly Gro
 
 const hasBands = ({ goals }: SweepReport): boolean => goals.some(({ band }) => band);
 
+const tallyOf = (runs: Group['runs']): string =>
+  `${count(metCell(runs).value)} of ${counted(runs.length, 'run')} met every goal`;
+
 function resultText(report: SweepReport, group: Group): string {
   const figure = `${yardstickOf(report).name} is ${standingText(report, group)}`;
-  return hasBands(report) ? `${metCell(group.runs).text} runs met every goal, and the ${figure}` : figure;
+  return hasBands(report) ? `${tallyOf(group.runs)}, and the ${figure}` : figure;
 }
 
 function settingsSentences(report: SweepReport, ranking: Ranking): Sentence[] {
@@ -47,41 +50,46 @@ function settingsSentences(report: SweepReport, ranking: Ranking): Sentence[] {
   const reached = best.points.length < tasks.length ? 'the' : tasks.length === 2 ? 'both' : 'all';
   const over =
     tasks.length > 1 && best.points.length > 1
-      ? `, over ${reached}${reached === 'both' ? '' : ` ${count(best.points.length)}`} values of ${namesOf(report, params)}${reached === 'the' ? ' that were met' : ''}`
+      ? `, over ${reached}${reached === 'both' ? '' : ` ${count(best.points.length)}`} ${params.length > 1 ? 'mixes' : 'values'} of ${namesOf(report, params, '"')}${reached === 'the' ? ' that were met' : ''}`
       : '';
   const idle = settings.filter((axis) => !telling.includes(axis));
   const noDifference = `${namesOf(report, idle)} ${idle.length > 1 ? 'make' : 'makes'} no clear difference`;
-  const [rivals, failures] = (['may be as good', 'never met'] as const).map((wanted) =>
+  const [rivals, failures] = [['may be as good'], ['seldom met', 'never met']].map((wanted) =>
     choices
-      .filter(({ rank }) => rank === wanted)
+      .filter(({ rank }) => wanted.includes(rank))
       .map(({ points }) =>
         settings.length > 1 ? `(${pointName(report, points[0], settings)})` : pointName(report, points[0], settings),
       ),
   );
   // Settings can spoil a choice together though neither does alone.
-  const named = telling.length > 0 ? telling : rivals.length < choices.length - 1 ? settings : [];
+  const named = telling.length > 0 ? telling : choices.some(({ rank }) => rank === 'worse') ? settings : [];
   const result = `With ${choice(settings)}, ${resultText(report, best)}.`;
+  if (choices.every((other) => resultText(report, other) === resultText(report, best)) && named.length === 0)
+    return [answer(`${noDifference}${over}.`), sentence(`With each, ${resultText(report, best)}.`)];
   if (report.seeds < 2)
     return [
-      answer(`${choice(settings)} did best${over}, but with one seed that may be luck.`),
+      answer(`No choice did better than ${choice(settings)}${over}, but with one seed that may be luck.`),
       sentence(result),
       sentence('Raise `seeds` to 5 or more to tell.', 'advice'),
     ];
   if (named.length === 0 && exceptions.length === 0)
     return [
       answer(`${noDifference}${over}.`),
-      sentence(`${result} That is the best seen, but by no more than luck could give.`),
+      sentence(`${result} No other did better, but that may be luck.`),
+      ...(failures.length > 0
+        ? [sentence(`${listed(failures)} seldom or never met the goals, which may be luck too.`)]
+        : []),
       sentence(
-        `Use any of them. A small difference would take more than ${counted(report.seeds, 'seed')} to show.`,
+        `Use that${failures.length > 0 ? '' : ' or any other'}. To show a small difference would take more than ${counted(report.seeds, 'seed')}.`,
         'advice',
       ),
     ];
   const texts = [
     result,
     named === telling && idle.length > 0 && `With ${choice(telling)}, ${noDifference}.`,
-    rivals.length + failures.length === 0 && 'Every other choice is clearly behind it.',
+    rivals.length + failures.length === 0 && 'Seed for seed, every other choice is clearly behind it.',
     rivals.length > 0 && `${listed(rivals)} may be as good.`,
-    failures.length > 0 && `${listed(failures)} never met the goals.`,
+    failures.length > 0 && `${listed(failures)} seldom or never met the goals.`,
     ...exceptions
       .slice(0, MOST_NAMED)
       .map(
@@ -90,7 +98,14 @@ function settingsSentences(report: SweepReport, ranking: Ranking): Sentence[] {
       ),
   ];
   return [
-    answer(`Use ${choice(named.length > 0 ? named : settings)}${over}.`),
+    answer(
+      `Set ${listed(
+        (named.length > 0 ? named : settings).map(
+          (axis) => `${namesOf(report, [axis])} to ${brief(point.at[axis], true)}`,
+        ),
+        Infinity,
+      )}${over && `. That does best${over.slice(1)}`}.`,
+    ),
     ...texts.flatMap((text) => (text ? sentence(text) : [])),
   ];
 }
@@ -103,7 +118,10 @@ function objectiveSentences(report: SweepReport, { choices, settings }: Ranking)
     if (goal.band) return [];
     const sign = goal.kind === 'maximize' ? 1 : -1;
     const valueOf = ({ points }: Group): number => mean(points.map(({ achieved }) => achieved[g].mean));
-    const sorted = candidates.toSorted((a, b) => sign * (valueOf(b) - valueOf(a)));
+    const sorted = candidates
+      .filter((group) => !Number.isNaN(valueOf(group)))
+      .sort((a, b) => sign * (valueOf(b) - valueOf(a)));
+    if (sorted.length < 2) return [];
     const [most, least] = [sorted[0], sorted.at(-1)!].map(
       (group) =>
         `${amount(valueOf(group), isShare(report, goal), 3)} with ${pointName(report, group.points[0], settings)}`,
@@ -117,7 +135,7 @@ function objectiveSentences(report: SweepReport, { choices, settings }: Ranking)
 function reachSentences(report: SweepReport, ranking: Ranking): Sentence[] {
   const { tasks, unmet, params } = ranking;
   const runs = tasks.flatMap((task) => task.runs);
-  const tally = `${metCell(runs).text} runs met every goal`;
+  const tally = tallyOf(runs);
   const isMissed = ({ runs: own }: Group): boolean => own.every(({ verdict }) => verdict === 'missed');
   const [far, open] = [unmet.filter(isMissed), unmet.filter((task) => !isMissed(task))];
   if (params.length === 0)
@@ -145,7 +163,7 @@ function reachSentences(report: SweepReport, ranking: Ranking): Sentence[] {
           sentence(
             unmet.length > 0
               ? `Within reach: ${tasksText(report, ranking, met)}. In all, ${tally}.`
-              : `Every value of ${namesOf(report, params)} is within reach: ${tally}.`,
+              : `Every ${params.length > 1 ? 'mix' : 'value'} that was tried for ${namesOf(report, params, '"')} is within reach: ${tally}.`,
             'met',
           ),
         ]
@@ -155,13 +173,21 @@ function reachSentences(report: SweepReport, ranking: Ranking): Sentence[] {
 
 /** Without bands or settings, the question is what each value of the params leads to. */
 function rangeSentence(report: SweepReport, { tasks, params }: Ranking): Sentence {
-  const sorted = tasks.toSorted((a, b) => a.standing.mean - b.standing.mean);
-  const [least, most] = [sorted[0], sorted.at(-1)!].map(
-    (task) =>
-      `${standingText(report, task)}${params.length > 0 ? ` for ${pointName(report, task.points[0], params)}` : ''}`,
-  );
+  const sorted = tasks
+    .filter(({ standing }) => !Number.isNaN(standing.mean))
+    .sort((a, b) => a.standing.mean - b.standing.mean);
+  const { name } = yardstickOf(report);
+  if (sorted.length === 0) return sentence(`No winner has a value for ${name}.`);
+  const [least, most] = [sorted[0], sorted.at(-1)!];
+  const told = (task: Group): string =>
+    `${standingText(report, task)} for ${pointName(report, task.points[0], params)}`;
+  const range =
+    least.standing.mean < most.standing.mean
+      ? `ranges from ${told(least)} to ${told(most)}`
+      : `is ${standingText(report, least)}`;
+  const lacking = tasks.length - sorted.length;
   return sentence(
-    `The winners' ${yardstickOf(report).name} ${tasks.length > 1 ? `ranges from ${least} to ${most}` : `is ${least}`}.`,
+    `The winners' ${name} ${range}.${lacking > 0 ? ` It has no value at ${counted(lacking, 'point')}.` : ''}`,
   );
 }
 

@@ -263,7 +263,7 @@ export function achievedCharts(report: SweepReport): Chart[] {
     const spec = layered(HEIGHT, [
       part(
         'band',
-        { type: 'area', opacity: 0.3 },
+        { type: 'area', opacity: 0.3, line: true },
         { x, y: y('low'), y2: { field: 'high' }, color: color('Wanted'), tooltip: null },
       ),
       part('point', { type: 'rule' }, { x, y: y('low'), y2: { field: 'high' }, color: color('Achieved') }),

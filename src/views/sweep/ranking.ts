@@ -22,7 +22,7 @@ export interface Group {
   standing: Omit<Estimate, 'trials'>;
 }
 
-export type Rank = 'best' | 'may be as good' | 'worse' | 'never met';
+export type Rank = 'best' | 'may be as good' | 'worse' | 'seldom met' | 'never met';
 
 export interface Ranking {
   /** The axes that vary. */
@@ -107,7 +107,10 @@ export function rankingOf({ axes, points, yardstick }: SweepReport): Ranking {
     const isBehind =
       isWorse(group, best, comparisons) ||
       alone(group).some((one, task) => bestAlone[task] && isWorse(one, bestAlone[task], comparisons));
-    return { ...group, rank: isBehind ? 'worse' : 'may be as good' };
+    return {
+      ...group,
+      rank: isBehind ? 'worse' : 2 * metCount(group) < metCount(best) ? 'seldom met' : 'may be as good',
+    };
   });
 
   // A setting tells if changing it alone spoils the best choice, or if one of its values is worse over all the others.

@@ -4,7 +4,7 @@ import type { SweepReport } from '../../calls/sweep/report.ts';
 import { count } from '../../input/messages.ts';
 import { detailsOf, MOST_UNFOLDED, settingsNote, type Body, type CallView } from '../call-view.ts';
 import { bracketsNote } from '../candidates.ts';
-import { counted, withInterval } from '../figures.ts';
+import { amount, counted, withInterval } from '../figures.ts';
 import { isShare, metCell } from '../goals.ts';
 import { sentence, type Block } from '../view.ts';
 import { sweepSentences } from './answer.ts';
@@ -54,6 +54,11 @@ function sweepBody(report: SweepReport): Body {
     tone: 'none',
     blocks: [
       ...opening,
+      ...Object.entries(report.reported ?? {}).map(([metric, share]) =>
+        sentence(
+          `Only about ${amount(share, true, 2)} of the trials report ${metric}, and its figures are about those alone.`,
+        ),
+      ),
       ...bracketsNote(opening),
       ...shown,
       ...(charts.length > 0 ? [] : convergence),
