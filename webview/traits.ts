@@ -65,7 +65,7 @@ export function traitsWidget(perform: Perform): Widget<Traits> {
     update({ traits }) {
       all = traits;
       const isOrdered = traits.length > 1 && traits[0].influence;
-      title.textContent = `Traits in the population${isOrdered ? ', with those that seem to matter most first' : ''}`;
+      title.textContent = `Traits in the population${isOrdered ? ', with those that mattered most in the search first' : ''}`;
       generations = [...new Set(traits.flatMap((trait) => trait.generations))].sort((a, b) => a - b);
       draw();
     },

@@ -61,14 +61,17 @@ export function spelled(
       const shownEdge = Number((scale * edge).toPrecision(15));
       return value === edge || Math.sign(round(value, more) - shownEdge) === Math.sign(value - edge);
     });
-  // "0%" and "100%" are read as never and always.
-  const isFine = (more: number): boolean =>
-    [mean, low, high].every((value) => keepsSides(value, more)) &&
-    (!isShare || more > 1 || keepsSides(mean, more, [0, 1]));
-  let more = 0;
-  while (more < 12 && !isFine(more)) more++;
-  const spell = (value: number): string => written(round(value, more), isFixed ? Math.max(0, decimals + more) : 0);
-  return [spell(mean) + (isShare && Number.isFinite(mean) ? '%' : ''), spell(low), spell(high)];
+  function spell(value: number, isMean = false): string {
+    // "0%" and "100%" are read as never and always.
+    const isFine = (more: number): boolean =>
+      keepsSides(value, more) && (!isShare || !isMean || more > 1 || keepsSides(value, more, [0, 1]));
+    let more = 0;
+    while (more < 12 && !isFine(more)) more++;
+    return written(round(value, more), isFixed ? Math.max(0, decimals + more) : 0);
+  }
+  const value = spell(mean, true);
+  const [from, to] = low === high && low === mean ? [value, value] : [spell(low), spell(high)];
+  return [value + (isShare && Number.isFinite(mean) ? '%' : ''), from, to];
 }
 
 /** An interval over a few seeds can reach past what a share can be. */

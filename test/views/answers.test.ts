@@ -69,7 +69,7 @@ describe('the output of a search', () => {
     const winsOf = (some) => power(some.map(({ value }) => value)) / some.length;
     assert.match(title, /against fixed opponents/);
     assert.ok(winsOf(rows.slice(-6)) > winsOf(rows.slice(0, 3)) + 0.1);
-    assert.match(answerOf(view), /^Against fixed opponents, the champion's wins went from \d+% /);
+    assert.match(answerOf(view), /^Against fixed opponents, the champion's wins went from \d+% .* It got stronger\.$/);
   });
 
   it('gives one count of the trials that a verdict would take, the same as it warned of at first', async () => {

@@ -9,7 +9,7 @@ describe('a figure', () => {
   for (const [mean, low, high, isShare, text] of [
     [0.3571, 0.3462, 0.3674, true, '35.7% (34.6 to 36.7)'],
     [0.8333, 0.664, 0.927, true, '83% (66 to 93)'],
-    [0.9996, 0.9971, 0.99995, true, '99.96% (99.71 to 100.00)'],
+    [0.9996, 0.9971, 0.99995, true, '99.96% (99.7 to 100.0)'],
     [72.213, 71.862, 72.561, false, '72.2 (71.9 to 72.6)'],
     [1143.2, 1001.7, 1278.1, false, '1140 (1000 to 1280)'],
     [1.234e15, 1.1e15, 1.4e15, false, '1,200,000,000,000,000 (1,100,000,000,000,000 to 1,400,000,000,000,000)'],
@@ -29,6 +29,12 @@ describe('a figure', () => {
     );
     fc.assert(law, { seed: 1, numRuns: 2000 });
   });
+
+  it('gives more digits only to the end that lies near an edge', () =>
+    assert.equal(
+      withInterval({ mean: 0.4638, low: 0.45001, high: 0.47765 }, true, [0.45, 0.55]),
+      '46.4% (45.001 to 47.8)',
+    ));
 
   it('stays on its side of an edge, and near its value', () => {
     const number = fc.integer({ min: -1e7, max: 1e7 }).map((n) => n / 1000);

@@ -69,6 +69,7 @@ function bankBody(report: ExploreReport): Body {
       answer(`The bank has ${counted(held, 'design')}${held > 0 ? spread : ''}${sure}.`, tone),
       ...adviceSentences(report, result.advice),
       chooserOf(report),
+      ...(sure ? [sentence('A design near the edge of its niche may truly lie just across it.', 'note')] : []),
       ...goOnBlocks(report, { across, each: settings.each }),
       detailsOf('Settings', [
         settingsNote(report, `It tried ${counted(designs, 'design')}.`, `Digest: ${result.digest}.`),

@@ -232,7 +232,8 @@ export function comparisonCharts(report: SweepReport, ranking: Ranking): { chart
       return { name: own, value, low, high, tip: `${own}\n${name}: ${standingText(report, group)}` };
     });
   const title = `${name} (${report.yardstick.better} is better)`;
-  return { charts: [intervalChart({ title, of: 'Point', isShare: share, lines })] };
+  const note = isRanked ? 'Settings are compared seed by seed, so one can be clearly worse though bars overlap.' : '';
+  return { charts: [intervalChart({ title, of: 'Point', isShare: share, lines })], ...(note && { note }) };
 }
 
 /** For each goal whose band moves from point to point. */
