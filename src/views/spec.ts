@@ -70,18 +70,24 @@ export const drawable = (rows: Row[]): Row[] =>
     ),
   );
 
-/** Gives each band the `from` and `to` of its shading. An open end reaches as far as anything else in the chart. */
+/**
+ * Gives each band the `from` and `to` of its shading. An open end reaches as far as anything else in the chart, and
+ * far enough to be seen where every figure misses the band. For that it passes neither 0 nor 1, where shares end.
+ */
 export function withShading(rows: Row[]): Row[] {
   const drawn = rows.flatMap(({ low, high, value }) => [low, high, value]).filter(Number.isFinite) as number[];
   const [least, most] = [
     drawn.reduce((a, b) => Math.min(a, b), Infinity),
     drawn.reduce((a, b) => Math.max(a, b), -Infinity),
   ];
-  return rows.map((row) =>
-    row.part === 'band'
-      ? { ...row, from: Math.max(Number(row.low), least), to: Math.min(Number(row.high), most) }
-      : row,
-  );
+  const room = (most - least) / 4;
+  return rows.map((row) => {
+    if (row.part !== 'band') return row;
+    const [low, high] = [Number(row.low), Number(row.high)];
+    const from = Math.min(least, Math.max(high - room, least >= 0 ? 0 : -Infinity));
+    const to = Math.max(most, Math.min(low + room, most <= 1 ? 1 : Infinity));
+    return { ...row, from: Math.max(low, from), to: Math.min(high, to) };
+  });
 }
 
 /** At most about `most` of the items, evenly spaced, with the last. */

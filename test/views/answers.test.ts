@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import {
   atLeast,
+  atMost,
   between,
   duel,
   evolve,
@@ -79,6 +80,21 @@ describe('the output of a search', () => {
     const countsIn = (text) =>
       [...text.matchAll(/(?:about|at least) ([\d,]+) (?:fresh )?trials/g)].map(([, count]) => count);
     assert.deepEqual([countsIn(viewText(view)), countsIn(warned.join())], [['2,100'], ['2,100']]);
+  });
+});
+
+describe('a band with an open end', () => {
+  it('is seen in the chart of a figure that misses it, within what a share can be', async () => {
+    for (const [won, hp, ends] of [
+      [atMost(0.6), 20, [0.54, 0.6]],
+      [atMost(0.05), 20, [0, 0.05]],
+      [atLeast(0.95), 80, [0.95, 1]],
+    ]) {
+      const game = problem({ ...boss, goal: { won } });
+      const [{ rows }] = chartsOf(await viewOf(() => measure(game, [{ idle: 0, hp }], { trials: 2000 })));
+      const { from, to } = rows.find(({ part }) => part === 'band');
+      assert.ok(Math.abs(from - ends[0]) < 0.01 && to === ends[1], `${from} to ${to}`);
+    }
   });
 });
 
