@@ -78,19 +78,19 @@ describe('explain in a notebook', () => {
       const [short, long] = await page.locator('.what-if').all();
       const estimate = (panel) => panel.locator('tbody tr').first().innerText();
       const slider = (panel) => panel.getByRole('slider', { name: '<b>hp</b>' });
-      assert.match(await estimate(long), /won \(new\)\s+4\d\.\d% \(.*\)\s+30% to 70%\s+in its band/);
+      assert.match(await estimate(long), /won \(new\)\s+4\d% \(.*\)\s+30% to 70%\s+in its band/);
       await slider(long).press('PageUp');
       await slider(long).press('ArrowRight');
       await slider(long).press('End');
       // The truth there is 85%.
-      const [, low, high] = /[78]\d\.\d% \((\S+) to (\S+)\)/.exec(await estimate(long));
+      const [, low, high] = /[78]\d% \((\S+) to (\S+)\)/.exec(await estimate(long));
       assert.ok(Number(low) <= 85 && 85 <= Number(high), `${low} to ${high}`);
       assert.match(await estimate(long), Number(low) > 70 ? /outside its band/ : /near an edge/);
       await slider(long).press('ArrowLeft');
       await long.getByRole('button', { name: 'Make a measure cell' }).press('Enter');
       assert.match(
         await page.evaluate(() => navigator.clipboard.readText()),
-        /^await measure\(problem, \[\{ '<b>hp<\/b>': 195, speed: 0.5/,
+        /^await measure\(game, \[\{ '<b>hp<\/b>': 195, speed: 0.5/,
       );
       await slider(short).press('End');
       assert.match(await short.innerText(), /not tried.*Outside what was tried: no trial moved <b>hp<\/b> this far/s);

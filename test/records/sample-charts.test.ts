@@ -27,7 +27,9 @@ function chartsIn(block) {
 
 const parsed = (grid) => Papa.parse(csvOf(grid), { dynamicTyping: true, skipEmptyLines: true }).data;
 const NUMERAL = /-?\d+(,\d{3})*(\.\d+)?(e[+-]\d+)?/g;
-const numeralsIn = (text) => (text.match(NUMERAL) ?? []).map((numeral) => numeral.replaceAll(',', ''));
+const withExponents = (text) =>
+  text.replace(/ × 10(⁻?)([⁰¹²³⁴-⁹]+)/g, (_, minus, power) => `e${minus ? '-' : '+'}${power.normalize('NFKD')}`);
+const numeralsIn = (text) => (withExponents(text).match(NUMERAL) ?? []).map((numeral) => numeral.replaceAll(',', ''));
 
 /** Whether a number is printed so, be it as a percentage. */
 function isPrintedAs(numeral, value) {
@@ -35,6 +37,18 @@ function isPrintedAs(numeral, value) {
   const half = 0.5001 * 10 ** (Number(power) - (digits.split('.')[1]?.length ?? 0));
   return [value, 100 * value].some((scaled) => Math.abs(scaled - Number(numeral)) <= half);
 }
+
+/** A figure with a wide interval is rounded to tens or more, which "20 (0 to 50)" shows by its zeros. */
+const withSteps = (tip) =>
+  tip.replace(/(-?\d*0) \((-?\d*0) to (-?\d*0)\)/, (whole, ...figures) => {
+    const power = Math.floor(Math.log10((figures[2] - figures[1]) / 3));
+    return power < 1
+      ? whole
+      : figures
+          .slice(0, 3)
+          .map((figure) => `${figure / 10 ** power}e+${power}`)
+          .join(' ');
+  });
 
 function assertHoldsTooltips(chart, where) {
   const [names, ...lines] = parsed(chartData(chart));
@@ -46,7 +60,7 @@ function assertHoldsTooltips(chart, where) {
   );
   for (const { tip } of chart.rows.filter(({ tip, part }) => tip && part !== 'marker')) {
     const isHeld = figures.some((line) =>
-      numeralsIn(tip).every((numeral) => line.some((value) => isPrintedAs(numeral, value))),
+      numeralsIn(withSteps(tip)).every((numeral) => line.some((value) => isPrintedAs(numeral, value))),
     );
     assert.ok(isHeld, `${where} has no line for: ${tip}`);
   }
@@ -126,13 +140,15 @@ describe("the samples' charts save what they show", () => {
         for (const { spec } of shown.shown
           .flatMap(({ value }) => shownView(value).blocks)
           .filter((block) => block.spec)) {
+          const [headings, ...lines] = specData(spec);
           const held = new Set(
-            specData(spec)
-              .slice(1)
-              .map((line) => JSON.stringify(line.filter((cell) => cell !== null).sort())),
+            lines.map((line) =>
+              JSON.stringify(line.filter((cell, c) => cell !== null && headings[c] !== 'Panel').sort()),
+            ),
           );
-          assert.ok(dataIn(spec).length > 0, name);
-          for (const row of dataIn(spec))
+          const rows = dataIn(spec).filter((row) => leavesOf(row).length > 0);
+          assert.ok(rows.length > 0, name);
+          for (const row of rows)
             assert.ok(
               held.has(
                 JSON.stringify(

@@ -34,8 +34,10 @@ describeInAll('the notebook of docs/rosters.md', () => {
 
   it('goes from a workbook to notes and a patched workbook in under 25 lines', async () => {
     assert.ok(code.replace(/^function fight[^]*?^}/m, '').match(/^.+$/gm).length < 25);
-    const [, cost] = /\| Knight.cost \| 120 \| (\d+) \| \+\d+% \| Keeps Knight overall/.exec(user.read('notes.md'));
-    assert.match(user.read('notes.md'), /1 edit. All 7 goals are met./);
+    const notes =
+      /^# Patch notes\n\n- Knight: cost 120 → (\d+)\. It was winning 6\d% of its fights, and now wins [45]\d%\./;
+    assert.match(user.read('notes.md'), notes);
+    const [, cost] = notes.exec(user.read('notes.md'));
     const patched = await readTable(user.path('units.patched.xlsx'), { cost: 'number' });
     assert.deepEqual(
       patched.map((row) => row.cost),

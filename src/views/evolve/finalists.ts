@@ -32,6 +32,10 @@ function namedFinalists(report: RunReport): Named[] {
     .map((one, i) => [`Point ${i + 1}`, one]);
 }
 
+/** What `best` is called. A run that goes on has none yet. */
+export const nameOfBest = (report: RunReport): string =>
+  report.result ? namedFinalists(report).find(([, one]) => one === report.result!.finalists[0])![0] : 'Winner';
+
 /** The finalists' worst and best value of an objective. */
 export function reachOf(report: RunReport, goal: GoalInfo): [worst: number, best: number] {
   const values = report.result!.finalists.map((one) => valueOf(report, one, goal)).filter(Number.isFinite);

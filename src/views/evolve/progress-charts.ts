@@ -17,13 +17,15 @@ import {
   withShading,
 } from '../spec.ts';
 import type { Chart, Column, Row } from '../view.ts';
+import { nameOfBest } from './finalists.ts';
 
 const HEIGHT = 170;
 const MOST_LINES = 600;
 /** A metric with more cases than this gets one grid for them all. */
 const MOST_PANELS = 4;
 
-const [WANTED, CONFIRMED, BASELINE] = ['Wanted', 'Winner, on fresh trials', 'Baseline'];
+const [WANTED, BASELINE] = ['Wanted', 'Baseline'];
+const confirmedOf = (report: RunReport): string => `${nameOfBest(report)}, on fresh trials`;
 const spreadOf = ({ methods }: RunReport): string =>
   methods[0] === 'model' || methods[0] === 'hunt'
     ? 'Where it may truly lie'
@@ -66,8 +68,8 @@ const tips = (y: object): ReturnType<typeof part> =>
 
 function goalChart(report: RunReport, goal: GoalInfo): Chart {
   const [index, share, champion] = [report.goals.indexOf(goal), isShare(report, goal), championOf(report)];
-  const shaded = spreadOf(report);
-  const color = series(champion, shaded, CONFIRMED, ...(goal.band ? [WANTED] : []));
+  const [shaded, confirmed] = [spreadOf(report), confirmedOf(report)];
+  const color = series(champion, shaded, confirmed, ...(goal.band ? [WANTED] : []));
   const y = (field: string): object => quantity(field, metricName(goal), share);
   const rows: Row[] = thinned(report.history, MOST_LINES).flatMap(({ generation, goals }) => {
     if (!goals[index]) return [];
@@ -95,13 +97,13 @@ function goalChart(report: RunReport, goal: GoalInfo): Chart {
     ),
     part('generation', line, { x: generations, y: y('value'), color: color(champion) }),
     tips(y('value')),
-    ...confirmedLayers(y, color(CONFIRMED)),
+    ...confirmedLayers(y, color(confirmed)),
   ]);
   const columns: Column[] = [
     GENERATION,
     [`${goalTitle(goal)}: ${champion}`, 'value', 'generation'],
     ...ends(shaded, 'generation'),
-    ...estimated(CONFIRMED, 'confirmed'),
+    ...estimated(confirmed, 'confirmed'),
     ...ends(WANTED, 'band'),
   ];
   return {
@@ -116,7 +118,8 @@ function goalChart(report: RunReport, goal: GoalInfo): Chart {
 function scoreChart(report: RunReport, goal: GoalInfo): Chart {
   const [sign, share] = [goal.kind === 'minimize' ? -1 : 1, isShare(report, goal)];
   const names = { best: report.deterministic ? 'Best' : 'Best (estimate)', mean: 'Mean', worst: 'Worst' };
-  const color = series(names.best, names.mean, CONFIRMED, names.worst);
+  const confirmed = confirmedOf(report);
+  const color = series(names.best, names.mean, confirmed, names.worst);
   const y = (field: string): object => quantity(field, metricName(goal), share);
   const fields = ['worst', 'mean', 'best'] as const;
   const rows = thinned(report.history, MOST_LINES).map((at) => ({
@@ -137,12 +140,12 @@ function scoreChart(report: RunReport, goal: GoalInfo): Chart {
       ),
     ),
     tips(y('best')),
-    ...confirmedLayers(y, color(CONFIRMED)),
+    ...confirmedLayers(y, color(confirmed)),
   ]);
   const columns = [
     GENERATION,
     ...fields.toReversed().map((field): Column => [`${goalTitle(goal)}: ${names[field]}`, field, 'generation']),
-    ...estimated(CONFIRMED, 'confirmed'),
+    ...estimated(confirmed, 'confirmed'),
   ];
   return { title: goalTitle(goal), spec, columns, rows: drawable([...rows, ...confirmedRows(report, goal)]) };
 }
@@ -186,7 +189,7 @@ function gaugeChart({ history }: RunReport): Chart {
 /** A line for each case: the champion as it stands, and in the end the confirmed winner and the baseline. */
 function casesChart(report: RunReport, goals: readonly GoalInfo[]): Chart {
   const { result, history } = report;
-  const [share, champion] = [isShare(report, goals[0]), championOf(report)];
+  const [share, champion, confirmed] = [isShare(report, goals[0]), championOf(report), confirmedOf(report)];
   const rows = goals.flatMap((goal): Row[] => {
     const at = { case: goal.unit === undefined ? (goal.case ?? 'all cases') : goalTitle(goal) };
     const estimate = history.at(-1)?.goals[report.goals.indexOf(goal)]?.[0];
@@ -213,7 +216,7 @@ function casesChart(report: RunReport, goals: readonly GoalInfo[]): Chart {
       ...confirmedRows(report, goal).map((row) => ({ ...row, ...at })),
     ];
   });
-  const color = series(champion, BASELINE, CONFIRMED, WANTED);
+  const color = series(champion, BASELINE, confirmed, WANTED);
   const x = (field: string): object => quantity(field, metricName(goals[0]), share);
   const y = category('case', 'Case', [...new Set(rows.map((row) => String(row.case)))]);
   const spec = layered(15 * goals.length, [
@@ -223,14 +226,14 @@ function casesChart(report: RunReport, goals: readonly GoalInfo[]): Chart {
     part(
       'confirmed',
       { type: 'rule', strokeWidth: 2 },
-      { y, x: x('low'), x2: { field: 'high' }, color: color(CONFIRMED) },
+      { y, x: x('low'), x2: { field: 'high' }, color: color(confirmed) },
     ),
-    part('confirmed', { ...dot, size: 40 }, { y, x: x('value'), color: color(CONFIRMED) }),
+    part('confirmed', { ...dot, size: 40 }, { y, x: x('value'), color: color(confirmed) }),
   ]);
   const columns: Column[] = [
     ['Case', 'case'],
     [champion, 'value', 'champion'],
-    ...estimated(CONFIRMED, 'confirmed'),
+    ...estimated(confirmed, 'confirmed'),
     ...estimated(BASELINE, 'baseline'),
     ...ends(WANTED, 'band'),
   ];
