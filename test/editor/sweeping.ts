@@ -166,6 +166,6 @@ describeInAll('sweeping and sharing in the editor', () => {
       '400',
       '600',
     ]);
-    await page.getByText('Stale: the code has changed').waitFor();
+    await page.locator('details', { hasText: 'renamed from front' }).getByText('Stale: the code has changed').waitFor();
   });
 });
