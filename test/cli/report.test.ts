@@ -117,6 +117,12 @@ describe('a report', () => {
     const view = output('Front');
     await view.getByText('This is a trade-off').waitFor();
     assert.doesNotMatch(await view.textContent(), /Winner/);
+    // `best` is the point with the most fun less cost.
+    const gains = front.map((x) => x - x * x);
+    await view
+      .getByText(`Point ${gains.indexOf(Math.max(...gains)) + 1}, on fresh trials`)
+      .first()
+      .waitFor();
     const list = view.getByRole('combobox', { name: 'Choose a point' });
     async function copied(button, wanted) {
       await view.getByRole('button', { name: button }).press('Enter');

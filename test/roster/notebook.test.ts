@@ -37,6 +37,7 @@ describeInAll('the notebook of docs/rosters.md', () => {
     const notes =
       /^# Patch notes\n\n- Knight: cost 120 → (\d+)\. It was winning 6\d% of its fights, and now wins [45]\d%\./;
     assert.match(user.read('notes.md'), notes);
+    assert.equal(user.read('notes.md').match(/→/g).length, 1, 'one edit');
     const [, cost] = notes.exec(user.read('notes.md'));
     const patched = await readTable(user.path('units.patched.xlsx'), { cost: 'number' });
     assert.deepEqual(
