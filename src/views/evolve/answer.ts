@@ -41,7 +41,7 @@ function duelSentences({ history, result }: RunReport): Sentence[] {
     last &&
     first !== last &&
     `Against fixed opponents, the champion's wins went from ${withInterval(first, true)} to ${withInterval(last, true)}. ${
-      last.low > first.high ? 'It got stronger' : last.high < first.low ? 'It got weaker' : 'That change may be luck'
+      last.low > first.high ? 'It got stronger' : last.high < first.low ? 'It got weaker' : 'Any change may be luck'
     }.`;
   const among = `Among its last rivals, the winner wins ${withInterval(winner!, true)}${baseline ? `, and the baseline ${withInterval(baseline, true)}` : ''}.`;
   return course ? [answer(course), sentence(among)] : [answer(among)];
