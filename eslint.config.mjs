@@ -3,7 +3,7 @@ import ts from 'typescript-eslint';
 import { noImportCircles } from './test/support/no-import-circles.mjs';
 
 const base = ['numeric', 'input', 'genome', 'problem', 'trials'];
-const core = [...base, 'model', 'estimates', 'search'];
+const core = [...base, 'players', 'model', 'estimates', 'search'];
 const library = [...core, 'runtime', 'host', 'calls', 'io'];
 const all = [...library, 'index', 'notebook', 'records', 'views', 'kernel', 'cluster', 'language', 'actions'];
 
@@ -14,6 +14,7 @@ const layers = {
   genome: { uses: ['numeric', 'input'], portable: true },
   problem: { uses: ['numeric', 'input', 'genome'], portable: true },
   trials: { uses: base, portable: true },
+  players: { uses: ['numeric', 'input'], portable: true },
   model: { uses: ['numeric', 'genome'], portable: true },
   estimates: { uses: [...base, 'model'], portable: true },
   search: { uses: core, portable: true },
@@ -90,7 +91,7 @@ export default ts.config(
     [{ regex: '^(?!ga-run(/runtime)?$|\\./|\\.\\./[^./]+\\.ts$)', message: 'Only ga-run.' }],
   ),
   {
-    files: ['src/{numeric,genome,problem,trials,estimates,model,search,runtime,calls}/**'],
+    files: ['src/{numeric,genome,problem,trials,players,estimates,model,search,runtime,calls}/**'],
     rules: {
       'no-restricted-properties': [
         'error',

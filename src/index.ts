@@ -13,6 +13,8 @@ export { measure } from './calls/measure/measure.ts';
 export type { MeasureOptions, Sample } from './calls/measure/report.ts';
 export type { Metagame } from './estimates/metagame.ts';
 export { patch } from './calls/patch/patch.ts';
+export { playtest } from './calls/playtest/playtest.ts';
+export type { Playtest } from './calls/playtest/report.ts';
 export { replay } from './calls/replay/replay.ts';
 export type { Advice } from './calls/advice/advice.ts';
 export type { Run } from './calls/evolve/report.ts';

@@ -23,3 +23,5 @@ export type { Settings } from './problem/settings.ts';
 export type { Generation } from './search/generation.ts';
 export { optimizer, type Optimizer } from './runtime/optimizer.ts';
 export { ladder, type Ladder } from './runtime/ladder.ts';
+export { play } from './players/play.ts';
+export type { Player, Rules } from './players/rules.ts';

@@ -14,7 +14,7 @@ export interface Given {
 /** `own` are the call's other options, and `taken` the settings that it has. `--set` may change those `overridden`. */
 export function readOptions<G>(
   where: string,
-  spec: Spec<G>,
+  spec: Pick<Spec<G>, 'params'>,
   options: { name?: string; params?: object },
   own: readonly string[],
   taken: readonly string[] = SETTING_NAMES,

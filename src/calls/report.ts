@@ -65,6 +65,11 @@ export function goalTitle(goal: Pick<GoalInfo, 'metric' | 'of' | 'case' | 'unit'
   return `${of === 'mean' ? '' : `${statisticName(of)} of `}${metric}${within === undefined ? '' : ` (${within})`}`;
 }
 
+const SEATS = ['first', 'second', 'third', 'fourth', 'fifth', 'sixth', 'seventh', 'eighth'];
+
+/** Seat 0 is "the first seat". */
+export const seatName = (seat: number): string => `the ${SEATS[seat]} seat`;
+
 /** A trait's path for a reader: "[].damage" is "damage of each item", and "[0]" is "item 1". */
 export function traitTitle(path: string): string {
   const [, list, field] = /^(.*)\[\](?:\.|: )?(.*)$/s.exec(path) ?? [];

@@ -12,13 +12,15 @@ import type { MeasureReport } from './measure/report.ts';
 import { measureRow } from './measure/row.ts';
 import type { PatchReport } from './patch/report.ts';
 import { patchRow } from './patch/row.ts';
+import type { PlaytestReport } from './playtest/report.ts';
+import { playtestRow } from './playtest/row.ts';
 import type { CallRow } from './schema.ts';
 import type { SweepReport } from './sweep/report.ts';
 import { sweepRow } from './sweep/row.ts';
 
 /** What a call shows and what its record keeps: data only. */
 export type Report =
-  RunReport | SweepReport | MeasureReport | CheckReport | PatchReport | ExplainReport | ExploreReport;
+  RunReport | SweepReport | MeasureReport | CheckReport | PatchReport | ExplainReport | ExploreReport | PlaytestReport;
 
 /** A call that shows and records nothing. */
 export type Unrecorded = { kind: 'replay' };
@@ -33,6 +35,7 @@ export const CALLS: { [K in CallKind]: CallRow<never, Extract<Report, { kind: K 
   patch: patchRow,
   explain: explainRow,
   explore: exploreRow,
+  playtest: playtestRow,
   replay: { genomesIn: () => [] },
 };
 

@@ -30,7 +30,7 @@ export interface Estimating {
 export const ALPHA = 0.05;
 
 /** Fewer numbers say too little of their own spread for a verdict. */
-const FEWEST_NUMBERS = 20;
+export const FEWEST_NUMBERS = 20;
 
 /** Past this skew of the mean, even the widened interval misses the truth more often than it should. */
 const MOST_SKEW = 0.3;

@@ -96,6 +96,8 @@ export interface Spec<G> extends Space<G, object> {
   fitness?(genome: G, trial: Trial<object, unknown>): unknown;
   match?(a: G, b: G, trial: Trial<object, unknown>): unknown;
   play?(genomes: readonly G[], trial: Trial<object, unknown> & { generation: number }): unknown;
+  /** Words a trial's error, where the library wrote the problem and its genome would mean nothing to the user. */
+  failure?(why: string, genome: G, seed: number): string;
 }
 
 const ROSTER_FIELDS = ['genome', 'cases', 'fitness'] as const;

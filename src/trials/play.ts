@@ -27,6 +27,8 @@ export function trialError<G>(
   /** Where `cases` is a gene. */
   input?: unknown,
 ): PlayError {
+  if (resolved.spec.failure)
+    return new PlayError(resolved.spec.failure(messageOf(error), genomes[0], seed), { cause: error });
   const message = messageOf(error).replace(/\.$/, '');
   const isFrozen = error instanceof TypeError && CHANGED_FROZEN.test(message);
   const why = isFrozen

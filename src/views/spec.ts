@@ -110,27 +110,49 @@ export interface Intervals {
     high: number;
     tip: string;
     band?: { ends: number[]; text: string };
+    /** One of `flags`. */
+    flag?: string;
   }[];
+  /** Up to two names for lines that stand out, each with a colour of its own. */
+  flags?: string[];
+  /** What the figures are to be compared with. */
+  mark?: { name: string; value: number };
 }
 
 /** A line for each of several figures: a dot, its interval, and any band behind them. */
-export function intervalChart({ title, of, isShare, lines }: Intervals): Chart {
-  const rows = lines.flatMap(({ name, value, low, high, tip, band }): Row[] => [
+export function intervalChart({ title, of, isShare, lines, flags = [], mark }: Intervals): Chart {
+  const rows = lines.flatMap(({ name, value, low, high, tip, band, flag }): Row[] => [
     ...(band ? [{ part: 'band', name, low: band.ends[0], high: band.ends[1], tip: `Wanted: ${band.text}` }] : []),
-    { part: 'figure', name, value, low, high, tip },
+    { part: 'figure', name, value, low, high, tip, ...(flag && { flag }) },
   ]);
+  if (mark) rows.push({ part: 'mark', value: mark.value, tip: mark.name });
   const names = [...new Set(lines.map(({ name }) => name))];
-  const color = series(MEASURED, ...(lines.some(({ band }) => band) ? ['Wanted'] : []));
+  const flagged = lines.some(({ flag }) => flag) ? flags : [];
+  const color = series(MEASURED, ...flagged, ...(lines.some(({ band }) => band) ? ['Wanted'] : []));
   const [x, y] = [
     (field: string): object => quantity(field, null, isShare, { padding: 12, nice: false }),
     category('name', null, names, { labelLimit: 220 }),
   ];
+  const figures = [undefined, ...flagged].flatMap((flag) => {
+    const transform = [
+      { filter: { field: 'part', equal: 'figure' } },
+      { filter: flag ? { field: 'flag', equal: flag } : '!datum.flag' },
+    ];
+    const own = color(flag ?? MEASURED);
+    return [
+      part('figure', { type: 'rule', strokeWidth: 2 }, { y, x: x('low'), x2: { field: 'high' }, color: own }),
+      part('figure', { type: 'point', filled: true, size: 50, opacity: 1 }, { y, x: x('value'), color: own }),
+    ].map((layer) => ({ ...layer, transform }));
+  });
+  const dashes = mark && { datum: mark.name, type: 'nominal', scale: { range: [[3, 3]] }, legend: { title: null } };
   const spec = layered(names.length * (names.length > 12 ? 13 : 24), [
     part('band', { type: 'rect', opacity: 0.25 }, { y, x: x('from'), x2: { field: 'to' }, color: color('Wanted') }),
-    part('figure', { type: 'rule', strokeWidth: 2 }, { y, x: x('low'), x2: { field: 'high' }, color: color(MEASURED) }),
-    part('figure', { type: 'point', filled: true, size: 50, opacity: 1 }, { y, x: x('value'), color: color(MEASURED) }),
+    ...(mark ? [part('mark', { type: 'rule' }, { x: x('value'), strokeDash: dashes })] : []),
+    ...figures,
   ]);
   const columns: Column[] = [[of, 'name'], ...estimated(title, 'figure'), ...ends('Wanted', 'band')];
+  if (flagged.length > 0) columns.push(['Found', 'flag', 'figure']);
+  if (mark) columns.push([mark.name, 'value', 'mark']);
   return { title, spec, columns, rows: drawable(withShading(rows)) };
 }
 

@@ -7,6 +7,7 @@ import { explainView } from './explain/view.ts';
 import { exploreView } from './explore/view.ts';
 import { measureView } from './measure/view.ts';
 import { patchView } from './patch/view.ts';
+import { playtestView } from './playtest/view.ts';
 import { sweepView } from './sweep/view.ts';
 
 const VIEWS: { [K in Report['kind']]: CallView<Extract<Report, { kind: K }>> } = {
@@ -17,6 +18,7 @@ const VIEWS: { [K in Report['kind']]: CallView<Extract<Report, { kind: K }>> } =
   patch: patchView,
   explain: explainView,
   explore: exploreView,
+  playtest: playtestView,
 };
 
 export const viewRowOf = ({ kind }: Report): CallView<Report> => VIEWS[kind];

@@ -5,10 +5,10 @@ export interface Advice {
   /**
    * bound: these traits press against their ranges. budget: it was still improving, or cannot confirm; the text says
    * how many trials would. conflict: these goals pull against each other. baseline: nothing found beats it. tail: too
-   * few or too skewed values to trust an interval. flat: no trait was seen to move this metric. More kinds may
-   * come.
+   * few or too skewed values to trust an interval. flat: no trait was seen to move this metric. Of a playtest,
+   * strong and useless: this card is; seat: the seats are uneven; skill: it was not seen to pay. More kinds may come.
    */
-  kind: 'bound' | 'budget' | 'conflict' | 'baseline' | 'tail' | 'flat';
+  kind: 'bound' | 'budget' | 'conflict' | 'baseline' | 'tail' | 'flat' | 'strong' | 'useless' | 'seat' | 'skill';
   text: string;
   traits?: string[];
 }

@@ -17,7 +17,7 @@ const trait = { name: z.string(), influence: z.optional(z.number()), generations
 
 export const adviceSchema = z.array(
   z.object({
-    kind: z.enum(['bound', 'budget', 'conflict', 'baseline', 'tail', 'flat']),
+    kind: z.enum(['bound', 'budget', 'conflict', 'baseline', 'tail', 'flat', 'strong', 'useless', 'seat', 'skill']),
     text: z.string(),
     traits: z.optional(z.array(z.string())),
   }),

@@ -3,7 +3,7 @@
 const list = (names: string): string[] => names.split(' ');
 
 /** The library's calls. They return a copy that shares nothing with what they were given. */
-export const CALLS = list('evolve sweep measure check patch explain explore replay');
+export const CALLS = list('evolve sweep measure check patch explain explore playtest replay');
 
 /** They keep their fields without looking into them. */
 export const PROBLEMS = list('problem duel wave');
