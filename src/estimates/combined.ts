@@ -23,6 +23,8 @@ export function ratioOf(trials: readonly (readonly [part: number, whole: number]
 export function weightedSum(terms: readonly (readonly [weight: number, estimate: Estimate])[]): Estimate {
   const mean = sum(terms.map(([weight, one]) => weight * one.mean));
   const reach = (side: number): number =>
-    Math.sqrt(sum(terms.map(([weight, one]) => square(weight * ((side * weight > 0 ? one.high : one.low) - one.mean)))));
+    Math.sqrt(
+      sum(terms.map(([weight, one]) => square(weight * ((side * weight > 0 ? one.high : one.low) - one.mean)))),
+    );
   return { mean, low: mean - reach(-1), high: mean + reach(1), trials: terms[0][1].trials };
 }

@@ -76,7 +76,10 @@ export class Game<S, Move> {
       throw this.thrown('setup', error, undefined);
     }
     if (typeof state === 'object' && state !== null) return state;
-    throw this.mistake(`rules.setup gave ${quote(state, 80)}, not the state: an object that apply can change.`, undefined);
+    throw this.mistake(
+      `rules.setup gave ${quote(state, 80)}, not the state: an object that apply can change.`,
+      undefined,
+    );
   }
 
   turn(state: S): number {
@@ -149,7 +152,10 @@ export class Game<S, Move> {
       throw this.thrown('score', error, state);
     }
     if (this.isForEachSeat(scores, Number.isFinite)) return scores;
-    throw this.mistake(`rules.score gave ${quote(scores, 80)}, not a list of ${this.seats}: a number for each seat.`, state);
+    throw this.mistake(
+      `rules.score gave ${quote(scores, 80)}, not a list of ${this.seats}: a number for each seat.`,
+      state,
+    );
   }
 
   hidden(state: S, seat: number): unknown[][] {

@@ -103,15 +103,19 @@ export function inspectMove<S, Move>(game: Game<S, Move>, state: S, seat: number
     const flaw = flawIn(target, 'state');
     if (flaw) throw mistake(`left a state that is not plain data: ${flaw}. ${PLAIN}`);
     if (typeof returned === 'object' && returned && returned !== target && !differenceOf(before, target, 'state'))
-      throw mistake(`returned ${quote(returned, 80)} and left the state as it was. It must change the state that it is given.`);
+      throw mistake(
+        `returned ${quote(returned, 80)} and left the state as it was. It must change the state that it is given.`,
+      );
     return target;
   }
-  const view = (): unknown => copyOf({ result: game.result(state), turn: game.turn(state), moves: game.rules.moves(state) });
+  const view = (): unknown =>
+    copyOf({ result: game.result(state), turn: game.turn(state), moves: game.rules.moves(state) });
 
   const seen = view();
   const copy = applied(copyOf(before));
   const leak = differenceOf(before, state, 'state') ?? differenceOf(seen, view(), 'rules');
-  if (leak) throw mistake(`changed something outside the copy of the state that it was given: ${either(leak)}. ${OUTSIDE}`);
+  if (leak)
+    throw mistake(`changed something outside the copy of the state that it was given: ${either(leak)}. ${OUTSIDE}`);
   const difference = differenceOf(copy, applied(state), 'state');
   if (!difference) return;
   const isSteady = Array.from({ length: 20 }).every(() => !differenceOf(copy, applied(copyOf(before)), 'state'));

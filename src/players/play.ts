@@ -48,13 +48,19 @@ function askOwn<S, Move>(
 }
 
 /** Mistakes often show first as something else in a bot's playouts. Inspected games then name the cause. */
-function think<S, Move>(game: Game<S, Move>, { state, seat }: Decision<S, Move>, playouts: number, key: number): number {
+function think<S, Move>(
+  game: Game<S, Move>,
+  { state, seat }: Decision<S, Move>,
+  playouts: number,
+  key: number,
+): number {
   try {
     return search(game, state, seat, playouts, key);
   } catch (error) {
     const [players, rng] = [new Array<'random'>(game.seats).fill('random'), createRng(key)];
     try {
-      for (let i = 0; i < INSPECTED.afterError; i++) playGame(new Game(game.rules, game.seats), players, rng, () => {}, true);
+      for (let i = 0; i < INSPECTED.afterError; i++)
+        playGame(new Game(game.rules, game.seats), players, rng, () => {}, true);
     } catch (cause) {
       if (!isEndless(cause)) throw cause;
     }
@@ -116,7 +122,9 @@ export function play<S, Move>(
   requireKnown('play', 'option', options, ['players', 'rng']);
   const { players, rng } = options;
   if (!Array.isArray(players) || players.length < 1 || players.length > MOST_SEATS)
-    throw new Error(`play: players must be a list of 1 to ${MOST_SEATS}, one for each seat, but is ${quote(players, 80)}.`);
+    throw new Error(
+      `play: players must be a list of 1 to ${MOST_SEATS}, one for each seat, but is ${quote(players, 80)}.`,
+    );
   for (const [seat, player] of players.entries()) requirePlayer(`play: players[${seat}]`, player);
   if (typeof rng?.int !== 'function')
     throw new Error(`play: rng must be the trial's rng, or one from createRng, but is ${quote(rng, 80)}.`);

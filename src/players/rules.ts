@@ -62,7 +62,8 @@ export function requireRules<S, Move>(where: string, rules: Rules<S, Move>): voi
   }
   for (const name of [...NEEDED, ...OPTIONAL.filter((one) => rules[one] !== undefined)]) {
     if (typeof rules[name] === 'function') continue;
-    const hint = name === 'hidden' ? ' A bot that sees everything cheats. For an open game, write hidden: () => [].' : '';
+    const hint =
+      name === 'hidden' ? ' A bot that sees everything cheats. For an open game, write hidden: () => [].' : '';
     throw new Error(`${where}: rules.${name} must be a function, but is ${quote(rules[name], 80)}.${hint}`);
   }
   if (rules.lookahead === undefined) return;

@@ -68,7 +68,7 @@ function fill(lists: unknown[][], items: readonly unknown[]): void {
   for (const list of lists) for (let i = 0; i < list.length; i++) list[i] = items[next++];
 }
 
-const itemsOf = (lists: unknown[][]): unknown[] => lists.flatMap((list) => Array.from(list));
+const itemsOf = (lists: unknown[][]): unknown[] => ([] as unknown[]).concat(...lists);
 
 /** Sorts the items across the lists, so that no trace is left of where each lay. */
 export function sortAcross(lists: unknown[][]): void {

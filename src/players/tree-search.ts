@@ -111,7 +111,9 @@ export function search<S, Move>(real: Game<S, Move>, state: S, seat: number, pla
       child.offers++;
       width++;
       const rating = child.proven
-        ? node === root ? -1 : child.proven[mover]
+        ? node === root
+          ? -1
+          : child.proven[mover]
         : child.visits === 0
           ? 1e9 + choice.float()
           : child.total / child.visits + EXPLORATION * spread * Math.sqrt(ln(child.offers) / child.visits);
@@ -129,8 +131,7 @@ export function search<S, Move>(real: Game<S, Move>, state: S, seat: number, pla
     const copy = deal(chosen.visits);
     let scores: Scores | undefined;
     let moves = game.moves(copy, seat);
-    if (keyOf(moves[at]) !== keyOf(firstMoves[at]))
-      throw real.seesHidden(state, seat, `it had ${quote(moves, 200)}`);
+    if (keyOf(moves[at]) !== keyOf(firstMoves[at])) throw real.seesHidden(state, seat, `it had ${quote(moves, 200)}`);
     for (; !scores; path.push(chosen)) {
       game.apply(copy, moves[at], isCertain ? noticed : chance);
       scores = game.result(copy);

@@ -3,6 +3,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { dataFiles, wesnoth } from './as-it-is.ts';
 import { arenaBank, fiftySquads } from './banks.ts';
+import { cheats, knownResults, levels, mistakes, peerBot } from './bots.ts';
 import { data } from './data.ts';
 import { exact } from './exact.ts';
 import { few, fights } from './few.ts';
@@ -14,6 +15,7 @@ import { clone, edits, estimates, hours } from './hours.ts';
 import { latency } from './latency.ts';
 import { baseline, noisy } from './noisy.ts';
 import { eightUnits, hands, loneEdits, sixtyUnits, twelveUnits } from './patches.ts';
+import { otherDecks, plantedCards } from './playtests.ts';
 import { scaling } from './scaling.ts';
 import { sliders } from './sliders.ts';
 import { studies } from './studies.ts';
@@ -37,6 +39,13 @@ const SUITES = {
   fiftySquads,
   needles,
   bestBuilds,
+  knownResults,
+  levels,
+  peerBot,
+  cheats,
+  mistakes,
+  plantedCards,
+  otherDecks,
   throughput,
   threads,
   machines,

@@ -118,7 +118,7 @@ export const CARD_GAMES = {
       Farm: [2, 1, 3],
       Mill: [3, 1, 4],
       Mine: [4, 2, 3],
-      Hut: [1, 0, 4],
+      Hut: [0, 0, 4],
       Inn: [3, 0, 5],
       Hall: [6, 0, 6],
       Keep: [7, 0, 6],

@@ -64,7 +64,7 @@ export const pig = {
   score: ({ banked, held, seat }) => banked.map((sum, own) => sum + (own === seat ? held : 0)),
 };
 
-export const holdAt20 = ({ banked, held, seat }) => (held >= 20 || banked[seat] + held >= 100 ? 'hold' : 'roll');
+export const holdAt20 = ({ held }) => (held >= 20 ? 'hold' : 'roll');
 
 /** A player's scores in a game for two, with the seats taken in turn. */
 export const scoresAgainst = (rules, player, other, games, first = 0) =>

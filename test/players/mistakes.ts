@@ -39,8 +39,14 @@ export const MISTAKES = {
     () => ({ moves: () => ['Ace'], apply: (state) => void state.made++, result: () => undefined }),
     /never ends: rules\.result gave nothing in 10,000 moves/,
   ],
-  'seats that count from 1': [() => ({ turn: (state) => 1 + (state.made % 2) }), /rules\.turn gave the wrong seat: they count from 0/],
-  'a turn that does not wrap round': [() => ({ turn: (state) => state.made }), /rules\.turn gave 2, not a seat from 0 to 1/],
+  'seats that count from 1': [
+    () => ({ turn: (state) => 1 + (state.made % 2) }),
+    /rules\.turn gave the wrong seat: they count from 0/,
+  ],
+  'a turn that does not wrap round': [
+    () => ({ turn: (state) => state.made }),
+    /rules\.turn gave 2, not a seat from 0 to 1/,
+  ],
   'a result for one seat': [
     (good) => ({ result: (state) => good.result(state)?.slice(1) }),
     /rules\.result gave \[[\d.]+\]\..* a list of 2/,
@@ -58,7 +64,9 @@ export const MISTAKES = {
     /rules\.apply gave two results for one move with the same rng: state\.sums\[0\][^]*\nMove: "Wild"/,
   ],
   'Math.random in the shuffle': [
-    (good) => ({ setup: (seats, rng) => good.setup(seats, { ...rng, shuffle: (all) => all.toSorted(() => Math.random() - 0.5) }) }),
+    (good) => ({
+      setup: (seats, rng) => good.setup(seats, { ...rng, shuffle: (all) => all.toSorted(() => Math.random() - 0.5) }),
+    }),
     /rules\.setup gave two states from the same rng/,
   ],
   'moves that sorts the hand': [
@@ -69,7 +77,10 @@ export const MISTAKES = {
     (good) => ({ result: (state) => (state.made === 8 && state.sums[1]++, good.result(state)) }),
     /rules\.result changed state\.sums\[1\]/,
   ],
-  'a Set in the state': [(good) => startsWith(good, () => ({ seen: new Set() })), /rules\.setup .*state\.seen is a Set/],
+  'a Set in the state': [
+    (good) => startsWith(good, () => ({ seen: new Set() })),
+    /rules\.setup .*state\.seen is a Set/,
+  ],
   'a function that a card leaves in the state': [
     (good) => alsoDoes(good, (state, card) => card === 'Five' && (state.later = () => 5)),
     /rules\.apply left .*state\.later is a function[^]*\nMove: "Five"/,
@@ -82,7 +93,10 @@ export const MISTAKES = {
     () => ({ hidden: (state, seat) => [[...state.deck], state.hands[1 - seat]] }),
     /rules\.hidden gave seat 0 a list that is not part of the state/,
   ],
-  'a hidden list that is in no list': [() => ({ hidden: (state) => state.deck }), /rules\.hidden gave .*not a list of lists/],
+  'a hidden list that is in no list': [
+    () => ({ hidden: (state) => state.deck }),
+    /rules\.hidden gave .*not a list of lists/,
+  ],
   "a seat's own hand among the hidden": [
     () => ({ hidden: (state) => [state.deck, ...state.hands] }),
     /rules\.moves gave seat \d other moves once the lists from rules\.hidden were dealt anew/,

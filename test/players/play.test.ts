@@ -1,4 +1,4 @@
-// `play`: its bots, what they may see, and its errors. The benchmark `bots` has the same over many games.
+// `play`: its bots, what they may see, and its errors. test/bench/bots.ts has the same over many games.
 import assert from 'node:assert/strict';
 import { createRng, play } from 'ga-run/runtime';
 import { cards, duelWith } from '../../samples/cards/rules.ts';
@@ -51,7 +51,11 @@ describe('play', () => {
 
   it('gives the known odds of random tic-tac-toe', () => {
     const firsts = games(5000, ticTacToe, ['random', 'random']).map(({ scores }) => scores[0]);
-    for (const [score, odds] of [[1, 0.585], [0, 0.288], [0.5, 0.127]])
+    for (const [score, odds] of [
+      [1, 0.585],
+      [0, 0.288],
+      [0.5, 0.127],
+    ])
       assert.ok(Math.abs(mean(firsts.map((one) => +(one === score))) - odds) < 0.02);
   });
 });
@@ -69,6 +73,16 @@ describe('a bot', () => {
 
   it('comes near a good script at Pig, by its lookahead', () =>
     assert.ok(mean(scoresAgainst(pig, 'skilled', holdAt20, 100)) > 0.38));
+
+  it('banks its points when far ahead, though a win is within its sight', () => {
+    const ahead = {
+      ...pig,
+      setup: () => ({ banked: [60, 20], held: 27, seat: 0 }),
+      kind: ({ held, banked }, move) => (held === 27 && banked[0] === 60 ? move : undefined),
+    };
+    const holds = games(20, ahead, ['strong', holdAt20]).filter(({ played }) => !played[0].roll);
+    assert.ok(holds.length >= 15, `${holds.length}`);
+  });
 
   it('plays alike whatever the scale of the score', () => {
     const larger = { ...pig, score: (state) => pig.score(state).map((score) => 1024 * score) };
@@ -98,7 +112,8 @@ describe('a bot', () => {
         const own = first === 0 ? 0.6 : Number(second === 0);
         return [own, isPartner ? own : 1 - own, 1 - own];
       });
-    const scoreWith = (isPartner) => games(10, staked(isPartner), ['skilled', 'skilled', 'skilled']).map(({ scores }) => scores[0]);
+    const scoreWith = (isPartner) =>
+      games(10, staked(isPartner), ['skilled', 'skilled', 'skilled']).map(({ scores }) => scores[0]);
     assert.deepEqual([scoreWith(true), scoreWith(false)], [new Array(10).fill(1), new Array(10).fill(0.6)]);
   });
 
@@ -123,13 +138,19 @@ describe('a bot', () => {
       result: ({ taken, bits }) => (bits < 2n ? undefined : [taken[0] / 10]),
       hidden: () => [],
     };
-    assert.deepEqual(games(40, rules, ['casual']).map(({ scores }) => scores[0]), new Array(40).fill(0.5));
+    assert.deepEqual(
+      games(40, rules, ['casual']).map(({ scores }) => scores[0]),
+      new Array(40).fill(0.5),
+    );
   });
 
   for (const [name, { fair, seats }] of Object.entries(CARD_GAMES))
     it(`makes the same move in ${name} wherever the hidden cards lie`, () => {
       const positions = Array.from({ length: 20 }, (_, seed) => movesUnderOtherDeals(fair, seats, 'casual', seed));
-      assert.deepEqual(positions.filter((moves) => moves.size > 1), []);
+      assert.deepEqual(
+        positions.filter((moves) => moves.size > 1),
+        [],
+      );
     });
 
   it('does not, where the rules fail to hide them', () => {
@@ -184,5 +205,6 @@ describe('a mistake in the rules', () => {
   for (const [rules, players, message] of REFUSED)
     it(`is refused: ${message.source}`, () => assert.throws(() => play({ ...rules }, { players, rng }), message));
 
-  it('is refused without an rng', () => assert.throws(() => play(pig, { players: ['random'] }), /rng must be the trial's/));
+  it('is refused without an rng', () =>
+    assert.throws(() => play(pig, { players: ['random'] }), /rng must be the trial's/));
 });

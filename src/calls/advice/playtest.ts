@@ -28,16 +28,16 @@ function budgetAdvice({ strong, margin, doubt }: Findings, kinds: number, budget
 }
 
 export const playtestAdvice = (findings: Findings, kinds: number, budget: number): Advice[] => [
-  ...findings.strong.map(
-    (name): Advice => ({ kind: 'strong', text: `${name} is too strong. Weaken it, or raise its cost.`, traits: [name] }),
-  ),
-  ...findings.useless.map(
-    ({ kind: name }): Advice => ({
-      kind: 'useless',
-      text: `${name} is useless to these players. Strengthen it, lower its cost, or cut it.`,
-      traits: [name],
-    }),
-  ),
+  ...findings.strong.map((name): Advice => ({
+    kind: 'strong',
+    text: `${name} is too strong. Weaken it, or raise its cost.`,
+    traits: [name],
+  })),
+  ...findings.useless.map(({ kind: name }): Advice => ({
+    kind: 'useless',
+    text: `${name} is useless to these players. Strengthen it, lower its cost, or cut it.`,
+    traits: [name],
+  })),
   ...seatAdvice(findings),
   ...skillAdvice(findings),
   ...budgetAdvice(findings, kinds, budget),

@@ -27,7 +27,11 @@ async function perform(
 ): Promise<Result<Playtest, PlaytestReport>> {
   const running: PlaytestReport = { kind: 'playtest', ...aboutOf(resolved, [], []), goals: [], settings };
   const live = { planned: settings.budget, report: () => running };
-  const { figures, findings, trials } = await drive(playtestProcedure(resolved, { ...settings, hasKinds }), context, live);
+  const { figures, findings, trials } = await drive(
+    playtestProcedure(resolved, { ...settings, hasKinds }),
+    context,
+    live,
+  );
   const advice = playtestAdvice(findings, Object.keys(figures.kinds).length, settings.budget);
   const report = { ...running, result: { ...figures, findings, advice, trials, digest: digestOf([figures]) } };
   return { value: playtestIn(report, context.name), report: context.watch && report };
@@ -40,7 +44,10 @@ async function perform(
  */
 export async function playtest<S, Move>(
   rules: Rules<S, Move>,
-  options: { seats: number; player?: Player<NoInfer<S>, NoInfer<Move>>; name?: string } & Pick<Settings, 'budget' | 'seed'>,
+  options: { seats: number; player?: Player<NoInfer<S>, NoInfer<Move>>; name?: string } & Pick<
+    Settings,
+    'budget' | 'seed'
+  >,
 ): Promise<Playtest> {
   requireRules('playtest', rules);
   const { name, settings: asked } = readOptions('playtest', {}, options ?? {}, ['seats', 'player'], ['seed', 'budget']);

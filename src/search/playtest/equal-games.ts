@@ -95,13 +95,22 @@ export function kindsIn(games: readonly GameOutcome[]): KindInPlay[] {
     const theirs = games.map(({ scores }) => mean(seats.map((seat) => scores[seat])));
     const moments = momentsFrom(theirs);
     // Where one's gain is another's loss, the mean of all seats is no estimate.
-    const isFixed = seats.length > 1 && !games.every(isLevel) && theirs.every((one) => Math.abs(one - theirs[0]) < 1e-9);
+    const isFixed =
+      seats.length > 1 && !games.every(isLevel) && theirs.every((one) => Math.abs(one - theirs[0]) < 1e-9);
     return {
       name,
       seats,
       usual: (alpha) => estimateOf(moments, { isShare: true, exact: isFixed, alpha }),
-      played: (alpha) => ratioOf(sums.map(({ plays, offers }) => [plays, offers]), alpha),
-      scoreWhenPlayed: (alpha) => ratioOf(sums.map(({ score, players }) => [score, players]), alpha),
+      played: (alpha) =>
+        ratioOf(
+          sums.map(({ plays, offers }) => [plays, offers]),
+          alpha,
+        ),
+      scoreWhenPlayed: (alpha) =>
+        ratioOf(
+          sums.map(({ score, players }) => [score, players]),
+          alpha,
+        ),
       expected: sum(sums.map(({ expected }) => expected)) / sum(sums.map(({ players }) => players)),
     };
   });

@@ -64,7 +64,13 @@ function playOnce<S, Move>(rules: Rules<S, Move>, players: Player<S, Move>[], se
   });
   for (const own of uses) requireFewKinds([...own.keys()]);
   const others = scores.length > 1 ? sum(scores.toSpliced(seat, 1)) / (scores.length - 1) : 0;
-  return { moves, own: scores[seat], others, scores, ...(isEqual && { turns, uses: uses.flatMap((own) => [...own.values()]) }) };
+  return {
+    moves,
+    own: scores[seat],
+    others,
+    scores,
+    ...(isEqual && { turns, uses: uses.flatMap((own) => [...own.values()]) }),
+  };
 }
 
 function whoPlayed({ seat, level, ban }: Seating): string {

@@ -82,7 +82,7 @@ export function outliersOf(kinds: readonly Kind[], spread: number): Outliers {
   const costs = costsOf(kinds, alpha);
   const strong = new Set<number>();
   // One that is far too strong would hide the next.
-  for (let before = -1; strong.size > before; ) {
+  for (let before = -1; strong.size > before;) {
     before = strong.size;
     gapsOf(costs, strong).forEach(({ mean: gap, low }, at) => low > 0 && gap >= margin && strong.add(at));
   }
@@ -108,6 +108,11 @@ export function outliersOf(kinds: readonly Kind[], spread: number): Outliers {
     useless: kinds.flatMap(({ name }, at) => (signs[at] ? { kind: name, sign: signs[at] } : [])),
     typical: mean(costs.filter(isOther).flatMap(({ mean: cost, trials }) => (trials > 0 ? cost : []))),
     margin,
-    doubt: Math.max(0, ...gapsOf(costsOf(kinds, ALPHA), named).filter(isOther).map(({ high }) => high)),
+    doubt: Math.max(
+      0,
+      ...gapsOf(costsOf(kinds, ALPHA), named)
+        .filter(isOther)
+        .map(({ high }) => high),
+    ),
   };
 }

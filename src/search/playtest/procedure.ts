@@ -86,7 +86,9 @@ export function* playtestProcedure(
     let end = 0;
     return groups.map((group, i) => {
       const first = (end += group.length * deals[i]) - group.length * deals[i];
-      return Array.from({ length: deals[i] }, (_, deal) => group.map((_, at) => outcomes[first + at * deals[i] + deal]));
+      return Array.from({ length: deals[i] }, (_, deal) =>
+        group.map((_, at) => outcomes[first + at * deals[i] + deal]),
+      );
     });
   }
 

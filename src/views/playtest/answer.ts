@@ -5,7 +5,7 @@ import type { Estimate } from '../../estimates/estimate.ts';
 import { count, listed } from '../../input/messages.ts';
 import { mean } from '../../numeric/math.ts';
 import { amount, plain, spelled, withInterval } from '../figures.ts';
-import { answer, sentence, type Sentence } from '../view.ts';
+import { answer, type Sentence } from '../view.ts';
 
 export type Played = NonNullable<PlaytestReport['result']>;
 
@@ -19,17 +19,27 @@ export const scoreText = (score: Estimate): string => withInterval(score, true);
 /** What each seat would score if all were alike. */
 export const parOf = ({ seats }: Played): number => mean(seats.map((seat) => seat.mean));
 
+const inPoints = (figure: string): string => `${figure} ${/^-?1$/.test(figure) ? 'point' : 'points'}`;
+
 /** A difference of scores, such as "12 points (8 to 16)". */
 export function costText(cost: Estimate): string {
   if (cost.trials === 0) return 'not measured';
   const [value, low, high] = spelled(cost, true);
-  return `${value.replace('%', '')} points (${low} to ${high})`;
+  return `${inPoints(value.replace('%', ''))} (${low} to ${high})`;
 }
 
-const points = (share: number): string => plain(100 * share, Math.abs(share) < 0.1 ? 1 : 2);
+const negated = ({ mean: value, low, high, trials }: Estimate): Estimate => ({
+  mean: -value,
+  low: -high,
+  high: -low,
+  trials,
+});
+
+const points = (share: number): string => inPoints(plain(100 * share, share < 0.1 ? 1 : 2));
 
 function strongSentences({ kinds, findings: { strong, typical } }: Played): Sentence[] {
-  const others = Number.isNaN(typical) ? '' : ` Doing without an ordinary card costs about ${points(typical)}.`;
+  const usual = typical < 0.01 ? 'next to nothing' : `about ${points(typical)}`;
+  const others = Number.isNaN(typical) ? '' : ` Doing without an ordinary card costs ${usual}.`;
   if (strong.length > MOST_TOLD) return [answer(`${listed(strong, 12)} are too strong.${others}`, 'missed')];
   return strong.map((name, i) =>
     answer(
@@ -50,36 +60,47 @@ function uselessSentences({ kinds, findings: { useless } }: Played): Sentence[] 
       loses: `those who play it score only ${scoreText(scoreWhenPlayed)}`,
       ban: 'it is missed far less than other cards',
     }[sign];
-    return answer(`${kind} is useless: ${why}. Doing without it costs ${costText(banCost)}.`, 'missed');
+    const without = banCost.mean < 0 ? `gains ${costText(negated(banCost))}` : `costs ${costText(banCost)}`;
+    return answer(`${kind} is useless: ${why}. Doing without it ${without}.`, 'missed');
   });
 }
 
 function cardSentences(result: Played): Sentence[] {
   const { strong, useless, margin, doubt } = result.findings;
   const names = Object.keys(result.kinds);
-  if (names.length === 0)
-    return [sentence('No card was judged. To have them judged, give the rules a kind that names them.', 'note')];
+  if (names.length === 0) return [];
   if (names.length === 1)
-    return [answer(`Doing without ${names[0]} costs ${costText(result.kinds[names[0]].banCost)} of score. There is no other card to compare it with.`)];
-  if (margin === 0) return [answer('No card can be judged, since every game between equal players ended the same.', 'unsure')];
+    return [
+      answer(
+        `Doing without ${names[0]} costs ${costText(result.kinds[names[0]].banCost)} of score. There is no other card to compare it with.`,
+      ),
+    ];
+  if (margin === 0)
+    return [answer('No card can be judged, since every game between equal players ended the same.', 'unsure')];
   const named = [...strongSentences(result), ...uselessSentences(result)];
   if (strong.length > 0) return useless.length > 0 ? named : [...named, answer('No card was found to be useless.')];
   const none = `None of the ${count(names.length)} cards was found to be too strong${useless.length > 0 ? '' : ' or useless'}.`;
   const isSure = doubt <= 2 * margin;
-  const bound = doubt < 1 ? ` None is likely to be worth over ${points(doubt)} points of score more than the others.` : '';
+  const bound = doubt < 1 ? ` None is likely to be worth over ${points(doubt)} of score more than the others.` : '';
   return [...named, answer(none + bound, isSure ? 'met' : 'unsure')];
 }
 
 function seatSentence(result: Played): Sentence {
   const { seats, findings } = result;
   if (findings.isShared)
-    return answer(`${seats.length > 1 ? 'All seats share one score, which is' : 'The player scores'} ${scoreText(seats[0])}.`);
+    return answer(
+      `${seats.length > 1 ? 'All seats share one score, which is' : 'The player scores'} ${scoreText(seats[0])}.`,
+    );
   const even = `An even share would be ${amount(parOf(result), true, 2)}.`;
   const [ahead, behind] = [1, -1].map((side) => [...seats.keys()].filter((seat) => findings.seats[seat] === side));
   const told = ahead.length > 0 ? ahead : behind;
-  if (told.length === 0) return answer(`No seat is clearly favoured: the first scores ${scoreText(seats[0])}. ${even}`, 'met');
+  if (told.length === 0)
+    return answer(`No seat is clearly favoured: the first scores ${scoreText(seats[0])}. ${even}`, 'met');
   const [is, scores] = told.length > 1 ? ['are', 'they score'] : ['is', 'it scores'];
-  const figures = listed(told.map((seat) => scoreText(seats[seat])), 8);
+  const figures = listed(
+    told.map((seat) => scoreText(seats[seat])),
+    8,
+  );
   const how = ahead.length > 0 ? 'favoured' : 'at a disadvantage';
   return answer(`${capital(listed(told.map(seatName), 8))} ${is} ${how}: ${scores} ${figures}. ${even}`, 'missed');
 }
@@ -91,10 +112,14 @@ function skillSentences({ skill, seats, findings }: Played): Sentence[] {
     return `a ${player} bot scores ${scoreText(score)} against ${seats.length > 2 ? `${against} ones` : `a ${against} one`}`;
   };
   const top = findings.skill.lastIndexOf(1);
-  if (top < 0) return [answer(`Skill was not seen to pay: ${step(0)}, and no level clearly beats the one below.`, 'unsure')];
+  if (top < 0)
+    return [answer(`Skill was not seen to pay: ${step(0)}, and no level clearly beats the one below.`, 'unsure')];
   if (findings.skill.every((lead) => lead === 1))
     return [answer(`Skill pays at every level: ${step(0)}, and ${step(top)}.`, 'met')];
-  const rest = top < skill.length - 1 ? ' Above that level, these games show no clear gain.' : '';
+  const rest =
+    top < skill.length - 1
+      ? ` Above that level, ${count(skill[top + 1].score.trials)} games each show no clear gain.`
+      : '';
   return [answer(`Skill pays: ${step(top)}.${rest}`, 'met')];
 }
 

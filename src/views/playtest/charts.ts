@@ -20,7 +20,11 @@ const lineOf = (name: string, { mean, low, high }: Estimate, text: string, flag?
 });
 
 export const verdictOn = ({ findings }: Played, name: string): string | undefined =>
-  findings.strong.includes(name) ? 'Too strong' : findings.useless.some(({ kind }) => kind === name) ? 'Useless' : undefined;
+  findings.strong.includes(name)
+    ? 'Too strong'
+    : findings.useless.some(({ kind }) => kind === name)
+      ? 'Useless'
+      : undefined;
 
 /** The one that is missed most comes first, and those that were never forbidden last. */
 export function cardsOf({ kinds }: Played): string[] {
@@ -48,7 +52,9 @@ export function cardChart(result: Played, field: keyof Played['kinds'][string]):
     return lineOf(name, figure, (field === 'banCost' ? costText : scoreText)(figure), verdictOn(result, name));
   });
   const part = names.length < all.length ? ', at both ends' : '';
-  return [intervalChart({ title: title + part, of: 'Card', isShare: true, lines, mark, flags: ['Too strong', 'Useless'] })];
+  return [
+    intervalChart({ title: title + part, of: 'Card', isShare: true, lines, mark, flags: ['Too strong', 'Useless'] }),
+  ];
 }
 
 export function tableCharts(result: Played): Chart[] {

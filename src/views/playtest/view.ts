@@ -22,7 +22,14 @@ const cardTable = (result: Played): Table => ({
   rows: cardsOf(result).map((name) => {
     const { played, scoreWhenPlayed, banCost } = result.kinds[name];
     const games = { text: count(banCost.trials), value: banCost.trials };
-    return [name, figure(banCost, costText), games, figure(scoreWhenPlayed), figure(played), verdictOn(result, name) ?? ''];
+    return [
+      name,
+      figure(banCost, costText),
+      games,
+      figure(scoreWhenPlayed),
+      figure(played),
+      verdictOn(result, name) ?? '',
+    ];
   }),
   note: 'Cards that seem to stand out get more games. Only the cost of doing without a card shows that it is too strong.',
   sortable: true,
@@ -51,7 +58,8 @@ function playtestBody(report: PlaytestReport): Body {
   const answers = playtestSentences(result);
   const hasCards = Object.keys(result.kinds).length > 0;
   const faults = answers.filter(({ tone }) => tone === 'missed').length;
-  const chartsOf = (charts: ReturnType<typeof tableCharts>): Block[] => (charts.length > 0 ? [{ type: 'charts', charts }] : []);
+  const chartsOf = (charts: ReturnType<typeof tableCharts>): Block[] =>
+    charts.length > 0 ? [{ type: 'charts', charts }] : [];
   const game: Table = {
     type: 'table',
     title: 'The game',
@@ -65,6 +73,7 @@ function playtestBody(report: PlaytestReport): Body {
     blocks: [
       ...answers,
       ...result.advice.map(({ text }) => sentence(text, 'advice')),
+      ...(hasCards ? [] : [sentence('No card was judged. For that, give the rules a kind that names them.', 'note')]),
       sentence(`${BRACKETS} ${scores}`, 'note'),
       ...chartsOf([...cardChart(result, 'banCost'), ...cardChart(result, 'scoreWhenPlayed'), ...tableCharts(result)]),
       detailsOf('Every figure, and the settings', [
