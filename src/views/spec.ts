@@ -144,7 +144,9 @@ export function intervalChart({ title, of, isShare, lines, flags = [], mark }: I
       part('figure', { type: 'point', filled: true, size: 50, opacity: 1 }, { y, x: x('value'), color: own }),
     ].map((layer) => ({ ...layer, transform }));
   });
-  const dashes = mark && { datum: mark.name, type: 'nominal', scale: { range: [[3, 3]] }, legend: { title: null } };
+  // Beside the legend of colours, it would be cut off in a narrow chart.
+  const legend = { title: null, orient: 'top' };
+  const dashes = mark && { datum: mark.name, type: 'nominal', scale: { range: [[3, 3]] }, legend };
   const spec = layered(names.length * (names.length > 12 ? 13 : 24), [
     part('band', { type: 'rect', opacity: 0.25 }, { y, x: x('from'), x2: { field: 'to' }, color: color('Wanted') }),
     ...(mark ? [part('mark', { type: 'rule' }, { x: x('value'), strokeDash: dashes })] : []),

@@ -59,17 +59,22 @@ export function knownResults({ first }) {
 }
 
 export function levels({ first }) {
-  return Object.entries({ 'Connect Four': connectFour, Pig: pig, 'The sample': duelWith(cards) }).flatMap(
-    ([name, rules]) =>
-      LADDER.slice(1).map((level, below) => {
-        const scores = scoresAgainst(rules, level, LADDER[below], rules === connectFour ? 400 : 2000, first);
-        return row(
-          `${name}: ${level} against ${LADDER[below]}`,
-          scores,
-          'clearly over 50%',
-          mean(scores) - errorOf(scores) > 0.5,
-        );
-      }),
+  // The more that luck decides a game, the more games it takes to show a level's edge.
+  const games = [
+    ['Connect Four', connectFour, 400],
+    ['Pig', pig, 2000],
+    ['The sample', duelWith(cards), 8000],
+  ];
+  return games.flatMap(([name, rules, count]) =>
+    LADDER.slice(1).map((level, below) => {
+      const scores = scoresAgainst(rules, level, LADDER[below], count, first);
+      return row(
+        `${name}: ${level} against ${LADDER[below]}`,
+        scores,
+        'clearly over 50%',
+        mean(scores) - errorOf(scores) > 0.5,
+      );
+    }),
   );
 }
 

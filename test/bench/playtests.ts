@@ -20,7 +20,8 @@ async function rowsOf(name, { seats, planted, fair, strong, dead }, options) {
     });
   const wanted = [`strong ${strong}`, `useless ${dead}`];
   const [found, falsely] = [await namedIn(planted), await namedIn(fair)];
-  const others = found.filter((named) => named.some((one) => !wanted.includes(one))).length;
+  const extra = found.flat().filter((one) => !wanted.includes(one));
+  const others = [...new Set(extra)].map((one) => `${one} in ${extra.filter((other) => other === one).length}`);
   const wrong = falsely.filter((named) => named.length > 0);
   return [
     inSeeds(
@@ -28,7 +29,7 @@ async function rowsOf(name, { seats, planted, fair, strong, dead }, options) {
       found,
       (named) => wanted.every((one) => named.includes(one)),
       19,
-      `and another in ${others}`,
+      `others: ${others.join(', ') || 'none'}`,
     ),
     atMost(
       `${name}: a card of a fair deck named, seeds of ${falsely.length}`,

@@ -37,7 +37,7 @@ export function cardChart(result: Played, field: keyof Played['kinds'][string]):
   const names = all.filter((name, i) => Math.min(i, all.length - 1 - i) < MOST_LINES / 2 || verdictOn(result, name));
   if (names.length === 0) return [];
   const title = {
-    banCost: 'Score that a player loses without the card',
+    banCost: 'Score lost without the card',
     scoreWhenPlayed: 'Score of those who played the card',
     played: 'How often the card is played when it can be',
   }[field];
