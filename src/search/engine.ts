@@ -4,7 +4,7 @@ import { subkey } from '../numeric/keys.ts';
 import { createRng } from '../numeric/rng.ts';
 import { MOST_GENERATIONS } from '../problem/settings.ts';
 import { costOf, type Batch } from '../trials/batch.ts';
-import { requireSameMetrics } from '../trials/earlier-trials.ts';
+import { requireSameMetrics } from '../trials/same-game.ts';
 import { openLedger, requireMetrics, tallyBatch, type Ledger } from '../trials/ledger.ts';
 import type { Outcomes } from '../trials/outcomes.ts';
 import { addFailures, isHopeless, tooManyFailures, type FailureSums } from './failures.ts';

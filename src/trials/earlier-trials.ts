@@ -1,14 +1,14 @@
-// Reads the trials of earlier calls in the terms of this call's problem, and refuses those of another game.
+// Reads the trials of earlier calls in the terms of this call's problem.
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
 import { eachTrait, type Kind } from '../genome/kind.ts';
 import { rangeOf, traitPathsOf } from '../genome/space.ts';
 import { InvalidValue, sameJson } from '../input/json.ts';
-import { listed } from '../input/messages.ts';
 import { clamp } from '../numeric/math.ts';
 import { judge } from '../problem/admit.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
-import { openLedger, type Ledger } from './ledger.ts';
+import { openLedger } from './ledger.ts';
 import { casesKnownAs, MOST_VALUES, type PastTrials, type Tried } from './past-trials.ts';
+import { notIn, refuseOthers, type EarlierMetrics } from './same-game.ts';
 import { meanOf, momentsOf, sdOf, type Moments, type Tally } from './tally.ts';
 
 export interface EarlierTried<G> extends Tried<G> {
@@ -21,33 +21,9 @@ export interface Earlier<G> {
   digests: string[];
   /** Their tallies hold the goals' metrics, as this call's do. */
   tried: EarlierTried<G>[];
-  /** Those that any of their trials gave, and those that all gave. */
-  metrics: { any: string[]; all: string[] };
+  metrics: EarlierMetrics;
   /** They ran with other params, so the game may have been another. */
   hasOtherParams: boolean;
-}
-
-const quoted = (names: readonly string[]): string => listed(names.map((name) => `"${name}"`));
-
-function refuseOthers(noun: string, added: readonly string[], gone: readonly string[]): void {
-  const differences = [
-    ...(added.length > 0 ? [`only this problem has ${quoted(added)}`] : []),
-    ...(gone.length > 0 ? [`only the earlier one has ${quoted(gone)}`] : []),
-  ];
-  if (differences.length > 0)
-    throw new Error(`after: the earlier result has other ${noun}: ${differences.join(', and ')}. Run without after.`);
-}
-
-const notIn = (names: readonly string[], others: readonly string[]): string[] => {
-  const known = new Set(others);
-  return names.filter((name) => !known.has(name));
-};
-
-/** Which metrics a fitness gives is known only once it has run, so this waits for the first trials. */
-export function requireSameMetrics<G>({ metrics }: Earlier<G>, ledger: Ledger, first: readonly Tried<G>[]): void {
-  if (first.every(({ tally }) => tally.failed === tally.trials)) return;
-  const given = ledger.metrics.flatMap(({ name, named }) => (named ? name : []));
-  refuseOthers('metrics', notIn(given, metrics.any), notIn(metrics.all, given));
 }
 
 /** A number outside its new range still says how the trait acts. Any other value that the gene lacks says nothing. */

@@ -4,9 +4,8 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import { gzipSync } from 'node:zlib';
-import { buildSync } from 'esbuild';
 import { cellsOf } from '../../src/notebook/parse.ts';
+import { runtimeSize } from '../runtime/size.ts';
 import { project, ROOT } from '../support/project.ts';
 import { atLeast, atMost, median, overSeeds, seconds } from './support.ts';
 
@@ -54,21 +53,14 @@ async function completion() {
 }
 
 async function runtime() {
-  const path = join(ROOT, 'dist/runtime.js');
-  const { gene, optimizer } = await import(path);
+  const { gene, optimizer } = await import(join(ROOT, 'dist/runtime.js'));
   const enemy = gene.object({ body: gene.choice(['light', 'heavy', 'swift']), stats: gene.array(gene.real(0, 1), 6) });
   const waves = optimizer({ genome: enemy }, { population: 9, generations: 1000 });
   const ms = await medianMs(200, () => waves.tell(waves.ask().map(({ stats }) => stats[0] * stats[1])));
-  const [bundle] = buildSync({
-    entryPoints: [path],
-    bundle: true,
-    minify: true,
-    format: 'esm',
-    write: false,
-  }).outputFiles;
   return [
     atMost('ask and tell for nine enemies, ms', ms, 1),
-    atMost('ga-run/runtime, minified and gzipped, KB', gzipSync(bundle.contents).length / 1000, 40),
+    atMost('ga-run/runtime, minified and gzipped, KB', runtimeSize(), 50),
+    atMost('The same without play, KB', runtimeSize('play'), 40),
   ];
 }
 

@@ -1,10 +1,8 @@
 import assert from 'node:assert/strict';
-import { gzipSync } from 'node:zlib';
-import { buildSync } from 'esbuild';
 import { evolve } from 'ga-run';
 import { between, createRng, gene, ladder, maximize, minimize, optimizer, target, wave } from 'ga-run/runtime';
-import { ROOT } from '../support/project.ts';
 import { assertMean, study } from '../support/tiers.ts';
+import { runtimeSize } from './size.ts';
 
 const genome = gene.object({ speed: gene.real(0, 1), points: gene.allocation(['a', 'b', 'c'], 12) });
 const scoreOf = ({ speed, points }) => speed + points.a;
@@ -15,15 +13,9 @@ function play(search, waves) {
 }
 
 describe('the runtime', () => {
-  it('bundles for a browser, with no Node import, in under 40 KB gzipped', () => {
-    const { outputFiles } = buildSync({
-      entryPoints: [`${ROOT}/dist/runtime.js`],
-      bundle: true,
-      minify: true,
-      write: false,
-      format: 'esm',
-    });
-    assert.ok(gzipSync(outputFiles[0].contents).length < 40_000);
+  it('bundles for a browser, with no Node import, in under 40 KB gzipped, and 50 with the bots', () => {
+    assert.ok(runtimeSize('play') < 40);
+    assert.ok(runtimeSize() < 50);
   });
 });
 

@@ -6,7 +6,8 @@
 import { count } from '../../input/messages.ts';
 import { apportion, sum } from '../../numeric/math.ts';
 import { createRng } from '../../numeric/rng.ts';
-import { requireSameMetrics, type Earlier } from '../../trials/earlier-trials.ts';
+import type { Earlier } from '../../trials/earlier-trials.ts';
+import { requireSameMetrics } from '../../trials/same-game.ts';
 import { jobOf } from '../../trials/job.ts';
 import { requireMetrics, tallyBatch, type Ledger } from '../../trials/ledger.ts';
 import { noteTried, type Tried } from '../../trials/past-trials.ts';

@@ -9,7 +9,7 @@ import { clamp, sum } from '../../numeric/math.ts';
 import { createRng, type Rng } from '../../numeric/rng.ts';
 import { isBand } from '../../problem/aims.ts';
 import { batchOfShares } from '../../trials/batch.ts';
-import { requireSameMetrics } from '../../trials/earlier-trials.ts';
+import { requireSameMetrics } from '../../trials/same-game.ts';
 import { openLedger, requireMetrics, type Ledger } from '../../trials/ledger.ts';
 import { noteTried, type Tried } from '../../trials/past-trials.ts';
 import { play, type Procedure } from '../../trials/procedure.ts';
