@@ -178,7 +178,8 @@ describe("verify on today's sweeps, duels and waves, once the engine has risen",
 
   it('plays their confirmations again', async () => {
     const { code, statuses, causes } = await verified(earlier(), 'kept');
-    assert.deepEqual([code, ...new Set(Object.values(statuses))], [0, 'same']);
+    const { playtest, ...others } = statuses;
+    assert.deepEqual([code, playtest, ...new Set(Object.values(others))], [0, 'not checked', 'same']);
     assert.equal(causes.match(/only its confirming trials/g).length, 19);
   });
 

@@ -12,6 +12,7 @@ import { makeBudgetedCall } from '../budget/timed-call.ts';
 import { digestOf } from '../digest.ts';
 import { drive } from '../driver.ts';
 import { readOptions } from '../options.ts';
+import { notChecked } from '../recheck/compare.ts';
 import { aboutOf } from '../report.ts';
 import type { Playtest, PlaytestReport } from './report.ts';
 import { playtestIn } from './row.ts';
@@ -70,6 +71,7 @@ export async function playtest<S, Move>(
       serve: trialServer(spec, resolved),
       player: rules.apply,
       perform: (context) => perform(resolved, settings, rules.kind !== undefined, context),
+      recheck: async (recorded, context) => notChecked(playtestIn(recorded, context.name), 'playtest'),
     };
   });
 }
