@@ -107,3 +107,11 @@ export function progressOf(share: number, { trial = 0, left }: { trial?: number;
   const parts = [trial >= SLOW_TRIAL && `${trialTime(trial)} a trial`, left && `about ${duration(left)} left`];
   return [percent(share), ...parts].filter(Boolean).join(', ');
 }
+
+/** A difference, seen from its other side. */
+export const negated = <T extends { mean: number; low: number; high: number }>(one: T): T => ({
+  ...one,
+  mean: -one.mean,
+  low: -one.high,
+  high: -one.low,
+});

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { playtest } from 'ga-run';
 import { reportView } from '../../src/views/report-view.ts';
 import { viewText } from '../../src/views/text.ts';
+import { overSeeds } from '../bench/support.ts';
 import { needs } from '../support/programs.ts';
 import { notebook, project, until } from '../support/project.ts';
 import { startRedis } from '../support/redis.ts';
@@ -48,11 +49,6 @@ const eager = (_, moves) => moves[0];
 const namesIn = ({ advice }) => advice.flatMap(({ kind, traits = [] }) => traits.map((card) => `${kind} ${card}`));
 const holds = ({ low, high }, truth) => low <= truth && truth <= high;
 const textOf = async (work) => viewText(reportView(await reported(work), { name: 'It' }));
-const overSeeds = async (count, run) => {
-  const all = [];
-  for (let seed = 1; seed <= count; seed++) all.push(await run(seed));
-  return all;
-};
 
 describe('playtest', () => {
   const WORTHS = { Axe: 0.1, Bow: 0.1, Club: 0.1, Dragon: 0.4 };

@@ -2,7 +2,7 @@
 import type { ExplainReport, MoveReport, ReadingInfo } from '../../calls/explain/report.ts';
 import { goalTitle, rounded } from '../../calls/report.ts';
 import { brief } from '../candidates.ts';
-import { plain, withInterval } from '../figures.ts';
+import { negated, plain, withInterval } from '../figures.ts';
 import { isShare, metricName } from '../goals.ts';
 import { category, drawable, ends, estimated, layered, part, quantity, series, withShading } from '../spec.ts';
 import type { Chart, Column, Row } from '../view.ts';
@@ -50,10 +50,10 @@ const isOwnMean = ({ reading, move }: Finding): boolean => reading.case === unde
 
 /** A pair as the stat's own unit sees it, with the opponent for its case. */
 function fromOwnSide(one: Finding): Finding {
-  const { reading, move, mean, low, high } = one;
+  const { reading, move } = one;
   if (reading.unit === move.unit) return { ...one, reading: { ...reading, case: reading.against } };
   const turned = { ...reading, unit: reading.against, against: reading.unit, case: reading.unit };
-  return { ...one, reading: turned, mean: -mean, low: -high, high: -low };
+  return { ...negated(one), reading: turned };
 }
 
 const [RAISED, LOWERED, CHOSEN] = ['Raised', 'Lowered', 'Other choice'];

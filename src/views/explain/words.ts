@@ -3,7 +3,7 @@ import type { ExplainReport, MoveReport, ReadingInfo, SafeRange, Slider } from '
 import { goalTitle, traitTitle } from '../../calls/report.ts';
 import { listed } from '../../input/messages.ts';
 import { brief } from '../candidates.ts';
-import { counted, plain, spelled } from '../figures.ts';
+import { counted, negated, plain, spelled } from '../figures.ts';
 import { isShare } from '../goals.ts';
 import { answer, sentence, type Sentence } from '../view.ts';
 
@@ -73,11 +73,8 @@ export function changeText(report: ExplainReport, finding: Finding): string {
 
 /** Such as "250 more means wins 7 points less often (6 to 8)". */
 function effectText(report: ExplainReport, finding: Finding): string {
-  const { mean, low, high, reading, move } = finding;
-  const [size, least, most] = changeFigures(
-    report,
-    mean < 0 ? { ...finding, mean: -mean, low: -high, high: -low } : finding,
-  );
+  const { mean, reading, move } = finding;
+  const [size, least, most] = changeFigures(report, mean < 0 ? negated(finding) : finding);
   const { metric, unit, against } = reading;
   const often = `${size} point${size === '1' ? '' : 's'} ${mean < 0 ? 'less' : 'more'} often`;
   const event =

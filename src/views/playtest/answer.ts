@@ -4,7 +4,7 @@ import { seatName } from '../../calls/report.ts';
 import type { Estimate } from '../../estimates/estimate.ts';
 import { count, listed } from '../../input/messages.ts';
 import { mean } from '../../numeric/math.ts';
-import { amount, plain, spelled, withInterval } from '../figures.ts';
+import { amount, negated, plain, spelled, withInterval } from '../figures.ts';
 import { answer, type Sentence } from '../view.ts';
 
 export type Played = NonNullable<PlaytestReport['result']>;
@@ -27,13 +27,6 @@ export function costText(cost: Estimate): string {
   const [value, low, high] = spelled(cost, true);
   return `${inPoints(value.replace('%', ''))} (${low} to ${high})`;
 }
-
-const negated = ({ mean: value, low, high, trials }: Estimate): Estimate => ({
-  mean: -value,
-  low: -high,
-  high: -low,
-  trials,
-});
 
 const points = (share: number): string => inPoints(plain(100 * share, share < 0.1 ? 1 : 2));
 
