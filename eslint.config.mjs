@@ -50,9 +50,9 @@ const importTable = Object.entries(layers).map(([name, { uses, types = [], porta
         regex: `^(\\.\\./)+${anyOf(parts.filter((part) => ![name, ...uses, ...types].includes(part)))}`,
         message: `src/${name} may import only: ${[...uses, ...types].join(', ') || 'its own files'}.`,
       },
-      // calls/report.ts and the patch notes have the wording that messages and views share.
+      // calls/report.ts, calls/goal-groups.ts and the patch notes have the wording that messages and views share.
       ...types.map((part) => ({
-        regex: `^(\\.\\./)+${part}/(?!report\\.ts|patch/notes\\.ts)`,
+        regex: `^(\\.\\./)+${part}/(?!report\\.ts|goal-groups\\.ts|patch/notes\\.ts)`,
         allowTypeImports: true,
         message: 'Types only.',
       })),

@@ -9,6 +9,8 @@ export {
   atLeast,
   atMost,
   between,
+  each,
+  follows,
   maximize,
   minimize,
   perCase,

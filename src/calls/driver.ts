@@ -17,16 +17,12 @@ export interface Live {
   report(): Report;
 }
 
-export async function drive<T>(
-  procedure: Procedure<T>,
-  context: Context,
-  { planned, share, report }: Live,
-): Promise<T> {
+export async function drive<T>(procedure: Procedure<T>, context: Context, live?: Live): Promise<T> {
   let [step, played] = [procedure.next(), 0];
   while (!step.done) {
-    const job = { ...step.value, planned };
-    if (share) context.watch?.(share(), report);
-    else context.watch?.(played / planned, report, job.size / planned);
+    const job = { ...step.value, planned: live?.planned };
+    if (live?.share) context.watch?.(live.share(), live.report);
+    else if (live) context.watch?.(played / live.planned, live.report, job.size / live.planned);
     played += job.size;
     step = procedure.next(await context.play(job));
   }

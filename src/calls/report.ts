@@ -2,6 +2,7 @@
 import { subjectOf, type Subject } from '../estimates/subject.ts';
 import { count } from '../input/messages.ts';
 import type { SimpleGoal, Statistic } from '../problem/goal.ts';
+import { ANY_KEY, withKeys } from '../problem/keys.ts';
 import type { Mode } from '../problem/problem.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 import type { Budgets } from '../problem/settings.ts';
@@ -31,6 +32,9 @@ export interface About {
   hunt?: { trials: number; each: number };
   /** The metrics that are shares of trials. */
   shares: string[];
+  /** The fields of the outcome whose steps or keys are metrics. */
+  lists?: string[];
+  records?: string[];
   warnings: string[];
   /** Set for a game that does not follow its seed. */
   repeatable?: false;
@@ -53,7 +57,7 @@ const ORDINALS = new Map([
 
 export function statisticName(of: Statistic): string {
   if (of === 'mean' || of === 'sd') return of === 'sd' ? 'the standard deviation' : 'the mean';
-  const rank = Number(of.slice(1));
+  const rank = of === 'median' ? 50 : Number(of.slice(1));
   const ending = ORDINALS.get(new Intl.PluralRules('en-US', { type: 'ordinal' }).select(rank)) ?? 'th';
   return rank === 50 ? 'the median' : `the ${rank}${ending} percentile`;
 }
@@ -62,7 +66,8 @@ export function statisticName(of: Statistic): string {
 export function goalTitle(goal: Pick<GoalInfo, 'metric' | 'of' | 'case' | 'unit' | 'against' | 'isHunted'>): string {
   const { metric, of, isHunted, case: within = isHunted && 'worst case', unit, against } = goal;
   if (unit !== undefined) return against === undefined ? `${unit} overall` : `${unit} against ${against}`;
-  return `${of === 'mean' ? '' : `${statisticName(of)} of `}${metric}${within === undefined ? '' : ` (${within})`}`;
+  const name = metric.endsWith(ANY_KEY) ? `${metric.slice(0, -ANY_KEY.length)} at its worst key` : metric;
+  return `${of === 'mean' ? '' : `${statisticName(of)} of `}${name}${within === undefined ? '' : ` (${within})`}`;
 }
 
 const SEATS = ['first', 'second', 'third', 'fourth', 'fifth', 'sixth', 'seventh', 'eighth'];
@@ -98,17 +103,23 @@ export function goalsOf<G>(resolved: ResolvedProblem<G>): GoalInfo[] {
 export const sharesOf = (metrics: readonly Metric[]): string[] =>
   metrics.filter(({ named, numeric }) => named && !numeric).map(({ name }) => name);
 
-export function aboutOf<G>(resolved: ResolvedProblem<G>, shares: string[], warnings: string[]): About {
+export function aboutOf<G>(resolved: ResolvedProblem<G>, metrics: readonly Metric[], warnings: string[]): About {
   const { mode, deterministic, params, caseNames, roster, isRepeatable } = resolved;
   const units = roster && { units: [...roster.names] };
+  const fields = (isList: boolean): string[] => [
+    ...new Set(metrics.flatMap(({ part }) => (part && (part.sort === 'list') === isList ? part.field : []))),
+  ];
+  const [lists, records] = [fields(true), fields(false)];
   return {
     mode,
     deterministic,
     params,
-    goals: goalsOf(resolved),
+    goals: goalsOf(withKeys(resolved, metrics)),
     cases: [...caseNames],
     ...units,
-    shares,
+    shares: sharesOf(metrics),
+    ...(lists.length > 0 && { lists }),
+    ...(records.length > 0 && { records }),
     warnings,
     ...(!isRepeatable && { repeatable: false }),
   };

@@ -16,7 +16,9 @@ export const byName = <T>(value: z.ZodMiniType<T>): z.ZodMiniType<Record<string,
 
 export const estimateSchema = z.object({ mean: anyNumber, low: anyNumber, high: anyNumber, trials: z.int() });
 export const verdictSchema = z.enum(['met', 'missed', 'unsure', 'none']);
-export const statistic = z.custom<'mean'>((value) => typeof value === 'string' && /^(mean|sd|p[\d.]+)$/.test(value));
+export const statistic = z.custom<'mean'>(
+  (value) => typeof value === 'string' && /^(mean|median|sd|p[\d.]+)$/.test(value),
+);
 
 export const subjectFields = {
   case: z.optional(z.string()),
@@ -57,6 +59,9 @@ export const candidateSchema = z.object({
     z.array(z.object({ metric: z.string(), ...subjectFields, of: statistic, ...estimateSchema.shape })),
   ),
   played: z.optional(z.object({ all: z.int(), cases: byName(z.int()) })),
+  spreads: z.optional(
+    z.array(z.object({ field: z.string(), case: subjectFields.case, steps: z.array(z.tuple([anyNumber], anyNumber)) })),
+  ),
   metagame: z.optional(
     z.object({
       won: byName(byName(estimateSchema)),
@@ -103,6 +108,8 @@ export const aboutFields = {
   units: z.optional(z.array(z.string())),
   hunt: z.optional(z.object({ trials: z.int(), each: z.int() })),
   shares: z.array(z.string()),
+  lists: z.optional(z.array(z.string())),
+  records: z.optional(z.array(z.string())),
   warnings: z.array(z.string()),
   repeatable: z.optional(z.literal(false)),
   budgets: z.optional(byName(z.int().check(z.minimum(1)))),

@@ -1,6 +1,7 @@
 // Turns a genome's tally into what is printed of it: estimates, intervals and verdicts.
 import { isBand, type Aim } from '../problem/aims.ts';
 import type { Statistic } from '../problem/goal.ts';
+import { withKeys } from '../problem/keys.ts';
 import type { MetricName } from '../problem/problem.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 import type { IsMatchup } from '../problem/roster/matchups.ts';
@@ -8,6 +9,8 @@ import type { Metric } from '../trials/ledger.ts';
 import { isUnsound, momentsOf, trialsIn, type Tally, type Where } from '../trials/tally.ts';
 import { ALPHA, estimateOf, valuesNeeded, type Estimate } from './estimate.ts';
 import { metagameOf, type Metagame } from './metagame.ts';
+import { asZeros } from './absent-keys.ts';
+import { spreadsOf, type Spread } from './spreads.ts';
 import { subjectOf } from './subject.ts';
 
 /** Whether the bands and targets are met. 'none': there is no band or target to meet. */
@@ -53,6 +56,8 @@ export type AnyCandidate<G = unknown> = Candidate<G, Record<string, number>> & {
   statistics?: ({ metric: string; case?: string; of: Statistic } & Estimate)[];
   /** For views. Where only some trials report a metric: how many ended, over all and at least in each case. */
   played?: { all: number; cases: Record<string, number> };
+  /** For views. */
+  spreads?: Spread[];
 };
 
 /** A statistic of a tally, with an interval that allows for its failed trials and for the whole call's outliers. */
@@ -71,8 +76,29 @@ function estimateIn<G>(
   return estimateOf(moments, { isShare: !numeric, of: where.of, exact, alpha, failed, outliers });
 }
 
-/** One band's estimate and verdict, where `alpha` of such intervals may miss the truth. */
+/**
+ * One band's estimate and verdict, where `alpha` of such intervals may miss the truth. Where a missing key may stand for
+ * 0, they hold either way.
+ */
 function judgeBand<G>(
+  resolved: ResolvedProblem<G>,
+  metrics: readonly Metric[],
+  tally: Tally,
+  aim: Aim,
+  alpha: number,
+): Estimate & { verdict: Verdict } {
+  const own = judgeGiven(resolved, metrics, tally, aim, alpha);
+  const filled = asZeros(resolved, metrics, tally, aim);
+  if (!filled) return own;
+  const other = judgeGiven(resolved, metrics, filled, aim, alpha);
+  if (own.trials === 0) return other;
+  const [low, high] = [Math.min(own.low, other.low), Math.max(own.high, other.high)];
+  const isAgreed = own.verdict === other.verdict && (own.verdict === 'met' || high < aim.low || low > aim.high);
+  return { ...own, low, high, verdict: isAgreed ? own.verdict : 'unsure' };
+}
+
+/** The same from the trials that gave the metric alone. */
+function judgeGiven<G>(
   resolved: ResolvedProblem<G>,
   metrics: readonly Metric[],
   tally: Tally,
@@ -101,18 +127,19 @@ export function surelyMissed<G>(
   tally: Tally,
   alpha: number,
 ): Aim[] {
-  const bands = resolved.aims.filter(isBand);
+  const bands = withKeys(resolved, metrics).aims.filter(isBand);
   return bands.filter((aim) => judgeBand(resolved, metrics, tally, aim, alpha / bands.length).verdict === 'missed');
 }
 
 /** `alpha` applies to the goals' intervals; the metrics' are always 95%. */
 export function candidateOf<G>(
-  resolved: ResolvedProblem<G>,
+  given: ResolvedProblem<G>,
   metrics: readonly Metric[],
   genome: G,
   tally: Tally,
   alpha = ALPHA,
 ): AnyCandidate<G> {
+  const resolved = withKeys(given, metrics);
   const { caseNames } = resolved;
   const estimates = (caseIndex?: number): Record<string, Estimate> =>
     Object.fromEntries(
@@ -153,6 +180,12 @@ export function candidateOf<G>(
       cases: Object.fromEntries(caseNames.map((name, at) => [name, playedIn(at)])),
     },
   };
-  const others = { ...(statistics.length > 0 && { statistics }), ...played, ...metagame };
+  const spreads = spreadsOf(resolved, metrics, tally);
+  const others = {
+    ...(statistics.length > 0 && { statistics }),
+    ...played,
+    ...(spreads.length > 0 && { spreads }),
+    ...metagame,
+  };
   return { genome, metrics: all, cases, goals, verdict: overall(), ...others };
 }

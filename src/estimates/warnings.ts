@@ -1,53 +1,78 @@
 // Warnings that several calls give: of values too few or too lopsided to trust, and of skipped trials.
 import { count } from '../input/messages.ts';
 import { isBand } from '../problem/aims.ts';
+import { withKeys } from '../problem/keys.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 import type { Ledger, Metric } from '../trials/ledger.ts';
 import { outliersFound, unseenShift, type Outliers } from '../trials/outliers.ts';
 import { momentsOf, sdOf, type Moments, type Tally } from '../trials/tally.ts';
+import { asZeros } from './absent-keys.ts';
 import { isLopsided, valuesNeeded } from './estimate.ts';
 
 /** Whether outliers that the trials did not meet count for more than the trials' own error. */
 const hidesOutliers = (outliers: Outliers | undefined, moments: Moments): boolean =>
   [-1, 1].some((side) => unseenShift(outliers, moments, side) > (2 * sdOf(moments)) / Math.sqrt(moments.n));
 
-/** The goals whose values, in any of these tallies, are too few for a verdict or too lopsided for their interval. */
-export function tailWarnings<G>(
+/** For each record whose missing keys may or may not stand for 0. */
+function absenceWarnings<G>(
   resolved: ResolvedProblem<G>,
   metrics: readonly Metric[],
   tallies: readonly Tally[],
 ): string[] {
-  if (resolved.deterministic) return [];
+  const byField = new Map<string, string>();
+  for (const aim of resolved.aims) {
+    const { part } = metrics[aim.column];
+    if (part && !byField.has(part.field) && tallies.some((tally) => asZeros(resolved, metrics, tally, aim)))
+      byField.set(part.field, aim.metric.slice(part.field.length + 1));
+  }
+  return [...byField].map(
+    ([field, key]) =>
+      `Some games give no "${key}" in "${field}". Its figure leaves them out, and a goal is met only if it also holds with 0 for them. ` +
+      'If a missing key means none, give 0 for it in every game. If it means "does not apply", give undefined.',
+  );
+}
+
+/** The goals whose values, in any of these tallies, are too few for a verdict or too lopsided for their interval. */
+export function tailWarnings<G>(
+  given: ResolvedProblem<G>,
+  metrics: readonly Metric[],
+  tallies: readonly Tally[],
+): string[] {
+  const resolved = withKeys(given, metrics);
+  const absent = absenceWarnings(resolved, metrics, tallies);
+  if (resolved.deterministic) return absent;
   const byMetric = new Map<string, string>();
   for (const aim of resolved.aims) {
-    const [isShare, { outliers }] = [!metrics[aim.column].numeric, metrics[aim.column]];
+    const [isShare, { outliers, part }] = [!metrics[aim.column].numeric, metrics[aim.column]];
+    // One step or key speaks for the others.
+    const name = part?.field ?? aim.metric;
     for (const moments of tallies.map((tally) => momentsOf(tally, aim))) {
-      if (!moments || byMetric.has(aim.metric)) continue;
+      if (!moments || byMetric.has(name)) continue;
       const needed = isBand(aim) ? valuesNeeded(moments, aim, isShare) : 0;
       if (moments.n < needed) {
         const sameness = moments.n > 1 && moments.min === moments.max ? `, all of them ${moments.min}` : '';
         byMetric.set(
-          aim.metric,
+          name,
           `"${aim.metric}" has too few values for a verdict: ${count(moments.n)}${sameness}. It takes ${count(needed)}, so play more trials.`,
         );
       } else if (aim.of === 'mean' && hidesOutliers(outliers, moments)) {
         const found = outliersFound(outliers!);
         byMetric.set(
-          aim.metric,
+          name,
           `About one trial in ${count(Math.round(found.values / found.count))} gives "${aim.metric}" a value far from the rest. ` +
             'A design whose own trials met none has a wide interval, to allow for them. ' +
-            "Confirm on more trials, or set the goal on the median, with { of: 'p50' }.",
+            "Confirm on more trials, or set the goal on the median, with { of: 'median' }.",
         );
       } else if (isLopsided(moments, aim.of, isShare)) {
         byMetric.set(
-          aim.metric,
+          name,
           `A few extreme values of "${aim.metric}" outweigh the rest, so the truth may lie outside its interval. ` +
-            "Play more trials, or set the goal on the median, with { of: 'p50' }.",
+            "Play more trials, or set the goal on the median, with { of: 'median' }.",
         );
       }
     }
   }
-  return [...byMetric.values()].slice(0, 3);
+  return [...absent, ...byMetric.values()].slice(0, 3);
 }
 
 /** `where` says more of them. */

@@ -36,6 +36,11 @@ export interface Process {
   difference(a: Float64Array, b: Float64Array): Posterior;
   /** Notes that the row will be played, with so much noise. */
   plan(row: Float64Array, variance: number): void;
+  /**
+   * The process of another value that is known at the same rows, and is taken to vary and scatter as this one does. It
+   * shares this one's factor and variances, so it costs next to nothing (Conti and O'Hagan 2010).
+   */
+  alike(likelihoods: readonly Likelihood[]): Omit<Process, 'alike'>;
 }
 
 const STEP = { first: 0.3, least: 0.02, most: 0.6, up: 1.3, down: 0.5 };
@@ -43,6 +48,8 @@ const STEP = { first: 0.3, least: 0.02, most: 0.6, up: 1.3, down: 0.5 };
 const DAMPING = 0.7;
 /** Keeps the matrix invertible where a metric has no noise. */
 const JITTER = 1e-8;
+/** The variance of a latent value about which a reading is refined. */
+const NEARLY_KNOWN = 0.1;
 /** A prediction has room for so many planned rows. */
 const USUAL_PLANS = 8;
 
@@ -116,7 +123,7 @@ export function fitProcess(
   { steps, noiseVariance }: { steps: number; noiseVariance: number },
 ): Process {
   for (let step = 0; step < steps; step++) learn(kernel, learning, observations, { mean: 0, variance: noiseVariance });
-  const { covariance, rows, inverse, weights } = solved(kernel, learning, observations);
+  const { covariance, rows, noises, inverse, weights } = solved(kernel, learning, observations);
   const [played, one] = [rows.length, new Float64Array(1)];
   const between = (a: Float64Array, b: Float64Array): number => (covariance.fill(a, [b], one, 0, 1), one[0]);
   function covariancesOf(row: Float64Array, count = played, room = 0): Float64Array {
@@ -132,26 +139,50 @@ export function fitProcess(
     return total;
   }
 
-  return {
-    latentAt: (row) => inner(weights, covariancesOf(row)),
+  /** Those that are `alike` ask for the same row one after another. */
+  let last: { row: Float64Array; all: Float64Array; prediction?: Prediction } | undefined;
+  const seenFrom = (row: Float64Array): NonNullable<typeof last> =>
+    last?.row === row ? last : (last = { row, all: covariancesOf(row, played, USUAL_PLANS) });
+
+  function predict(row: Float64Array): Prediction {
+    let [{ all }, seen] = [seenFrom(row), played];
+    const variance = Math.max(between(row, row) - explained(all, 0, played), JITTER);
+    let rest = variance;
+    function left(): number {
+      if (all.length < rows.length) all = covariancesOf(row, seen, rows.length);
+      covariance.fill(row, rows, all, seen, rows.length);
+      rest = Math.max(rest - explained(all, seen, rows.length), JITTER);
+      seen = rows.length;
+      return rest;
+    }
+    return { latent: inner(weights, all), variance, left };
+  }
+
+  const readWith = (own: Float64Array): Pick<Process, 'latentAt' | 'difference' | 'predict'> => ({
+    latentAt: (row) => inner(own, seenFrom(row).all),
     difference(a, b) {
       const theirs = covariancesOf(b);
       const gaps = covariancesOf(a).map((mine, i) => mine - theirs[i]);
       const prior = between(a, a) + between(b, b) - 2 * between(a, b);
-      return { latent: inner(weights, gaps), variance: Math.max(0, prior - explained(gaps, 0, played)) };
+      return { latent: inner(own, gaps), variance: Math.max(0, prior - explained(gaps, 0, played)) };
     },
     predict(row) {
-      let [all, seen] = [covariancesOf(row, played, USUAL_PLANS), played];
-      const variance = Math.max(between(row, row) - explained(all, 0, played), JITTER);
-      let rest = variance;
-      function left(): number {
-        if (all.length < rows.length) all = covariancesOf(row, seen, rows.length);
-        covariance.fill(row, rows, all, seen, rows.length);
-        rest = Math.max(rest - explained(all, seen, rows.length), JITTER);
-        seen = rows.length;
-        return rest;
-      }
-      return { latent: inner(weights, all), variance, left };
+      const seen = seenFrom(row);
+      seen.prediction ??= predict(row);
+      return own === weights ? seen.prediction : { ...seen.prediction, latent: inner(own, seen.all) };
+    },
+  });
+
+  return {
+    ...readWith(weights),
+    alike(likelihoods) {
+      const factor = inverse.slice(0, played);
+      const first = Float64Array.from(likelihoods, (of, i) => of({ ...observations[i].reading, variance: 1 }).latent);
+      const refined = solveWith(factor, first).map((weight, i) => {
+        const latent = first[i] - weight * noises[i];
+        return likelihoods[i]({ latent, variance: NEARLY_KNOWN }, latent).latent;
+      });
+      return { ...readWith(solveWith(factor, refined)), plan() {} };
     },
     plan(row, variance) {
       const all = covariancesOf(row, rows.length);

@@ -6,7 +6,7 @@ import { quote } from '../input/messages.ts';
 import { withAmbient } from '../numeric/ambient.ts';
 import { textKey } from '../numeric/keys.ts';
 import { createRng } from '../numeric/rng.ts';
-import type { Aim } from './aims.ts';
+import type { Aim, Wish } from './aims.ts';
 import type { ResolvedProblem } from './resolved-problem.ts';
 
 /** A given case, or with null one that each trial draws for itself. */
@@ -32,7 +32,13 @@ export function caseNamed(kind: Kind<unknown>, name: unknown, where: string): un
   return givenGenome(kind, input, where);
 }
 
-export const needsHunt = ({ aims }: { aims: readonly Aim[] }): boolean => aims.some(({ isHunted }) => isHunted);
+export const needsHunt = ({
+  aims,
+  forEveryKey = [],
+}: {
+  aims: readonly Aim[];
+  forEveryKey?: readonly Wish[];
+}): boolean => [...aims, ...forEveryKey].some(({ isHunted }) => isHunted);
 
 /** The problem with some `drawn` cases for its plain goals, and then the `inputs` for its hunted ones. */
 export function withCases<G>(
@@ -41,15 +47,17 @@ export function withCases<G>(
   drawn: number,
 ): ResolvedProblem<G> {
   const sides = Array.from({ length: drawn }, (_, at) => ({ case: at, flipped: false }));
-  const aims = resolved.aims.flatMap(({ isHunted, ...aim }): Aim[] => {
+  function inCases<A extends Wish>({ isHunted, ...rest }: A): A[] {
+    const aim = rest as A;
     if (isHunted) return inputs.map((_, at) => ({ ...aim, case: drawn + at }));
     return drawn === 0 ? [] : [drawn === 1 ? { ...aim, case: 0 } : { ...aim, sides }];
-  });
+  }
   return {
     ...resolved,
     cases: [...sides.map((): Slot => null), ...inputs.map((input): Slot => ({ input }))],
     caseNames: [...sides.map(() => 'a random case'), ...inputs.map(nameOfCase)],
-    aims,
+    aims: resolved.aims.flatMap(inCases),
+    forEveryKey: resolved.forEveryKey.flatMap(inCases),
     deterministic: drawn === 0 && (resolved.spec.deterministic ?? false),
   };
 }

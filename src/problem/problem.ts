@@ -7,13 +7,36 @@ import type { MatchupGoals } from './roster/roster-aims.ts';
 import { ROSTER, type Roster } from './roster/roster.ts';
 
 /** What one trial measured. A boolean counts as 0 or 1; a bare value is the metric `fitness`.
- *  An undefined field is left out of that metric; fields of other types are notes, seen only in `samples` and `replay`. */
+ *  An undefined field is left out of that metric; a list or a record counts where `follows`, `each` or `track` names it.
+ *  All else is a note, seen only in `samples` and `replay`. */
 export type Outcome = number | boolean | object;
 
-/** The names of the numbers and booleans in an outcome. */
+type Value = number | boolean | null | undefined;
+
+/** The steps of a list of numbers, or the keys of a record's numbers. */
+type KeysOf<V> =
+  V extends ArrayLike<infer Item>
+    ? Item extends Value
+      ? number
+      : never
+    : V extends ReadonlyMap<unknown, Value>
+      ? string
+      : V extends object
+        ? { [K in keyof V]-?: V[K] extends Value ? K : never }[keyof V] & (string | number)
+        : never;
+
+/** The names of the numbers and booleans in an outcome, and paths such as 'gold.3' for those of its lists and records. */
 export type MetricName<M> = M extends object
-  ? { [K in keyof M]-?: NonNullable<M[K]> extends number | boolean ? K : never }[keyof M] & string
+  ? {
+      [K in keyof M]-?: NonNullable<M[K]> extends number | boolean ? K : `${K & string}.${KeysOf<NonNullable<M[K]>>}`;
+    }[keyof M] &
+      string
   : 'fitness';
+
+/** The names of its lists and records of numbers. */
+type GroupName<M> = M extends object
+  ? { [K in keyof M]-?: [KeysOf<NonNullable<M[K]>>] extends [never] ? never : K }[keyof M] & string
+  : never;
 
 export type Wanted = Goal | readonly Goal[];
 
@@ -23,7 +46,7 @@ export type Goals<M> = Outcome extends M
   ? Wanted | Record<string, Wanted>
   : [M] extends [number | boolean]
     ? Wanted
-    : { [K in MetricName<M>]?: Wanted };
+    : { [K in MetricName<M> | GroupName<M>]?: Wanted };
 
 /** The params of a problem that declares none. */
 // eslint-disable-next-line @typescript-eslint/no-empty-object-type
@@ -91,6 +114,7 @@ export interface Spec<G> extends Space<G, object> {
   [ROSTER]?: Roster & Record<(typeof ROSTER_FIELDS)[number] | 'match', unknown>;
   cases?: readonly unknown[] | Record<string, unknown> | Gene<unknown>;
   goal?: unknown;
+  track?: readonly string[];
   deterministic?: boolean;
   elo?: { k: number; initial?: number };
   fitness?(genome: G, trial: Trial<object, unknown>): unknown;
@@ -106,9 +130,9 @@ export const SPACE_FIELDS = ['genome', 'params', 'constraints', 'repair', 'start
 
 /** Each sort's own fields; the first is the function that plays a trial. */
 export const OWN_FIELDS: Record<Mode, readonly string[]> = {
-  problem: ['fitness', 'cases', 'goal', 'deterministic'],
+  problem: ['fitness', 'cases', 'goal', 'track', 'deterministic'],
   duel: ['match', 'elo'],
-  wave: ['play', 'goal'],
+  wave: ['play', 'goal', 'track'],
 };
 
 function define<G, P, M, C>(mode: Mode, spec: Space<G, P>): Problem<G, P, M, C> {
@@ -143,6 +167,8 @@ export function problem<G, M extends Outcome, P = NoParams, C = undefined>(
     fitness(genome: NoInfer<G>, trial: Trial<NoInfer<P>, NoInfer<C>>): M | Promise<M>;
     /** Default: maximize a bare value. */
     goal?: Goals<NoInfer<M>> | ((params: NoInfer<P>) => Goals<NoInfer<M>>);
+    /** Lists and records of the outcome to measure and chart, though no goal names them. */
+    track?: readonly string[];
     /** Set it when two trials of one genome and case cannot differ: each is then tried once. */
     deterministic?: boolean;
   },
@@ -175,6 +201,7 @@ export function wave<G, M extends Outcome, P = NoParams>(
       trial: Trial<NoInfer<P>, undefined> & { generation: number },
     ): readonly M[] | Promise<readonly M[]>;
     goal?: Goals<NoInfer<M>> | ((params: NoInfer<P>) => Goals<NoInfer<M>>);
+    track?: readonly string[];
   },
 ): Problem<G, P, M> {
   return define('wave', spec);

@@ -4,12 +4,19 @@ import { kindIfAny, kindOf } from '../genome/define.ts';
 import type { Kind } from '../genome/kind.ts';
 import { frozenCopy } from '../input/json.ts';
 import { count, isPlainObject, quote, requireKnown, requireNumber } from '../input/messages.ts';
-import { aimsOf, type Aim } from './aims.ts';
+import { aimsOf, type Aim, type Parts, type Wish } from './aims.ts';
 import { maximize } from './goal.ts';
 import { MODE, type Mode, type Spec } from './problem.ts';
 import { rosterAims } from './roster/roster-aims.ts';
 import { ROSTER, type Roster } from './roster/roster.ts';
 import { oneOf } from './settings.ts';
+
+/** What a metric is a part of. */
+export interface Part {
+  field: string;
+  /** 'optional': a record in which trials have said, with undefined, what they leave out. */
+  sort: 'list' | 'record' | 'optional';
+}
 
 export interface ResolvedProblem<G> {
   mode: Mode;
@@ -22,6 +29,13 @@ export interface ResolvedProblem<G> {
   cases: readonly unknown[];
   caseKind?: Kind<unknown>;
   aims: readonly Aim[];
+  /** The goals for every key of a record, and the metrics of the keys whose `aims` have been made of them. */
+  forEveryKey: readonly Wish[];
+  keys?: readonly string[];
+  /** The lists and records of the outcome whose steps and keys are metrics. */
+  parts: ReadonlyMap<string, Parts>;
+  /** The steps and keys that a call's first trials showed, as their ledger had them. */
+  found?: readonly { name: string; numeric: boolean; part?: Part }[];
   /** Two trials of one of these `cases` cannot differ, which is never so where a case is drawn at random. */
   deterministic: boolean;
   isRepeatable: boolean;
@@ -56,9 +70,9 @@ export function resolveProblem<G>(spec: Spec<G>, overrides: object = {}): Resolv
     caseNames,
     cases: caseKind ? [null] : spec.cases ? Object.values(spec.cases) : [undefined],
     caseKind,
-    aims: roster
-      ? rosterAims(roster, goal)
-      : aimsOf(mode === 'duel' ? { rating: maximize() } : goal, caseKind ? 'gene' : caseNames),
+    ...(roster
+      ? { aims: rosterAims(roster, goal), forEveryKey: [], parts: new Map() }
+      : aimsOf(mode === 'duel' ? { rating: maximize() } : goal, caseKind ? 'gene' : caseNames, spec.track)),
     deterministic: !caseKind && (spec.deterministic ?? false),
     isRepeatable: spec.repeatable ?? true,
     roster,
@@ -70,12 +84,14 @@ function checkFields<G>(spec: Spec<G>, mode: Mode): void {
     if (value !== undefined && !holds)
       throw new Error(`${mode}: ${name} must be ${wanted}, but is ${quote(value, 80)}.`);
   };
-  const { params, constraints, repair, breed, start, cases, deterministic, elo } = spec;
+  const { params, constraints, repair, breed, start, cases, deterministic, elo, track } = spec;
   expect('params', params, 'an object', isPlainObject(params));
   expect('constraints', constraints, 'an object of named functions', isPlainObject(constraints));
   for (const [name, rule] of Object.entries(constraints ?? {})) {
     expect(`the constraint "${name}"`, rule ?? null, 'a function', typeof rule === 'function');
   }
+  const areNames = Array.isArray(track) && track.every((name) => typeof name === 'string');
+  expect('track', track, "a list of fields, such as ['gold']", areNames);
   expect('repair', repair, 'a function', typeof repair === 'function');
   expect('breed', breed, 'a function', typeof breed === 'function');
   expect('start', start, 'a list of genomes or a function', Array.isArray(start) || typeof start === 'function');

@@ -20,6 +20,7 @@ interface JobLine {
   job: number;
   rows: number;
   metrics: { name: string; numeric: boolean; values: (number | null)[] }[];
+  parts?: Outcomes['parts'];
   failed?: { rows: number[]; message: string };
   samples?: unknown[];
 }
@@ -30,7 +31,7 @@ export const trialsPath = (folder: string, id: string): string => join(folder, '
 const numberText = (value: number): string => (Object.is(value, -0) ? '-0' : JSON.stringify(value));
 
 /** Of the messages, only the first is the same however the work was shared out. */
-function jobText([job, { rows, columns, failures, samples }]: Trials['jobs'][0]): string {
+function jobText([job, { rows, columns, parts, failures, samples }]: Trials['jobs'][0]): string {
   const metrics = columns.map(
     ({ name, numeric, values }) =>
       `{"name":${JSON.stringify(name)},"numeric":${numeric},"values":[${Array.from(values, numberText).join()}]}`,
@@ -38,6 +39,7 @@ function jobText([job, { rows, columns, failures, samples }]: Trials['jobs'][0])
   const failed = failures.length > 0 && { rows: failures.map(({ row }) => row), message: failures[0].message };
   return [
     `{"job":${job},"rows":${rows},"metrics":[${metrics.join()}]`,
+    parts ? `,"parts":${JSON.stringify(parts)}` : '',
     failed ? `,"failed":${JSON.stringify(failed)}` : '',
     samples ? `,"samples":${stringify(samples)}}` : '}',
   ].join('');
@@ -53,9 +55,10 @@ export function printTrials({ jobs, runs }: Trials): string {
 
 export function parseTrials(text: string): Trials {
   const { jobs, runs } = JSON.parse(text) as { jobs: JobLine[]; runs: { task: number; run: unknown[] }[] };
-  const outcomesOf = ({ rows, metrics, failed, samples }: JobLine): Outcomes => ({
+  const outcomesOf = ({ rows, metrics, parts, failed, samples }: JobLine): Outcomes => ({
     rows,
     columns: metrics.map((column) => ({ ...column, values: Float64Array.from(column.values, (one) => one ?? NaN) })),
+    ...(parts && { parts }),
     failures: failed?.rows.map((row) => ({ row, message: failed.message })) ?? [],
     ...(samples && { samples: unflatten(samples) as unknown[] }),
   });

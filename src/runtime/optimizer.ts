@@ -60,6 +60,8 @@ function setupFor<G>(given: Spec<G>, settings: Settings, params?: object): Setup
   if (resolved.aims.some((aim) => aim.case !== undefined || aim.isHunted)) {
     throw new Error('optimizer takes one outcome for each genome, so its goals cannot be perCase.');
   }
+  if (resolved.forEveryKey.length > 0)
+    throw new Error('optimizer must know the keys of a record beforehand. Name them, as in each({ sword: goal }).');
   const { algorithm: name = 'auto' } = settings;
   const algorithm = OWN_LOOP_ALGORITHMS[name];
   if (!algorithm) throw new Error(`optimizer takes the algorithm 'auto', 'ga' or 'random', not '${name}'.`);
@@ -145,7 +147,7 @@ export function optimizer<G>(given: object, options: Options<object> = {}): Opti
     const columns = noOutcomes(outcomes.length);
     for (let i = 0; i < outcomes.length; i++) {
       try {
-        addOutcome(columns, i, outcomes[i], setup.aims);
+        addOutcome(columns, i, outcomes[i], setup);
       } catch (error) {
         const message = `tell: outcome ${i} is wrong: ${messageOf(error)}.`;
         if (setup.settings.onError !== 'skip') throw new Error(message, { cause: error });

@@ -1,6 +1,6 @@
 // One number that ranks a genome: bands and targets first, then what is to be maximized or minimized.
 import { clamp, ln, square } from '../numeric/math.ts';
-import { isBand, widthOf, type Aim } from '../problem/aims.ts';
+import { isBand, isStep, widthOf, type Aim } from '../problem/aims.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 import {
   isUnsound,
@@ -62,8 +62,9 @@ export function innerBand<G>({ aims, plan, cases }: Setup<G>, aim: Aim, scatter:
   const { low, high } = aim;
   const middle = (low + high) / 2;
   if (aim.kind === 'target') {
-    // Without some slack no two genomes would tie, and a maximize beside a target would never count.
-    const slack = hasObjectives(aims) ? (high - low) / 20 : 0;
+    // Without some slack no two genomes would tie, and a maximize beside a target would never count. No
+    // genome hits the middle at every step of a list.
+    const slack = (high - low) * (isStep(aim) ? 1 / 8 : hasObjectives(aims) ? 1 / 20 : 0);
     return [middle - slack, middle + slack];
   }
   if (plan.confirm === 0) return [low, high];

@@ -87,10 +87,13 @@ export function earlierOf<G>(
     );
   }
   const traits = traitPathsOf(kind.space);
+  // Steps and keys come and go.
+  const isSteady = (name: string): boolean => ![...resolved.parts.keys()].some((field) => name.startsWith(`${field}.`));
+  const wanted = [...new Set(aims.map(({ metric }) => metric))].filter(isSteady);
   for (const past of pasts) {
     refuseOthers('traits', notIn(traits, past.traits), notIn(past.traits, traits));
     refuseOthers('cases', notIn(cases, past.cases), notIn(past.cases, cases));
-    refuseOthers('metrics', notIn([...new Set(aims.map(({ metric }) => metric))], past.metrics), []);
+    refuseOthers('metrics', notIn(wanted, past.metrics), []);
   }
   const any = [...new Set(pasts.flatMap(({ metrics }) => metrics))];
   const isInEveryTrial = (name: string): boolean =>
@@ -102,7 +105,7 @@ export function earlierOf<G>(
   return {
     digests,
     tried: pasts.flatMap((past) => triedIn(resolved, past)),
-    metrics: { any, all: any.filter(isInEveryTrial) },
+    metrics: { any, all: any.filter((name) => !name.includes('.') && isInEveryTrial(name)) },
     hasOtherParams: pasts.some((past) => !sameJson(past.params, params)),
   };
 }

@@ -2,10 +2,11 @@
 // spent and failed.
 import { suggest } from '../input/messages.ts';
 import { BARE_METRIC, edgePastShares } from '../problem/aims.ts';
-import type { ResolvedProblem } from '../problem/resolved-problem.ts';
+import { MOST_METRICS } from '../problem/goal.ts';
+import type { Part, ResolvedProblem } from '../problem/resolved-problem.ts';
 import { costOf, placeOf, type Batch } from './batch.ts';
 import { PlayError } from './job.ts';
-import type { Outcomes } from './outcomes.ts';
+import { notePart, tooManyMetrics, type Outcomes } from './outcomes.ts';
 import { noteOutliers, type Outliers } from './outliers.ts';
 import { tallyMatches } from './ratings.ts';
 import { addValue, type Moments, type Tally } from './tally.ts';
@@ -17,11 +18,17 @@ export interface Metric {
   /** Some trial gave it a number. Otherwise it is a share of trials. */
   numeric: boolean;
   outliers?: Outliers;
+  /** Set for a step of a list or a key of a record. */
+  part?: Part;
 }
 
 export interface Ledger {
   /** The goals' metrics, then the others as they first came. */
   metrics: Metric[];
+  /** The lists and records that the problem names, and those that trials have given. */
+  fields?: string[];
+  parts?: Part[];
+  unread?: string[];
   spent: number;
   failed: number;
   firstFailure?: string;
@@ -29,11 +36,13 @@ export interface Ledger {
   varied?: true;
 }
 
-export function openLedger<G>({ aims, mode }: ResolvedProblem<G>): Ledger {
+export function openLedger<G>({ aims, mode, parts, found = [] }: ResolvedProblem<G>): Ledger {
   const isDuel = mode === 'duel';
   const names = isDuel ? ['rating', 'won'] : [...new Set(aims.map((aim) => aim.metric))];
-  const metrics = names.map((name) => ({ name, named: isDuel, numeric: isDuel && name === 'rating' }));
-  return { metrics, spent: 0, failed: 0 };
+  const known = new Map(found.map((metric) => [metric.name, { ...metric, named: true }]));
+  const metrics = names.map((name) => known.get(name) ?? { name, named: isDuel, numeric: isDuel && name === 'rating' });
+  const fields = [...parts].flatMap(([field, { wantedBy }]) => (wantedBy ? field : []));
+  return { metrics, ...(fields.length > 0 && { fields }), spent: 0, failed: 0 };
 }
 
 /** Refuses a band that a metric of true and false cannot reach, as where 55 was written for 55%. */
@@ -65,6 +74,25 @@ function requireModest(metric: string, values: Float64Array): void {
   }
 }
 
+/** Tells each metric what it is a part of. Of fields with dots in their names, the longest that fits counts. */
+function noteParts(ledger: Ledger, { parts = [], unread }: Outcomes): void {
+  if (unread) ledger.unread = unread;
+  for (const part of parts) notePart(ledger, part);
+  const shortestFirst = ledger.parts?.toSorted((a, b) => a.field.length - b.field.length) ?? [];
+  for (const part of shortestFirst)
+    for (const metric of ledger.metrics) if (metric.name.startsWith(`${part.field}.`)) metric.part = part;
+}
+
+/** By column, whether its values are kept: for a goal on more than their mean, or to draw a list's spread. */
+function keptColumns<G>({ aims, forEveryKey }: ResolvedProblem<G>, { metrics }: Ledger): boolean[] {
+  const fields = new Set(forEveryKey.flatMap(({ metric, of }) => (of === 'mean' ? [] : metric)));
+  const keeps = metrics.map(
+    ({ part, numeric }) => part !== undefined && ((part.sort === 'list' && numeric) || fields.has(part.field)),
+  );
+  for (const aim of aims) keeps[aim.column] ||= aim.of !== 'mean';
+  return keeps;
+}
+
 /** One tally for each genome of the batch. */
 export function tallyBatch<G>(
   resolved: ResolvedProblem<G>,
@@ -78,22 +106,23 @@ export function tallyBatch<G>(
   if (resolved.mode === 'duel') return tallyMatches(batch, outcomes, resolved.spec.elo);
 
   const columns: (Float64Array | undefined)[] = [];
+  const places = new Map(ledger.metrics.map(({ name }, at) => [name, at]));
   for (const { name, values, numeric: isNumber } of outcomes.columns) {
     // A draw scores 0.5, and a unit's score is a share all the same.
     const numeric = isNumber && !resolved.roster;
-    let at = ledger.metrics.findIndex((metric) => metric.name === name);
-    if (at < 0) at = ledger.metrics.push({ name, named: true, numeric }) - 1;
+    const at = places.get(name) ?? ledger.metrics.push({ name, named: true, numeric }) - 1;
+    if (at >= MOST_METRICS) throw new PlayError(`The trials ${tooManyMetrics(name)}.`);
     ledger.metrics[at].named = true;
     ledger.metrics[at].numeric ||= numeric;
     if (numeric && !resolved.deterministic) requireModest(name, values);
     columns[at] = values;
   }
   requireReachable(resolved, (metric) => {
-    const at = ledger.metrics.findIndex(({ name }) => name === metric);
+    const at = places.get(metric)!;
     return !ledger.metrics[at].numeric && Boolean(columns[at]?.some((value) => !Number.isNaN(value)));
   });
-  const keeps = new Array<boolean>(ledger.metrics.length).fill(false);
-  for (const aim of resolved.aims) keeps[aim.column] ||= aim.of !== 'mean';
+  noteParts(ledger, outcomes);
+  const keeps = keptColumns(resolved, ledger);
   const cases = resolved.cases.length;
   if (batch.shares) return tallyShares(ledger, batch, outcomes, { columns, keeps, cases });
   const trials = batch.trials * cases;
@@ -154,17 +183,31 @@ const LONGEST_WAIT = 2000;
 
 /** Refuses a goal whose metric no trial has. One that may just be rare is given until the `final` look. */
 export function requireMetrics(ledger: Ledger, final: boolean): void {
-  const missing = ledger.metrics.find((metric) => !metric.named);
-  const named = ledger.metrics.filter((metric) => metric.named).map((metric) => metric.name);
+  const { metrics, parts = [], fields = [], unread = [] } = ledger;
+  const given = new Set(metrics.flatMap(({ named, part }) => (named && part ? part.field : [])));
+  const absent = fields.find((field) => !given.has(field));
+  const missing = absent === undefined ? metrics.find((metric) => !metric.named) : { name: absent };
+  const named = [...new Set(metrics.flatMap(({ name, named: is, part }) => (is ? (part?.field ?? name) : [])))];
   if (!missing || (ledger.failed > 0 && named.length === 0)) return;
-  if (missing.name === BARE_METRIC && named.length > 0) {
+  const { name, part } = missing as Metric;
+  if (name === BARE_METRIC && named.length > 0) {
     throw new PlayError(
       `Trials give the metrics ${named.join(', ')}, so the goal must name one, as in goal: { ${named[0]}: maximize() }.`,
     );
   }
   const isBare = named.length === 1 && named[0] === BARE_METRIC;
-  const hint = isBare ? 'Trials give a bare value, so write the goal with no name.' : suggest(missing.name, named);
-  if (final || isBare || hint.startsWith('Did you') || ledger.spent >= LONGEST_WAIT) {
-    throw new PlayError(`The goal names the metric "${missing.name}", which no trial gave. ${hint}`);
+  const keyOf = (metric: string): string => metric.slice(part!.field.length + 1);
+  const keys = part && metrics.flatMap((one) => (one.named && one.part?.field === part.field ? keyOf(one.name) : []));
+  const hint = isBare
+    ? 'Trials give a bare value, so write the goal with no name.'
+    : parts.some(({ field }) => field === name)
+      ? 'It was always empty.'
+      : keys
+        ? suggest(keyOf(name), keys)
+        : suggest(name, [...named, ...unread]);
+  // Keys are often alike, so one that is missing may only be rare.
+  if (final || isBare || (hint.startsWith('Did you') && !part) || ledger.spent >= LONGEST_WAIT) {
+    const naming = absent === undefined ? 'The goal names the metric' : 'The problem names the list or record';
+    throw new PlayError(`${naming} "${name}", which no trial gave. ${hint}`);
   }
 }

@@ -69,7 +69,7 @@ function playTrials<G>(
   task: TrialsTask,
   monitor?: Monitor,
 ): Outcomes | Promise<Outcomes> {
-  const { mode, spec, params, caseKind, aims } = resolved;
+  const { mode, spec, params, caseKind } = resolved;
   const { job, from, to, cut } = task;
   const { batch, timeout, cases = resolved.cases } = job;
   const shape = { mode, cases };
@@ -115,7 +115,7 @@ function playTrials<G>(
   }
 
   function keep(row: number, outcome: unknown): void {
-    addOutcome(outcomes, row, outcome, aims);
+    addOutcome(outcomes, row, outcome, resolved);
     if (outcomes.samples) outcomes.samples[row] = typeof outcome === 'object' ? structuredClone(outcome) : outcome;
   }
 

@@ -32,6 +32,6 @@ export function requireSameMetrics<G>(
   first: readonly Tried<G>[],
 ): void {
   if (first.every(({ tally }) => tally.failed === tally.trials)) return;
-  const given = ledger.metrics.flatMap(({ name, named }) => (named ? name : []));
+  const given = ledger.metrics.flatMap(({ name, named, part }) => (named && !part ? name : []));
   refuseOthers('metrics', notIn(given, metrics.any), notIn(metrics.all, given));
 }

@@ -1,14 +1,22 @@
 // Genomes side by side: their traits, and what was measured of them.
-import { goalTitle, traitTitle, type About } from '../calls/report.ts';
+import { fieldOf, gapOf, groupsOf } from '../calls/goal-groups.ts';
+import { goalTitle, traitTitle, type About, type GoalInfo } from '../calls/report.ts';
 import type { AnyCandidate } from '../estimates/candidate.ts';
 import { curveAt, type Curve } from '../genome/curve-at.ts';
 import { sameJson } from '../input/json.ts';
 import { count, listed } from '../input/messages.ts';
 import { plain, withInterval } from './figures.ts';
-import { bandText, partNote, resultCell, resultOf } from './goals.ts';
+import { bandText, metCell, partNote, resultCell, resultOf, resultsOf } from './goals.ts';
+import { thinned } from './spec.ts';
 import { sentence, type Sentence, type Table, type TableCell } from './view.ts';
 
 export type Named = [name: string, candidate: AnyCandidate];
+
+interface Measure {
+  name: string;
+  wanted: string;
+  cells: TableCell[];
+}
 
 const CHANGED = '●';
 
@@ -94,21 +102,47 @@ export function traitsTable(
   };
 }
 
+/** Of a list or a record. Its chart has them all. */
+const MOST_PARTS = 8;
+
+/** Of a record the first few, and of a list some from all over it. */
+const someOf = <T>(items: readonly T[], isList: boolean): T[] =>
+  isList ? thinned(items, MOST_PARTS - 1) : items.slice(0, MOST_PARTS);
+
 /** A line for each goal, and then for each metric that no goal is about. */
-function measuresOf(about: About, named: readonly Named[]): { name: string; wanted: string; cells: TableCell[] }[] {
-  const goals = about.goals.map((goal) => ({
+function measuresOf(about: About, named: readonly Named[]): Measure[] {
+  const goalLine = (goal: GoalInfo): Measure => ({
     name: goalTitle(goal),
     wanted: goal.band ? bandText(about, goal) : goal.kind === 'maximize' ? 'high' : 'low',
     cells: named.map(([, candidate]) => {
       const result = resultOf(about, candidate, goal);
-      return result
-        ? resultCell(about, goal, result, goal.isHunted || about.units ? undefined : partNote(candidate, goal))
-        : '';
+      const note = goal.isHunted || about.units ? undefined : partNote(candidate, goal);
+      return result ? resultCell(about, goal, result, note) : '';
     }),
-  }));
-  const metrics = [...new Set(named.flatMap(([, candidate]) => Object.keys(candidate.metrics)))]
-    // A roster's mean over all pairs depends only on the order of its sheet.
-    .filter((metric) => !about.units && !goals.some(({ name }) => name === metric))
+  });
+  const goals = groupsOf(about, about.goals).flatMap((group): Measure[] => {
+    if (group.goals.length <= MOST_PARTS) return group.goals.map(goalLine);
+    const results = named.map(([, candidate]) => resultsOf(about, candidate, group));
+    const worstFirst = results[0].toSorted((a, b) => gapOf(b) - gapOf(a)).map(({ goal }) => goal);
+    const name = `${group.title}: ${group.isList ? 'steps' : 'keys'} met`;
+    return [
+      { name, wanted: 'all', cells: results.map((own) => (group.goals[0].band ? metCell(own) : '')) },
+      ...someOf(group.isList ? group.goals : worstFirst, group.isList).map(goalLine),
+    ];
+  });
+  const aimed = new Set(about.goals.map(goalTitle));
+  const byField = new Map<string | undefined, string[]>();
+  // A roster's mean over all pairs depends only on the order of its sheet.
+  for (const metric of new Set(about.units ? [] : named.flatMap(([, { metrics }]) => Object.keys(metrics)))) {
+    const field = fieldOf(about, metric);
+    if (!aimed.has(metric))
+      byField
+        .set(field, byField.get(field) ?? [])
+        .get(field)!
+        .push(metric);
+  }
+  const metrics = [...byField]
+    .flatMap(([field, names]) => (field === undefined ? names : someOf(names, about.lists?.includes(field) ?? false)))
     .map((name) => ({
       name,
       wanted: '',

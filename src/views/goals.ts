@@ -1,4 +1,5 @@
 // Goals and verdicts in words.
+import { gapOf, groupsOf, keyIn, missesText, partsText, worstOf, type GoalGroup } from '../calls/goal-groups.ts';
 import { bandWords, goalTitle, type About, type GoalInfo } from '../calls/report.ts';
 import type { AnyCandidate, Verdict } from '../estimates/candidate.ts';
 import type { Estimate } from '../estimates/estimate.ts';
@@ -44,6 +45,14 @@ export function resultOf(about: About, candidate: AnyCandidate, goal: GoalInfo):
         );
   return estimate && { ...goal, value: estimate.mean, low: estimate.low, high: estimate.high, verdict: 'none' };
 }
+
+export type GroupResult = Result & { goal: GoalInfo };
+
+export const resultsOf = (about: About, candidate: AnyCandidate, { goals }: GoalGroup): GroupResult[] =>
+  goals.flatMap((goal) => {
+    const result = resultOf(about, candidate, goal);
+    return result ? { ...result, goal } : [];
+  });
 
 export const resultText = (about: About, goal: GoalInfo, { value, low, high }: Result, note?: string): string =>
   withInterval({ mean: value, low, high }, isShare(about, goal), goal.band, note);
@@ -93,7 +102,12 @@ export function metSentences(all: readonly { verdict: Verdict }[], noun: string)
 }
 
 /** Such as "meets both goals", or "misses 2 of its 5 goals". Empty where there is no band or target. */
-export function standingWords({ goals, verdict }: AnyCandidate): string {
+export function standingWords(about: About, candidate: AnyCandidate): string {
+  const { verdict } = candidate;
+  const goals = groupsOf(about, about.goals).flatMap((group) => {
+    const results = group.goals[0].band ? resultsOf(about, candidate, group) : [];
+    return results.length > 0 ? worstOf(results) : [];
+  });
   const all = ['its goal', 'both goals'][goals.length - 1] ?? `all ${count(goals.length)} goals`;
   const having = (wanted: Verdict): number => goals.filter((goal) => goal.verdict === wanted).length;
   const some = (many: number): string =>
@@ -136,37 +150,82 @@ function huntText(about: About, goal: GoalInfo, result: Result): string {
   return `No case with ${metricName(goal)} ${past} was found in ${counted(trials, 'trial')}. The nearest has ${figure}`;
 }
 
-/** One sentence for each goal. Of many, only those that are missed by most. */
-export function verdictSentences(about: About, candidate: AnyCandidate): Sentence[] {
+function goalText(about: About, candidate: AnyCandidate, result: GroupResult): string {
+  const { goal } = result;
+  if (goal.isHunted) return huntText(about, goal, result);
+  const trials = meanFor(candidate, goal)?.trials ?? 0;
+  if (trials === 0 && Number.isNaN(result.value))
+    return `No trial reported ${goalTitle(goal)}, so it has no value${goal.band ? ' and no verdict' : ''}.`;
+  const note =
+    trials === 0
+      ? 'no trial gave it'
+      : (!about.units && partNote(candidate, goal)) ||
+        (about.deterministic ? undefined : counted(trials, 'fresh trial'));
+  const wanted = goal.band ? `, wanted ${bandText(about, goal)}: ${verdictText(about, goal, result)}` : '';
+  return `${goalTitle(goal)} is ${resultText(about, goal, result, note)}${wanted}`;
+}
+
+/** A list or a record in one sentence: the steps or keys that miss, and the figure of the worst. */
+function groupText(about: About, candidate: AnyCandidate, group: GoalGroup, results: GroupResult[]): string {
+  const all = `${group.isList ? 'at' : 'for'} all ${count(results.length)} ${group.isList ? 'steps' : 'keys'}`;
+  if (!group.goals[0].band) {
+    const sorted = results.filter(({ value }) => !Number.isNaN(value)).sort((a, b) => a.value - b.value);
+    const [least, most] = [sorted[0], sorted.at(-1)].map(
+      (one) => one && `${resultText(about, one.goal, one)} ${partsText(group, [one])}`,
+    );
+    return least ? `${group.title} runs from ${least} to ${most}` : `No trial reported ${group.title}.`;
+  }
+  const worst = worstOf(results);
+  const figure = goalText(about, candidate, worst);
+  if (worst.verdict === 'met') return `${group.title} is as wanted ${all}. Nearest to a limit: ${figure}`;
+  return `${missesText(group, results)}. ${Number.isNaN(worst.value) ? '' : `At its worst, ${figure}`}`.trim();
+}
+
+/** For the lists that some games did not play to their end. Those that ended alike share a sentence. */
+function endedEarlySentences({ lists = [] }: About, { metrics, played }: AnyCandidate): Sentence[] {
+  const endings = new Map<string, string[]>();
+  for (const field of played ? lists : []) {
+    const steps = Object.entries(metrics)
+      .flatMap(([name, { trials }]) =>
+        name.startsWith(`${field}.`) ? { step: Number(keyIn(field, name)), trials } : [],
+      )
+      .filter(({ step, trials }) => step >= 0 && trials > 0)
+      .sort((a, b) => a.step - b.step);
+    const [first, last] = [steps.find(({ trials }) => trials < played!.all), steps.at(-1)];
+    if (!first || !last || last.trials === played!.all) continue;
+    const from = first === last ? '' : `, the earliest before step ${first.step}`;
+    const text = `${count(played!.all - last.trials)} of ${counted(played!.all, 'game')} ended before step ${last.step}${from}`;
+    endings.set(text, [...(endings.get(text) ?? []), field]);
+  }
+  return [...endings].map(([text, fields]) =>
+    sentence(`${text}. They are left out of the later steps of ${listed(fields)}.`),
+  );
+}
+
+/** One sentence for each goal, list or record. Of many, only those that are missed by most. */
+export const verdictSentences = (about: About, candidate: AnyCandidate): Sentence[] => [
+  ...goalSentences(about, candidate),
+  ...endedEarlySentences(about, candidate),
+];
+
+function goalSentences(about: About, candidate: AnyCandidate): Sentence[] {
   /** In widths of their bands. */
   const gaps = new Map<Sentence, number>();
-  const all = about.goals.flatMap((goal) => {
-    const result = resultOf(about, candidate, goal);
-    if (!result) return [];
-    if (goal.isHunted) return [sentence(huntText(about, goal, result), result.verdict)];
-    const trials = meanFor(candidate, goal)!.trials;
-    if (trials === 0)
-      return [
-        sentence(
-          `No trial reported ${goalTitle(goal)}, so it has no value${goal.band ? ' and no verdict' : ''}.`,
-          result.verdict,
-        ),
-      ];
-    const note =
-      (!about.units && partNote(candidate, goal)) || (about.deterministic ? undefined : counted(trials, 'fresh trial'));
-    const figure = resultText(about, goal, result, note);
-    const wanted = goal.band ? `, wanted ${bandText(about, goal)}: ${verdictText(about, goal, result)}` : '';
-    const line = sentence(`${goalTitle(goal)} is ${figure}${wanted}`, result.verdict);
-    const [low, high] = goal.band ?? [NaN, NaN];
-    const width = Number.isFinite(high - low) ? high - low : Math.abs([low, high].find(Number.isFinite) ?? NaN);
-    gaps.set(line, Math.max(low - result.value, result.value - high) / width || 0);
-    return [line];
+  const all = groupsOf(about, about.goals).flatMap((group) => {
+    const results = resultsOf(about, candidate, group);
+    if (results.length === 0) return [];
+    const worst = worstOf(results);
+    const text =
+      group.field === undefined ? goalText(about, candidate, worst) : groupText(about, candidate, group, results);
+    const line = sentence(text, worst.verdict);
+    if (!worst.goal.isHunted && !Number.isNaN(worst.value)) gaps.set(line, gapOf(worst));
+    return line;
   });
   const mayBeLuck = candidate.verdict === 'unsure' && all.some(({ tone }) => tone === 'missed');
   const luck = mayBeLuck
     ? [
         sentence(
-          `Of ${counted(candidate.goals.length, 'goal')}, one can look missed by luck. More trials would tell.`,
+          `Of ${counted(candidate.goals.length, about.lists || about.records ? 'figure' : 'goal')}, one can look missed by luck. More trials would tell.`,
           'note',
         ),
       ]

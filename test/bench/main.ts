@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { dataFiles, wesnoth } from './as-it-is.ts';
 import { arenaBank, fiftySquads } from './banks.ts';
 import { cheats, knownResults, levels, mistakes, peerBot } from './bots.ts';
+import { curves } from './curves.ts';
 import { data } from './data.ts';
 import { exact } from './exact.ts';
 import { few, fights } from './few.ts';
@@ -30,6 +31,7 @@ const SUITES = {
   baseline,
   exact,
   fronts,
+  curves,
   loneEdits,
   eightUnits,
   twelveUnits,

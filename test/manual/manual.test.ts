@@ -7,7 +7,7 @@ import { API_PAGE, apiPage } from './api-page.ts';
 import { deadLinks, PAGES, parsePage } from './pages.ts';
 
 const read = (path) => (existsSync(join(ROOT, path)) ? readFileSync(join(ROOT, path), 'utf8') : undefined);
-const JOBS = ['tutorial', 'slow-games', 'rosters', 'explain', 'banks', 'exploits', 'players'].map(
+const JOBS = ['tutorial', 'slow-games', 'rosters', 'explain', 'banks', 'exploits', 'players', 'curves'].map(
   (name) => `docs/${name}.md`,
 );
 

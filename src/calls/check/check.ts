@@ -2,14 +2,15 @@
 import type { AnyCandidate, Candidate } from '../../estimates/candidate.ts';
 import { tailWarnings } from '../../estimates/warnings.ts';
 import { givenGenome } from '../../genome/given-genome.ts';
-import type { Context, Result } from '../../host/host.ts';
+import type { Call, Context, Result } from '../../host/host.ts';
 import { count } from '../../input/messages.ts';
 import { phaseKey } from '../../numeric/keys.ts';
 import { isBand } from '../../problem/aims.ts';
 import { needsHunt } from '../../problem/case-gene.ts';
+import { withAnyKeys } from '../../problem/keys.ts';
 import type { Problem } from '../../problem/problem.ts';
 import { resolveProblem, specOf, type ResolvedProblem } from '../../problem/resolved-problem.ts';
-import { MOST_TRIALS, oneOf, type Settings } from '../../problem/settings.ts';
+import { MOST_TRIALS, oneOf, type CountedSettings, type Settings } from '../../problem/settings.ts';
 import { checkProcedure } from '../../search/check/procedure.ts';
 import { trialsToFit } from '../../search/confirmation.ts';
 import { huntWarnings, type HuntFindings } from '../../search/hunt/findings.ts';
@@ -21,35 +22,16 @@ import { makeBudgetedCall } from '../budget/timed-call.ts';
 import { digestOf } from '../digest.ts';
 import { drive } from '../driver.ts';
 import type { MeasureOptions } from '../measure/report.ts';
+import { keyedCall } from '../keyed-call.ts';
 import { readOptions } from '../options.ts';
 import { rechecked } from '../recheck/compare.ts';
 import { requireHunted } from '../recheck/hunt.ts';
 import { requireConfirmed } from '../recheck/play-again.ts';
-import { aboutOf, bandWords, goalTitle, rounded, sharesOf, type About } from '../report.ts';
+import { aboutOf, type About } from '../report.ts';
+import { complaintOf } from './complaint.ts';
 import type { CheckReport } from './report.ts';
 
 const USUAL_HUNT = 100_000;
-
-function complaintOf<G>(
-  { aims }: ResolvedProblem<G>,
-  { goals, verdict }: AnyCandidate,
-  name: string | undefined,
-): string {
-  const bands = aims.filter(isBand);
-  const lines = goals.flatMap(({ value, low, high, verdict: own }, i) => {
-    const goal = goalTitle(goals[i]);
-    const figure = `${rounded(value)}${low === high ? '' : ` (${rounded(low)} to ${rounded(high)})`}`;
-    return own === 'met'
-      ? []
-      : [`  ${own}: ${goal} is ${figure}, and should be ${bandWords([bands[i].low, bands[i].high])}`];
-  });
-  const advice = verdict === 'unsure' ? ["Raise its budget, or allow this with unsure: 'pass'."] : [];
-  return [
-    `The check${name ? ` "${name}"` : ''} ${verdict === 'missed' ? 'failed' : 'could not decide'}:`,
-    ...lines,
-    ...advice,
-  ].join('\n');
-}
 
 /** With a `plan`, it is one hunt of the whole budget. */
 async function perform<G>(
@@ -61,7 +43,7 @@ async function perform<G>(
   const [ledger, key] = [openLedger(resolved), phaseKey(settings.seed, 'check')];
   const report = (warnings: string[] = []): CheckReport => ({
     kind: 'check',
-    ...aboutOf(resolved, sharesOf(ledger.metrics), warnings),
+    ...aboutOf(resolved, ledger.metrics, warnings),
     settings,
   });
   function resultOf(
@@ -98,7 +80,7 @@ export async function check<G, P, M, C = unknown>(
   const spec = specOf<G>('check', problem);
   const { name, settings: asked, params } = readOptions('check', spec, options, ['unsure'], ['seed', 'budget']);
   const resolved = resolveProblem(spec, params);
-  const { aims, cases, deterministic } = resolved;
+  const { aims, cases, deterministic } = withAnyKeys(resolved);
   const { unsure = 'fail' } = options;
   oneOf('fail', 'pass')('check: unsure', unsure);
   if (!aims.some(isBand))
@@ -109,7 +91,7 @@ export async function check<G, P, M, C = unknown>(
   const least = isHunt ? USUAL_HUNT : 20_000;
   const given = givenGenome(resolved.kind, genome, 'check: genome');
 
-  const candidate = await makeBudgetedCall<AnyCandidate, CheckReport>(asked, (settings) => {
+  function callWith(keyed: ResolvedProblem<G>, settings: CountedSettings): Call<AnyCandidate, CheckReport> {
     const {
       seed = 1,
       budget = Math.min(2_000_000, Math.max(least, ...aims.map((aim) => 16 * trialsToFit(aim))) * cases.length),
@@ -124,17 +106,20 @@ export async function check<G, P, M, C = unknown>(
       isRepeatable: resolved.isRepeatable,
       options: { seed, budget, unsure, params: resolved.params, genome: given },
       serve: trialServer(spec, resolved),
-      perform: (context) => perform(resolved, { genome: given, most, plan }, { seed, budget, unsure }, context),
+      perform: (context) => perform(keyed, { genome: given, most, plan }, { seed, budget, unsure }, context),
       recheck(recorded, context) {
         const [was] = recorded.result!.candidates;
         const confirmation = { key: phaseKey(seed, 'check'), most, hunt: recorded.hunt };
         const requireAgain = plan ? requireHunted : requireConfirmed;
-        return rechecked(was, resolved, recorded, () =>
-          requireAgain(resolved, ['its genome', was, given], confirmation, context),
+        return rechecked(was, keyed, recorded, () =>
+          requireAgain(keyed, ['its genome', was, given], confirmation, context),
         );
       },
     };
-  });
+  }
+  const candidate = await makeBudgetedCall(asked, (settings) =>
+    isHunt ? keyedCall({ resolved, settings, given: [given] }, callWith) : callWith(resolved, settings),
+  );
   if (candidate.verdict === 'missed' || (candidate.verdict === 'unsure' && unsure === 'fail')) {
     throw new Error(complaintOf(resolved, candidate, name));
   }

@@ -12,6 +12,7 @@ import { pastTrialsOf, type PastTrials } from '../../trials/past-trials.ts';
 import { trialServer } from '../../trials/play.ts';
 import { buildOn, resultsIn } from '../after.ts';
 import { makeBudgetedCall } from '../budget/timed-call.ts';
+import { keyedCall } from '../keyed-call.ts';
 import { readOptions } from '../options.ts';
 import { recheckRun } from '../recheck/evolve.ts';
 import type { Run, RunReport } from './report.ts';
@@ -35,25 +36,27 @@ export async function evolve<G, P, M, C = unknown>(
   const { name, settings: given, params } = readOptions('evolve', spec, options, ['after']);
   const results = resultsIn('evolve', options);
   const after = results.map(({ digest }) => digest);
-  const resolved = resolveProblem(spec, params);
-  const run = await makeBudgetedCall<unknown, RunReport>(given, (settings) => {
-    const plan = needsHunt(resolved) ? exchangePlanOf('evolve', resolved, settings) : undefined;
-    const setup = plan ? undefined : setupOf(resolved, settings);
-    return {
-      kind: 'evolve',
-      name,
-      isRepeatable: resolved.isRepeatable,
-      options: { settings, params: resolved.params, shape: resolved.kind.shape, after },
-      serve: trialServer(spec, setup ?? resolved),
-      perform: (context) =>
-        buildOn({ where: 'evolve', resolved, results }, context, async (before) => {
-          if (!setup) return evolveWithHunt(resolved, settings, { plan: plan!, ...before }, context);
-          if (before.earlier) setup.earlier = before.earlier;
-          const { run: value, report, state } = await search(setup, context);
-          return { value, report, pasts: [pastOfRun(setup, state, value.digest)] };
-        }),
-      recheck: (recorded, context) => recheckRun(resolved, { settings, after }, recorded, context),
-    };
-  });
+  const asked = resolveProblem(spec, params);
+  const run = await makeBudgetedCall<unknown, RunReport>(given, (counted) =>
+    keyedCall({ resolved: asked, settings: counted }, (resolved, settings) => {
+      const plan = needsHunt(resolved) ? exchangePlanOf('evolve', resolved, settings) : undefined;
+      const setup = plan ? undefined : setupOf(resolved, settings);
+      return {
+        kind: 'evolve',
+        name,
+        isRepeatable: resolved.isRepeatable,
+        options: { settings, params: resolved.params, shape: resolved.kind.shape, after },
+        serve: trialServer(spec, setup ?? resolved),
+        perform: (context) =>
+          buildOn({ where: 'evolve', resolved, results }, context, async (before) => {
+            if (!setup) return evolveWithHunt(resolved, settings, { plan: plan!, ...before }, context);
+            if (before.earlier) setup.earlier = before.earlier;
+            const { run: value, report, state } = await search(setup, context);
+            return { value, report, pasts: [pastOfRun(setup, state, value.digest)] };
+          }),
+        recheck: (recorded, context) => recheckRun(resolved, { settings, after }, recorded, context),
+      };
+    }),
+  );
   return run as unknown as Run<G, M, C>;
 }

@@ -17,7 +17,7 @@ import { digestOf, historyDigest } from '../digest.ts';
 import { drive } from '../driver.ts';
 import { bestSoFar } from '../history/best-so-far.ts';
 import { emptyTrace, extendTrace, historyRows, traitsSoFar } from '../history/trace.ts';
-import { aboutOf, sharesOf } from '../report.ts';
+import { aboutOf } from '../report.ts';
 import type { Run, RunReport } from './report.ts';
 import { warningsAfter, warningsBefore, withoutOutdated } from './warnings.ts';
 
@@ -63,7 +63,7 @@ export async function search<G>(setup: Setup<G>, context: Context): Promise<Sear
     const methods = method.names(run.engine.method);
     return {
       kind: 'evolve',
-      ...aboutOf(setup, sharesOf(run.engine.ledger.metrics), warnings),
+      ...aboutOf(setup, run.engine.ledger.metrics, warnings),
       settings: resolvedSettings(setup, methods),
       ...(setup.earlier && { after: setup.earlier.digests }),
       methods,

@@ -23,7 +23,7 @@ import type { Before } from '../after.ts';
 import { digestOf } from '../digest.ts';
 import { drive } from '../driver.ts';
 import { frameOf, traitHistoriesOf } from '../history/traits.ts';
-import { aboutOf, rounded, sharesOf } from '../report.ts';
+import { aboutOf, rounded } from '../report.ts';
 import type { HistoryRow, Run, RunReport } from './report.ts';
 
 type Found<G> = ExchangeState<G>['found'][number];
@@ -79,7 +79,7 @@ export async function evolveWithHunt<G>(
 
   const reportOf = (warnings: string[] = []): RunReport => ({
     kind: 'evolve',
-    ...aboutOf(resolved, sharesOf(ledger.metrics), warnings),
+    ...aboutOf(resolved, ledger.metrics, warnings),
     settings: { seed: 1, algorithm: 'auto', budget: plan.budget, confirm: plan.verdict.size, ...settings },
     ...(earlier && { after: earlier.digests }),
     methods: ['hunt', ...tuning.methods],

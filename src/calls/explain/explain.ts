@@ -22,11 +22,12 @@ import { buildOn, resultsIn, type Before } from '../after.ts';
 import { makeBudgetedCall } from '../budget/timed-call.ts';
 import { digestOf } from '../digest.ts';
 import { drive } from '../driver.ts';
+import { keyedCall } from '../keyed-call.ts';
 import { readOptions } from '../options.ts';
 import { rechecked } from '../recheck/compare.ts';
 import { requireHunted } from '../recheck/hunt.ts';
 import { requireConfirmed } from '../recheck/play-again.ts';
-import { aboutOf, rounded, sharesOf } from '../report.ts';
+import { aboutOf, rounded } from '../report.ts';
 import { findingsOf, type Findings } from './findings.ts';
 import type { AnyExplanation, ExplainReport, Explanation } from './report.ts';
 import { explainRow, plainRanges } from './row.ts';
@@ -69,7 +70,7 @@ async function perform<G>(
   const [ledger, earlier] = [openLedger(whole), hunt ? undefined : given];
   const reportOf = (warnings: string[] = []): ExplainReport => ({
     kind: 'explain',
-    ...aboutOf(whole, sharesOf(ledger.metrics), warnings),
+    ...aboutOf(whole, ledger.metrics, warnings),
     settings: { ...settings, ...(traits && { traits: [...traits] }) },
     ...(given && { after }),
     design: first.plan.design,
@@ -176,39 +177,41 @@ export async function explain<G, P, M, C = unknown>(
   const spec = specOf<G>('explain', problem);
   const taken = ['seed', 'budget', 'timeout', 'onError'];
   const { name, settings: given, params } = readOptions('explain', spec, options, ['after', 'traits'], taken);
-  const resolved = resolveProblem(spec, params);
-  if (resolved.mode !== 'problem') {
+  const asked = resolveProblem(spec, params);
+  if (asked.mode !== 'problem') {
     throw new Error(
-      `explain cannot be used with a ${resolved.mode}, whose results hold only against the others that were in it. ` +
+      `explain cannot be used with a ${asked.mode}, whose results hold only against the others that were in it. ` +
         'Make a problem in which the genome meets fixed opponents.',
     );
   }
-  requireTunable('explain', resolved);
+  requireTunable('explain', asked);
   const results = resultsIn('explain', options);
   const after = results.map(({ digest }) => digest);
-  const at = givenGenome(resolved.kind, genome, 'explain: genome');
+  const at = givenGenome(asked.kind, genome, 'explain: genome');
   const traits = Array.isArray(options.traits) ? [...(options.traits as string[])] : options.traits;
-  const explanation = await makeBudgetedCall<unknown, ExplainReport>(given, (settings) => {
-    const plan = planned(resolved, at, settings, traits);
-    return {
-      kind: 'explain',
-      name,
-      isRepeatable: resolved.isRepeatable,
-      options: {
-        settings: plan.settings,
-        params: resolved.params,
-        shape: resolved.kind.shape,
-        genome: plan.setup.genome,
-        traits,
-        after,
-      },
-      serve: trialServer(spec, resolved),
-      perform: (context) =>
-        buildOn({ where: 'explain', resolved, results }, context, (before) =>
-          perform(plan, { traits, after, ...before }, context),
-        ),
-      recheck: (recorded, context) => recheck(plan, recorded, context),
-    };
-  });
+  const explanation = await makeBudgetedCall<unknown, ExplainReport>(given, (counted) =>
+    keyedCall({ resolved: asked, settings: counted, given: [at] }, (resolved, settings) => {
+      const plan = planned(resolved, at, settings, traits);
+      return {
+        kind: 'explain',
+        name,
+        isRepeatable: resolved.isRepeatable,
+        options: {
+          settings: plan.settings,
+          params: resolved.params,
+          shape: resolved.kind.shape,
+          genome: plan.setup.genome,
+          traits,
+          after,
+        },
+        serve: trialServer(spec, resolved),
+        perform: (context) =>
+          buildOn({ where: 'explain', resolved, results }, context, (before) =>
+            perform(plan, { traits, after, ...before }, context),
+          ),
+        recheck: (recorded, context) => recheck(plan, recorded, context),
+      };
+    }),
+  );
   return explanation as Explanation<G, M, C>;
 }

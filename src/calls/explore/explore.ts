@@ -22,9 +22,10 @@ import { buildOn, resultsIn } from '../after.ts';
 import { makeBudgetedCall } from '../budget/timed-call.ts';
 import { digestOf } from '../digest.ts';
 import { drive } from '../driver.ts';
+import { keyedCall } from '../keyed-call.ts';
 import { readOptions } from '../options.ts';
 import { recheckBank } from '../recheck/explore.ts';
-import { aboutOf, sharesOf } from '../report.ts';
+import { aboutOf } from '../report.ts';
 import type { Bank, ExploreReport, NicheReport } from './report.ts';
 
 const SETTINGS = ['seed', 'budget', 'confirm', 'timeout', 'onError'] as const;
@@ -42,7 +43,7 @@ async function fillBank<G>(
     members.flatMap((member) => (member.niche === niche ? member.candidate : []));
   const reportOf = (more: Omit<NicheReport, 'members'>[], warnings: string[] = []): ExploreReport => ({
     kind: 'explore',
-    ...aboutOf(setup.judged, sharesOf(ledger.metrics), warnings),
+    ...aboutOf(setup.judged, ledger.metrics, warnings),
     settings: { seed: 1, budget, ...settings, each },
     ...(earlier && { after: earlier.digests }),
     across: axes.map(({ metric, edges }) => ({ metric, edges })),
@@ -127,24 +128,26 @@ export async function explore<G, P, M>(
     params,
   } = readOptions('explore', spec, options ?? {}, ['after', 'across', 'each'], SETTINGS, SETTINGS);
   const results = resultsIn('explore', options ?? {});
-  const resolved = resolveProblem(spec, params);
-  const bank = await makeBudgetedCall<unknown, ExploreReport>(given, (settings) => {
-    const setup = exploreSetupOf(resolved, settings, options ?? {});
-    if (needsHunt(setup)) huntPlanFor(setup);
-    const across = setup.axes.map(({ metric, edges }) => [metric, edges.map(String)]);
-    const after = results.map(({ digest }) => digest);
-    return {
-      kind: 'explore',
-      name,
-      isRepeatable: resolved.isRepeatable,
-      options: { settings, params: setup.params, shape: setup.kind.shape, across, each: setup.each, after },
-      serve: trialServer(spec, setup),
-      perform: (context) =>
-        buildOn({ where: 'explore', resolved: setup, results }, context, ({ earlier, pasts }) =>
-          fillBank({ ...setup, earlier }, pasts, context),
-        ),
-      recheck: (recorded, context) => recheckBank(setup, recorded, context),
-    };
-  });
+  const asked = resolveProblem(spec, params);
+  const bank = await makeBudgetedCall<unknown, ExploreReport>(given, (counted) =>
+    keyedCall({ resolved: asked, settings: counted }, (resolved, settings) => {
+      const setup = exploreSetupOf(resolved, settings, options ?? {});
+      if (needsHunt(setup)) huntPlanFor(setup);
+      const across = setup.axes.map(({ metric, edges }) => [metric, edges.map(String)]);
+      const after = results.map(({ digest }) => digest);
+      return {
+        kind: 'explore',
+        name,
+        isRepeatable: resolved.isRepeatable,
+        options: { settings, params: setup.params, shape: setup.kind.shape, across, each: setup.each, after },
+        serve: trialServer(spec, setup),
+        perform: (context) =>
+          buildOn({ where: 'explore', resolved: setup, results }, context, ({ earlier, pasts }) =>
+            fillBank({ ...setup, earlier }, pasts, context),
+          ),
+        recheck: (recorded, context) => recheckBank(setup, recorded, context),
+      };
+    }),
+  );
   return bank as Bank<G, M>;
 }

@@ -2,7 +2,7 @@
 import { candidateOf, type Candidate } from '../../estimates/candidate.ts';
 import { tailWarnings } from '../../estimates/warnings.ts';
 import { givenGenome } from '../../genome/given-genome.ts';
-import type { Context, Rechecked, Result } from '../../host/host.ts';
+import type { Call, Context, Rechecked, Result } from '../../host/host.ts';
 import { count, quote } from '../../input/messages.ts';
 import { phaseKey } from '../../numeric/keys.ts';
 import { needsHunt } from '../../problem/case-gene.ts';
@@ -18,11 +18,12 @@ import { openLedger, requireMetrics, tallyBatch } from '../../trials/ledger.ts';
 import { trialServer } from '../../trials/play.ts';
 import { digestOf } from '../digest.ts';
 import { drive, makeCall } from '../driver.ts';
+import { keyedCall } from '../keyed-call.ts';
 import { readOptions } from '../options.ts';
 import { Difference, rechecked, requireBorneOut, requireFairVerdict } from '../recheck/compare.ts';
 import { requireHunted } from '../recheck/hunt.ts';
 import { shortfallsOf } from '../recheck/play-again.ts';
-import { aboutOf, sharesOf } from '../report.ts';
+import { aboutOf } from '../report.ts';
 import { duelGrid } from './duel-grid.ts';
 import type { Measured, MeasureOptions, MeasureReport, Sample } from './report.ts';
 import { measuredIn } from './row.ts';
@@ -57,14 +58,16 @@ async function measureBatch<G>(
   const [ledger, size] = [openLedger(resolved), sizeOfBatch(resolved, batch)];
   const reportOf = (warnings: string[] = [], result?: MeasureReport['result']): MeasureReport => ({
     kind: 'measure',
-    ...aboutOf(resolved, sharesOf(ledger.metrics), warnings),
+    ...aboutOf(resolved, ledger.metrics, warnings),
     settings: { seed, trials: batch.trials },
     ...(labels && { labels }),
     result,
   });
   const outcomes = await drive(measureProcedure(resolved, batch, size), context, { planned: size, report: reportOf });
   const tallies = size > 0 ? tallyBatch(resolved, ledger, batch, outcomes) : [];
-  if (resolved.spec.goal !== undefined && size > 0) requireMetrics(ledger, true);
+  // Without a goal, any metrics will do.
+  const named = resolved.spec.goal === undefined ? ledger.metrics.filter(({ named }) => named) : ledger.metrics;
+  if (size > 0) requireMetrics({ ...ledger, metrics: named }, true);
   const candidates = tallies.map((tally, i) => candidateOf(resolved, ledger.metrics, batch.genomes[i], tally));
   const warnings = tailWarnings(resolved, ledger.metrics, tallies);
   warnings.forEach(context.warn);
@@ -92,7 +95,7 @@ async function huntBatch<G>(
   const ledger = openLedger(resolved);
   const reportOf = (warnings: string[] = []): MeasureReport => ({
     kind: 'measure',
-    ...aboutOf(resolved, sharesOf(ledger.metrics), warnings),
+    ...aboutOf(resolved, ledger.metrics, warnings),
     settings: { seed, trials: plan.size },
     ...(labels && { labels }),
   });
@@ -185,7 +188,7 @@ export async function measure<G, P, M, C = unknown>(
   if (size > MOST_SAMPLES)
     throw new Error(`measure would keep ${count(size)} samples, and the limit is ${count(MOST_SAMPLES)}.`);
 
-  const measured = await makeCall<Measured[], MeasureReport>({
+  const callWith = (keyed: ResolvedProblem<G>): Call<Measured[], MeasureReport> => ({
     kind: 'measure',
     name,
     isRepeatable: resolved.isRepeatable,
@@ -197,9 +200,12 @@ export async function measure<G, P, M, C = unknown>(
     serve: trialServer(spec, resolved),
     perform: (context) =>
       plan
-        ? huntBatch(resolved, batch, { seed, labels, plan }, context)
-        : measureBatch(resolved, batch, { seed, labels }, context),
-    recheck: (recorded, context) => recheck(resolved, batch, { seed, labels }, recorded, context),
+        ? huntBatch(keyed, batch, { seed, labels, plan }, context)
+        : measureBatch(keyed, batch, { seed, labels }, context),
+    recheck: (recorded, context) => recheck(keyed, batch, { seed, labels }, recorded, context),
   });
+  const measured = await makeCall(
+    plan && size > 0 ? keyedCall({ resolved, settings: { seed }, given: batch.genomes }, callWith) : callWith(resolved),
+  );
   return measured as unknown as (Candidate<G, M, C> & { samples: Sample<M, G>[] })[];
 }

@@ -8,6 +8,7 @@ import { patchSetupOf } from '../../search/patch/setup.ts';
 import { trialServer } from '../../trials/play.ts';
 import { buildOn, resultsIn } from '../after.ts';
 import { makeBudgetedCall } from '../budget/timed-call.ts';
+import { keyedCall } from '../keyed-call.ts';
 import { readOptions } from '../options.ts';
 import { recheckPatch } from '../recheck/patch.ts';
 import type { Patch, PatchReport } from './report.ts';
@@ -28,24 +29,26 @@ export async function patch<G, P, M, C = unknown>(
   const { name, settings: given, params } = readOptions('patch', spec, options, ['after'], SETTINGS, SETTINGS);
   const results = resultsIn('patch', options);
   const after = results.map(({ digest }) => digest);
-  const resolved = resolveProblem(spec, params);
-  const found = await makeBudgetedCall<unknown, PatchReport>(given, (settings) => {
-    const setup = patchSetupOf(resolved, settings);
-    const plan = needsHunt(setup) ? exchangePlanOf('patch', setup, settings) : undefined;
-    return {
-      kind: 'patch',
-      name,
-      isRepeatable: resolved.isRepeatable,
-      options: { settings, params: setup.params, shape: setup.kind.shape, baseline: setup.baseline, after },
-      serve: trialServer(spec, setup),
-      perform: (context) =>
-        buildOn({ where: 'patch', resolved: setup, results }, context, (before) =>
-          plan
-            ? patchWithHunt(setup, { plan, ...before }, context)
-            : findPatch({ ...setup, earlier: before.earlier }, context),
-        ),
-      recheck: (recorded, context) => recheckPatch(setup, after, recorded, context),
-    };
-  });
+  const asked = resolveProblem(spec, params);
+  const found = await makeBudgetedCall<unknown, PatchReport>(given, (counted) =>
+    keyedCall({ resolved: asked, settings: counted }, (resolved, settings) => {
+      const setup = patchSetupOf(resolved, settings);
+      const plan = needsHunt(setup) ? exchangePlanOf('patch', setup, settings) : undefined;
+      return {
+        kind: 'patch',
+        name,
+        isRepeatable: resolved.isRepeatable,
+        options: { settings, params: setup.params, shape: setup.kind.shape, baseline: setup.baseline, after },
+        serve: trialServer(spec, setup),
+        perform: (context) =>
+          buildOn({ where: 'patch', resolved: setup, results }, context, (before) =>
+            plan
+              ? patchWithHunt(setup, { plan, ...before }, context)
+              : findPatch({ ...setup, earlier: before.earlier }, context),
+          ),
+        recheck: (recorded, context) => recheckPatch(setup, after, recorded, context),
+      };
+    }),
+  );
   return found as Patch<G, M, C>;
 }

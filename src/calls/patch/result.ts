@@ -12,7 +12,7 @@ import { ALREADY_MET, tailAdvice, type Advice } from '../advice/advice.ts';
 import { patchAdvice } from '../advice/patch.ts';
 import { digestOf } from '../digest.ts';
 import { drive } from '../driver.ts';
-import { aboutOf, sharesOf } from '../report.ts';
+import { aboutOf } from '../report.ts';
 import { changesIn, explainedEdits } from './edits.ts';
 import { notesOf } from './notes.ts';
 import type { ExplainedEdit, Patch, PatchReport } from './report.ts';
@@ -39,7 +39,7 @@ export async function findPatch<G>(
   const { ledger } = state;
   const reportOf = (warnings: string[] = []): PatchReport => ({
     kind: 'patch',
-    ...aboutOf(setup, sharesOf(ledger.metrics), warnings),
+    ...aboutOf(setup, ledger.metrics, warnings),
     settings: { seed: 1, budget: plan.budget, ...(!deterministic && { confirm: plan.confirm }), ...settings },
     ...(earlier && { after: earlier.digests }),
   });

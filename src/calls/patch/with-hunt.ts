@@ -14,7 +14,7 @@ import { ALREADY_MET } from '../advice/advice.ts';
 import { exchangeAdvice } from '../advice/hunt.ts';
 import type { Before } from '../after.ts';
 import { drive } from '../driver.ts';
-import { aboutOf, sharesOf } from '../report.ts';
+import { aboutOf } from '../report.ts';
 import { changesIn, explainedEdits } from './edits.ts';
 import type { Patch, PatchReport } from './report.ts';
 import { patchResult } from './result.ts';
@@ -29,7 +29,7 @@ export async function patchWithHunt<G>(
   const [{ ledger, found }, tuning] = [state, patchTuning(setup, baseline)];
   const reportOf = (warnings: string[] = []): PatchReport => ({
     kind: 'patch',
-    ...aboutOf(resolved, sharesOf(ledger.metrics), warnings),
+    ...aboutOf(resolved, ledger.metrics, warnings),
     settings: { seed: 1, budget: plan.budget, confirm: plan.verdict.size, ...settings },
     ...(earlier && { after: earlier.digests }),
   });

@@ -7,6 +7,7 @@ import { sameJson } from '../../input/json.ts';
 import { quote } from '../../input/messages.ts';
 import { judge } from '../../problem/admit.ts';
 import { isBand } from '../../problem/aims.ts';
+import { withFirstKeys } from '../../problem/keys.ts';
 import type { ResolvedProblem } from '../../problem/resolved-problem.ts';
 import { goalsOf, statisticName, type About } from '../report.ts';
 
@@ -109,7 +110,11 @@ export async function rechecked<G>(
 ): Promise<Rechecked> {
   try {
     if (!sameJson(recorded.params, resolved.params)) throw new Difference("its params are not the call's");
-    if (!sameJson(recorded.goals, goalsOf(resolved))) throw new Difference("its goals are not the call's");
+    const keyed = withFirstKeys(
+      resolved,
+      recorded.goals.map(({ metric }) => metric),
+    );
+    if (!sameJson(recorded.goals, goalsOf(keyed))) throw new Difference("its goals are not the call's");
     await check();
   } catch (error) {
     if (error instanceof Difference) return { value, status: 'different', cause: error.message };

@@ -3,6 +3,7 @@ import { host } from '../../host/current-host.ts';
 import { count, requireWhole } from '../../input/messages.ts';
 import { sum } from '../../numeric/math.ts';
 import { needsHunt } from '../../problem/case-gene.ts';
+import { withAnyKeys } from '../../problem/keys.ts';
 import type { Spec } from '../../problem/problem.ts';
 import { resolveProblem, specOf } from '../../problem/resolved-problem.ts';
 import { secondsOf, type Budgets, type Settings } from '../../problem/settings.ts';
@@ -76,7 +77,9 @@ export function planSweep<G>(problem: unknown, options: SweepOptions): SweepPlan
 
 /** A point that cannot run is refused now, and not after a night of others. */
 export function setupsOf<G>({ spec, grid }: SweepPlan<G>, budgets: Budgets): Setup<G>[] {
-  const setups = grid.map((point) => setupOf(resolveProblem(spec, point.params), counted(point.settings, budgets)));
+  const setups = grid.map((point) =>
+    setupOf(withAnyKeys(resolveProblem(spec, point.params)), counted(point.settings, budgets)),
+  );
   setups.forEach(mostTrialsOf);
   return setups;
 }

@@ -1,17 +1,23 @@
 // One run of a sweep, cut down to what the sweep keeps.
 import type { AnyCandidate } from '../../estimates/candidate.ts';
 import type { Context, RunResult, RunTask } from '../../host/host.ts';
+import { highest } from '../../numeric/ranking.ts';
 import { isBand, widthOf, type Aim } from '../../problem/aims.ts';
 import { needsHunt } from '../../problem/case-gene.ts';
+import { ANY_KEY, withAnyKeys } from '../../problem/keys.ts';
 import type { Spec } from '../../problem/problem.ts';
-import { resolveProblem } from '../../problem/resolved-problem.ts';
+import { resolveProblem, type ResolvedProblem } from '../../problem/resolved-problem.ts';
+import type { CountedSettings } from '../../problem/settings.ts';
 import { setupOf } from '../../search/algorithms.ts';
 import { exchangePlanOf } from '../../search/hunt/exchange.ts';
+import { pastBand } from '../../search/hunt/findings.ts';
+import { findKeys } from '../../search/keys.ts';
 import { gapTo, signOf } from '../../search/score.ts';
 import type { Setup } from '../../search/setup.ts';
 import type { Field } from '../../trials/batch.ts';
 import { valueOf } from '../../trials/tally.ts';
 import { TrialSample } from '../../trials/trial-sample.ts';
+import { drive } from '../driver.ts';
 import type { Run } from '../evolve/report.ts';
 import { fieldOf, search } from '../evolve/result.ts';
 import { evolveWithHunt } from '../evolve/with-hunt.ts';
@@ -66,8 +72,11 @@ async function searched<G>(setup: Setup<G>, context: Context): Promise<Evolved<G
   return { run, achieved, shares: sharesOf(state.engine.ledger.metrics), field: fieldOf(setup, state) };
 }
 
-async function hunted<G>({ spec, params, settings }: Setup<G>, context: Context): Promise<Evolved<G>> {
-  const resolved = resolveProblem(spec, params);
+async function hunted<G>(
+  resolved: ResolvedProblem<G>,
+  settings: CountedSettings,
+  context: Context,
+): Promise<Evolved<G>> {
   const plan = exchangePlanOf('sweep', resolved, settings);
   const { value: run, report } = await evolveWithHunt(
     resolved,
@@ -83,8 +92,20 @@ async function hunted<G>({ spec, params, settings }: Setup<G>, context: Context)
   return { run, achieved, shares: report!.shares };
 }
 
+/** Runs may find other keys, so a goal for every key of a record is told by the worst of them. */
+function worstKey<G>(any: Aim, { aims, keys }: ResolvedProblem<G>, achieved: readonly number[]): number {
+  const field = any.metric.slice(0, -ANY_KEY.length);
+  const isOwn = ({ metric, ...aim }: Aim): boolean =>
+    keys!.includes(metric) &&
+    metric.startsWith(`${field}.`) &&
+    (['kind', 'of', 'case', 'isHunted', 'low', 'high'] as const).every((key) => aim[key] === any[key]);
+  const values = achieved.filter((value, at) => isOwn(aims[at]) && !Number.isNaN(value));
+  return highest(values, 1, (value) => (isBand(any) ? pastBand(any, value) : -signOf(any) * value))[0] ?? NaN;
+}
+
 export async function sweepRun<G>(spec: Spec<G>, task: RunTask, play: Context['play']): Promise<RunSummary> {
-  const setup = setupOf(resolveProblem(spec, task.params), task.settings);
+  const asked = resolveProblem(spec, task.params);
+  const setup = setupOf(withAnyKeys(asked), task.settings);
   const sample = new TrialSample(SAMPLED);
   const { context, restarts } = supervise({
     name: '',
@@ -95,11 +116,21 @@ export async function sweepRun<G>(spec: Spec<G>, task: RunTask, play: Context['p
       return outcomes;
     },
   });
-  const { run, achieved, shares, field } = await (needsHunt(setup) ? hunted : searched)(setup, context);
+  const keyed = await drive(findKeys(asked, task.settings), context);
+  const { resolved, settings } = keyed;
+  const found = await (needsHunt(setup)
+    ? hunted(resolved, settings, context)
+    : searched(setupOf(resolved, settings), context));
+  const { run, field } = found;
+  const achieved = setup.aims.map((aim, at) =>
+    at < asked.aims.length ? found.achieved[at] : worstKey(aim, resolved, found.achieved),
+  );
+  const records = asked.forEveryKey.filter(({ metric }) => found.shares.some((name) => name.startsWith(`${metric}.`)));
+  const shares = [...found.shares, ...records.map(({ metric }) => metric + ANY_KEY)];
   const { best, trials, stopped, digest, warnings, history } = run;
   return {
     best,
-    trials,
+    trials: trials + keyed.trials,
     stopped,
     digest,
     warnings,

@@ -42,7 +42,8 @@ function callOf<G>(plan: SweepPlan<G>, budgets: Budgets): Call<unknown, SweepRep
     const warningsOf = (): string[] => [...new Set(summaries.flatMap((run) => run?.warnings ?? []))].slice(0, 5);
     const reportOf = (result?: SweepReport['result']): SweepReport => ({
       kind: 'sweep',
-      ...aboutOf(setups[0], summaries.find(Boolean)?.shares ?? [], warningsOf()),
+      ...aboutOf(setups[0], [], warningsOf()),
+      shares: summaries.find(Boolean)?.shares ?? [],
       settings: { seed: firstSeed, ...settings },
       seeds,
       axes,

@@ -13,7 +13,7 @@ export const OUTPUTS = /^(show|console\.(log|info|warn|error|table|dir))$/;
 
 const FUNCTIONS = [
   /^(gene|stats)\.\w+$/,
-  /^(target|between|atLeast|atMost|maximize|minimize|perCase|curveAt)$/,
+  /^(target|between|atLeast|atMost|maximize|minimize|perCase|each|follows|curveAt)$/,
   /^Math\.(?!random$)\w+$/,
   /^(Number|String|Boolean|Number\.is\w+|JSON\.(parse|stringify))$/,
   /^(Array\.(from|isArray)|Object\.(keys|values|entries|fromEntries))$/,

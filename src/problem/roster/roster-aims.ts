@@ -1,7 +1,7 @@
 // The goals of `matchups`, spelt out: one aim for each unit, and one for each pair.
 import { quote, requireKnown, suggest } from '../../input/messages.ts';
 import { edgePastShares, isBand, type Aim } from '../aims.ts';
-import { isGoal, type Goal, type SimpleGoal } from '../goal.ts';
+import { isGoal, isSimple, type Goal, type SimpleGoal } from '../goal.ts';
 import { sideOf, sidesOfUnit, type Roster } from './roster.ts';
 
 /** The bands of a roster. */
@@ -17,7 +17,7 @@ export interface MatchupGoals {
 const WON = { metric: 'won', column: 0 };
 
 function scoreGoal(where: string, goal: unknown): SimpleGoal {
-  if (!isGoal(goal) || goal.kind === 'perCase')
+  if (!isGoal(goal) || !isSimple(goal))
     throw new Error(`matchups: ${where} must be a goal such as between(0.45, 0.55), but is ${quote(goal, 80)}.`);
   if (goal.of !== 'mean') throw new Error(`matchups: ${where} is about how often a unit wins, so it takes no "of".`);
   const edge = edgePastShares(goal);

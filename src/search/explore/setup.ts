@@ -1,7 +1,7 @@
 // All that is fixed about an `explore` before its first trial: its niches, the goals that are left, and its budget.
 import { count, isPlainObject, quote, requireWhole } from '../../input/messages.ts';
 import { clamp } from '../../numeric/math.ts';
-import { casesIn, isBand, type Aim } from '../../problem/aims.ts';
+import { casesIn, isBand, notePath, type Aim } from '../../problem/aims.ts';
 import { needsHunt, withCases } from '../../problem/case-gene.ts';
 import type { ResolvedProblem } from '../../problem/resolved-problem.ts';
 import { requireTunable } from '../../problem/roster/roster.ts';
@@ -120,8 +120,11 @@ export function exploreSetupOf<G>(
     throw new Error(`explore: a budget of ${count(budget)} trials is too small. Give it at least ${count(least)}.`);
 
   const aims = [...own, ...axes.map(({ metric, edges }) => bandOf(metric, edges[0], edges.at(-1)!))];
+  const parts = new Map(resolved.parts);
+  for (const { metric } of axes) notePath(parts, metric);
   return {
     ...resolved,
+    parts,
     aims,
     settings,
     axes,

@@ -7,6 +7,7 @@ import { clamp } from '../../numeric/math.ts';
 import { highest } from '../../numeric/ranking.ts';
 import { isBand, widthOf, type Aim } from '../../problem/aims.ts';
 import { withCases } from '../../problem/case-gene.ts';
+import { withKeys } from '../../problem/keys.ts';
 import type { ResolvedProblem } from '../../problem/resolved-problem.ts';
 import type { Metric } from '../../trials/ledger.ts';
 import type { HuntPlan } from './plan.ts';
@@ -36,11 +37,8 @@ function allowingForRank({ low, high }: Aim, row: Row, wide: Row): Row {
   return { ...row, [end]: wide[end], verdict: wide.verdict };
 }
 
-export function findingsOf<G>(
-  resolved: ResolvedProblem<G>,
-  metrics: readonly Metric[],
-  hunt: Hunt<G>,
-): HuntFindings<G> {
+export function findingsOf<G>(given: ResolvedProblem<G>, metrics: readonly Metric[], hunt: Hunt<G>): HuntFindings<G> {
+  const resolved = withKeys(given, metrics);
   const { genome, random, worst: candidates } = hunt;
   const plain = { ...resolved, aims: resolved.aims.filter(({ isHunted }) => !isHunted) };
   const general = candidateOf(plain, metrics, genome, random);

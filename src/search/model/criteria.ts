@@ -8,7 +8,7 @@ import type { Prediction } from '../../model/gaussian-process.ts';
 import type { Posterior } from '../../model/likelihoods.ts';
 import type { Interval } from '../../numeric/intervals.ts';
 import { exp, ln, mean, square } from '../../numeric/math.ts';
-import { isBand, widthOf, type Aim } from '../../problem/aims.ts';
+import { isBand, isStep, widthOf, type Aim } from '../../problem/aims.ts';
 import { gapTo, signOf, type Scatter } from '../score.ts';
 import type { Utility } from './front.ts';
 import type { Predicted, Response } from './game-model.ts';
@@ -23,6 +23,7 @@ export interface LatentBand {
   inner: Interval;
   /** The unit of a miss: from there to an edge. */
   unit: number;
+  isStep: boolean;
 }
 
 /** Lower is better. */
@@ -55,7 +56,9 @@ export function latentBandsOf(
       scale.latentOf(edge + (isOpen(1) ? 1 : -1) * LEAST_UNIT * widthOf(aim)) - scale.latentOf(edge),
     );
     const room = Math.min(...[inner[0] - edges[0], edges[1] - inner[1]].filter(Number.isFinite));
-    return room === Infinity ? [] : { at, weight: aim.weight, edges, inner, unit: Math.max(room, least) || 1 };
+    return room === Infinity
+      ? []
+      : { at, weight: aim.weight, edges, inner, unit: Math.max(room, least) || 1, isStep: isStep(aim) };
   });
 }
 
@@ -82,7 +85,7 @@ export function logChanceIn({ latent, variance }: Posterior, [low, high]: Interv
 /** The expected squared miss of the bands, in their units, and the chance of lying outside each. */
 export function expectedMiss(bands: readonly LatentBand[], posteriors: readonly Posterior[]): number {
   let total = 0;
-  for (const { at, weight, edges, inner, unit } of bands) {
+  for (const { at, weight, edges, inner, unit, isStep } of bands) {
     const { latent, variance } = posteriors[at];
     const sd = Math.sqrt(variance);
     const squares =
@@ -91,7 +94,9 @@ export function expectedMiss(bands: readonly LatentBand[], posteriors: readonly 
         : squareAbove(inner[0] - latent, sd) + squareAbove(latent - inner[1], sd);
     const outside =
       sd > 0 ? cdf((edges[0] - latent) / sd) + cdf((latent - edges[1]) / sd) : Number(gapTo(latent, ...edges) > 0);
-    total += weight * (squares / square(unit) + outside);
+    const miss = squares / square(unit);
+    // The many steps that move together must not outvote one that does not, so there a large miss counts for more.
+    total += weight * (miss + outside + (isStep ? square(2 * miss) : 0));
   }
   return total;
 }

@@ -12,7 +12,7 @@ import {
   type Process,
 } from '../../model/gaussian-process.ts';
 import { around, kernelOf } from '../../model/kernel.ts';
-import type { Posterior } from '../../model/likelihoods.ts';
+import { normal, type Posterior } from '../../model/likelihoods.ts';
 import { clamp, sum } from '../../numeric/math.ts';
 import { highest } from '../../numeric/ranking.ts';
 import { casesIn, type Aim } from '../../problem/aims.ts';
@@ -20,6 +20,7 @@ import type { ResolvedProblem } from '../../problem/resolved-problem.ts';
 import type { Earlier } from '../../trials/earlier-trials.ts';
 import type { Tried } from '../../trials/past-trials.ts';
 import { joinTallies, momentsOf, MOST_FAILURES, trialsIn, type Moments, type Tally } from '../../trials/tally.ts';
+import { leadersOf, processesFor } from './leaders.ts';
 import { scaleOf, type Scale } from './scales.ts';
 
 /** All the trials of one genome. */
@@ -53,6 +54,16 @@ export interface Fit<G> {
   difference(at: number, a: G, b: G): Posterior;
 }
 
+interface Fitted extends Response {
+  process: Omit<Process, 'alike'>;
+  /** Unless it has borrowed its process. */
+  fitted?: { process: Process; readings: Map<Tally, Observation> };
+}
+
+/** Whether trials scatter about as much on both. */
+const isLike = (a: Scale, b: Scale): boolean =>
+  a.isShare === b.isShare && a.variance <= 4 * b.variance && b.variance <= 4 * a.variance;
+
 export interface GameModel<G> {
   points: Point<G>[];
   add(tried: readonly Tried<G>[]): void;
@@ -72,8 +83,8 @@ const UNKNOWN: Posterior = { latent: 0, variance: 9 };
 
 /** A fit's time grows with the cube of its points, so with more than a few goals it has fewer. */
 export const POINTS = { most: 232, least: 64, goals: 3 };
-export const roomFor = (goals: number): number =>
-  Math.round(clamp(POINTS.most * cbrt(POINTS.goals / goals), POINTS.least, POINTS.most));
+export const roomFor = (aims: readonly Aim[]): number =>
+  Math.round(clamp(POINTS.most * cbrt(POINTS.goals / processesFor(aims)), POINTS.least, POINTS.most));
 /** This share of the room goes to the oldest points, which are those that cover the ranges. */
 const OLDEST = 0.25;
 /** The steps of learning that a first fit takes. Each later one goes on from there. */
@@ -109,7 +120,7 @@ export function gameModelOf<G>(resolved: ResolvedProblem<G>, earlier?: Earlier<G
     features,
     new Map([[EARLIER.trait, EARLIER[earlier?.hasOtherParams ? 'otherParams' : 'sameParams']]]),
   );
-  const room = roomFor(aims.length);
+  const room = roomFor(aims);
   const points: (Point<G> & { row: Float64Array })[] = [];
   const byRow = new Map<string, Point<G>>();
   function add({ genome, tally }: Tried<G>, isEarlier: boolean, mayBeTried: boolean): void {
@@ -125,7 +136,7 @@ export function gameModelOf<G>(resolved: ResolvedProblem<G>, earlier?: Earlier<G
     const learning = startLearning(kernel);
     let last: { scale: Scale; process: Process; readings: Map<Tally, Observation> } | undefined;
 
-    return (steps: number): (Response & { process: Process })[] => {
+    return (steps: number, leader?: Fitted): Fitted[] => {
       if (isNeeded && !points.some(({ tally }) => isNeeded(tally))) return [];
       const seen = points.flatMap((point) => {
         const moments = read(point.tally);
@@ -136,6 +147,15 @@ export function gameModelOf<G>(resolved: ResolvedProblem<G>, earlier?: Earlier<G
         seen.map(({ moments }) => moments),
         deterministic && aim.column >= 0,
       );
+      const values = sum(seen.map(({ moments }) => moments.count ?? moments.n));
+      const given = Math.max(1, values) / sum(points.map(({ tally }) => trialsIn(tally, aim, resolved.cases.length)));
+      if (leader?.fitted && isLike(scale, leader.scale) && seen.length <= 1.2 * leader.fitted.readings.size) {
+        const likelihoods = [...leader.fitted.readings].map(([tally, { reading }]) => {
+          const moments = read(tally);
+          return (moments && scale.likelihoodOf(moments)) ?? normal(reading);
+        });
+        return [{ aim, scale, given, process: leader.fitted.process.alike(likelihoods) }];
+      }
       const readings = new Map<Tally, Observation>();
       const observations = seen.flatMap(({ row, tally, moments }) => {
         const likelihood = scale.likelihoodOf(moments);
@@ -147,13 +167,12 @@ export function gameModelOf<G>(resolved: ResolvedProblem<G>, earlier?: Earlier<G
       });
       const process = fitProcess(kernel, learning, observations, { steps, noiseVariance: scale.unsureness });
       last = { scale, process, readings };
-      const values = sum(seen.map(({ moments }) => moments.count ?? moments.n));
-      const trials = sum(points.map(({ tally }) => trialsIn(tally, aim, resolved.cases.length)));
-      return [{ aim, scale, process, given: Math.max(1, values) / trials }];
+      return [{ aim, scale, given, process, fitted: last }];
     };
   }
 
   const isBlank = (tally: Tally): boolean => aims.some((aim) => !momentsOf(tally, aim));
+  const leaders = leadersOf(aims);
   const learners = [
     ...aims.map((aim) => learnerOf(aim, (tally) => momentsOf(tally, aim))),
     learnerOf(
@@ -180,7 +199,8 @@ export function gameModelOf<G>(resolved: ResolvedProblem<G>, earlier?: Earlier<G
       points.splice(0, points.length, ...points.filter((point) => staying.has(point)));
     },
     fit(steps) {
-      const responses = learners.flatMap((learner) => learner(steps));
+      const led = new Map([...new Set(leaders)].map((at) => [at, learners[at](steps)]));
+      const responses = learners.flatMap((learner, at) => led.get(at) ?? learner(steps, led.get(leaders[at])?.[0]));
       return {
         responses,
         predict(genome) {

@@ -17,7 +17,7 @@ import type { ResolvedProblem } from '../../problem/resolved-problem.ts';
 import type { Earlier } from '../../trials/earlier-trials.ts';
 import type { Tried } from '../../trials/past-trials.ts';
 import { momentsOf, MOST_FAILURES, trialsIn } from '../../trials/tally.ts';
-import { FEW_FAILURES, roomFor, type Fit, type GameModel, type Point } from './game-model.ts';
+import { FEW_FAILURES, POINTS, type Fit, type GameModel, type Point } from './game-model.ts';
 import { SHARE_SCALE } from './scales.ts';
 
 /** The games of one pair with the same stats. */
@@ -97,7 +97,7 @@ export function rosterModelOf<G>(resolved: ResolvedProblem<G>, earlier?: Earlier
     ...linksOf(b, -1),
   ]);
 
-  const room = roomFor(1);
+  const room = POINTS.most;
   const points: Point<G>[] = [];
   const readings = pairs.map(() => new Map<string, Reading>());
   /** The stats of pairs whose trials failed too often. A genome that has any such pair is ruled out. */

@@ -79,7 +79,7 @@ const LIKELY = 1.28;
 
 /** As many as fill the model's room. */
 export const roundsFor = ({ aims }: { aims: readonly Aim[] }): number =>
-  Math.round((ROUNDS * roomFor(aims.length)) / POINTS.most);
+  Math.round((ROUNDS * roomFor(aims)) / POINTS.most);
 
 /** The trials of a round, of those that are `left` for it and the later ones. */
 export function trialsOfRound(round: number, rounds: number, left: number): number {

@@ -124,7 +124,7 @@ function* probe<G>(setup: PatchSetup<G>, state: PatchState<G>): Procedure<G[]> {
   const { editables, roster, cases, aims, baseline, deterministic } = setup;
   const traits = editables.all.length;
   const each = ((deterministic ? 2 : 1) * PROBE_SHARE * leftOf(setup, state)) / cases.length;
-  const wanted = roster ? PICKS.first : clamp(4 * traits, PICKS.first, roomFor(aims.length) / 2);
+  const wanted = roster ? PICKS.first : clamp(4 * traits, PICKS.first, roomFor(aims) / 2);
   const count = Math.floor(Math.min(wanted, each / fewestTrials(setup)));
   const changes = roster
     ? PROBED.share * traits

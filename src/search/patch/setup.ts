@@ -3,7 +3,7 @@
 import { requireDistinctPaths } from '../../genome/space.ts';
 import { count } from '../../input/messages.ts';
 import { clamp } from '../../numeric/math.ts';
-import { isBand } from '../../problem/aims.ts';
+import { isBand, isStep } from '../../problem/aims.ts';
 import type { ResolvedProblem } from '../../problem/resolved-problem.ts';
 import { requireTunable } from '../../problem/roster/roster.ts';
 import { MOST_TRIALS, type CountedSettings } from '../../problem/settings.ts';
@@ -29,7 +29,7 @@ export interface PatchSetup<G> extends ResolvedProblem<G> {
   settings: CountedSettings;
   baseline: G;
   editables: Editables<G>;
-  /** A goal on a percentile or a spread of all cases together needs them played equally often. */
+  /** A goal on a percentile, a spread or a list of all cases together needs them played equally often. */
   isEven: boolean;
   plan: PatchPlan;
   /** It is a round of `evolve`, which claims nothing of single edits, and so keeps those that help only together. */
@@ -80,6 +80,6 @@ export function patchSetupOf<G>(resolved: ResolvedProblem<G>, settings: CountedS
   requireDistinctPaths('patch', kind.space);
   const editables = editablesOf(resolved, baseline);
   if (editables.all.length === 0) throw new Error('patch has no trait to change: every gene has only one value.');
-  const isEven = cases.length > 1 && aims.some((aim) => aim.case === undefined && aim.of !== 'mean');
+  const isEven = cases.length > 1 && aims.some((aim) => aim.case === undefined && (aim.of !== 'mean' || isStep(aim)));
   return { ...resolved, settings, baseline, editables, isEven, plan: planOf(resolved, settings) };
 }

@@ -1,5 +1,6 @@
 // The sentences that a search's output opens with: what it found, how sure that is, and how the baseline compares.
 import type { RunReport } from '../../calls/evolve/report.ts';
+import { groupsOf, worstOf } from '../../calls/goal-groups.ts';
 import { goalTitle } from '../../calls/report.ts';
 import type { AnyCandidate } from '../../estimates/candidate.ts';
 import { sameJson } from '../../input/json.ts';
@@ -11,6 +12,7 @@ import {
   isShare,
   metSentences,
   resultOf,
+  resultsOf,
   resultText,
   standingWords,
   verdictSentences,
@@ -49,13 +51,14 @@ function duelSentences({ history, result }: RunReport): Sentence[] {
 
 /** The goals that the baseline does not meet, and its figure for each objective. */
 function baselineSentences(report: RunReport, baseline: AnyCandidate): Sentence[] {
-  const figures = report.goals.flatMap((goal) => {
-    const result = resultOf(report, baseline, goal);
-    return result && result.verdict !== 'met' && !Number.isNaN(result.value)
-      ? `${goalTitle(goal)} is ${resultText(report, goal, result)}`
+  const figures = groupsOf(report, report.goals).flatMap((group) => {
+    const results = resultsOf(report, baseline, group).filter(({ value }) => !Number.isNaN(value));
+    const result = results.length > 0 && worstOf(results);
+    return result && result.verdict !== 'met'
+      ? `${goalTitle(result.goal)} is ${resultText(report, result.goal, result)}`
       : [];
   });
-  const standing = standingWords(baseline);
+  const standing = standingWords(report, baseline);
   if (!standing && figures.length === 0) return [];
   const start = standing ? `The baseline ${standing}` : 'For the baseline';
   return [sentence(`${start}${figures.length > 0 ? `${standing ? ':' : ','} ${listed(figures, 3)}` : ''}.`)];
@@ -66,7 +69,7 @@ export function openingSentences(report: RunReport): Sentence[] {
   const [winner] = finalists;
   if (isTradeOff(report)) return tradeOffSentences(report);
   if (report.mode === 'duel' && winner.metrics.won) return duelSentences(report);
-  const [design, standing] = [designWords(winner.genome), standingWords(winner)];
+  const [design, standing] = [designWords(winner.genome), standingWords(report, winner)];
   const ends = objectivesOf(report).map(
     (goal) => `${goal.kind === 'maximize' ? 'highest' : 'lowest'} ${goalTitle(goal).replace(/^the /, '')}`,
   );

@@ -6,6 +6,7 @@ import { measuresTable, traitsTable, type Named } from '../candidates.ts';
 import { explainOptions } from '../explain/button.ts';
 import { amount } from '../figures.ts';
 import { isShare, resultOf, resultText } from '../goals.ts';
+import { groupBlocks } from '../groups/blocks.ts';
 import { worstCases } from '../hunt/worst-cases.ts';
 import { rosterGrid } from '../roster/diagnosis.ts';
 import { drawable, ends, layered, part, quantity } from '../spec.ts';
@@ -109,6 +110,7 @@ function genomeBlocks(report: RunReport, [name, candidate]: Named, isOneOfMany: 
     : [];
   const called = name === 'Winner' ? {} : { called: name.toLowerCase() };
   return [
+    ...groupBlocks(report, [[name, candidate]], baseline && ['Baseline', baseline]),
     { ...traitsTable([[name, candidate]], baseline), ...called, explain: explainOptions(report, trials) },
     ...(grids.length > 0 ? [{ type: 'charts' as const, charts: grids }] : []),
     ...(isOneOfMany ? [measuresTable(report, withBaseline(report, [name, candidate]))] : []),

@@ -1,5 +1,6 @@
 // How a run's goals fared over the generations.
 import type { RunReport } from '../../calls/evolve/report.ts';
+import { groupsOf } from '../../calls/goal-groups.ts';
 import { goalTitle, type GoalInfo } from '../../calls/report.ts';
 import { amount, withInterval } from '../figures.ts';
 import { bandText, isShare, metricName, resultOf, resultText } from '../goals.ts';
@@ -18,6 +19,7 @@ import {
 } from '../spec.ts';
 import type { Chart, Column, Row } from '../view.ts';
 import { nameOfBest } from './finalists.ts';
+import { championChart } from './group-charts.ts';
 
 const HEIGHT = 170;
 const MOST_LINES = 600;
@@ -248,10 +250,15 @@ export function progressCharts(report: RunReport): Chart[] {
   const groups = new Map<string, GoalInfo[]>();
   const winner = report.result?.finalists[0];
   const isMet = (goal: GoalInfo): boolean => Boolean(winner && resultOf(report, winner, goal)?.verdict === 'met');
-  for (const goal of goals) groups.set(metricName(goal), [...(groups.get(metricName(goal)) ?? []), goal]);
-  return [...groups.values()]
+  const all = groupsOf(report, goals);
+  for (const goal of all.flatMap(({ field, goals: own }) => (field === undefined ? own : [])))
+    groups.set(metricName(goal), [...(groups.get(metricName(goal)) ?? []), goal]);
+  // In the end, lists and records are drawn with the winner.
+  const live = report.result ? [] : all.filter(({ field }) => field !== undefined).slice(0, MOST_PANELS);
+  const charts = [...groups.values()]
     .sort((a, b) => Number(a.every(isMet)) - Number(b.every(isMet)))
     .flatMap((group) =>
       group.length > MOST_PANELS ? [casesChart(report, group)] : group.map((goal) => goalChart(report, goal)),
     );
+  return [...live.map((group) => championChart(report, group, championOf(report))), ...charts];
 }

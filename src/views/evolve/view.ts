@@ -57,7 +57,7 @@ function runBody(report: RunReport): Body {
   const [first, others] = [charts.slice(0, MOST_UNFOLDED), charts.slice(MOST_UNFOLDED)];
   const more: Block[] = others.length > 0 ? [{ type: 'charts', charts: others }] : [];
   const progress: Block[] = [
-    { type: 'charts', charts: first },
+    ...(first.length > 0 ? [{ type: 'charts' as const, charts: first }] : []),
     ...(isHunted ? [sentence(HUNTING, 'note')] : hasHandover && !result ? [sentence(HANDOVER, 'note')] : []),
   ];
   const population: Block[] = [

@@ -13,6 +13,7 @@ import {
 import { BRACKETS, bracketsNote, brief } from '../candidates.ts';
 import { counted } from '../figures.ts';
 import { standingWords, verdictSentences } from '../goals.ts';
+import { groupBlocks } from '../groups/blocks.ts';
 import { sentence, type Block, type Table } from '../view.ts';
 import { gridCharts, tornadoCharts } from './charts.ts';
 import { panelOf } from './panel.ts';
@@ -100,7 +101,7 @@ function explainBody(report: ExplainReport): Body {
   const more = [...tornadoes, ...grids].filter((chart) => !shown.includes(chart));
   const [effects, verdicts] = [effectSentences(report), verdictSentences(report, at)];
   const standing: Block[] =
-    at.verdict === 'met' ? [sentence(`As it is, the genome ${standingWords(at)}.`, 'met')] : verdicts;
+    at.verdict === 'met' ? [sentence(`As it is, the genome ${standingWords(report, at)}.`, 'met')] : verdicts;
   return {
     status: `${verdictPrefix(at)}${counted(new Set(report.moves.map(({ trait }) => trait)).size, 'trait')}, ${counted(trials, 'trial')}`,
     tone: at.verdict,
@@ -110,6 +111,7 @@ function explainBody(report: ExplainReport): Body {
       ...bracketsNote(effects),
       ...limitSentences(report),
       { type: 'charts', charts: shown },
+      ...groupBlocks(report, [['The genome', at]]),
       ...(panel.sliders.length > 0 && panel.gauges.length > 0 ? [panel] : []),
       detailsOf('Every effect and safe range, and the settings', [
         ...(at.verdict === 'met' ? verdicts : []),

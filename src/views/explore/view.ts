@@ -6,6 +6,7 @@ import { adviceSentences, candidateFacts, detailsOf, settingsNote, type Body, ty
 import { measuresTable, traitsTable, type Named } from '../candidates.ts';
 import { counted } from '../figures.ts';
 import { goOnBlocks } from '../go-on.ts';
+import { groupBlocks } from '../groups/blocks.ts';
 import { answer, sentence, type Block, type Chooser } from '../view.ts';
 import { binsByNiche, mapCharts, nicheName, stateOf } from './map.ts';
 
@@ -29,11 +30,12 @@ function nicheBlocks(report: ExploreReport, niche: NicheReport): Block[] {
       ? { winner: members.map(({ genome }) => genome), called: `list of ${count(members.length)} designs` }
       : { called: 'design' };
   const measured = measuresTable(report, named);
-  if (members.length <= MOST_COLUMNS) return [{ ...traitsTable(named), ...all }, measured];
+  if (members.length <= MOST_COLUMNS)
+    return [{ ...traitsTable(named), ...all }, ...groupBlocks(report, named), measured];
   const groups = named.map((one) => ({
     key: one[0],
     name: one[0],
-    blocks: [{ ...traitsTable([one]), called: one[0].toLowerCase() }],
+    blocks: [{ ...traitsTable([one]), called: one[0].toLowerCase() }, ...groupBlocks(report, [one])],
   }));
   return [
     { type: 'chooser', title: 'Choose a design', charts: [], groups },

@@ -1,4 +1,5 @@
 // The sentences that open the output of `measure` and `check`.
+import { fieldOf, groupsOf } from '../../calls/goal-groups.ts';
 import { goalTitle, type About, type GoalInfo } from '../../calls/report.ts';
 import type { AnyCandidate, Verdict } from '../../estimates/candidate.ts';
 import { count, listed } from '../../input/messages.ts';
@@ -49,7 +50,9 @@ function leaderText(about: About, named: readonly Named[], goal: GoalInfo): stri
 
 /** Without a goal, no genome is better than another. */
 function rangesText(about: About, named: readonly Named[]): string {
-  const metrics = [...new Set(named.flatMap(([, { metrics: own }]) => Object.keys(own)))];
+  const metrics = [...new Set(named.flatMap(([, { metrics: own }]) => Object.keys(own)))].sort(
+    (a, b) => Number(fieldOf(about, a) !== undefined) - Number(fieldOf(about, b) !== undefined),
+  );
   const ranges = metrics.slice(0, MOST_TOLD).flatMap((metric) => {
     const values = named
       .map(([, one]) => one.metrics[metric]?.mean)
@@ -72,13 +75,14 @@ function comparison(about: About, named: readonly Named[]): Sentence[] {
     .filter(({ band }) => !band)
     .map((goal) => (about.mode === 'duel' ? { ...goal, metric: 'won' } : goal));
   if (about.goals.length === 0) return about.units ? [] : [answer(rangesText(about, named))];
+  const groups = groupsOf(about, about.goals);
   const isBanded = having('none').length === 0;
   const eligible = isBanded ? named.filter(([, { verdict }]) => verdict === 'met') : named;
   const leaders = (eligible.length > 1 ? objectives : [])
     .slice(0, MOST_TOLD)
     .flatMap((goal) => leaderText(about, eligible, goal) ?? []);
   if (!isBanded) return leaders.map((text, i) => (i === 0 ? answer : sentence)(text));
-  const goals = named[0][1].goals.length === 1 ? 'the goal' : 'every goal';
+  const goals = groups.filter(({ goals }) => goals[0].band).length === 1 ? 'the goal' : 'every goal';
   const verb = met.length === 1 ? 'meets' : 'meet';
   const who =
     met.length === named.length
@@ -87,7 +91,7 @@ function comparison(about: About, named: readonly Named[]): Sentence[] {
         ? `${met.length > MOST_TOLD ? `${count(met.length)} of ${count(named.length)} genomes` : listed(met)} ${verb} ${goals}, and no other ${unsure.length > 0 ? 'is shown to' : 'does'}.`
         : `None of the ${count(named.length)} genomes ${unsure.length > 0 ? 'is shown to meet' : 'meets'} ${goals}.`;
   const each =
-    named.length <= MOST_TOLD && about.goals.length <= 2
+    named.length <= MOST_TOLD && groups.length <= 2
       ? named.flatMap(([name, one]) =>
           verdictSentences(about, one).map((line) => ({ ...line, text: `${name}: ${line.text}` })),
         )
@@ -100,7 +104,7 @@ function comparison(about: About, named: readonly Named[]): Sentence[] {
 }
 
 function ofOne(about: About, [name, only]: Named): Sentence[] {
-  const [standing, figures] = [standingWords(only), verdictSentences(about, only)];
+  const [standing, figures] = [standingWords(about, only), verdictSentences(about, only)];
   const subject = name === 'Genome' || name === 'Roster' ? `The ${name.toLowerCase()}` : name;
   if (standing) return [answer(`${subject} ${standing}.`, only.verdict), ...figures];
   const metrics = Object.entries(about.units ? {} : only.metrics).map(

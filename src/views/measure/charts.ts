@@ -1,4 +1,5 @@
 // Measured genomes on one scale: each one's figure and interval, against what is wanted.
+import { groupsOf } from '../../calls/goal-groups.ts';
 import { goalTitle, type About, type GoalInfo } from '../../calls/report.ts';
 import type { Named } from '../candidates.ts';
 import { bandText, isShare, metricName, resultOf, resultText } from '../goals.ts';
@@ -11,7 +12,9 @@ const MOST_LINES = 60;
 /** One for each statistic that has a goal. Those with a goal that is not met come first. */
 export function measuredCharts(about: About, named: readonly Named[]): Chart[] {
   const groups = new Map<string, GoalInfo[]>();
-  for (const goal of about.goals) groups.set(metricName(goal), [...(groups.get(metricName(goal)) ?? []), goal]);
+  // Lists and records have charts of their own.
+  const plain = groupsOf(about, about.goals).flatMap(({ field, goals }) => (field === undefined ? goals : []));
+  for (const goal of plain) groups.set(metricName(goal), [...(groups.get(metricName(goal)) ?? []), goal]);
   const charts = [...groups].flatMap(([title, goals]) => {
     const lines = named.flatMap(([name, candidate], i) =>
       goals.flatMap((goal) => {

@@ -12,6 +12,7 @@ import {
 } from '../call-view.ts';
 import { bracketsNote, brief, measuresTable, traitsTable, type Named } from '../candidates.ts';
 import { counted } from '../figures.ts';
+import { groupBlocks } from '../groups/blocks.ts';
 import { worstCases } from '../hunt/worst-cases.ts';
 import { diagnosisOf } from '../roster/diagnosis.ts';
 import { gridChart } from '../roster/grid.ts';
@@ -54,6 +55,7 @@ export function measureBody(report: MeasureReport | CheckReport, note?: string):
   const shown: Block[] = [
     ...diagnoses.flatMap(({ charts }) => charts),
     ...duelBlocks(named, report.result.grid),
+    ...groupBlocks(report, named),
     ...(charts.length > 0 ? [{ type: 'charts' as const, charts: charts.slice(0, MOST_UNFOLDED) }] : []),
     ...few.flatMap(([name, candidate]) => worstCases(report, candidate, only ? undefined : `for ${name}`)),
   ];

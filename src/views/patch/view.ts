@@ -17,6 +17,7 @@ import { explainOptions } from '../explain/button.ts';
 import { counted } from '../figures.ts';
 import { goOnBlocks } from '../go-on.ts';
 import { estimateSentences, standingWords, verdictSentences } from '../goals.ts';
+import { groupBlocks } from '../groups/blocks.ts';
 import { worstCases } from '../hunt/worst-cases.ts';
 import { measuredCharts } from '../measure/charts.ts';
 import { rosterGrid, tierChart } from '../roster/diagnosis.ts';
@@ -79,12 +80,16 @@ function patchBody(report: PatchReport): Body {
   const subject = report.units ? 'roster' : 'design';
   const opening = [
     answer(
-      `With ${hasEdits ? counted(edits.length, 'edit') : 'no edits'}, the ${subject} ${standingWords(best)}.`,
+      `With ${hasEdits ? counted(edits.length, 'edit') : 'no edits'}, the ${subject} ${standingWords(report, best)}.`,
       best.verdict,
     ),
     ...verdictSentences(report, best),
   ];
   const estimates = estimateSentences(report, trials);
+  const shapes = [
+    ...groupBlocks(report, named.slice(-1), hasEdits ? named[0] : undefined),
+    ...drawn(charts.slice(0, MOST_UNFOLDED)),
+  ];
   const changes: Block[] = [
     {
       type: 'notes',
@@ -92,7 +97,7 @@ function patchBody(report: PatchReport): Body {
       lines: noteLines(report, result),
       markdown: notesOf(report, result),
     },
-    ...drawn(charts.slice(0, MOST_UNFOLDED)),
+    ...shapes,
     { ...editsTable('Edits', edits, best.genome), explain: explainOptions(report, trials) },
   ];
   return {
@@ -103,7 +108,7 @@ function patchBody(report: PatchReport): Body {
       ...(best.verdict === 'met' ? [] : estimates),
       ...adviceSentences(report, advice),
       ...bracketsNote(opening),
-      ...(hasEdits ? changes : drawn(charts.slice(0, MOST_UNFOLDED))),
+      ...(hasEdits ? changes : shapes),
       ...goOnBlocks(report),
       detailsOf('Every figure, and the settings', [
         ...drawn(grids),

@@ -1,0 +1,29 @@
+// The message of a check that fails.
+import type { AnyCandidate } from '../../estimates/candidate.ts';
+import { withFirstKeys } from '../../problem/keys.ts';
+import type { ResolvedProblem } from '../../problem/resolved-problem.ts';
+import { groupsOf, missesText, worstOf } from '../goal-groups.ts';
+import { bandWords, goalsOf, goalTitle, rounded } from '../report.ts';
+
+export function complaintOf<G>(resolved: ResolvedProblem<G>, { goals, verdict }: AnyCandidate, name?: string): string {
+  const metrics = goals.map(({ metric }) => metric);
+  const bands = goalsOf(withFirstKeys(resolved, metrics)).filter(({ band }) => band);
+  const rows = new Map(bands.map((goal, i) => [goal, { ...goals[i], goal }]));
+  const fieldsFor = (goal: string): string[] =>
+    [...resolved.parts].flatMap(([field, { wantedBy }]) => (wantedBy === goal ? field : []));
+  const lines = groupsOf({ lists: fieldsFor('follows'), records: fieldsFor('each') }, bands).flatMap((group) => {
+    const results = group.goals.map((goal) => rows.get(goal)!);
+    const worst = worstOf(results);
+    const { value, low, high, verdict: own, goal } = worst;
+    if (own === 'met') return [];
+    const figure = `${rounded(value)}${low === high ? '' : ` (${rounded(low)} to ${rounded(high)})`}`;
+    const misses = group.field === undefined ? '' : `${missesText(group, results)}. At its worst, `;
+    return `  ${own}: ${misses}${goalTitle(worst)} is ${figure}, and should be ${bandWords(goal.band!)}`;
+  });
+  const advice = verdict === 'unsure' ? ["Raise its budget, or allow this with unsure: 'pass'."] : [];
+  return [
+    `The check${name ? ` "${name}"` : ''} ${verdict === 'missed' ? 'failed' : 'could not decide'}:`,
+    ...lines,
+    ...advice,
+  ].join('\n');
+}
