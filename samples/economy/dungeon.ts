@@ -20,7 +20,16 @@ export const DAYS = 30;
 /** A weapon breaks after so many fights. */
 const LIFE = 5;
 
-export function playRun(economy: Economy, rng: Rng) {
+export interface Run {
+  /** By day. Health is as the fight left it. */
+  gold: number[];
+  health: number[];
+  /** The share of the 30 days for which each weapon was bought. */
+  picks: Record<Weapon, number>;
+  survived: boolean;
+}
+
+export function playRun(economy: Economy, rng: Rng): Run {
   // Players differ in what they like.
   const taste = WEAPONS.map(() => Math.exp(rng.normal(0, 0.3)));
   const picks = { Dagger: 0, Bow: 0, Sword: 0, Axe: 0 };
@@ -29,7 +38,8 @@ export function playRun(economy: Economy, rng: Rng) {
 
   for (let day = 0; day < DAYS; day++) {
     if (day % LIFE === 0) {
-      const worth = (weapon: Weapon) => (taste[WEAPONS.indexOf(weapon)] * POWER[weapon]) / economy.prices[weapon];
+      const worth = (weapon: Weapon): number =>
+        (taste[WEAPONS.indexOf(weapon)] * POWER[weapon]) / economy.prices[weapon];
       const [weapon] = WEAPONS.filter((one) => economy.prices[one] <= purse).sort((a, b) => worth(b) - worth(a));
       power = weapon ? POWER[weapon] : 1;
       purse -= weapon ? economy.prices[weapon] : 0;
