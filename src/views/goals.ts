@@ -153,7 +153,7 @@ function huntText(about: About, goal: GoalInfo, result: Result): string {
 function goalText(about: About, candidate: AnyCandidate, result: GroupResult): string {
   const { goal } = result;
   if (goal.isHunted) return huntText(about, goal, result);
-  const trials = meanFor(candidate, goal)?.trials ?? 0;
+  const trials = meanFor(candidate, goal)!.trials;
   if (trials === 0 && Number.isNaN(result.value))
     return `No trial reported ${goalTitle(goal)}, so it has no value${goal.band ? ' and no verdict' : ''}.`;
   const note =

@@ -15,7 +15,17 @@ export function championChart(report: RunReport, { title, field, isList, goals }
     const [value, share] = [estimates.get(goal) ?? NaN, isShare(report, goal)];
     const band = goal.band && { ends: goal.band, text: bandText(report, goal) };
     const text = `${goalTitle(goal)}: ${amount(value, share, 3)}`;
-    return { key: keyIn(field!, goal.metric), value, low: NaN, high: NaN, text, verdict: 'none', isShare: share, band };
+    return {
+      key: keyIn(field!, goal.metric),
+      value,
+      low: NaN,
+      high: NaN,
+      games: null,
+      text,
+      verdict: 'none',
+      isShare: share,
+      band,
+    };
   });
   return (isList ? fanChart : barChart)(title, { name, points });
 }

@@ -18,12 +18,13 @@ export function barChart(title: string, own: Series, baseline?: Series): Chart {
     .slice(0, MOST_BARS);
   const shown = kept.sort((a, b) => a.i - b.i).map(({ point }) => point);
   const keys = [...new Set(shown.map(({ key }) => key))];
-  const rowOf = (name: string, whose: string, { key, value, low, high, text }: Point): Row => ({
+  const rowOf = (name: string, whose: string, { key, value, low, high, games, text }: Point): Row => ({
     part: name,
     key,
     value,
     low,
     high,
+    games,
     tip: `${whose}\n${text}`,
   });
   const rows: Row[] = [
@@ -80,7 +81,10 @@ export function barChart(title: string, own: Series, baseline?: Series): Chart {
   const columns: Column[] = [
     ['Key', 'key'],
     ...estimated(own.name, 'figure'),
-    ...(baseline ? estimated(baseline.name, 'baseline') : []),
+    [`${own.name}, games`, 'games', 'figure'],
+    ...(baseline
+      ? [...estimated(baseline.name, 'baseline'), [`${baseline.name}, games`, 'games', 'baseline'] as Column]
+      : []),
     ...ends('Wanted', 'band'),
   ];
   const some = shown.length < sorted.length ? `, ${MOST_BARS} of its ${count(sorted.length)} keys` : '';

@@ -20,12 +20,13 @@ const steps = {
 
 export function fanChart(title: string, own: Series, baseline?: Series, spread?: Spread): Chart {
   const rowsOf = (name: string, { name: whose, points }: Series): Row[] =>
-    points.map(({ key, value, low, high, text }) => ({
+    points.map(({ key, value, low, high, games, text }) => ({
       part: name,
       step: Number(key),
       value,
       low,
       high,
+      games,
       tip: `${whose}\n${text}`,
     }));
   const misses = own.points.filter(({ verdict }) => verdict === 'missed');
@@ -88,9 +89,12 @@ export function fanChart(title: string, own: Series, baseline?: Series, spread?:
   const columns: Column[] = [
     ['Step', 'step'],
     ...estimated(own.name, 'figure'),
+    [`${own.name}, games`, 'games', 'figure'],
     ...ends('Half of its games', 'half'),
     ...ends('8 in 10 of its games', 'most'),
-    ...(baseline ? estimated(baseline.name, 'baseline') : []),
+    ...(baseline
+      ? [...estimated(baseline.name, 'baseline'), [`${baseline.name}, games`, 'games', 'baseline'] as Column]
+      : []),
     ...ends('Wanted', 'band'),
   ];
   return { title, spec, columns, rows: drawable(withShading(rows)), wide: true };

@@ -2,8 +2,8 @@
 import { fieldOf, groupsOf, keyIn } from '../../calls/goal-groups.ts';
 import { goalTitle, type About, type GoalInfo } from '../../calls/report.ts';
 import type { AnyCandidate, Verdict } from '../../estimates/candidate.ts';
-import { withInterval } from '../figures.ts';
-import { bandText, isShare, partNote, resultOf } from '../goals.ts';
+import { counted, withInterval } from '../figures.ts';
+import { bandText, isShare, meanFor, resultOf } from '../goals.ts';
 
 /** A list or a record, on one statistic and in one case. One that is only tracked has no goals. */
 export interface Drawn extends Pick<GoalInfo, 'of' | 'case' | 'isHunted'> {
@@ -18,6 +18,8 @@ export interface Point {
   value: number;
   low: number;
   high: number;
+  /** That gave it. */
+  games: number | null;
   /** With its interval. */
   text: string;
   verdict: Verdict;
@@ -49,14 +51,15 @@ export function pointsOf(about: About, candidate: AnyCandidate, drawn: Drawn): P
   return [...drawn.goals, ...others].flatMap((goal) => {
     const { value = NaN, low = NaN, high = NaN, verdict = 'none' } = resultOf(about, candidate, goal) ?? {};
     const share = isShare(about, goal);
+    const games = isHunted ? null : (meanFor(candidate, goal)?.trials ?? null);
     const figure = withInterval(
       { mean: value, low, high },
       share,
       goal.band,
-      isHunted ? undefined : partNote(candidate, goal),
+      games ? counted(games, 'game') : undefined,
     );
     const band = goal.band && { ends: goal.band, text: bandText(about, goal) };
     const text = `${goalTitle(goal)}: ${figure}${band ? `\nWanted: ${band.text}` : ''}`;
-    return { key: keyIn(field, goal.metric), value, low, high, text, verdict, isShare: share, band };
+    return { key: keyIn(field, goal.metric), value, low, high, games, text, verdict, isShare: share, band };
   });
 }
