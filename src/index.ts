@@ -3,6 +3,8 @@
 export * from './runtime.ts';
 export type { Candidate, Verdict } from './estimates/candidate.ts';
 export type { Estimate } from './estimates/estimate.ts';
+export { calibrate } from './calls/calibrate/calibrate.ts';
+export type { Calibration } from './calls/calibrate/report.ts';
 export { check } from './calls/check/check.ts';
 export { evolve } from './calls/evolve/evolve.ts';
 export { explain } from './calls/explain/explain.ts';

@@ -30,7 +30,8 @@ export function groupsOf(about: Fields, goals: readonly GoalInfo[]): GoalGroup[]
   for (const goal of goals) {
     const field = fieldOf(about, goal.metric);
     const kind = goal.band ? 'band' : goal.kind;
-    const key = field === undefined ? goal : JSON.stringify([field, goal.of, goal.case, goal.isHunted, kind]);
+    const key =
+      field === undefined ? goal : JSON.stringify([field, goal.of, goal.case, goal.isHunted, goal.whose, kind]);
     groups
       .set(key, groups.get(key) ?? [])
       .get(key)!

@@ -17,6 +17,8 @@ export interface GoalInfo extends Subject {
   band?: [number, number];
   /** Where `cases` is a gene: it is about every case, and a candidate's row is that of the worst found. */
   isHunted?: true;
+  /** For a calibrated problem. */
+  whose?: 'players' | 'bot';
 }
 
 /** What every report says of its problem. */
@@ -35,6 +37,8 @@ export interface About {
   /** The fields of the outcome whose steps or keys are metrics. */
   lists?: string[];
   records?: string[];
+  /** For a calibrated problem: the metrics that are estimates for players, and how many designs people played. */
+  players?: { metrics: string[]; designs: number };
   warnings: string[];
   /** Set for a game that does not follow its seed. */
   repeatable?: false;
@@ -63,12 +67,24 @@ export function statisticName(of: Statistic): string {
 }
 
 /** A goal's name in a message, such as "the median of seconds (Expert)" or "Pikeman against Knight". */
-export function goalTitle(goal: Pick<GoalInfo, 'metric' | 'of' | 'case' | 'unit' | 'against' | 'isHunted'>): string {
+export function goalTitle(
+  goal: Pick<GoalInfo, 'metric' | 'of' | 'case' | 'unit' | 'against' | 'isHunted' | 'whose'>,
+): string {
   const { metric, of, isHunted, case: within = isHunted && 'worst case', unit, against } = goal;
   if (unit !== undefined) return against === undefined ? `${unit} overall` : `${unit} against ${against}`;
+  const mark = goal.whose ? { players: ' (estimated for players)', bot: ' (bot only)' }[goal.whose] : '';
   const name = metric.endsWith(ANY_KEY) ? `${metric.slice(0, -ANY_KEY.length)} at its worst key` : metric;
-  return `${of === 'mean' ? '' : `${statisticName(of)} of `}${name}${within === undefined ? '' : ` (${within})`}`;
+  return `${of === 'mean' ? '' : `${statisticName(of)} of `}${name}${within === undefined ? '' : ` (${within})`}${mark}`;
 }
+
+export const whoseOf = (
+  { players }: { players?: { metrics: readonly string[] } },
+  metric: string,
+): Pick<GoalInfo, 'whose'> => (players ? { whose: players.metrics.includes(metric) ? 'players' : 'bot' } : {});
+
+/** A metric's name, which for a calibrated problem says whose figure it is. */
+export const metricTitle = (about: About, metric: string): string =>
+  goalTitle({ metric, of: 'mean', ...whoseOf(about, metric) });
 
 const SEATS = ['first', 'second', 'third', 'fourth', 'fifth', 'sixth', 'seventh', 'eighth'];
 
@@ -97,6 +113,7 @@ export function goalsOf<G>(resolved: ResolvedProblem<G>): GoalInfo[] {
     weight,
     ...((kind === 'target' || kind === 'between') && { band: [low, high] as [number, number] }),
     ...(isHunted && { isHunted }),
+    ...whoseOf(resolved, metric),
   }));
 }
 
@@ -104,7 +121,7 @@ export const sharesOf = (metrics: readonly Metric[]): string[] =>
   metrics.filter(({ named, numeric }) => named && !numeric).map(({ name }) => name);
 
 export function aboutOf<G>(resolved: ResolvedProblem<G>, metrics: readonly Metric[], warnings: string[]): About {
-  const { mode, deterministic, params, caseNames, roster, isRepeatable } = resolved;
+  const { mode, deterministic, params, caseNames, roster, isRepeatable, players } = resolved;
   const units = roster && { units: [...roster.names] };
   const fields = (isList: boolean): string[] => [
     ...new Set(metrics.flatMap(({ part }) => (part && (part.sort === 'list') === isList ? part.field : []))),
@@ -120,6 +137,7 @@ export function aboutOf<G>(resolved: ResolvedProblem<G>, metrics: readonly Metri
     shares: sharesOf(metrics),
     ...(lists.length > 0 && { lists }),
     ...(records.length > 0 && { records }),
+    ...(players && { players: { metrics: [...players.metrics], designs: players.designs } }),
     warnings,
     ...(!isRepeatable && { repeatable: false }),
   };

@@ -35,6 +35,7 @@ export const goalsSchema = z.array(
     weight: anyNumber,
     band: z.optional(z.tuple([anyNumber, anyNumber])),
     isHunted: z.optional(z.literal(true)),
+    whose: z.optional(z.enum(['players', 'bot'])),
   }),
 );
 
@@ -62,6 +63,7 @@ export const candidateSchema = z.object({
   spreads: z.optional(
     z.array(z.object({ field: z.string(), case: subjectFields.case, steps: z.array(z.tuple([anyNumber], anyNumber)) })),
   ),
+  forPlayers: z.optional(z.object({ metrics: z.array(z.string()), outside: z.array(z.string()) })),
   metagame: z.optional(
     z.object({
       won: byName(byName(estimateSchema)),
@@ -110,6 +112,7 @@ export const aboutFields = {
   shares: z.array(z.string()),
   lists: z.optional(z.array(z.string())),
   records: z.optional(z.array(z.string())),
+  players: z.optional(z.object({ metrics: z.array(z.string()), designs: z.int() })),
   warnings: z.array(z.string()),
   repeatable: z.optional(z.literal(false)),
   budgets: z.optional(byName(z.int().check(z.minimum(1)))),

@@ -1,5 +1,7 @@
 // The table of calls. A new call adds its report to `Report`; the compiler then asks for its row here and in
 // views/table.ts.
+import type { CalibrateReport } from './calibrate/report.ts';
+import { calibrateRow } from './calibrate/row.ts';
 import type { CheckReport } from './check/report.ts';
 import { checkRow } from './check/row.ts';
 import type { RunReport } from './evolve/report.ts';
@@ -20,7 +22,15 @@ import { sweepRow } from './sweep/row.ts';
 
 /** What a call shows and what its record keeps: data only. */
 export type Report =
-  RunReport | SweepReport | MeasureReport | CheckReport | PatchReport | ExplainReport | ExploreReport | PlaytestReport;
+  | RunReport
+  | SweepReport
+  | MeasureReport
+  | CheckReport
+  | PatchReport
+  | ExplainReport
+  | ExploreReport
+  | PlaytestReport
+  | CalibrateReport;
 
 /** A call that shows and records nothing. */
 export type Unrecorded = { kind: 'replay' };
@@ -36,6 +46,7 @@ export const CALLS: { [K in CallKind]: CallRow<never, Extract<Report, { kind: K 
   explain: explainRow,
   explore: exploreRow,
   playtest: playtestRow,
+  calibrate: calibrateRow,
   replay: { genomesIn: () => [] },
 };
 

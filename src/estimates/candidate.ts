@@ -6,7 +6,7 @@ import type { MetricName } from '../problem/problem.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 import type { IsMatchup } from '../problem/roster/matchups.ts';
 import type { Metric } from '../trials/ledger.ts';
-import { isUnsound, momentsOf, trialsIn, type Tally, type Where } from '../trials/tally.ts';
+import { isUnsound, momentsOf, playedMomentsOf, trialsIn, type Tally, type Where } from '../trials/tally.ts';
 import { ALPHA, estimateOf, valuesNeeded, type Estimate } from './estimate.ts';
 import { metagameOf, type Metagame } from './metagame.ts';
 import { asZeros } from './absent-keys.ts';
@@ -40,6 +40,8 @@ interface Measures<G, M, C> {
   /** 'met': every interval lies in its band. 'missed': one lies wholly outside, even when widened for the number of
    *  goals. Otherwise 'unsure'. */
   verdict: Verdict;
+  /** For a problem from `calibrate`: the `metrics` that are estimates for players, which `cases` leaves out, and the traits that lie `outside` the range that people played. Any other metric is the simulator's. */
+  forPlayers?: { metrics: string[]; outside: string[] };
   /** For `matchups`. */
   metagame?: Metagame;
   /**
@@ -68,12 +70,15 @@ function estimateIn<G>(
   where: Where,
   alpha = ALPHA,
 ): Estimate {
-  const [moments, { numeric, outliers }] = [momentsOf(tally, where), metrics[where.column]];
+  const [moments, { numeric, outliers }] = [playedMomentsOf(tally, where), metrics[where.column]];
   const failed = Math.min(
     tally.failed,
     Math.round(trialsIn(tally, where, cases.length) - (moments?.count ?? moments?.n ?? 0)),
   );
-  return estimateOf(moments, { isShare: !numeric, of: where.of, exact, alpha, failed, outliers });
+  const own = estimateOf(moments, { isShare: !numeric, of: where.of, exact, alpha, failed, outliers });
+  return moments && tally.players && where.case === undefined
+    ? tally.players.estimateOf(own, where.column, alpha)
+    : own;
 }
 
 /**
@@ -88,6 +93,8 @@ function judgeBand<G>(
   alpha: number,
 ): Estimate & { verdict: Verdict } {
   const own = judgeGiven(resolved, metrics, tally, aim, alpha);
+  // No data say what players do there.
+  if (tally.players?.outside.length) return { ...own, verdict: 'unsure' };
   const filled = asZeros(resolved, metrics, tally, aim);
   if (!filled) return own;
   const other = judgeGiven(resolved, metrics, filled, aim, alpha);
@@ -109,7 +116,11 @@ function judgeGiven<G>(
   const estimate = estimateIn(resolved, metrics, tally, aim, alpha);
   // No interval fits beside an edge, so a count that has always lain on one is judged by `valuesNeeded` alone.
   const isOnEdge =
-    !isShare && tally.failed === 0 && moments?.min === moments?.max && [aim.low, aim.high].includes(estimate.mean);
+    !isShare &&
+    !tally.players &&
+    tally.failed === 0 &&
+    moments?.min === moments?.max &&
+    [aim.low, aim.high].includes(estimate.mean);
   if (isOnEdge && moments!.n >= valuesNeeded(moments!, aim, isShare) && !metrics[aim.column].outliers?.count)
     estimate.low = estimate.high = estimate.mean;
   const { low, high } = estimate;
@@ -140,11 +151,13 @@ export function candidateOf<G>(
   alpha = ALPHA,
 ): AnyCandidate<G> {
   const resolved = withKeys(given, metrics);
-  const { caseNames } = resolved;
+  const { caseNames, players } = resolved;
   const estimates = (caseIndex?: number): Record<string, Estimate> =>
     Object.fromEntries(
       metrics.flatMap(({ name, named }, column) =>
-        named ? [[name, estimateIn(resolved, metrics, tally, { column, case: caseIndex, of: 'mean' })]] : [],
+        named && (caseIndex === undefined || !players?.metrics.includes(name))
+          ? [[name, estimateIn(resolved, metrics, tally, { column, case: caseIndex, of: 'mean' })]]
+          : [],
       ),
     );
   const goals = resolved.aims.filter(isBand).map((aim) => {
@@ -185,6 +198,7 @@ export function candidateOf<G>(
     ...(statistics.length > 0 && { statistics }),
     ...played,
     ...(spreads.length > 0 && { spreads }),
+    ...(players && { forPlayers: { metrics: [...players.metrics], outside: players.outside(genome) } }),
     ...metagame,
   };
   return { genome, metrics: all, cases, goals, verdict: overall(), ...others };

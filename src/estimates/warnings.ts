@@ -5,7 +5,7 @@ import { withKeys } from '../problem/keys.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 import type { Ledger, Metric } from '../trials/ledger.ts';
 import { outliersFound, unseenShift, type Outliers } from '../trials/outliers.ts';
-import { momentsOf, sdOf, type Moments, type Tally } from '../trials/tally.ts';
+import { playedMomentsOf, sdOf, type Moments, type Tally } from '../trials/tally.ts';
 import { asZeros } from './absent-keys.ts';
 import { isLopsided, valuesNeeded } from './estimate.ts';
 
@@ -46,7 +46,7 @@ export function tailWarnings<G>(
     const [isShare, { outliers, part }] = [!metrics[aim.column].numeric, metrics[aim.column]];
     // One step or key speaks for the others.
     const name = part?.field ?? aim.metric;
-    for (const moments of tallies.map((tally) => momentsOf(tally, aim))) {
+    for (const moments of tallies.map((tally) => playedMomentsOf(tally, aim))) {
       if (!moments || byMetric.has(name)) continue;
       const needed = isBand(aim) ? valuesNeeded(moments, aim, isShare) : 0;
       if (moments.n < needed) {

@@ -3,7 +3,7 @@
 //
 // Source: Rasmussen and Williams (2006, sections 2.2, 3.6 and 5.4); the steps are Rprop's (Riedmiller and Braun 1993).
 
-import { clamp, exp, square } from '../numeric/math.ts';
+import { clamp, exp, ln, square, sum } from '../numeric/math.ts';
 import { inner, inverseFactorOf, inverseOf, solveWith } from './cholesky.ts';
 import type { Covariance, Kernel, Prior } from './kernel.ts';
 import type { Likelihood, Posterior } from './likelihoods.ts';
@@ -28,7 +28,7 @@ export interface Prediction extends Posterior {
   left(): number;
 }
 
-export interface Process {
+export interface Predictor {
   predict(row: Float64Array): Prediction;
   /** The posterior's latent value alone, which is quicker. */
   latentAt(row: Float64Array): number;
@@ -36,11 +36,18 @@ export interface Process {
   difference(a: Float64Array, b: Float64Array): Posterior;
   /** Notes that the row will be played, with so much noise. */
   plan(row: Float64Array, variance: number): void;
+}
+
+export interface Process extends Predictor {
+  /** The logarithm of the readings' marginal likelihood, less a constant. */
+  evidence(): number;
+  /** By observation, its latent value as all the others predict it. */
+  leftOut(): Posterior[];
   /**
    * The process of another value that is known at the same rows, and is taken to vary and scatter as this one does. It
    * shares this one's factor and variances, so it costs next to nothing (Conti and O'Hagan 2010).
    */
-  alike(likelihoods: readonly Likelihood[]): Omit<Process, 'alike'>;
+  alike(likelihoods: readonly Likelihood[]): Predictor;
 }
 
 const STEP = { first: 0.3, least: 0.02, most: 0.6, up: 1.3, down: 0.5 };
@@ -82,9 +89,15 @@ function solved(kernel: Kernel, { parameters }: Learning, observations: readonly
   return { covariance, rows, noises, inverse, weights: solveWith(inverse, latents) };
 }
 
+/** What all other observations say of one's latent value. `precision` is its entry in the covariance's inverse. */
+const othersOf = ({ latent }: Posterior, weight: number, precision: number, noise: number): Posterior => ({
+  latent: latent - weight / precision,
+  variance: Math.max(1 / precision - noise, JITTER),
+});
+
 function refine(observation: Observation, weight: number, precision: number, noise: number): void {
   const { latent, variance } = observation.reading;
-  const others = { latent: latent - weight / precision, variance: Math.max(1 / precision - noise, JITTER) };
+  const others = othersOf(observation.reading, weight, precision, noise);
   const next = observation.likelihood(others, latent - weight * noise);
   const [old, fresh] = [(1 - DAMPING) / (variance + JITTER), DAMPING / (next.variance + JITTER)];
   observation.reading = {
@@ -158,7 +171,7 @@ export function fitProcess(
     return { latent: inner(weights, all), variance, left };
   }
 
-  const readWith = (own: Float64Array): Pick<Process, 'latentAt' | 'difference' | 'predict'> => ({
+  const readWith = (own: Float64Array): Omit<Predictor, 'plan'> => ({
     latentAt: (row) => inner(own, seenFrom(row).all),
     difference(a, b) {
       const theirs = covariancesOf(b);
@@ -175,6 +188,12 @@ export function fitProcess(
 
   return {
     ...readWith(weights),
+    evidence: () => sum(observations.map(({ reading }, i) => ln(inverse[i][i]) - (weights[i] * reading.latent) / 2)),
+    leftOut: () =>
+      observations.map(({ reading }, i) => {
+        const precision = sum(inverse.slice(i, played).map((line) => square(line[i])));
+        return othersOf(reading, weights[i], precision, noises[i]);
+      }),
     alike(likelihoods) {
       const factor = inverse.slice(0, played);
       const first = Float64Array.from(likelihoods, (of, i) => of({ ...observations[i].reading, variance: 1 }).latent);

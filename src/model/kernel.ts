@@ -131,6 +131,10 @@ function covarianceOf(weights: Weights, owners: Int32Array, sizes: Float64Array)
   };
 }
 
+/** Before any learning, and with no effect of a genome's own. */
+export const usualCovariance = (kernel: Kernel): Covariance =>
+  kernel.with(Float64Array.from(kernel.priors, ({ mean }, at) => (at === OWN ? -Infinity : mean)));
+
 /** `unusual` has the priors on the relevance of traits that are no part of the genome. */
 export function kernelOf(features: readonly Feature[], unusual: ReadonlyMap<string, Prior>): Kernel {
   const traits = [...new Set(features.map(({ trait }) => trait))];

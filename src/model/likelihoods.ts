@@ -58,6 +58,17 @@ export const gamma =
     return { latent: latent + (exp(gap) - 1 - gap) / unit, variance };
   };
 
+/** Of `shift` plus `slope` times the latent value that the `given` one is about. */
+export const alongLine =
+  (given: Likelihood, { shift, slope }: { shift: number; slope: number }): Likelihood =>
+  (others) => {
+    const { latent, variance } = given({
+      latent: (others.latent - shift) / slope,
+      variance: others.variance / square(slope),
+    });
+    return { latent: shift + slope * latent, variance: square(slope) * variance };
+  };
+
 export const normal =
   (reading: Posterior): Likelihood =>
   () =>

@@ -11,6 +11,8 @@ export interface Aim extends SimpleGoal {
   case?: number;
   /** Where `cases` is a gene: every case must meet it, and only a hunt can tell whether one does not. */
   isHunted?: true;
+  /** For a calibrated problem: the part of the band in which the data leave room for 'met', which a search aims for. */
+  sure?: [low: number, high: number];
   /** For `matchups`: the unit whose score it is about, and for a pair its opponent. */
   unit?: number;
   against?: number;
@@ -26,6 +28,8 @@ export const casesIn = (aim: Aim, cases: number): number => aim.sides?.length ??
 export const BARE_METRIC = 'fitness';
 
 export const isBand = (aim: SimpleGoal): boolean => aim.kind === 'target' || aim.kind === 'between';
+
+export const soughtOf = ({ sure, low, high }: Aim): [low: number, high: number] => sure ?? [low, high];
 
 /** Whether its metric is a step of a list, by its name. */
 export const isStep = ({ metric }: Aim): boolean => /\.\d+$/.test(metric);

@@ -107,11 +107,15 @@ export type Mode = 'problem' | 'duel' | 'wave';
 // A registered symbol, so that problems made by `ga-run/runtime` and by `ga-run` are one sort.
 export const MODE = Symbol.for('ga-run.mode');
 
+export const CALIBRATED = Symbol.for('ga-run.calibrated');
+
 /** Any of the three, as the engine sees it. */
 export interface Spec<G> extends Space<G, object> {
   [MODE]?: Mode;
   /** With the fields that `matchups` made of it. */
   [ROSTER]?: Roster & Record<(typeof ROSTER_FIELDS)[number] | 'match', unknown>;
+  /** Set by `calibrate`. It turns the bot's resolved problem into the players'. */
+  [CALIBRATED]?: <Resolved>(bot: Resolved) => Resolved;
   cases?: readonly unknown[] | Record<string, unknown> | Gene<unknown>;
   goal?: unknown;
   track?: readonly string[];
@@ -144,12 +148,18 @@ function define<G, P, M, C>(mode: Mode, spec: Space<G, P>): Problem<G, P, M, C> 
   if (typeof fields[player] !== 'function') {
     throw new Error(`${mode}: ${player} must be a function, but is ${quote(fields[player])}.`);
   }
-  const roster = (spec as Spec<G>)[ROSTER];
+  const { [ROSTER]: roster, [CALIBRATED]: calibrated } = spec as Spec<G>;
   const changed = roster && ROSTER_FIELDS.find((name) => fields[name] !== roster[name]);
   if (changed)
     throw new Error(`${mode}: a copy of matchups must keep its ${changed}. Call matchups again to change that.`);
   return Object.freeze(
-    Object.assign({}, fields, { [MODE]: mode }, roster && { [ROSTER]: roster }),
+    Object.assign(
+      {},
+      fields,
+      { [MODE]: mode },
+      roster && { [ROSTER]: roster },
+      calibrated && { [CALIBRATED]: calibrated },
+    ),
   ) as unknown as Problem<G, P, M, C>;
 }
 

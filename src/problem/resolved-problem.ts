@@ -6,7 +6,7 @@ import { frozenCopy } from '../input/json.ts';
 import { count, isPlainObject, quote, requireKnown, requireNumber } from '../input/messages.ts';
 import { aimsOf, type Aim, type Parts, type Wish } from './aims.ts';
 import { maximize } from './goal.ts';
-import { MODE, type Mode, type Spec } from './problem.ts';
+import { CALIBRATED, MODE, type Mode, type Spec } from './problem.ts';
 import { rosterAims } from './roster/roster-aims.ts';
 import { ROSTER, type Roster } from './roster/roster.ts';
 import { oneOf } from './settings.ts';
@@ -41,11 +41,30 @@ export interface ResolvedProblem<G> {
   isRepeatable: boolean;
   /** Set where `matchups` made it. */
   roster?: Roster;
+  /** Set where `calibrate` made it. */
+  players?: {
+    /** Those that are estimates for players, and how many designs people played. */
+    metrics: readonly string[];
+    designs: number;
+    /** A `ForPlayers` for the genome's tallies, whose columns have these names. */
+    of(genome: G, columns: readonly { name: string }[]): unknown;
+    /** The paths of its traits that lie outside the range that people played, and of those that are at an end of it. */
+    outside(genome: G): string[];
+    atEnds(genome: G): string[];
+  };
 }
 
 const MOST_CASES = 10_000;
 
+export function requireUncalibrated(where: string, spec: Spec<unknown> | undefined): void {
+  if (spec?.[CALIBRATED] && !['evolve', 'patch', 'measure', 'check', 'replay'].includes(where))
+    throw new Error(
+      `${where} cannot give estimates for players. Give it the problem as it was before calibrate, or use evolve, patch, measure or check.`,
+    );
+}
+
 export function specOf<G>(where: string, problem: unknown): Spec<G> {
+  requireUncalibrated(where, problem as Spec<unknown>);
   if ((problem as Spec<G> | undefined)?.[MODE]) return problem as Spec<G>;
   throw new Error(
     `${where} needs what problem(), matchups(), duel() or wave() returns, but got ${quote(problem, 80)}.`,
@@ -62,7 +81,7 @@ export function resolveProblem<G>(spec: Spec<G>, overrides: object = {}): Resolv
   const goal: unknown = typeof spec.goal === 'function' ? spec.goal(params) : spec.goal;
   const gene = typeof spec.genome === 'function' ? spec.genome(params) : spec.genome;
   const roster = spec[ROSTER];
-  return {
+  const resolved = {
     mode,
     spec,
     kind: besideBaseline(kindOf(gene, `${mode}: genome`), spec.baseline),
@@ -77,6 +96,7 @@ export function resolveProblem<G>(spec: Spec<G>, overrides: object = {}): Resolv
     isRepeatable: spec.repeatable ?? true,
     roster,
   };
+  return spec[CALIBRATED]?.(resolved) ?? resolved;
 }
 
 function checkFields<G>(spec: Spec<G>, mode: Mode): void {

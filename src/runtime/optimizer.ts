@@ -13,7 +13,7 @@ import {
   type Spec,
   type Wanted,
 } from '../problem/problem.ts';
-import { resolveProblem } from '../problem/resolved-problem.ts';
+import { requireUncalibrated, resolveProblem } from '../problem/resolved-problem.ts';
 import { settingsIn, type Settings } from '../problem/settings.ts';
 import { createEngine, type EngineState } from '../search/engine.ts';
 import { published, type Generation } from '../search/generation.ts';
@@ -54,6 +54,7 @@ const OWN_LOOP_ALGORITHMS: Partial<Record<string, Algorithm>> = {
 
 function setupFor<G>(given: Spec<G>, settings: Settings, params?: object): Setup<G> & { algorithm: Algorithm } {
   if (!given?.[MODE]) requireKnown('optimizer', 'field', given, [...SPACE_FIELDS, 'goal']);
+  requireUncalibrated('optimizer', given as Spec<unknown>);
   const resolved = resolveProblem(given, params);
   if (resolved.roster)
     throw new Error('optimizer takes one outcome for each genome, so it cannot take matchups. Use patch or evolve.');

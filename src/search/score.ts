@@ -1,6 +1,6 @@
 // One number that ranks a genome: bands and targets first, then what is to be maximized or minimized.
 import { clamp, ln, square } from '../numeric/math.ts';
-import { isBand, isStep, widthOf, type Aim } from '../problem/aims.ts';
+import { isBand, isStep, soughtOf, widthOf, type Aim } from '../problem/aims.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 import {
   isUnsound,
@@ -59,7 +59,7 @@ export function scatterOf(aim: Aim, moments: Moments, trials: number): Scatter {
 
 /** Where to aim within a band, so that the confirmation's interval will fit inside it too. */
 export function innerBand<G>({ aims, plan, cases }: Setup<G>, aim: Aim, scatter: () => Scatter): [number, number] {
-  const { low, high } = aim;
+  const [low, high] = soughtOf(aim);
   const middle = (low + high) / 2;
   if (aim.kind === 'target') {
     // Without some slack no two genomes would tie, and a maximize beside a target would never count. No
@@ -138,7 +138,8 @@ const jointScore = <G>(setup: Setup<G>, tally: Tally): number =>
 function memberOf<G>(setup: Setup<G>, genome: G, tally: Tally): Member<G> {
   const { aims } = setup;
   const isLone = aims.length === 1 && !isBand(aims[0]);
-  const score = isUnsound(setup, tally) ? FAILED : isLone ? loneScore(aims[0], tally) : jointScore(setup, tally);
+  const isOut = isUnsound(setup, tally) || Boolean(tally.players?.outside.length);
+  const score = isOut ? FAILED : isLone ? loneScore(aims[0], tally) : jointScore(setup, tally);
   return { genome, tally, score };
 }
 
@@ -166,7 +167,8 @@ export function seemsMet<G>({ aims, plan }: Setup<G>, { tally, score, expected }
     const value = statisticOf(moments, aim.of);
     const margin = plan.confirm > 0 ? (3 * noiseOf(moments, aim.of)) / Math.sqrt(moments.n) : 0;
     const [least, most] = moments.binary ? [0, 1] : [-Infinity, Infinity];
-    return Math.max(least, value - margin) >= aim.low && Math.min(most, value + margin) <= aim.high;
+    const [low, high] = soughtOf(aim);
+    return Math.max(least, value - margin) >= low && Math.min(most, value + margin) <= high;
   };
   return !expected && score > FAILED && aims.some(isBand) && aims.filter(isBand).every(holds);
 }
@@ -193,7 +195,7 @@ export function widthsOutside<G>(setup: ResolvedProblem<G>, tally: Tally, errors
     if (!moments) return Infinity;
     const luck = errors && (errors * noiseOf(moments, aim.of)) / Math.sqrt(moments.n);
     return (
-      miss + (aim.weight * Math.max(0, gapTo(statisticOf(moments, aim.of), aim.low, aim.high) - luck)) / widthOf(aim)
+      miss + (aim.weight * Math.max(0, gapTo(statisticOf(moments, aim.of), ...soughtOf(aim)) - luck)) / widthOf(aim)
     );
   }, 0);
 }

@@ -9,7 +9,7 @@ import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 import { openLedger } from './ledger.ts';
 import { casesKnownAs, MOST_VALUES, type PastTrials, type Tried } from './past-trials.ts';
 import { notIn, refuseOthers, type EarlierMetrics } from './same-game.ts';
-import { meanOf, momentsOf, sdOf, type Moments, type Tally } from './tally.ts';
+import { forPlayers, meanOf, momentsOf, sdOf, type Moments, type Tally } from './tally.ts';
 
 export interface EarlierTried<G> extends Tried<G> {
   /** False where the new ranges or constraints rule the genome out. Its trials still tell about the others. */
@@ -51,7 +51,8 @@ function withValues(moments: Moments): Moments {
 
 function triedIn<G>(resolved: ResolvedProblem<G>, past: PastTrials): EarlierTried<G>[] {
   const { kind, aims, caseNames } = resolved;
-  const columns = openLedger(resolved).metrics.map(({ name }) => past.metrics.indexOf(name));
+  const { metrics } = openLedger(resolved);
+  const columns = metrics.map(({ name }) => past.metrics.indexOf(name));
   const places = new Map(past.cases.map((name, i) => [name, i]));
   const order = caseNames.length > 0 ? caseNames.map((name) => places.get(name)!) : [0];
   const needValues = new Set(aims.flatMap(({ of, column }) => (of === 'mean' ? [] : column)));
@@ -68,7 +69,11 @@ function triedIn<G>(resolved: ResolvedProblem<G>, past: PastTrials): EarlierTrie
     const ruling = judge(resolved, genome, undefined, true);
     const mayBeTried = ruling.refusal === undefined;
     if (!mayBeTried && !isReadable(kind, genome)) return [];
-    return { genome: mayBeTried ? ruling.genome : genome, tally: inThisOrder(tally), mayBeTried };
+    return {
+      genome: mayBeTried ? ruling.genome : genome,
+      tally: forPlayers(resolved, metrics, genome, inThisOrder(tally)),
+      mayBeTried,
+    };
   });
 }
 

@@ -9,7 +9,7 @@ import { PlayError } from './job.ts';
 import { notePart, tooManyMetrics, type Outcomes } from './outcomes.ts';
 import { noteOutliers, type Outliers } from './outliers.ts';
 import { tallyMatches } from './ratings.ts';
-import { addValue, type Moments, type Tally } from './tally.ts';
+import { addValue, forPlayers, type Moments, type Tally } from './tally.ts';
 
 export interface Metric {
   name: string;
@@ -17,6 +17,8 @@ export interface Metric {
   named: boolean;
   /** Some trial gave it a number. Otherwise it is a share of trials. */
   numeric: boolean;
+  /** It is no error if no trial names it. */
+  isOptional?: true;
   outliers?: Outliers;
   /** Set for a step of a list or a key of a record. */
   part?: Part;
@@ -124,7 +126,9 @@ export function tallyBatch<G>(
   noteParts(ledger, outcomes);
   const keeps = keptColumns(resolved, ledger);
   const cases = resolved.cases.length;
-  if (batch.shares) return tallyShares(ledger, batch, outcomes, { columns, keeps, cases });
+  const finished = (all: Tally[]): Tally[] =>
+    resolved.players ? all.map((tally, i) => forPlayers(resolved, ledger.metrics, batch.genomes[i], tally)) : all;
+  if (batch.shares) return finished(tallyShares(ledger, batch, outcomes, { columns, keeps, cases }));
   const trials = batch.trials * cases;
 
   const tallies = new Array<Tally>(members);
@@ -149,7 +153,7 @@ export function tallyBatch<G>(
     tallies[member] = { trials, failed: 0, cells };
   }
   for (const { row } of outcomes.failures) tallies[isWave ? row % members : Math.floor(row / trials)].failed++;
-  return tallies;
+  return finished(tallies);
 }
 
 function tallyShares<G>(
@@ -186,7 +190,8 @@ export function requireMetrics(ledger: Ledger, final: boolean): void {
   const { metrics, parts = [], fields = [], unread = [] } = ledger;
   const given = new Set(metrics.flatMap(({ named, part }) => (named && part ? part.field : [])));
   const absent = fields.find((field) => !given.has(field));
-  const missing = absent === undefined ? metrics.find((metric) => !metric.named) : { name: absent };
+  const missing =
+    absent === undefined ? metrics.find((metric) => !metric.named && !metric.isOptional) : { name: absent };
   const named = [...new Set(metrics.flatMap(({ name, named: is, part }) => (is ? (part?.field ?? name) : [])))];
   if (!missing || (ledger.failed > 0 && named.length === 0)) return;
   const { name, part } = missing as Metric;

@@ -65,7 +65,7 @@ export function pastTrialsOf<G>(
   digest: string,
 ): PastTrials {
   const { kind, mode, cases, params } = resolved;
-  const small = (tally: Tally): Tally => ({
+  const small = ({ players: _, ...tally }: Tally): Tally => ({
     ...tally,
     cells: metrics.map((_, column) => cases.map((_, i) => thinned(momentsOf(tally, { column, case: i }) ?? null))),
   });

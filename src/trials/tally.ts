@@ -3,6 +3,7 @@ import { square, sum } from '../numeric/math.ts';
 import { joinRuns, quantileOfRuns, type SortedRuns } from '../numeric/sorted-runs.ts';
 import type { Aim } from '../problem/aims.ts';
 import { shareBelow, type Statistic } from '../problem/goal.ts';
+import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 
 /** One metric in one case, after at least one trial. */
 export interface Moments {
@@ -21,6 +22,21 @@ export interface Moments {
   /** Kept where a goal is on something other than the mean: as they came, or as `runs` once cells have been joined. */
   values?: number[];
   runs?: SortedRuns;
+  /** For a share of players: the bot's wins, and the line that leads from its log-odds to theirs. */
+  bot?: { sum: number; shift: number; slope: number };
+}
+
+/** What a calibrated problem makes of one genome's trials. A column that is not calibrated stays as it is. */
+export interface ForPlayers {
+  momentsOf(bot: Moments, column: number): Moments;
+  /** From the bot's mean and its interval, of which `alpha` may miss the truth. */
+  estimateOf<E extends { mean: number; low: number; high: number; trials: number }>(
+    bot: E,
+    column: number,
+    alpha: number,
+  ): E;
+  /** The traits that lie outside the range that people played. */
+  outside: readonly string[];
 }
 
 export interface Tally {
@@ -30,6 +46,8 @@ export interface Tally {
   played?: number[];
   /** By metric, then by case. In a snapshot of format 1, a tally of one trial may hold just the value. */
   cells: ((Moments | null)[] | number)[];
+  /** The cells hold the bot's trials. With this, what is read of them over all cases is the players'. */
+  players?: ForPlayers;
 }
 
 export const NO_TRIALS: Tally = { trials: 0, failed: 0, cells: [] };
@@ -101,6 +119,7 @@ export function joinTallies(a: Tally, b: Tally): Tally {
     trials: a.trials + b.trials,
     failed: a.failed + b.failed,
     ...(played && { played: played.map((_, i) => playedIn(a, i) + playedIn(b, i)) }),
+    ...(b.players && { players: b.players }),
     cells: more.cells.map((held, metric) => {
       const others = byCase(fewer.cells[metric]);
       return byCase(held).map((moments, i) => joinMoments(moments, others[i]));
@@ -113,6 +132,12 @@ const seenFrom = (moments: Moments | null, flipped = false): Moments | null =>
 
 /** A metric in one case, or in several that count evenly. Null if no trial measured it, or one of them had no trial. */
 export function momentsOf(tally: Tally, where: Omit<Where, 'of'>): Moments | null {
+  const own = playedMomentsOf(tally, where);
+  return own && tally.players && where.case === undefined ? tally.players.momentsOf(own, where.column) : own;
+}
+
+/** The same as the trials gave it, also where the problem is calibrated. */
+export function playedMomentsOf(tally: Tally, where: Omit<Where, 'of'>): Moments | null {
   const cases = byCase(tally.cells[where.column]);
   if (cases.length === 0) return null;
   const { sides } = where;
@@ -128,6 +153,14 @@ export function statisticOf(moments: Moments, of: Statistic): number {
   if (of === 'mean') return meanOf(moments);
   return of === 'sd' ? sdOf(moments) : quantileOfRuns(runsOf(moments)!, shareBelow(of));
 }
+
+/** Makes the tally that of players, where the problem is calibrated. */
+export const forPlayers = <G>(
+  { players }: ResolvedProblem<G>,
+  columns: readonly { name: string }[],
+  genome: G,
+  tally: Tally,
+): Tally => (players ? { ...tally, players: players.of(genome, columns) as ForPlayers } : tally);
 
 export type Where = Pick<Aim, 'column' | 'case' | 'of' | 'flipped' | 'sides'>;
 

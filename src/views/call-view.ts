@@ -1,6 +1,6 @@
 // What every call's view consists of, and the parts that several share.
 import type { Advice } from '../calls/advice/advice.ts';
-import { goalTitle, type About } from '../calls/report.ts';
+import { goalTitle, metricTitle, type About } from '../calls/report.ts';
 import type { AnyCandidate } from '../estimates/candidate.ts';
 import { brief } from './candidates.ts';
 import { counted, withInterval } from './figures.ts';
@@ -61,7 +61,7 @@ export function candidateFacts(about: About, candidate: AnyCandidate): object {
     return result ? [[goalTitle(goal), resultCell(about, goal, result).text]] : [];
   });
   const metrics = Object.entries(candidate.metagame?.overall ?? candidate.metrics).map(([name, estimate]) => [
-    candidate.metagame ? `${name} overall` : name,
+    candidate.metagame ? `${name} overall` : metricTitle(about, name),
     withInterval(estimate, Boolean(candidate.metagame) || about.shares.includes(name)),
   ]);
   return {

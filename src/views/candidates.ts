@@ -1,6 +1,6 @@
 // Genomes side by side: their traits, and what was measured of them.
 import { fieldOf, gapOf, groupsOf } from '../calls/goal-groups.ts';
-import { goalTitle, traitTitle, type About, type GoalInfo } from '../calls/report.ts';
+import { goalTitle, metricTitle, traitTitle, type About, type GoalInfo } from '../calls/report.ts';
 import type { AnyCandidate } from '../estimates/candidate.ts';
 import { curveAt, type Curve } from '../genome/curve-at.ts';
 import { sameJson } from '../input/json.ts';
@@ -135,7 +135,7 @@ function measuresOf(about: About, named: readonly Named[]): Measure[] {
   // A roster's mean over all pairs depends only on the order of its sheet.
   for (const metric of new Set(about.units ? [] : named.flatMap(([, { metrics }]) => Object.keys(metrics)))) {
     const field = fieldOf(about, metric);
-    if (!aimed.has(metric))
+    if (!aimed.has(metricTitle(about, metric)))
       byField
         .set(field, byField.get(field) ?? [])
         .get(field)!
@@ -144,7 +144,7 @@ function measuresOf(about: About, named: readonly Named[]): Measure[] {
   const metrics = [...byField]
     .flatMap(([field, names]) => (field === undefined ? names : someOf(names, about.lists?.includes(field) ?? false)))
     .map((name) => ({
-      name,
+      name: metricTitle(about, name),
       wanted: '',
       cells: named.map(([, candidate]) => {
         const estimate = Object.hasOwn(candidate.metrics, name) && candidate.metrics[name];
@@ -171,7 +171,7 @@ export const noteOn = (rows: readonly TableCell[][], note = BRACKETS): Pick<Tabl
 export function measuresTable(about: About, named: readonly Named[], note = BRACKETS): Table {
   const measures = measuresOf(about, named);
   const head = {
-    title: about.deterministic ? 'Measured' : 'Measured on fresh trials',
+    title: about.players ? 'Estimated for players' : about.deterministic ? 'Measured' : 'Measured on fresh trials',
     ...noteOn(
       measures.map(({ cells }) => cells),
       note,

@@ -14,7 +14,8 @@ const [MOST_SENTENCES, MOST_OF_MANY] = [6, 4];
 export const isShare = ({ shares }: About, { metric, of }: Pick<GoalInfo, 'metric' | 'of'>): boolean =>
   shares.includes(metric) && of === 'mean';
 
-export const metricName = ({ metric, of }: Pick<GoalInfo, 'metric' | 'of'>): string => goalTitle({ metric, of });
+export const metricName = ({ metric, of, whose }: Pick<GoalInfo, 'metric' | 'of' | 'whose'>): string =>
+  goalTitle({ metric, of, whose });
 
 /** The mean of a goal's metric, over the trials that the goal is about. */
 export function meanFor({ metrics, cases, metagame }: AnyCandidate, goal: GoalInfo): Estimate | undefined {

@@ -2,8 +2,9 @@
 import { restartsWarning } from '../calls/report.ts';
 import type { Report } from '../calls/table.ts';
 import { appliedText, withApplyButtons, type Shipped } from './apply.ts';
+import { counted } from './figures.ts';
 import { viewRowOf } from './table.ts';
-import { sentence, type View } from './view.ts';
+import { sentence, type Sentence, type View } from './view.ts';
 
 export interface Circumstances {
   name: string;
@@ -29,6 +30,11 @@ export const warningsOf = ({ warnings, restarts, remarks = [] }: Report): string
   ...remarks,
 ];
 
+const playersSentence = ({ designs }: NonNullable<Report['players']>): Sentence =>
+  sentence(
+    `Figures for players are estimates, from the bot's trials and ${counted(designs, 'design')} that people played. Their ranges allow for how far the bot may be off.`,
+  );
+
 export function reportView(
   report: Report,
   { name, progress, notice, source, earlier = 0, places = [], applied }: Circumstances,
@@ -43,6 +49,7 @@ export function reportView(
   const [notices, warnings] = [notice ? [notice] : [], warningsOf(report)].map((texts) =>
     texts.map((text) => sentence(text, 'warning')),
   );
+  const caveats = [...(report.players && report.result ? [playersSentence(report.players)] : []), ...warnings];
   // Warnings follow the sentences that give the answer.
   const sentences = body.blocks.slice(
     0,
@@ -55,7 +62,9 @@ export function reportView(
   return {
     head: {
       name,
-      status: [body.status, progress?.text, applied && 'applied', source].filter(Boolean).join(', '),
+      status: [body.status, report.players && 'estimated for players', progress?.text, applied && 'applied', source]
+        .filter(Boolean)
+        .join(', '),
       tone: notice ? 'warning' : body.tone,
       progress,
       folded: earlier >= MOST_OPEN && !progress && !notice && warnings.length === 0,
@@ -63,7 +72,7 @@ export function reportView(
     blocks: [
       ...notices,
       ...(applied ? [sentence(appliedText(applied))] : []),
-      ...body.blocks.toSpliced(opening, 0, ...warnings),
+      ...body.blocks.toSpliced(opening, 0, ...caveats),
     ],
   };
 }

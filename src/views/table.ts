@@ -1,6 +1,7 @@
 // The table of views: one row for each call that makes a report.
 import type { Report } from '../calls/table.ts';
 import type { CallView } from './call-view.ts';
+import { calibrateView } from './calibrate/view.ts';
 import { checkView } from './check/view.ts';
 import { evolveView } from './evolve/view.ts';
 import { explainView } from './explain/view.ts';
@@ -19,6 +20,7 @@ const VIEWS: { [K in Report['kind']]: CallView<Extract<Report, { kind: K }>> } =
   explain: explainView,
   explore: exploreView,
   playtest: playtestView,
+  calibrate: calibrateView,
 };
 
 export const viewRowOf = ({ kind }: Report): CallView<Report> => VIEWS[kind];

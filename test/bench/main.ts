@@ -1,9 +1,10 @@
-// npm run bench -- [SUITE...] [--berlin52 PATH] [--knapsack PATH] [--seeds N] [--first SEED]
+// npm run bench -- [SUITE...] [--berlin52 PATH] [--knapsack PATH] [--sudoku PATH] [--seeds N] [--first SEED]
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { dataFiles, wesnoth } from './as-it-is.ts';
 import { arenaBank, fiftySquads } from './banks.ts';
 import { cheats, knownResults, levels, mistakes, peerBot } from './bots.ts';
+import { calibrations, sudoku } from './calibrations.ts';
 import { curves } from './curves.ts';
 import { data } from './data.ts';
 import { exact } from './exact.ts';
@@ -32,6 +33,8 @@ const SUITES = {
   exact,
   fronts,
   curves,
+  calibrations,
+  sudoku,
   loneEdits,
   eightUnits,
   twelveUnits,
@@ -69,7 +72,7 @@ const SUITES = {
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: Object.fromEntries(['berlin52', 'knapsack', 'seeds', 'first'].map((name) => [name, { type: 'string' }])),
+  options: Object.fromEntries(['berlin52', 'knapsack', 'sudoku', 'seeds', 'first'].map((name) => [name, { type: 'string' }])),
 });
 const unknown = positionals.find((name) => !Object.hasOwn(SUITES, name));
 if (unknown) throw new Error(`There is no suite "${unknown}". The suites are ${Object.keys(SUITES).join(', ')}.`);

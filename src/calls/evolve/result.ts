@@ -12,6 +12,7 @@ import { gaAlgorithm } from '../../search/methods/ga.ts';
 import { searchEstimates } from '../../search/model/estimates.ts';
 import type { Setup } from '../../search/setup.ts';
 import type { Field } from '../../trials/batch.ts';
+import { withPlayersAdvice } from '../advice/calibration.ts';
 import { adviceOf } from '../advice/evolve.ts';
 import { digestOf, historyDigest } from '../digest.ts';
 import { drive } from '../driver.ts';
@@ -86,7 +87,12 @@ export async function search<G>(setup: Setup<G>, context: Context): Promise<Sear
   const baseline = setup.spec.baseline === undefined ? undefined : candidate(final.genomes.length - 1);
   const late = warningsAfter(setup, state);
   late.forEach(context.warn);
-  const advice = adviceOf(setup, state, finalists[0], baseline);
+  const advice = withPlayersAdvice(
+    setup,
+    finalists[0],
+    final.tallies[0],
+    adviceOf(setup, state, finalists[0], baseline),
+  );
   warnings = [...withoutOutdated(warnings, advice), ...late];
   const history = engine.history.map(published);
   const result = {

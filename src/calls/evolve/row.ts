@@ -17,7 +17,20 @@ const trait = { name: z.string(), influence: z.optional(z.number()), generations
 
 export const adviceSchema = z.array(
   z.object({
-    kind: z.enum(['bound', 'budget', 'conflict', 'baseline', 'tail', 'flat', 'strong', 'useless', 'seat', 'skill']),
+    kind: z.enum([
+      'bound',
+      'budget',
+      'conflict',
+      'baseline',
+      'tail',
+      'flat',
+      'strong',
+      'useless',
+      'seat',
+      'skill',
+      'calibration',
+      'outside',
+    ]),
     text: z.string(),
     traits: z.optional(z.array(z.string())),
   }),

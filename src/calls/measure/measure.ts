@@ -16,6 +16,7 @@ import { costOf, type Batch } from '../../trials/batch.ts';
 import { jobOf } from '../../trials/job.ts';
 import { openLedger, requireMetrics, tallyBatch } from '../../trials/ledger.ts';
 import { trialServer } from '../../trials/play.ts';
+import { outsideText } from '../advice/calibration.ts';
 import { digestOf } from '../digest.ts';
 import { drive, makeCall } from '../driver.ts';
 import { keyedCall } from '../keyed-call.ts';
@@ -69,7 +70,12 @@ async function measureBatch<G>(
   const named = resolved.spec.goal === undefined ? ledger.metrics.filter(({ named }) => named) : ledger.metrics;
   if (size > 0) requireMetrics({ ...ledger, metrics: named }, true);
   const candidates = tallies.map((tally, i) => candidateOf(resolved, ledger.metrics, batch.genomes[i], tally));
-  const warnings = tailWarnings(resolved, ledger.metrics, tallies);
+  const outside = candidates.flatMap(({ forPlayers }, i) =>
+    forPlayers?.outside.length
+      ? outsideText(forPlayers.outside, labels?.[i] ?? (candidates.length > 1 ? `Genome ${i + 1}` : undefined))
+      : [],
+  );
+  const warnings = [...outside.slice(0, 3), ...tailWarnings(resolved, ledger.metrics, tallies)];
   warnings.forEach(context.warn);
   const samples = samplesOf(resolved, batch, outcomes, candidates);
   return {

@@ -93,7 +93,8 @@ function resultLine(about: About, goal: GoalInfo, ...results: AnyCandidate['goal
     : goal.case === undefined
       ? ''
       : `For ${goal.case}, `;
-  return `${where}${name} was ${was}, and is now ${now}.`.replace(/^the /, 'The ');
+  const whose = goal.whose ? { players: ', by estimate for players', bot: ', for a bot' }[goal.whose] : '';
+  return `${where}${name} was ${was}, and is now ${now}${whose}.`.replace(/^the /, 'The ');
 }
 
 /** In plain text. Figures that luck could explain are not told as changes. */

@@ -9,6 +9,7 @@ import { openPatch, patchProcedure } from '../../search/patch/procedure.ts';
 import type { PatchSetup } from '../../search/patch/setup.ts';
 import { pastTrialsOf } from '../../trials/past-trials.ts';
 import { ALREADY_MET, tailAdvice, type Advice } from '../advice/advice.ts';
+import { withPlayersAdvice } from '../advice/calibration.ts';
 import { patchAdvice } from '../advice/patch.ts';
 import { digestOf } from '../digest.ts';
 import { drive } from '../driver.ts';
@@ -61,7 +62,7 @@ export async function findPatch<G>(
   const findings = isShipped && best.verdict === 'met' ? undefined : findingsOf(setup, state);
   const edits = explainedEdits(setup, genome, findings?.takeBacks ?? []);
   const causes = findings ? patchAdvice(setup, best, ledger.spent, findings.obstacles) : [ALREADY_MET];
-  const advice = [...causes, ...tailAdvice(tails)];
+  const advice = withPlayersAdvice(setup, best, tally, [...causes, ...tailAdvice(tails)]);
   const estimates = context.watch && searchEstimates(setup, state.tried, genome, ledger.spent);
   const result = patchResult(
     { ...reportOf(warnings), ...(estimates && { estimates }) },

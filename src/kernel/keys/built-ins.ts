@@ -2,8 +2,8 @@
 
 const list = (names: string): string[] => names.split(' ');
 
-/** The library's calls. They return a copy that shares nothing with what they were given. */
-export const CALLS = list('evolve sweep measure check patch explain explore playtest replay');
+/** The library's calls. They return a copy that shares nothing with what they were given, but for a calibration's problem. */
+export const CALLS = list('evolve sweep measure check patch explain explore playtest calibrate replay');
 
 /** They keep their fields without looking into them. */
 export const PROBLEMS = list('problem duel wave');

@@ -91,7 +91,8 @@ export function modelSearch<G>(setup: Setup<G>, front?: Method<G>): Method<G, St
       rng,
     );
     const best = [...new Set(round.champions.map(({ champion }) => champion))];
-    const shipped = baseline === undefined || front ? undefined : round.optimizer.rate(baseline);
+    const mayWin = baseline !== undefined && !front && !setup.players?.outside(baseline).length;
+    const shipped = mayWin ? round.optimizer.rate(baseline) : undefined;
     const answers =
       shipped && !beats(round, best[0], shipped) ? [...new Set([shipped, ...best])].slice(0, best.length) : best;
     // A champion has too few trials of its own, so the history shows its other metrics as those of the whole round.

@@ -8,7 +8,7 @@ import type { Prediction } from '../../model/gaussian-process.ts';
 import type { Posterior } from '../../model/likelihoods.ts';
 import type { Interval } from '../../numeric/intervals.ts';
 import { exp, ln, mean, square } from '../../numeric/math.ts';
-import { isBand, isStep, widthOf, type Aim } from '../../problem/aims.ts';
+import { isBand, isStep, soughtOf, widthOf, type Aim } from '../../problem/aims.ts';
 import { gapTo, signOf, type Scatter } from '../score.ts';
 import type { Utility } from './front.ts';
 import type { Predicted, Response } from './game-model.ts';
@@ -38,7 +38,7 @@ const LEAST_UNIT = 0.1;
 
 export function latentBandsOf(
   responses: readonly Response[],
-  innerOf: (aim: Aim, scatter: () => Scatter) => Interval = ({ low, high }) => [low, high],
+  innerOf: (aim: Aim, scatter: () => Scatter) => Interval = soughtOf,
 ): LatentBand[] {
   return responses.flatMap(({ aim, scale, given }, at) => {
     if (!isBand(aim)) return [];
@@ -46,7 +46,7 @@ export function latentBandsOf(
       !Number.isFinite(side ? aim.high : aim.low) || (scale.isShare && (side ? aim.high >= 1 : aim.low <= 0));
     const onScale = (ends: Interval, keepsEnds = false): Interval =>
       ends.map((end, side) => (isOpen(side) && !keepsEnds ? (side - 0.5) * Infinity : scale.latentOf(end))) as Interval;
-    const edges = onScale([aim.low, aim.high]);
+    const edges = onScale(soughtOf(aim));
     const inner = onScale(
       innerOf(aim, () => ({ ...scale, given })),
       aim.kind === 'target',

@@ -9,6 +9,7 @@ import {
   startLearning,
   type Observation,
   type Prediction,
+  type Predictor,
   type Process,
 } from '../../model/gaussian-process.ts';
 import { around, kernelOf } from '../../model/kernel.ts';
@@ -55,7 +56,7 @@ export interface Fit<G> {
 }
 
 interface Fitted extends Response {
-  process: Omit<Process, 'alike'>;
+  process: Predictor;
   /** Unless it has borrowed its process. */
   fitted?: { process: Process; readings: Map<Tally, Observation> };
 }

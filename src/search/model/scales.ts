@@ -1,7 +1,7 @@
 // The scale on which the model sees a statistic, and its likelihood there: log-odds for a share, and else standard
 // units of the values or of their logarithms. On each, a game's results span about the same, so one prior serves all.
 
-import { binomial, gamma, normal, type Likelihood } from '../../model/likelihoods.ts';
+import { alongLine, binomial, gamma, normal, type Likelihood } from '../../model/likelihoods.ts';
 import { clamp, exp, ln, logistic, logit, mean, square, sum } from '../../numeric/math.ts';
 import { quantileOfRuns } from '../../numeric/sorted-runs.ts';
 import { isBand, suitsShare, type Aim } from '../../problem/aims.ts';
@@ -30,7 +30,7 @@ export const SHARE_SCALE: Scale = {
   variance: 4.4,
   unsureness: 0,
   noiseAt: shareNoise,
-  likelihoodOf: ({ sum: wins, n }) => binomial(wins, n),
+  likelihoodOf: ({ sum: wins, n, bot }) => (bot ? alongLine(binomial(bot.sum, n), bot) : binomial(wins, n)),
 };
 
 /** The latent values' standard deviation over the genomes tried. */

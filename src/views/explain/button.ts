@@ -4,10 +4,10 @@ import type { About } from '../../calls/report.ts';
 
 /** It may spend what the search did, which suits quick and slow games alike. Undefined where `explain` would refuse. */
 export function explainOptions(
-  { mode, deterministic, params, settings, hunt }: About & Pick<RunReport, 'settings'>,
+  { mode, deterministic, params, settings, hunt, players }: About & Pick<RunReport, 'settings'>,
   trials: number,
 ): object | undefined {
-  if (mode !== 'problem' || hunt) return undefined;
+  if (mode !== 'problem' || hunt || players) return undefined;
   const { onError, timeout } = settings;
   return {
     ...(!deterministic && { budget: Number(trials.toPrecision(2)) }),

@@ -1,6 +1,6 @@
 // What is drawn of one list or record: for each step or key, a genome's figure and what is wanted.
 import { fieldOf, groupsOf, keyIn } from '../../calls/goal-groups.ts';
-import { goalTitle, type About, type GoalInfo } from '../../calls/report.ts';
+import { goalTitle, whoseOf, type About, type GoalInfo } from '../../calls/report.ts';
 import type { AnyCandidate, Verdict } from '../../estimates/candidate.ts';
 import { counted, withInterval } from '../figures.ts';
 import { bandText, isShare, meanFor, resultOf } from '../goals.ts';
@@ -47,7 +47,7 @@ export function pointsOf(about: About, candidate: AnyCandidate, drawn: Drawn): P
   // Of those that no goal names, only the mean is known.
   const others = Object.keys(of === 'mean' && !isHunted ? means : {})
     .filter((metric) => fieldOf(about, metric) === field && !aimed.has(metric))
-    .map((metric): GoalInfo => ({ metric, case: at, of, kind: 'maximize', weight: 1 }));
+    .map((metric): GoalInfo => ({ metric, case: at, of, kind: 'maximize', weight: 1, ...whoseOf(about, metric) }));
   return [...drawn.goals, ...others].flatMap((goal) => {
     const { value = NaN, low = NaN, high = NaN, verdict = 'none' } = resultOf(about, candidate, goal) ?? {};
     const share = isShare(about, goal);

@@ -1,6 +1,6 @@
 // The sentences that open the output of `measure` and `check`.
 import { fieldOf, groupsOf } from '../../calls/goal-groups.ts';
-import { goalTitle, type About, type GoalInfo } from '../../calls/report.ts';
+import { goalTitle, metricTitle, type About, type GoalInfo } from '../../calls/report.ts';
 import type { AnyCandidate, Verdict } from '../../estimates/candidate.ts';
 import { count, listed } from '../../input/messages.ts';
 import type { Named } from '../candidates.ts';
@@ -15,15 +15,18 @@ const MORE_TRIALS = 'To settle what is unsure, measure on more trials: four time
 
 const SEARCH = 'To find values that meet the goals, use `patch` for the fewest edits to a baseline, or `evolve`.';
 
-function nextStep({ deterministic, mode }: About, all: readonly AnyCandidate[]): Sentence[] {
+const MORE_DATA =
+  "More trials narrow only the part of each range that is the bot's own luck. For the rest, playtest the design and add its row to the data.";
+
+function nextStep({ deterministic, mode, players }: About, all: readonly AnyCandidate[]): Sentence[] {
   if (
-    !deterministic &&
+    (!deterministic || players) &&
     all.some(
       ({ verdict, goals }) =>
         verdict === 'unsure' && goals.some((goal) => goal.verdict !== 'met' && !Number.isNaN(goal.value)),
     )
   )
-    return [sentence(MORE_TRIALS, 'advice')];
+    return [sentence(players ? MORE_DATA : MORE_TRIALS, 'advice')];
   return mode === 'problem' && all.length > 0 && all.every(({ verdict }) => verdict === 'missed')
     ? [sentence(SEARCH, 'advice')]
     : [];
@@ -61,7 +64,9 @@ function rangesText(about: About, named: readonly Named[]): string {
     const [least, most] = [values[0], values.at(-1)!].map((end) =>
       amount(end ?? NaN, isShare(about, { metric, of: 'mean' }), 3),
     );
-    return values.length === 0 ? [] : `${metric} ${least === most ? `is ${least}` : `ranges from ${least} to ${most}`}`;
+    return values.length === 0
+      ? []
+      : `${metricTitle(about, metric)} ${least === most ? `is ${least}` : `ranges from ${least} to ${most}`}`;
   });
   return `Over the ${count(named.length)} genomes, ${listed(ranges) || 'no metric has a value'}.`;
 }
@@ -108,7 +113,8 @@ function ofOne(about: About, [name, only]: Named): Sentence[] {
   const subject = name === 'Genome' || name === 'Roster' ? `The ${name.toLowerCase()}` : name;
   if (standing) return [answer(`${subject} ${standing}.`, only.verdict), ...figures];
   const metrics = Object.entries(about.units ? {} : only.metrics).map(
-    ([metric, estimate]) => `${metric} is ${withInterval(estimate, isShare(about, { metric, of: 'mean' }))}`,
+    ([metric, estimate]) =>
+      `${metricTitle(about, metric)} is ${withInterval(estimate, isShare(about, { metric, of: 'mean' }))}`,
   );
   const [first, ...rest] = figures.length > 0 ? figures : metrics.length > 0 ? [sentence(listed(metrics))] : [];
   return first ? [answer(first.text), ...rest] : [];
