@@ -14,7 +14,7 @@ import { dot, exp, ln, mean, square, sum } from '../numeric/math.ts';
 import type { Encoding } from './encoding.ts';
 import { fitProcess, startLearning, type Process } from './gaussian-process.ts';
 import { kernelOf, usualCovariance, type Kernel } from './kernel.ts';
-import { normal, type Likelihood, type Posterior } from './likelihoods.ts';
+import { normal, roughly, type Likelihood, type Posterior } from './likelihoods.ts';
 
 /** One design that both the simulator and people have played. */
 export interface Pair<G> {
@@ -107,9 +107,6 @@ const kernelWith = (traits: number, own: number): Kernel => ({
     addGradient() {},
   }),
 });
-
-/** A first reading of what the players did. */
-export const roughly = (players: Likelihood): Posterior => players({ latent: 0, variance: 9 });
 
 /** The pairs' genomes all differ, and both their sides vary. */
 export function fitDiscrepancy<G>(encoding: Encoding<G>, pairs: readonly Pair<G>[]): Discrepancy<G> {

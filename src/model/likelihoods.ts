@@ -16,6 +16,12 @@ export interface Posterior {
 /** Gives the reading, from what all `others` say, and from the latent value as it is now estimated. */
 export type Likelihood = (others: Posterior, estimate?: number) => Posterior;
 
+/** What is believed of a latent value before any trial. */
+export const UNKNOWN: Posterior = { latent: 0, variance: 9 };
+
+/** A first reading, before any others have had their say. */
+export const roughly = (likelihood: Likelihood): Posterior => likelihood(UNKNOWN);
+
 const LEAST_PRECISION = 1e-6;
 /** Above this variance, a posterior is too wide to be judged by its peak alone. */
 const WIDE = 0.5;

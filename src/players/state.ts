@@ -1,5 +1,4 @@
 // A game's state as plain data: copying it, comparing it, and dealing its hidden lists anew.
-import { stringify } from 'safe-stable-stringify';
 import { pathTo } from '../input/json.ts';
 import { isPlainObject, quote } from '../input/messages.ts';
 import type { Rng } from '../numeric/rng.ts';
@@ -21,6 +20,14 @@ export function copyOf<T>(value: T): T {
   for (const name in fields) if (typeof fields[name] === 'object') fields[name] = copyOf(fields[name]);
   return fields as T;
 }
+
+/** JSON with its fields sorted. A library for this would be in every game's download, even where no bot is. */
+const stringify = (data: unknown): string | undefined =>
+  isObject(data)
+    ? JSON.stringify(data, (_, value: unknown) =>
+        isPlainObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value,
+      )
+    : JSON.stringify(data);
 
 /** The same for equal data, whatever the order of its fields. */
 export const keyOf = (value: unknown): unknown => (isObject(value) ? stringify(value) : value);

@@ -135,11 +135,14 @@ export function objectiveIn(aims: readonly Aim[], tally: Tally): number {
 const jointScore = <G>(setup: Setup<G>, tally: Tally): number =>
   scoreOf(setup.aims, missOf(setup, tally), objectiveIn(setup.aims, tally));
 
+/** Too many of its trials failed, or it is a baseline outside what people played. */
+const cannotWin = <G>(resolved: ResolvedProblem<G>, tally: Tally): boolean =>
+  isUnsound(resolved, tally) || Boolean(tally.players?.outside.length);
+
 function memberOf<G>(setup: Setup<G>, genome: G, tally: Tally): Member<G> {
   const { aims } = setup;
   const isLone = aims.length === 1 && !isBand(aims[0]);
-  const isOut = isUnsound(setup, tally) || Boolean(tally.players?.outside.length);
-  const score = isOut ? FAILED : isLone ? loneScore(aims[0], tally) : jointScore(setup, tally);
+  const score = cannotWin(setup, tally) ? FAILED : isLone ? loneScore(aims[0], tally) : jointScore(setup, tally);
   return { genome, tally, score };
 }
 
@@ -189,7 +192,7 @@ export function isProgress<G>({ score, expected, likely }: Member<G>, before?: M
 
 /** How far a tally lies outside the bands, in their widths, less so many standard `errors`. */
 export function widthsOutside<G>(setup: ResolvedProblem<G>, tally: Tally, errors = 0): number {
-  if (isUnsound(setup, tally)) return Infinity;
+  if (cannotWin(setup, tally)) return Infinity;
   return setup.aims.filter(isBand).reduce((miss, aim) => {
     const moments = momentsOf(tally, aim);
     if (!moments) return Infinity;

@@ -65,8 +65,9 @@ export function pastTrialsOf<G>(
   digest: string,
 ): PastTrials {
   const { kind, mode, cases, params } = resolved;
-  const small = ({ players: _, ...tally }: Tally): Tally => ({
+  const small = (tally: Tally): Tally => ({
     ...tally,
+    players: undefined,
     cells: metrics.map((_, column) => cases.map((_, i) => thinned(momentsOf(tally, { column, case: i }) ?? null))),
   });
   return {

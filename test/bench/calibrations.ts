@@ -70,7 +70,13 @@ async function tunedFor(people, seed) {
     const { best } = await evolve(i === 1 ? calibration.problem : boss, { seed });
     const [truth, { low, high }] = [winsOf(best.genome, 40_000), best.metrics.won];
     const [error, isMet] = [Math.abs(truth - WANTED), best.verdict === 'met'];
-    return { error, isMet, isFalse: isMet && error > WITHIN, holds: low <= truth && truth <= high, half: (high - low) / 2 };
+    return {
+      error,
+      isMet,
+      isFalse: isMet && error > WITHIN,
+      holds: low <= truth && truth <= high,
+      half: (high - low) / 2,
+    };
   });
   return { calibrated, bare };
 }
@@ -83,9 +89,24 @@ export async function calibrations({ seeds, first }) {
     const meanOf = (some, field) => some.reduce((sum, run) => sum + run[field], 0) / some.length;
     const both = (field) => `${percent(meanOf(runs, field))} against ${percent(meanOf(bare, field))} uncalibrated`;
     rows.push(
-      atLeast(`${name}: intervals hold`, meanOf(runs, 'holds'), 0.93, `${runs.length} of ${all.length} seeds were not refused; ${both('holds')}; half-width ${percent(meanOf(runs, 'half'))}`),
-      atMost(`${name}: falsely 'met'`, meanOf(runs, 'isFalse'), 0.02, `${both('isFalse')}; 'met' in ${percent(meanOf(runs, 'isMet'))}`),
-      atMost(`${name}: error, over the uncalibrated`, meanOf(runs, 'error') / meanOf(bare, 'error'), 0.5, both('error')),
+      atLeast(
+        `${name}: intervals hold`,
+        meanOf(runs, 'holds'),
+        0.93,
+        `${runs.length} of ${all.length} seeds were not refused; ${both('holds')}; half-width ${percent(meanOf(runs, 'half'))}`,
+      ),
+      atMost(
+        `${name}: falsely 'met'`,
+        meanOf(runs, 'isFalse'),
+        0.02,
+        `${both('isFalse')}; 'met' in ${percent(meanOf(runs, 'isMet'))}`,
+      ),
+      atMost(
+        `${name}: error, over the uncalibrated`,
+        meanOf(runs, 'error') / meanOf(bare, 'error'),
+        0.5,
+        both('error'),
+      ),
     );
   }
   return rows;
@@ -100,7 +121,10 @@ export async function sudoku({ sudoku: path, seeds, first }) {
   const puzzles = sheet.map((row) => row['Sudoku Puzzle']);
   const rows = [];
   for (const metric of ['D_TO', 'D_TR']) {
-    const solver = problem({ genome: gene.choice(puzzles), fitness: (puzzle, { rng }) => ({ [metric]: effortOf(puzzle, rng) }) });
+    const solver = problem({
+      genome: gene.choice(puzzles),
+      fitness: (puzzle, { rng }) => ({ [metric]: effortOf(puzzle, rng) }),
+    });
     const all = await overSeeds(
       Math.min(seeds, 100),
       async (seed) => {
@@ -111,11 +135,19 @@ export async function sudoku({ sudoku: path, seeds, first }) {
           if (!/does not predict/.test(error.message)) throw error;
         });
         if (!calibration) return undefined;
-        const measured = await measure(calibration.problem, others.map((i) => puzzles[i]), { trials: 20, seed });
+        const measured = await measure(
+          calibration.problem,
+          others.map((i) => puzzles[i]),
+          { trials: 20, seed },
+        );
         const usual = median(known.map((i) => sheet[i][metric]));
         return measured.map(({ metrics: { [metric]: own } }, at) => {
           const truth = sheet[others[at]][metric];
-          return { holds: own.low <= truth && truth <= own.high, error: Math.abs(own.mean / truth - 1), blind: Math.abs(usual / truth - 1) };
+          return {
+            holds: own.low <= truth && truth <= own.high,
+            error: Math.abs(own.mean / truth - 1),
+            blind: Math.abs(usual / truth - 1),
+          };
         });
       },
       first,
@@ -124,8 +156,18 @@ export async function sudoku({ sudoku: path, seeds, first }) {
     const covers = runs.map((run) => share(run.map(({ holds }) => holds)));
     const errorOf = (field) => median(runs.flat().map((row) => row[field]));
     rows.push(
-      atLeast(`${metric}: intervals cover the other rows`, share(runs.flat().map(({ holds }) => holds)), 0.9, `${runs.length} of ${all.length} draws were not refused; 90% or more in ${covers.filter((one) => one >= 0.9).length}; the least ${percent(Math.min(...covers))}`),
-      atMost(`${metric}: median error`, errorOf('error'), 0.25, `${percent(errorOf('blind'))} for the rows' median, with no bot`),
+      atLeast(
+        `${metric}: intervals cover the other rows`,
+        share(runs.flat().map(({ holds }) => holds)),
+        0.9,
+        `${runs.length} of ${all.length} draws were not refused; 90% or more in ${covers.filter((one) => one >= 0.9).length}; the least ${percent(Math.min(...covers))}`,
+      ),
+      atMost(
+        `${metric}: median error`,
+        errorOf('error'),
+        0.25,
+        `${percent(errorOf('blind'))} for the rows' median, with no bot`,
+      ),
     );
   }
   return rows;

@@ -72,7 +72,9 @@ const SUITES = {
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: Object.fromEntries(['berlin52', 'knapsack', 'sudoku', 'seeds', 'first'].map((name) => [name, { type: 'string' }])),
+  options: Object.fromEntries(
+    ['berlin52', 'knapsack', 'sudoku', 'seeds', 'first'].map((name) => [name, { type: 'string' }]),
+  ),
 });
 const unknown = positionals.find((name) => !Object.hasOwn(SUITES, name));
 if (unknown) throw new Error(`There is no suite "${unknown}". The suites are ${Object.keys(SUITES).join(', ')}.`);

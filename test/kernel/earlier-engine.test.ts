@@ -178,9 +178,12 @@ describe("verify on today's sweeps, duels and waves, once the engine has risen",
 
   it('plays their confirmations again', async () => {
     const { code, statuses, causes } = await verified(earlier(), 'kept');
-    const { playtest, ...others } = statuses;
-    assert.deepEqual([code, playtest, ...new Set(Object.values(others))], [0, 'not checked', 'same']);
-    assert.equal(causes.match(/only its confirming trials/g).length, 19);
+    const { playtest, calibrate, ...others } = statuses;
+    assert.deepEqual(
+      [code, playtest, calibrate, ...new Set(Object.values(others))],
+      [0, 'not checked', 'not checked', 'same'],
+    );
+    assert.equal(causes.match(/only its confirming trials/g).length, 21);
   });
 
   it('fails on an edited winner', async () => {

@@ -7,9 +7,17 @@ import { API_PAGE, apiPage } from './api-page.ts';
 import { deadLinks, PAGES, parsePage } from './pages.ts';
 
 const read = (path) => (existsSync(join(ROOT, path)) ? readFileSync(join(ROOT, path), 'utf8') : undefined);
-const JOBS = ['tutorial', 'slow-games', 'rosters', 'explain', 'banks', 'exploits', 'players', 'curves'].map(
-  (name) => `docs/${name}.md`,
-);
+const JOBS = [
+  'tutorial',
+  'slow-games',
+  'rosters',
+  'explain',
+  'banks',
+  'exploits',
+  'players',
+  'curves',
+  'calibration',
+].map((name) => `docs/${name}.md`);
 
 describe('the manual', () => {
   it('has no link or picture that leads nowhere, and nor has the README', () =>

@@ -66,7 +66,7 @@ describe('what format 2 stored', () => {
 describe('what format 3 stores', () => {
   it('has the digests of engine 3. If this fails, a seed gives other results: raise ENGINE', async () => {
     const { code, stdout } = await project().run('verify', `${ROOT}/test/fixtures/format-3/kept.ga-run`);
-    assert.equal(stdout.match(/: same$/gm).length, 20, stdout);
+    assert.equal(stdout.match(/: same$/gm).length, 23, stdout);
     assert.equal(code, 0);
   });
 });

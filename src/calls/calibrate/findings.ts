@@ -1,16 +1,17 @@
 // What the trials of `calibrate` show: whether the bot predicts players, how well, and what to playtest next.
 import { ALPHA } from '../../estimates/estimate.ts';
 import { count } from '../../input/messages.ts';
-import { intervalOfMixture, meanOfMixture, roughly, type Mixture } from '../../model/discrepancy.ts';
+import { intervalOfMixture, meanOfMixture, type Mixture } from '../../model/discrepancy.ts';
 import { encodingOf } from '../../model/encoding.ts';
+import { roughly } from '../../model/likelihoods.ts';
 import { ascending, mean, quantile, square, sum } from '../../numeric/math.ts';
 import { highest } from '../../numeric/ranking.ts';
 import { pearson } from '../../numeric/significance.ts';
 import { isBand, type Aim } from '../../problem/aims.ts';
 import type { ResolvedProblem } from '../../problem/resolved-problem.ts';
-import { linkFor, LINKS, offEnds, pairsOf, type Evidence } from '../../search/calibrate/links.ts';
+import { linkFor, LINKS, offEnds, pairsOf, type Evidence, type Row } from '../../search/calibrate/links.ts';
 import { playersModelOf } from '../../search/calibrate/players-model.ts';
-import type { Calibrating, Row } from '../../search/calibrate/procedure.ts';
+import type { Calibrating } from '../../search/calibrate/procedure.ts';
 import { gapTo } from '../../search/score.ts';
 import type { Metric } from '../../trials/ledger.ts';
 import { meanOf, momentsOf, sdOf } from '../../trials/tally.ts';

@@ -4,6 +4,12 @@ import { binomial, normal, type Posterior } from '../../model/likelihoods.ts';
 import type { Pair } from '../../model/discrepancy.ts';
 import { clamp, exp, ln, logistic, logit, square } from '../../numeric/math.ts';
 
+/** A design that people played. By metric, it has their games and the mean of those. */
+export interface Row<G> {
+  genome: G;
+  observed: Map<string, { players: number; mean: number }>;
+}
+
 /** One metric of one design, as people and the simulator played it. */
 export interface Played<G> {
   genome: G;

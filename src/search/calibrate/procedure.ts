@@ -2,22 +2,17 @@
 // params, and with those. Last it plays some other designs, of which one is to be playtested next.
 import { withAmbient } from '../../numeric/ambient.ts';
 import { phaseKey } from '../../numeric/keys.ts';
-import { clamp, mean, square } from '../../numeric/math.ts';
+import { clamp } from '../../numeric/math.ts';
 import { createRng, type Rng } from '../../numeric/rng.ts';
 import { count } from '../../input/messages.ts';
 import { resolveProblem, type ResolvedProblem } from '../../problem/resolved-problem.ts';
 import type { Ledger } from '../../trials/ledger.ts';
 import type { Tried } from '../../trials/past-trials.ts';
 import type { Procedure } from '../../trials/procedure.ts';
-import { momentsOf, meanOf, type Tally } from '../../trials/tally.ts';
+import type { Tally } from '../../trials/tally.ts';
 import { confirm } from '../confirm.ts';
 import { fitParams, type Ranges } from './fit-params.ts';
-
-/** A design that people played. By metric, it has their games and the mean of those. */
-export interface Row<G> {
-  genome: G;
-  observed: Map<string, { players: number; mean: number }>;
-}
+import type { Row } from './links.ts';
 
 /** Trials for each design and case, and how many sets of params and other designs are tried. */
 export interface CalibratePlan {
@@ -51,10 +46,9 @@ export interface Calibrating<G> {
 const SHARES = { others: 0.1, bare: 0.15, fit: 0.4 };
 /** For each row: the usual trials, the most, and the fewest. */
 const TRIALS = { usual: 1000, most: 100_000, least: 4 };
+/** Sets of params: the fewest, the most for each param, and the fewest trials of each in a row and case. */
 const TRIES = { least: 4, each: 12, trials: 10 };
-const MOST_OTHERS = 40;
-/** Rounds off the distance near 0, where a smooth model could not follow its point. */
-const NEAR = 0.02;
+const OTHERS = { most: 40, trials: 10 };
 
 export function calibratePlanOf<G>(
   { cases, deterministic }: ResolvedProblem<G>,
@@ -66,7 +60,7 @@ export function calibratePlanOf<G>(
   const mostTries = fitted && TRIES.each * (fitted + 1);
   const least = once * (deterministic ? 1 : TRIALS.least) * (fitted ? 3 * TRIES.least : 1);
   const usual = deterministic
-    ? once * (3 * mostTries + 1) + 10 * MOST_OTHERS * cases.length
+    ? once * (3 * mostTries + 1) + 10 * OTHERS.most * cases.length
     : rows * TRIALS.usual * (fitted ? 3 : 1);
   const budget = given ?? Math.max(usual, least);
   if (budget < least)
@@ -77,7 +71,7 @@ export function calibratePlanOf<G>(
     deterministic ? 1 : clamp(Math.floor(total / units / cases.length), 1, TRIALS.most);
 
   const spare = Math.min(SHARES.others * budget, budget - once * (fitted ? TRIES.least + 2 : 1));
-  const many = clamp(Math.floor(spare / cases.length / (deterministic ? 1 : TRIES.trials)), 0, MOST_OTHERS);
+  const many = clamp(Math.floor(spare / cases.length / (deterministic ? 1 : OTHERS.trials)), 0, OTHERS.most);
   const others = { count: many, trials: trialsOf(spare, many || 1) };
   const tries =
     fitted &&
@@ -89,7 +83,7 @@ export function calibratePlanOf<G>(
 }
 
 export function* calibrateProcedure<G>(setup: CalibrateSetup<G>, ledger: Ledger): Procedure<Calibrating<G>> {
-  const { resolved, rows, fit, seed, plan } = setup;
+  const { resolved, rows, seed, plan } = setup;
   const genomes = rows.map(({ genome }) => genome);
   function* played(phase: string, params: object, some: readonly G[], each: number): Procedure<Tally[]> {
     const own = resolveProblem(resolved.spec, params);
@@ -97,26 +91,14 @@ export function* calibrateProcedure<G>(setup: CalibrateSetup<G>, ledger: Ledger)
     return some.length > 0 ? yield* confirm(own, ledger, batch, {}) : [];
   }
 
-  /** The mean square of the misses, each metric in units of its own spread. Every set of params meets the same seeds. */
-  function* distanceAt(values: object): Procedure<number> {
-    const tallies = yield* played('calibrate fit', { ...resolved.params, ...values }, genomes, plan.fit.trials);
-    const distances = ledger.metrics.flatMap(({ name, named }, column) => {
-      const pairs = rows.flatMap(({ observed }, i) => {
-        const [seen, own] = [observed.get(name), momentsOf(tallies[i], { column })];
-        return seen && own ? { seen: seen.mean, bot: meanOf(own), luck: own.m2 / own.n / (own.n - 1) || 0 } : [];
-      });
-      const centre = mean(pairs.map(({ seen }) => seen));
-      const spread = mean(pairs.map(({ seen }) => square(seen - centre)));
-      // The bot's own luck adds to each square, and most where it wins half of its games.
-      return named && spread > 0 ? mean(pairs.map(({ seen, bot, luck }) => square(seen - bot) - luck)) / spread : [];
-    });
-    return distances.length > 0 ? Math.sqrt(Math.max(0, mean(distances)) + NEAR) : Infinity;
-  }
+  /** Each try has seeds of its own, so that its luck is averaged away. */
+  const tryOut = (values: object): Procedure<Tally[]> =>
+    played(`calibrate fit ${ledger.spent}`, { ...resolved.params, ...values }, genomes, plan.fit.trials);
 
   const rng = createRng(phaseKey(seed, 'calibrate choices'));
   const bare = plan.bare > 0 ? yield* played('calibrate bare', resolved.params, genomes, plan.bare) : undefined;
   const params = bare
-    ? { ...resolved.params, ...(yield* fitParams(fit, plan.fit.tries, distanceAt, rng)) }
+    ? { ...resolved.params, ...(yield* fitParams(setup, plan.fit.tries, tryOut, rng)) }
     : resolved.params;
   const tallies = yield* played('calibrate', params, genomes, plan.rows);
   const drawn = withAmbient(rng, () => Array.from({ length: plan.others.count }, () => setup.sample(rng, params)));

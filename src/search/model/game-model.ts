@@ -13,7 +13,7 @@ import {
   type Process,
 } from '../../model/gaussian-process.ts';
 import { around, kernelOf } from '../../model/kernel.ts';
-import { normal, type Posterior } from '../../model/likelihoods.ts';
+import { normal, UNKNOWN, type Posterior } from '../../model/likelihoods.ts';
 import { clamp, sum } from '../../numeric/math.ts';
 import { highest } from '../../numeric/ranking.ts';
 import { casesIn, type Aim } from '../../problem/aims.ts';
@@ -79,8 +79,6 @@ export interface GameModel<G> {
 
 /** A trait of its own tells an earlier call's trials from this one's, since the game may have changed. */
 const EARLIER = { trait: '\0earlier', sameParams: around(0.004, 10), otherParams: around(0.3, 6) };
-/** What is believed of a latent value before any trial. */
-const UNKNOWN: Posterior = { latent: 0, variance: 9 };
 
 /** A fit's time grows with the cube of its points, so with more than a few goals it has fewer. */
 export const POINTS = { most: 232, least: 64, goals: 3 };

@@ -115,7 +115,13 @@ export const freeMoves = <G>(resolved: ResolvedProblem<G>): Moves<G> => ({
   },
 });
 
-export function optimizerOf<G>(fit: Fit<G>, moves: Moves<G>, rng: Rng): Optimizer<G> {
+/** A genome that `mayAnswer` refuses can be rated, but is never the best. */
+export function optimizerOf<G>(
+  fit: Fit<G>,
+  moves: Moves<G>,
+  rng: Rng,
+  mayAnswer?: (genome: G) => boolean,
+): Optimizer<G> {
   const { kind } = moves;
   const rated: Predicted<G>[] = [];
   const known = new Map<string, Predicted<G>>();
@@ -154,7 +160,8 @@ export function optimizerOf<G>(fit: Fit<G>, moves: Moves<G>, rng: Rng): Optimize
       let [best, least] = [undefined as Predicted<G> | undefined, Infinity];
       function offer(one: Predicted<G>): void {
         const cost = criterion.costOf(one);
-        if ((cost < least || !best) && (allows?.(one.genome) ?? true)) [best, least] = [one, cost];
+        if ((cost < least || !best) && (allows?.(one.genome) ?? true) && (mayAnswer?.(one.genome) ?? true))
+          [best, least] = [one, cost];
       }
       rated.forEach(offer);
       if (!best || tries === 0) return best;

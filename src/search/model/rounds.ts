@@ -123,7 +123,7 @@ export function roundsOf<G>(
   model: GameModel<G>,
   strategy: Strategy<G>,
 ): (latest: readonly G[], rng: Rng) => Round<G> {
-  const { aims, cases, spec, roster } = resolved;
+  const { aims, cases, spec, roster, players } = resolved;
   let [leaders, champions]: G[][] = [[], []];
 
   return (latest, rng) => {
@@ -131,7 +131,12 @@ export function roundsOf<G>(
     model.limit(new Set([...leaders, ...(isFirst ? [] : latest)]));
     const fit = model.fit(isFirst ? FIRST_STEPS : 1, champions[0] ?? spec.baseline);
     const bands = latentBandsOf(fit.responses, strategy.innerOf);
-    const optimizer = optimizerOf(fit, strategy.moves, rng);
+    const optimizer = optimizerOf(
+      fit,
+      strategy.moves,
+      rng,
+      players && ((genome) => players.outside(genome).length === 0),
+    );
     const points = model.points.filter(({ mayBeTried }) => mayBeTried);
     const others = isFirst
       ? points

@@ -54,9 +54,10 @@ function withoutIdleEdits<G>(
   }
 
   const shipped = optimizer.rate(setup.baseline);
-  if (leadOf(best, shipped, risks, SHOWN.patch) < 1) return shipped;
+  const mayStay = (genome: G): boolean => !setup.players?.outside(genome).length;
+  if (mayStay(setup.baseline) && leadOf(best, shipped, risks, SHOWN.patch) < 1) return shipped;
   for (let kept = best; ;) {
-    const fewer = withOneEditLess(setup, kept.genome);
+    const fewer = withOneEditLess(setup, kept.genome).filter(mayStay);
     const [next] = highest(fewer.map(optimizer.rate), 1, (without) => -leadOf(kept, without));
     if (!next) return kept;
     const missed = risks.filter((risk) => isMissed(risk, next));

@@ -36,7 +36,7 @@ export function predictionChart(fitted: Fitted, isShare: boolean): Chart {
   rows.push(...[Math.min(...seen), Math.max(...seen)].map((end) => ({ part: 'equal', observed: end, value: end })));
   const color = series(PREDICTED, ...(hasBare ? [BARE] : []));
   const [x, y] = [
-    quantity('observed', 'What players did', isShare),
+    quantity('observed', 'What players did', isShare, { padding: 10, nice: false }),
     (field: string): object => quantity(field, 'Predicted', isShare),
   ];
   const spec = layered(260, [

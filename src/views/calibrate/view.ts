@@ -22,7 +22,7 @@ function metricSentences({ result, shares }: CalibrateReport, fitted: Fitted, is
   const bare = isBareComparable(fitted) ? ` The bot alone is off by ${sizeText(uncalibrated, isShare)}.` : '';
   return [
     (isFirst ? answer : sentence)(
-      `Calibrated, the bot predicts ${metric} for players to within ${sizeText(error, isShare)} on average.${bare}`,
+      `Calibrated, the bot's prediction of ${metric} for players is off by ${sizeText(error, isShare)} on average.${bare}`,
     ),
     sentence(
       `Near ${amount(level, isShare, 2)}, the narrowest band for ${metric} that these data can confirm is about ± ${sizeText(margin, isShare)}.`,
