@@ -23,7 +23,8 @@ import { randomAlgorithm } from '../search/methods/random.ts';
 import type { Setup } from '../search/setup.ts';
 import type { Batch } from '../trials/batch.ts';
 import { requireMetrics, tallyBatch } from '../trials/ledger.ts';
-import { addFailure, addOutcome, noOutcomes, type Outcomes } from '../trials/outcomes.ts';
+import { addFailure, noOutcomes, type Outcomes } from '../trials/outcomes.ts';
+import { addOutcome } from '../trials/read-outcome.ts';
 import { openSnapshot, takenWithAnother, takeSnapshot } from './snapshot.ts';
 
 /** A search whose trials your game plays. */

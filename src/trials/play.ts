@@ -8,7 +8,8 @@ import { resolveProblem, type ResolvedProblem } from '../problem/resolved-proble
 import { ROSTER } from '../problem/roster/roster.ts';
 import { placeOf, seedOf, sidesOf, type Place } from './batch.ts';
 import { PlayError, type Monitor, type TrialsTask } from './job.ts';
-import { addFailure, addOutcome, noOutcomes, type Outcomes } from './outcomes.ts';
+import { addFailure, noOutcomes, type Outcomes } from './outcomes.ts';
+import { addOutcome } from './read-outcome.ts';
 
 const CHANGED_FROZEN = /read only property|object is not extensible|Cannot delete property/;
 

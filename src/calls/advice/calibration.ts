@@ -22,7 +22,7 @@ const marginText = (margin: number): number =>
 
 export function calibrationAdvice<G>(
   { aims, kind, spec }: ResolvedProblem<G>,
-  { metrics, fitted, next }: Pick<Calibrated<G>, 'metrics' | 'fitted'> & { next?: G },
+  { metrics, fitted, next }: Pick<Calibrated<G>, 'metrics' | 'fitted' | 'next'>,
 ): Advice[] {
   const narrow = aims.filter(
     (aim) => Object.hasOwn(metrics, aim.metric) && isBand(aim) && aim.high - aim.low < 2 * metrics[aim.metric].margin,

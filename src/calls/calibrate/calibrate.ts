@@ -141,6 +141,6 @@ export async function calibrate<G, P, M>(
   });
   // In place, since a copy would read the result's name, and so tie later calls to this cell's title.
   const made = calibratedProblem(spec, calibrated as Calibrated<G>);
-  Reflect.deleteProperty(calibrated, 'fitted');
+  for (const field of ['fitted', 'next']) Reflect.deleteProperty(calibrated, field);
   return Object.assign(calibrated, { problem: made }) as unknown as Calibration<G, P, M>;
 }

@@ -107,7 +107,7 @@ export function findingsOf<G>(
   rows: readonly Row<G>[],
   played: Calibrating<G>,
   columns: readonly (readonly [column: number, Metric])[],
-): Pick<Calibrated<G>, 'metrics' | 'fitted'> & { next?: G } {
+): Pick<Calibrated<G>, 'metrics' | 'fitted' | 'next'> {
   const { kind, aims, deterministic } = resolved;
   const all = columns.map(([column, metric]) => evidenceOf(rows, played, metric, column, deterministic));
   all.forEach(requirePredicted);

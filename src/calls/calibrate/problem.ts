@@ -1,7 +1,7 @@
 // The problem that `calibrate` gives: the simulator's, whose tallies are read as players', and whose searches stay in the
 // range that people played.
 import { mutateTraits } from '../../genome/mutation-sites.ts';
-import { sameJson } from '../../input/json.ts';
+import { deepFreeze, sameJson } from '../../input/json.ts';
 import { quote } from '../../input/messages.ts';
 import { encodingOf } from '../../model/encoding.ts';
 import { isBand, notePath, type Aim } from '../../problem/aims.ts';
@@ -78,7 +78,9 @@ export function requireAverages<G>(where: string, resolved: ResolvedProblem<G>, 
 export function calibratedProblem<G>(bot: Spec<G>, { params, fitted }: Calibrated<G>): Spec<G> {
   const metrics = fitted.map(({ metric }) => metric);
   const played = [
-    ...new Map(fitted.flatMap(({ rows }) => rows.map(({ genome }) => [JSON.stringify(genome), genome]))).values(),
+    ...new Map(
+      fitted.flatMap(({ rows }) => rows.map(({ genome }) => [JSON.stringify(genome), deepFreeze(genome)])),
+    ).values(),
   ];
   /** A thread that only plays trials needs none. */
   let models: Map<string, PlayersModel<G>> | undefined;

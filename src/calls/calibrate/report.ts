@@ -34,11 +34,15 @@ export interface Fitted<G = unknown> extends Evidence<G> {
 }
 
 /** A calibration as plain data, which every thread gets and makes the problem of. */
-export type Calibrated<G = unknown> = Omit<Calibration<G, object, unknown>, 'problem'> & { fitted: Fitted<G>[] };
+export type Calibrated<G = unknown> = Omit<Calibration<G, object, unknown>, 'problem'> & {
+  fitted: Fitted<G>[];
+  /** The design that is most useful to playtest. */
+  next?: G;
+};
 
 export interface CalibrateReport extends About {
   kind: 'calibrate';
   settings: { seed: number; budget: number; fit?: Record<string, [number, number]> };
-  /** Absent while it runs. `next` is the design that is most useful to playtest. */
-  result?: Omit<Calibrated, 'name' | 'restarts'> & { next?: unknown };
+  /** Absent while it runs. */
+  result?: Omit<Calibrated, 'name' | 'restarts'>;
 }

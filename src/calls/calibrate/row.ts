@@ -37,8 +37,8 @@ const isWhole = ({ fitted, metrics }: z.infer<typeof resultSchema>): boolean =>
   fitted.every(({ metric, rows, points }) => Object.hasOwn(metrics, metric) && rows.length === points.length);
 
 export function calibratedIn({ result }: CalibrateReport, name: string): Calibrated {
-  const { params, metrics, fitted, advice, trials, digest } = result!;
-  return { name, params, metrics, advice, trials, digest, fitted };
+  const { params, metrics, fitted, next, advice, trials, digest } = result!;
+  return { name, params, metrics, advice, trials, digest, fitted, next };
 }
 
 export const calibrateRow: CallRow<Calibrated, CalibrateReport> = {
@@ -49,5 +49,5 @@ export const calibrateRow: CallRow<Calibrated, CalibrateReport> = {
     result: resultSchema.check(z.refine(isWhole)),
   }),
   resultOf: calibratedIn,
-  genomesIn: ({ fitted }) => fitted.flatMap(({ rows }) => rows.map(({ genome }) => genome)),
+  genomesIn: ({ next }) => (next === undefined ? [] : [next]),
 };

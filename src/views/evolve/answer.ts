@@ -7,16 +7,8 @@ import { sameJson } from '../../input/json.ts';
 import { count, listed } from '../../input/messages.ts';
 import { designWords } from '../candidates.ts';
 import { amount, withInterval } from '../figures.ts';
-import {
-  estimateSentences,
-  isShare,
-  metSentences,
-  resultOf,
-  resultsOf,
-  resultText,
-  standingWords,
-  verdictSentences,
-} from '../goals.ts';
+import { isShare, metSentences, resultOf, resultsOf, resultText } from '../goals.ts';
+import { estimateSentences, standingWords, verdictSentences } from '../verdicts.ts';
 import { answer, sentence, type Sentence } from '../view.ts';
 import { isTradeOff, objectivesOf, reachOf } from './finalists.ts';
 

@@ -28,9 +28,11 @@ const MOST_PANELS = 4;
 
 const [WANTED, BASELINE] = ['Wanted', 'Baseline'];
 const confirmedOf = (report: RunReport): string => `${nameOfBest(report)}, on fresh trials`;
-const spreadOf = ({ methods }: RunReport): string =>
+const spreadOf = ({ methods, players }: RunReport): string =>
   methods[0] === 'model' || methods[0] === 'hunt'
-    ? 'Where it may truly lie'
+    ? players
+      ? "Doubt from the bot's luck alone"
+      : 'Where it may truly lie'
     : methods.includes('model')
       ? 'Spread around it'
       : 'Middle half of population';

@@ -5,7 +5,8 @@ import type { AnyCandidate, Verdict } from '../../estimates/candidate.ts';
 import { count, listed } from '../../input/messages.ts';
 import type { Named } from '../candidates.ts';
 import { amount, withInterval } from '../figures.ts';
-import { isShare, resultOf, resultText, standingWords, verdictSentences } from '../goals.ts';
+import { isShare, resultOf, resultText } from '../goals.ts';
+import { standingWords, verdictSentences } from '../verdicts.ts';
 import { answer, sentence, type Sentence } from '../view.ts';
 
 /** More genomes than this are counted, and not told one by one. */
