@@ -120,6 +120,14 @@ export function goalsOf<G>(resolved: ResolvedProblem<G>): GoalInfo[] {
 export const sharesOf = (metrics: readonly Metric[]): string[] =>
   metrics.filter(({ named, numeric }) => named && !numeric).map(({ name }) => name);
 
+/** Before any trial, a field is known only by its goal. */
+export function fieldsOf<G>({ parts }: ResolvedProblem<G>): Pick<About, 'lists' | 'records'> {
+  const [lists, records] = [true, false].map((isList) =>
+    [...parts].flatMap(([field, { wantedBy }]) => (wantedBy && (wantedBy === 'follows') === isList ? field : [])),
+  );
+  return { ...(lists.length > 0 && { lists }), ...(records.length > 0 && { records }) };
+}
+
 export function aboutOf<G>(resolved: ResolvedProblem<G>, metrics: readonly Metric[], warnings: string[]): About {
   const { mode, deterministic, params, caseNames, roster, isRepeatable, players } = resolved;
   const units = roster && { units: [...roster.names] };

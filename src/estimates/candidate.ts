@@ -94,7 +94,8 @@ function judgeBand<G>(
 ): Estimate & { verdict: Verdict } {
   const own = judgeGiven(resolved, metrics, tally, aim, alpha);
   // No data say what players do there.
-  if (tally.players?.outside.length) return { ...own, verdict: 'unsure' };
+  if (tally.players?.outside.length && (own.verdict === 'met' || resolved.players!.metrics.includes(aim.metric)))
+    return { ...own, verdict: 'unsure' };
   const filled = asZeros(resolved, metrics, tally, aim);
   if (!filled) return own;
   const other = judgeGiven(resolved, metrics, filled, aim, alpha);

@@ -1,11 +1,11 @@
 // Warnings that several calls give: of values too few or too lopsided to trust, and of skipped trials.
 import { count } from '../input/messages.ts';
-import { isBand } from '../problem/aims.ts';
+import { isBand, isStep, type Aim } from '../problem/aims.ts';
 import { withKeys } from '../problem/keys.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 import type { Ledger, Metric } from '../trials/ledger.ts';
 import { outliersFound, unseenShift, type Outliers } from '../trials/outliers.ts';
-import { playedMomentsOf, sdOf, type Moments, type Tally } from '../trials/tally.ts';
+import { meanOf, playedMomentsOf, sdOf, type Moments, type Tally } from '../trials/tally.ts';
 import { asZeros } from './absent-keys.ts';
 import { isLopsided, valuesNeeded } from './estimate.ts';
 
@@ -13,8 +13,12 @@ import { isLopsided, valuesNeeded } from './estimate.ts';
 const hidesOutliers = (outliers: Outliers | undefined, moments: Moments): boolean =>
   [-1, 1].some((side) => unseenShift(outliers, moments, side) > (2 * sdOf(moments)) / Math.sqrt(moments.n));
 
+/** Of a list whose every step has the goal. More trials would only reach later steps as seldom. */
+export const isRareStep = (aim: Aim, moments: Moments | null, { trials }: Tally): boolean =>
+  isStep(aim) && aim.kind !== 'target' && (moments?.n ?? 0) < trials / 50;
+
 /** For each record whose missing keys may or may not stand for 0. */
-function absenceWarnings<G>(
+export function absenceWarnings<G>(
   resolved: ResolvedProblem<G>,
   metrics: readonly Metric[],
   tallies: readonly Tally[],
@@ -32,6 +36,18 @@ function absenceWarnings<G>(
   );
 }
 
+/** For each calibrated metric whose figure from the bot is unlike any in the data. */
+const beyondWarnings = (metrics: readonly Metric[], tallies: readonly Tally[]): string[] =>
+  metrics.flatMap(({ name }, column) => {
+    const means = tallies.flatMap((tally) => {
+      const own = tally.players && playedMomentsOf(tally, { column });
+      return own && tally.players!.isBeyond(meanOf(own), column) ? meanOf(own) : [];
+    });
+    return means.length > 0
+      ? `The bot gives ${Number(means[0].toPrecision(3))} for "${name}", far from what it gave on any design that people played. So there is no estimate for players. Playtest this design, and add its row to the data.`
+      : [];
+  });
+
 /** The goals whose values, in any of these tallies, are too few for a verdict or too lopsided for their interval. */
 export function tailWarnings<G>(
   given: ResolvedProblem<G>,
@@ -39,7 +55,7 @@ export function tailWarnings<G>(
   tallies: readonly Tally[],
 ): string[] {
   const resolved = withKeys(given, metrics);
-  const absent = absenceWarnings(resolved, metrics, tallies);
+  const absent = [...beyondWarnings(metrics, tallies), ...absenceWarnings(resolved, metrics, tallies)];
   if (resolved.deterministic) return absent;
   const byMetric = new Map<string, string>();
   for (const aim of resolved.aims) {
@@ -53,7 +69,7 @@ export function tailWarnings<G>(
         const sameness = moments.n > 1 && moments.min === moments.max ? `, all of them ${moments.min}` : '';
         byMetric.set(
           name,
-          `"${aim.metric}" has too few values for a verdict: ${count(moments.n)}${sameness}. It takes ${count(needed)}, so play more trials.`,
+          `"${aim.metric}" has too few values for a verdict: ${count(moments.n)}${sameness}. It takes ${count(needed)}, so ${isRareStep(aim, moments, tallies[0]) ? 'cut the list at a step that more games reach' : 'play more trials'}.`,
         );
       } else if (aim.of === 'mean' && hidesOutliers(outliers, moments)) {
         const found = outliersFound(outliers!);

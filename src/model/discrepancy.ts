@@ -21,6 +21,8 @@ export interface Pair<G> {
   genome: G;
   bot: Posterior;
   players: Likelihood;
+  /** Set where the players' luck may be larger than their likelihood has it: how many games they played. */
+  games?: number;
 }
 
 /** Normal parts, whose weights add up to 1. */
@@ -137,18 +139,30 @@ export function fitDiscrepancy<G>(encoding: Encoding<G>, pairs: readonly Pair<G>
     variance: square(unit) * variance,
   });
 
+  // Where the players' luck is unknown, it cannot be told from a design's own effect. The fit takes the two to be equal
+  // in a usual row, and a prediction counts the own effect's doubt twice, which holds whichever it truly is.
+  const usual = mean(pairs.map(({ games }) => 1 / (games ?? Infinity)));
+  const lucks = pairs.map(({ games }) => (games === undefined ? 0 : 1 / games / usual));
+  const doubtOf = (index: number): number => (usual === 0 ? 0 : index < 0 ? 1 : lucks[index] / (1 + lucks[index]));
+  const widened = ({ latent, variance }: Posterior, own: number, index: number): Posterior => ({
+    latent,
+    variance: variance + own * doubtOf(index),
+  });
+
   let readings = pairs.map(({ players }) => roughly(players));
-  function fitAt(place: readonly number[]): { process: Process; score: number; readings: Posterior[] } {
+  function fitAt(place: readonly number[]): { process: Process; score: number; readings: Posterior[]; own: number } {
     const sizes = place.map((at) => SIZES.least * exp(at * ln(SIZES.ratio)));
-    const kernel = kernelWith(square(sizes[0]), square(sizes[1]));
-    const own = readings.map(({ latent, variance }, i) => ({
+    const own = square(sizes[1]) / (usual > 0 ? 2 : 1);
+    const kernel = kernelWith(square(sizes[0]), own);
+    const scaled = readings.map(({ latent, variance }, i) => ({
       latent: (latent - centre) / unit - rows[i][BOT],
-      variance: variance / square(unit) + (reliable * square(slope) * pairs[i].bot.variance) / square(botUnit),
+      variance:
+        variance / square(unit) + own * lucks[i] + (reliable * square(slope) * pairs[i].bot.variance) / square(botUnit),
     }));
-    const observations = own.map((reading, i) => ({ row: rows[i], likelihood: normal(reading), reading }));
+    const observations = scaled.map((reading, i) => ({ row: rows[i], likelihood: normal(reading), reading }));
     const process = fitProcess(kernel, startLearning(kernel), observations, { steps: 0, noiseVariance: 0 });
     const prior = sum(sizes.map((size) => ln(size / (1 + square(size / SIZES.usual)))));
-    return { process, score: process.evidence() + prior, readings: own };
+    return { process, score: process.evidence() + prior, readings: scaled, own };
   }
 
   // A share's reading depends on what the other pairs say of it.
@@ -185,17 +199,20 @@ export function fitDiscrepancy<G>(encoding: Encoding<G>, pairs: readonly Pair<G>
     },
     predict(genome, bot, isNew) {
       const row = rowOf(genome, (bot - botCentre) / botUnit, isNew);
-      return parts.map(({ weight, process }) => ({ weight, ...onScale(row, process.predict(row)) }));
+      return parts.map(({ weight, process, own }) => ({
+        weight,
+        ...onScale(row, widened(process.predict(row), own, row[INDEX])),
+      }));
     },
     leftOut() {
       const all = parts.map(({ process }) => process.leftOut());
       // Nor may the pair weigh the sizes.
       return rows.map((row, i) =>
         weighed(
-          parts.map(({ score, readings: own }, at) => {
-            const variance = all[at][i].variance + own[i].variance;
-            const surprise = (square(own[i].latent - all[at][i].latent) / variance + ln(variance)) / 2;
-            return { ...onScale(row, all[at][i]), score: score + surprise };
+          parts.map(({ score, readings: seen, own }, at) => {
+            const variance = all[at][i].variance + seen[i].variance;
+            const surprise = (square(seen[i].latent - all[at][i].latent) / variance + ln(variance)) / 2;
+            return { ...onScale(row, widened(all[at][i], own, -1)), score: score + surprise };
           }),
         ),
       );

@@ -11,6 +11,8 @@ export interface Aim extends SimpleGoal {
   case?: number;
   /** Where `cases` is a gene: every case must meet it, and only a hunt can tell whether one does not. */
   isHunted?: true;
+  /** For a key whose band leaves out 0: a trial that lacks it may count against a verdict, so a search reads it as 0. */
+  countsAbsent?: true;
   /** For a calibrated problem: the part of the band in which the data leave room for 'met', which a search aims for. */
   sure?: [low: number, high: number];
   /** For `matchups`: the unit whose score it is about, and for a pair its opponent. */

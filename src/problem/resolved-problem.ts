@@ -14,8 +14,7 @@ import { oneOf } from './settings.ts';
 /** What a metric is a part of. */
 export interface Part {
   field: string;
-  /** 'optional': a record in which trials have said, with undefined, what they leave out. */
-  sort: 'list' | 'record' | 'optional';
+  sort: 'list' | 'record';
 }
 
 export interface ResolvedProblem<G> {
@@ -35,7 +34,7 @@ export interface ResolvedProblem<G> {
   /** The lists and records of the outcome whose steps and keys are metrics. */
   parts: ReadonlyMap<string, Parts>;
   /** The steps and keys that a call's first trials showed, as their ledger had them. */
-  found?: readonly { name: string; numeric: boolean; part?: Part }[];
+  found?: readonly { name: string; numeric: boolean; part?: Part; isLeftOut?: true }[];
   /** Two trials of one of these `cases` cannot differ, which is never so where a case is drawn at random. */
   deterministic: boolean;
   isRepeatable: boolean;

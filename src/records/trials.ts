@@ -19,7 +19,7 @@ export interface Trials {
 interface JobLine {
   job: number;
   rows: number;
-  metrics: { name: string; numeric: boolean; values: (number | null)[] }[];
+  metrics: { name: string; numeric: boolean; isLeftOut?: true; values: (number | null)[] }[];
   parts?: Outcomes['parts'];
   failed?: { rows: number[]; message: string };
   samples?: unknown[];
@@ -33,8 +33,8 @@ const numberText = (value: number): string => (Object.is(value, -0) ? '-0' : JSO
 /** Of the messages, only the first is the same however the work was shared out. */
 function jobText([job, { rows, columns, parts, failures, samples }]: Trials['jobs'][0]): string {
   const metrics = columns.map(
-    ({ name, numeric, values }) =>
-      `{"name":${JSON.stringify(name)},"numeric":${numeric},"values":[${Array.from(values, numberText).join()}]}`,
+    ({ name, numeric, isLeftOut, values }) =>
+      `{"name":${JSON.stringify(name)},"numeric":${numeric},${isLeftOut ? '"isLeftOut":true,' : ''}"values":[${Array.from(values, numberText).join()}]}`,
   );
   const failed = failures.length > 0 && { rows: failures.map(({ row }) => row), message: failures[0].message };
   return [

@@ -4,6 +4,7 @@ import { withAmbient } from '../numeric/ambient.ts';
 import { phaseKey } from '../numeric/keys.ts';
 import { clamp } from '../numeric/math.ts';
 import { createRng } from '../numeric/rng.ts';
+import type { Aim } from '../problem/aims.ts';
 import { withFirstKeys } from '../problem/keys.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 import type { CountedSettings } from '../problem/settings.ts';
@@ -45,15 +46,22 @@ export function* findKeys<G>(
   const ledger = openLedger(resolved);
   yield* play(resolved, ledger, { key, generation: 0, genomes, trials }, settings);
   if (ledger.failed > 0 && !ledger.metrics.some(({ named }) => named)) throw tooManyFailures(ledger, deterministic);
-  const found = ledger.metrics.flatMap(({ name, named, numeric, part }) =>
-    named && part ? { name, named, numeric, part } : [],
+  const found = ledger.metrics.flatMap(({ name, named, numeric, part, isLeftOut }) =>
+    named && part ? { name, named, numeric, part, ...(isLeftOut && { isLeftOut }) } : [],
   );
   // Any other metric may yet come.
   const metrics = ledger.metrics.filter(({ named }) => named);
   requireMetrics({ ...ledger, metrics, fields: forEveryKey.map(({ metric }) => metric) }, true);
   const names = found.map(({ name }) => name);
+  const keyed = withFirstKeys(resolved, names);
+  const mayBeZero = new Set(
+    found.flatMap(({ name, part, isLeftOut }) => (part.sort === 'record' && !isLeftOut ? name : [])),
+  );
+  const aims = keyed.aims.map((aim): Aim =>
+    mayBeZero.has(aim.metric) && (aim.low > 0 || aim.high < 0) ? { ...aim, countsAbsent: true } : aim,
+  );
   return {
-    resolved: { ...withFirstKeys(resolved, names), found },
+    resolved: { ...keyed, aims, found },
     settings: budget === undefined ? settings : { ...settings, budget: budget - ledger.spent },
     trials: ledger.spent,
   };

@@ -5,8 +5,8 @@ import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 import {
   isUnsound,
   joinTallies,
-  momentsOf,
   noiseOf,
+  soughtMomentsOf,
   statisticOf,
   valueOf,
   type Moments,
@@ -90,7 +90,7 @@ export function missOf<G>(setup: Setup<G>, tally: Tally): number {
   let miss = 0;
   for (const aim of setup.aims) {
     if (!isBand(aim)) continue;
-    const moments = momentsOf(tally, aim);
+    const moments = soughtMomentsOf(tally, aim);
     if (!moments) {
       miss += aim.weight * UNMEASURED;
       continue;
@@ -165,7 +165,7 @@ export const bestFirst = <G>(members: readonly Member<G>[]): Member<G>[] =>
 /** Whether every band holds, by three standard errors since a search looks so often. */
 export function seemsMet<G>({ aims, plan }: Setup<G>, { tally, score, expected }: Member<G>): boolean {
   const holds = (aim: Aim): boolean => {
-    const moments = momentsOf(tally, aim);
+    const moments = soughtMomentsOf(tally, aim);
     if (!moments || (plan.confirm > 0 && moments.n < 10)) return false;
     const value = statisticOf(moments, aim.of);
     const margin = plan.confirm > 0 ? (3 * noiseOf(moments, aim.of)) / Math.sqrt(moments.n) : 0;
@@ -194,7 +194,7 @@ export function isProgress<G>({ score, expected, likely }: Member<G>, before?: M
 export function widthsOutside<G>(setup: ResolvedProblem<G>, tally: Tally, errors = 0): number {
   if (cannotWin(setup, tally)) return Infinity;
   return setup.aims.filter(isBand).reduce((miss, aim) => {
-    const moments = momentsOf(tally, aim);
+    const moments = soughtMomentsOf(tally, aim);
     if (!moments) return Infinity;
     const luck = errors && (errors * noiseOf(moments, aim.of)) / Math.sqrt(moments.n);
     return (

@@ -22,6 +22,8 @@ export interface Metric {
   outliers?: Outliers;
   /** Set for a step of a list or a key of a record. */
   part?: Part;
+  /** As a column has it. */
+  isLeftOut?: true;
 }
 
 export interface Ledger {
@@ -109,13 +111,14 @@ export function tallyBatch<G>(
 
   const columns: (Float64Array | undefined)[] = [];
   const places = new Map(ledger.metrics.map(({ name }, at) => [name, at]));
-  for (const { name, values, numeric: isNumber } of outcomes.columns) {
+  for (const { name, values, numeric: isNumber, isLeftOut } of outcomes.columns) {
     // A draw scores 0.5, and a unit's score is a share all the same.
     const numeric = isNumber && !resolved.roster;
     const at = places.get(name) ?? ledger.metrics.push({ name, named: true, numeric }) - 1;
     if (at >= MOST_METRICS) throw new PlayError(`The trials ${tooManyMetrics(name)}.`);
     ledger.metrics[at].named = true;
     ledger.metrics[at].numeric ||= numeric;
+    if (isLeftOut) ledger.metrics[at].isLeftOut = true;
     if (numeric && !resolved.deterministic) requireModest(name, values);
     columns[at] = values;
   }

@@ -10,6 +10,8 @@ export interface Column {
   values: Float64Array;
   /** Whether any value was a number, and not a boolean. */
   numeric: boolean;
+  /** For a key of a record: a trial gave undefined for it, and so said that it does not apply. */
+  isLeftOut?: true;
 }
 
 /** One row for each trial; for a wave, for each genome of each play. */
@@ -46,11 +48,11 @@ export function columnFor(outcomes: Outcomes, name: string, likely: number): Col
   return byName.set(name, columns.at(-1)!).get(name)!;
 }
 
-/** A list stays one, and a record is 'optional' from the first undefined on. */
+/** A field that was ever a list counts as one. */
 export function notePart(into: { parts?: Part[] }, { field, sort }: Part): void {
   const known = (into.parts ??= []).find((part) => part.field === field);
   if (!known) into.parts.push({ field, sort });
-  else if (known.sort !== 'list' && sort !== 'record') known.sort = sort;
+  else if (sort === 'list') known.sort = sort;
 }
 
 export function addFailure(outcomes: Outcomes, row: number, message: string): void {
@@ -63,10 +65,11 @@ export function joinOutcomes(parts: readonly Outcomes[]): Outcomes {
   const whole = noOutcomes(parts.reduce((rows, part) => rows + part.rows, 0));
   let offset = 0;
   for (const part of parts) {
-    part.columns.forEach(({ name, values, numeric }, i) => {
+    part.columns.forEach(({ name, values, numeric, isLeftOut }, i) => {
       const column = columnFor(whole, name, i);
       column.values.set(values, offset);
       column.numeric ||= numeric;
+      if (isLeftOut) column.isLeftOut = true;
     });
     if (part.unread) whole.unread ??= part.unread;
     for (const one of part.parts ?? []) notePart(whole, one);

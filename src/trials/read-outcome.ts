@@ -1,7 +1,7 @@
 // Reads the metrics out of what one trial returned.
 import { quote } from '../input/messages.ts';
 import { BARE_METRIC, type Parts } from '../problem/aims.ts';
-import type { Part, ResolvedProblem } from '../problem/resolved-problem.ts';
+import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 import { columnFor, notePart, type Outcomes } from './outcomes.ts';
 
 function put(outcomes: Outcomes, row: number, name: string, value: unknown, likely: number): void {
@@ -20,13 +20,14 @@ const isList = (value: unknown): value is ArrayLike<unknown> => Array.isArray(va
 function putParts(outcomes: Outcomes, row: number, outcome: object, field: string, parts: Parts, from: number): number {
   const { named, isWhole, wantedBy } = parts;
   const value: unknown = outcome[field as keyof object];
-  if (value === undefined || value === null) return (notePart(outcomes, { field, sort: 'optional' }), from);
+  if (value === undefined || value === null) return from;
   if (typeof value !== 'object' || (wantedBy === 'follows' && !isList(value))) {
     const wanted = wantedBy === 'follows' ? 'a list' : 'a record or a list';
     throw new Error(`it gave ${quote(value, 80)} for "${field}", where ${wantedBy} needs ${wanted} of numbers`);
   }
   const record = (value instanceof Map ? Object.fromEntries(value) : value) as Record<string, unknown>;
-  let [likely, sort]: [number, Part['sort']] = [from, isList(value) ? 'list' : 'record'];
+  const sort = isList(value) ? 'list' : 'record';
+  let likely = from;
   // A step that a game did not reach is named all the same, and so is no misspelling.
   const steps = sort === 'list' ? named.filter((key) => /^\d+$/.test(key)) : [];
   const given = (isWhole ? Object.keys(record) : sort === 'list' ? [] : named).filter((key) =>
@@ -35,7 +36,7 @@ function putParts(outcomes: Outcomes, row: number, outcome: object, field: strin
   for (const key of isWhole ? given.concat(steps.filter((step) => !(step in record))) : given.concat(steps)) {
     const name = `${field}.${key}`;
     if (!wantedBy && name in outcome) continue;
-    if (sort === 'record' && (record[key] ?? null) === null) sort = 'optional';
+    if (sort === 'record' && (record[key] ?? null) === null) columnFor(outcomes, name, likely).isLeftOut = true;
     put(outcomes, row, name, record[key], likely++);
   }
   if (wantedBy || likely > from) notePart(outcomes, { field, sort });

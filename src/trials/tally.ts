@@ -35,6 +35,8 @@ export interface ForPlayers {
     column: number,
     alpha: number,
   ): E;
+  /** Whether the bot's mean is so unlike any in the data that it gives no estimate. */
+  isBeyond(bot: number, column: number): boolean;
   /** The traits that lie outside the range that people played. */
   outside: readonly string[];
 }
@@ -182,6 +184,21 @@ export function tallyOfCase(tally: Tally, at: number, cases: number): Tally {
     cells,
   };
 }
+
+/** With 0 for each trial that did not give the metric, and did not fail. */
+export function withZeros(tally: Tally, { column, of }: Where): Tally {
+  const filled = byCase(tally.cells[0]).map((_, at, { length: cases }) => {
+    const [own, played] = [momentsOf(tally, { column, case: at }), trialsIn(tally, { column, case: at }, cases)];
+    const n = Math.round(played * (1 - tally.failed / tally.trials)) - (own?.n ?? 0);
+    const values = of === 'mean' || !(n > 0) ? undefined : new Array<number>(n).fill(0);
+    return n > 0 ? joinMoments(own, { n, sum: 0, m2: 0, min: 0, max: 0, binary: true, values }) : own;
+  });
+  return { ...tally, cells: Object.assign([...tally.cells], { [column]: filled }) };
+}
+
+/** What a search goes by. */
+export const soughtMomentsOf = (tally: Tally, aim: Aim): Moments | null =>
+  momentsOf(aim.countsAbsent ? withZeros(tally, aim) : tally, aim);
 
 /** NaN if no trial measured it. */
 export function valueOf(tally: Tally, where: Where): number {

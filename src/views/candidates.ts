@@ -6,7 +6,7 @@ import { curveAt, type Curve } from '../genome/curve-at.ts';
 import { sameJson } from '../input/json.ts';
 import { count, listed } from '../input/messages.ts';
 import { plain, withInterval } from './figures.ts';
-import { bandText, metCell, partNote, resultCell, resultOf, resultsOf } from './goals.ts';
+import { bandText, cellNote, metCell, resultCell, resultOf, resultsOf } from './goals.ts';
 import { thinned } from './spec.ts';
 import { sentence, type Sentence, type Table, type TableCell } from './view.ts';
 
@@ -116,7 +116,7 @@ function measuresOf(about: About, named: readonly Named[]): Measure[] {
     wanted: goal.band ? bandText(about, goal) : goal.kind === 'maximize' ? 'high' : 'low',
     cells: named.map(([, candidate]) => {
       const result = resultOf(about, candidate, goal);
-      const note = goal.isHunted || about.units ? undefined : partNote(candidate, goal);
+      const note = goal.isHunted || about.units ? undefined : cellNote(about, candidate, goal);
       return result ? resultCell(about, goal, result, note) : '';
     }),
   });
@@ -148,7 +148,7 @@ function measuresOf(about: About, named: readonly Named[]): Measure[] {
       wanted: '',
       cells: named.map(([, candidate]) => {
         const estimate = Object.hasOwn(candidate.metrics, name) && candidate.metrics[name];
-        const note = partNote(candidate, { metric: name });
+        const note = cellNote(about, candidate, { metric: name });
         return estimate
           ? { text: withInterval(estimate, about.shares.includes(name), [], note), value: estimate.mean }
           : '';

@@ -1,5 +1,5 @@
 // A candidate's figure for each goal, as a value and as text.
-import type { GoalGroup } from '../calls/goal-groups.ts';
+import { fieldOf, type GoalGroup } from '../calls/goal-groups.ts';
 import { bandWords, goalTitle, type About, type GoalInfo } from '../calls/report.ts';
 import type { AnyCandidate, Verdict } from '../estimates/candidate.ts';
 import type { Estimate } from '../estimates/estimate.ts';
@@ -69,6 +69,17 @@ export function partNote(candidate: AnyCandidate, goal: Pick<GoalInfo, 'metric' 
   );
   const trials = Object.hasOwn(own, goal.metric) ? own[goal.metric].trials : all;
   return trials > 0 && trials < all ? `from only the ${count(trials)} of ${count(all)} ${REPORT_IT}` : undefined;
+}
+
+/** The same for a table, where a list would repeat it in every row. */
+export function cellNote(
+  about: About,
+  candidate: AnyCandidate,
+  goal: Pick<GoalInfo, 'metric' | 'case'>,
+): string | undefined {
+  const note = partNote(candidate, goal);
+  const own = goal.case === undefined ? candidate.metrics : candidate.cases[goal.case];
+  return note && fieldOf(about, goal.metric) !== undefined ? counted(own[goal.metric].trials, 'game') : note;
 }
 
 export const resultCell = (about: About, goal: GoalInfo, result: Result, note?: string): Figure => ({

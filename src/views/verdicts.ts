@@ -85,6 +85,7 @@ function goalText(about: About, candidate: AnyCandidate, result: GroupResult): s
   const trials = meanFor(candidate, goal)!.trials;
   if (trials === 0 && Number.isNaN(result.value))
     return `No trial reported ${goalTitle(goal)}, so it has no value${goal.band ? ' and no verdict' : ''}.`;
+  if (goal.whose && Number.isNaN(result.value)) return `${goalTitle(goal)} has no value, and so no verdict.`;
   const note =
     trials === 0
       ? 'no trial gave it'

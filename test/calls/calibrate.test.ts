@@ -191,6 +191,48 @@ describe('calibrate', () => {
     assert.ok(3 * (known.high - known.low) < fresh.high - fresh.low);
   });
 
+  it('takes the average of a few games for no more than it is, where nothing says how much people scatter', async () => {
+    const gold = problem({ genome: gene.real(0, 1), deterministic: true, fitness: (x) => ({ gold: 20 * x - 10 }) });
+    const rng = createRng(3);
+    const rows = Array.from({ length: 12 }, (_, i) => ({
+      genome: i / 11,
+      players: 100,
+      gold: (20 * i) / 11 - 10 + rng.normal(0, 1),
+    }));
+    // Five games that scatter by 10 may well be 6 off.
+    const { problem: own } = await calibrate(gold, { data: [...rows, { genome: 0.5, players: 5, gold: 6 }] });
+    holds((await measure(own, [0.5]))[0].metrics.gold, 0);
+  });
+
+  it("gives no estimate where the bot's figure is off the scale that the data suggest", async () => {
+    const pair = gene.array(gene.real(0, 1), 2);
+    for (const [valueOf, goal, design] of [
+      [([x, y]) => 3 + 10 * (x - y), atLeast(0), [0.2, 0.8]],
+      [([x, y]) => 0.5 + 2 * (x - y), atMost(1), [0.8, 0.2]],
+    ]) {
+      const designs = Array.from({ length: 20 }, (_, i) => [0.1 + i / 24, 0.1 + i / 24 + (i % 2 ? 0.1 : -0.1)]);
+      const rows = designs.map((one, i) => ({
+        genome: one,
+        players: 500,
+        observed: { gain: valueOf(one) + Math.sin(i) / 200 },
+      }));
+      const game = problem({
+        genome: pair,
+        fitness: (one, { rng }) => ({ gain: valueOf(one) + rng.normal(0, 0.02) }),
+        goal: { gain: goal },
+      });
+      const { problem: own } = await calibrate(game, { data: rows, budget: 2000 });
+      const text = await textOf(() => measure(own, [design]));
+      assert.match(text, /^It: unsure[^]*no estimate for players/);
+    }
+  });
+
+  it('fails a check on a goal of the bot alone, also outside the range', () =>
+    assert.rejects(
+      check({ ...calibration.problem, goal: { cost: atMost(50) } }, { hp: 90, speed: 0.5 }, { unsure: 'pass' }),
+      /missed: cost \(bot only\)/,
+    ));
+
   it('fits the skill of people who are like the bot, within its budget', async () => {
     played = 0;
     const {

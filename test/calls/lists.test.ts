@@ -228,6 +228,12 @@ describe('a list that ends early', () => {
     );
   });
 
+  it('is to be cut, and not played more, where it has no fixed end', async () => {
+    const endless = (rng) => ({ gold: Array.from({ length: 1 - Math.log2(rng.float()) }, () => rng.float()) });
+    const { advice } = await evolve(giving(endless, { gold: each(atMost(2)) }), { budget: 4000 });
+    assert.ok(advice.length > 0 && advice.every(({ text }) => /cut the list/i.test(text)), JSON.stringify(advice));
+  });
+
   it('is never met at a step that no game reaches', async () => {
     const wanted = { gold: follows(line(7, 10.5, 1), { within: 0.2 }) };
     assert.equal((await measured(dying, wanted)).verdict, 'unsure');
@@ -246,6 +252,33 @@ describe('keys that come and go', () => {
     assert.deepEqual([verdict, goals[1].low < 0.1, metrics['picks.Bow'].mean > 1], ['unsure', true, true]);
     const { warnings } = await reported(() => measured(picks({}), wanted));
     assert.match(warnings[0], /Some games give no "Bow" in "picks"/);
+  });
+
+  it('are each judged by what the game gives for that very key', async () => {
+    const others = [{ Ogre: undefined }, { Bow: 0 }];
+    for (const other of others) {
+      const sometimes = (rng) => picks(rng.chance(0.005) ? other : {})(rng);
+      assert.equal((await measured(sometimes, { picks: each({ Bow: atLeast(0.5) }) })).verdict, 'unsure');
+    }
+  });
+
+  it('are brought back by a patch whose baseline lacks one', async () => {
+    const bought = (rng, x) => ({ picks: { Axe: 1 + rng.float(), ...(x > 5 && { Bow: 1 + rng.float() }) } });
+    const { best } = await patch(giving(bought, wanted, { baseline: 2 }));
+    assert.deepEqual([best.verdict, best.genome > 5], ['met', true]);
+  });
+
+  it('are not met by a hunt where some cases lack one', async () => {
+    const fitness = (_, { rng, case: x }) => ({
+      picks: { Axe: 1 + rng.float(), ...(x < 0.5 && { Bow: 1 + rng.float() }) },
+    });
+    const builds = problem({
+      genome: gene.int(0, 1),
+      cases: gene.real(0, 1),
+      fitness,
+      goal: { picks: perCase(wanted.picks) },
+    });
+    assert.notEqual((await measure(builds, [0], { trials: 10_000 }))[0].verdict, 'met');
   });
 
   it('are met where the goal holds either way', async () =>
@@ -338,6 +371,21 @@ describe('the output for lists and records', () => {
     const [, upper, lower] = chartData(bars);
     assert.ok(upper[1] >= lower[1]);
     assert.match(viewText(view), /meets both goals\.\n +gold is as wanted at all 12 steps/);
+  });
+
+  it('is as short for a sweep, an explanation and patch notes as for one goal', async () => {
+    const ending = problem({
+      ...shop,
+      fitness: (design, trial) => {
+        const outcome = fitness(design, trial);
+        return { ...outcome, gold: outcome.gold.slice(0, trial.rng.int(6, 14)) };
+      },
+    });
+    const swept = viewText(await viewOf(() => sweep(ending, { over: { budget: [500] }, seeds: 1 })));
+    assert.deepEqual(swept.replace(/Warning: .*/g, '').match(/(gold|picked)\.[\w*]+/g), ['gold.11']);
+    const { blocks } = (await viewOf(() => explain(ending, right, { budget: 3000 }))).blocks.at(-1);
+    assert.ok(blocks.find(({ title }) => title === 'Effects').rows.length <= 3 * 2 * 2);
+    assert.equal((await patch(shop, { budget: 6000 })).notes.match(/ was /g).length, 2);
   });
 
   it('draws what is only tracked, in a few lines of text however long it is', async () => {

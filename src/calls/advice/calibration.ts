@@ -65,6 +65,8 @@ export function withPlayersAdvice<G>(
   const [outside, ends] = [players.outside(genome), players.atEnds(genome)];
   const kept = advice.filter(({ kind }) => kind === 'tail' || kind === 'baseline');
   if (outside.length > 0) return [{ kind: 'outside', text: outsideText(outside), traits: outside }, ...kept];
+  // A warning says why.
+  if (goals.some(({ value }) => Number.isNaN(value)) && kept.length > 0) return kept;
   const bands = aims.filter(isBand);
   const isOff = bands.some(({ low, high }, row) => goals[row].value < low || goals[row].value > high);
   if ((isOff || bands.length === 0) && ends.length > 0) {

@@ -1,6 +1,7 @@
 // How many fresh trials it would take to confirm a winner that may well meet its bands.
 import type { AnyCandidate } from '../../estimates/candidate.ts';
 import { valuesNeeded } from '../../estimates/estimate.ts';
+import { isRareStep } from '../../estimates/warnings.ts';
 import { count } from '../../input/messages.ts';
 import { square } from '../../numeric/math.ts';
 import { isBand, widthOf, type Aim } from '../../problem/aims.ts';
@@ -45,6 +46,11 @@ export function confirmingAdvice<G>(setup: Setup<G>, tally: Tally, winner: AnyCa
     const text =
       `${count(tally.failed)} of the winner's ${count(tally.trials)} fresh trials failed, and a goal is met only if it holds whichever way those would have gone. ` +
       'Have the game return a result in them, such as a loss for a stalemate.';
+    return [{ kind: 'tail', text }];
+  }
+  const rare = setup.aims.find((aim) => isBand(aim) && isRareStep(aim, momentsOf(tally, aim), tally));
+  if (rare) {
+    const text = `Too few games give "${rare.metric}" for a verdict. Cut the list at a step that most games reach.`;
     return [{ kind: 'tail', text }];
   }
   const needs = setup.aims

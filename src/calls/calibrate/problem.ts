@@ -126,6 +126,7 @@ export function calibratedProblem<G>(bot: Spec<G>, { params, fitted }: Calibrate
       return {
         momentsOf: (moments, column) => own.get(columns[column].name)?.momentsOf(moments) ?? moments,
         estimateOf: (estimate, column, alpha) => own.get(columns[column].name)?.estimateOf(estimate, alpha) ?? estimate,
+        isBeyond: (mean, column) => own.get(columns[column].name)?.isBeyond(mean) ?? false,
         outside: range.outside(genome),
       };
     }

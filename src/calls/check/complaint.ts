@@ -4,7 +4,7 @@ import { withFirstKeys } from '../../problem/keys.ts';
 import type { ResolvedProblem } from '../../problem/resolved-problem.ts';
 import { outsideText } from '../advice/calibration.ts';
 import { groupsOf, missesText, worstOf } from '../goal-groups.ts';
-import { bandWords, goalsOf, goalTitle, rounded } from '../report.ts';
+import { bandWords, fieldsOf, goalsOf, goalTitle, rounded } from '../report.ts';
 
 export function complaintOf<G>(
   resolved: ResolvedProblem<G>,
@@ -14,9 +14,7 @@ export function complaintOf<G>(
   const metrics = goals.map(({ metric }) => metric);
   const bands = goalsOf(withFirstKeys(resolved, metrics)).filter(({ band }) => band);
   const rows = new Map(bands.map((goal, i) => [goal, { ...goals[i], goal }]));
-  const fieldsFor = (goal: string): string[] =>
-    [...resolved.parts].flatMap(([field, { wantedBy }]) => (wantedBy === goal ? field : []));
-  const lines = groupsOf({ lists: fieldsFor('follows'), records: fieldsFor('each') }, bands).flatMap((group) => {
+  const lines = groupsOf(fieldsOf(resolved), bands).flatMap((group) => {
     const results = group.goals.map((goal) => rows.get(goal)!);
     const worst = worstOf(results);
     const { value, low, high, verdict: own, goal } = worst;

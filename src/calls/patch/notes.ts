@@ -2,6 +2,7 @@
 import type { AnyCandidate } from '../../estimates/candidate.ts';
 import type { Estimate } from '../../estimates/estimate.ts';
 import { listed, quote } from '../../input/messages.ts';
+import { groupsOf, worstOf } from '../goal-groups.ts';
 import { goalTitle, traitTitle, type About, type GoalInfo } from '../report.ts';
 import type { AnyEdit } from './report.ts';
 
@@ -102,12 +103,17 @@ export function noteLines(about: About, found: Found): string[] {
   const { edits, best, baseline } = found;
   if (edits.length === 0) return ['Nothing has changed.'];
   if (about.units && best.metagame && baseline.metagame) return rosterLines(about.units, found);
-  const results = about.goals
-    .filter(({ band }) => band)
-    .flatMap((goal, at) => {
-      const [was, now] = [baseline.goals[at], best.goals[at]];
-      return differ(was, now) && Number.isFinite(was.value + now.value) ? resultLine(about, goal, was, now) : [];
+  const bands = about.goals.filter(({ band }) => band);
+  const rows = new Map(bands.map((goal, at) => [goal, [baseline.goals[at], best.goals[at]]]));
+  // Of a list or a record, the step or key that was furthest off speaks for all.
+  const results = groupsOf(about, bands).flatMap(({ goals }) => {
+    const changed = goals.flatMap((goal) => {
+      const [was, now] = rows.get(goal)!;
+      return was && now && differ(was, now) && Number.isFinite(was.value + now.value) ? { ...was, goal, now } : [];
     });
+    const told = changed.length > 0 && worstOf(changed);
+    return told ? resultLine(about, told.goal, told, told.now) : [];
+  });
   return [
     ...edits.map((edit) => `${changeText(`${traitTitle(edit.trait)}:`, edit)}.`),
     ...[...new Set(results)].slice(0, MOST_RESULTS),

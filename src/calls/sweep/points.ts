@@ -3,6 +3,7 @@ import type { AnyCandidate } from '../../estimates/candidate.ts';
 import { ALPHA, type Estimate } from '../../estimates/estimate.ts';
 import { student } from '../../numeric/intervals.ts';
 import { mean, square, sum } from '../../numeric/math.ts';
+import { ANY_KEY } from '../../problem/keys.ts';
 import { rounded, type GoalInfo } from '../report.ts';
 import type { SweepPoint, SweepReport } from './report.ts';
 import type { RunSummary } from './run.ts';
@@ -87,7 +88,7 @@ export function reportedIn(runs: readonly RunSummary[], goals: readonly GoalInfo
     const shareOf = ({ metrics, played }: AnyCandidate): number =>
       played ? (metrics[metric]?.trials ?? 0) / played.all : 1;
     const share = rounded(mean(runs.map(({ best }) => shareOf(best))), 2);
-    return share < 1 ? [[metric, share] as const] : [];
+    return share < 1 && !metric.endsWith(ANY_KEY) ? [[metric, share] as const] : [];
   });
   return shares.length > 0 ? { reported: Object.fromEntries(shares) } : {};
 }

@@ -10,7 +10,7 @@ import { firstRepeats } from '../../trials/trial-sample.ts';
 import { counted, makeTimedCall } from '../budget/timed-call.ts';
 import { digestOf } from '../digest.ts';
 import { recheckSweep } from '../recheck/sweep.ts';
-import { aboutOf, goalsOf } from '../report.ts';
+import { aboutOf, fieldsOf, goalsOf } from '../report.ts';
 import type { Axis } from './grid.ts';
 import { firstJobOf, mostTrialsOf, planSweep, setupsOf, timesOf, type SweepPlan } from './plan.ts';
 import { curveOf, metricsOf, pointOf, reportedIn } from './points.ts';
@@ -44,6 +44,7 @@ function callOf<G>(plan: SweepPlan<G>, budgets: Budgets): Call<unknown, SweepRep
       kind: 'sweep',
       ...aboutOf(setups[0], [], warningsOf()),
       shares: summaries.find(Boolean)?.shares ?? [],
+      ...fieldsOf(setups[0]),
       settings: { seed: firstSeed, ...settings },
       seeds,
       axes,

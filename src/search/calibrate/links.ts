@@ -68,7 +68,7 @@ export function offEnds(
     : clamp(mean, TINY.share, 1 - TINY.share);
 }
 
-/** Players are taken to scatter as much as the bot does, for their size. Any more counts as the designs' own effects. */
+/** Players are taken to scatter at least as much as the bot does, for their size. */
 export function pairsOf<G>(evidence: Evidence<G>): Pair<G>[] {
   const { isBinary, links, rows } = evidence;
   const [ofBot, ofPlayers] = links.map((name) => LINKS[name]);
@@ -84,6 +84,7 @@ export function pairsOf<G>(evidence: Evidence<G>): Pair<G>[] {
       genome,
       bot: { latent: ofBot.latentOf(value), variance: each / trials },
       players: isBinary ? binomial(observed * players, players) : normal(reading),
+      ...(!isBinary && { games: players }),
     };
   });
 }

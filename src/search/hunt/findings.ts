@@ -1,7 +1,8 @@
 // What a finished hunt says of its genome: a row for each goal, the verdict, and the worst cases.
+import { asZeros } from '../../estimates/absent-keys.ts';
 import { candidateOf, surelyMissed, type AnyCandidate } from '../../estimates/candidate.ts';
 import { ALPHA } from '../../estimates/estimate.ts';
-import { tailWarnings } from '../../estimates/warnings.ts';
+import { absenceWarnings, tailWarnings } from '../../estimates/warnings.ts';
 import { count } from '../../input/messages.ts';
 import { clamp } from '../../numeric/math.ts';
 import { highest } from '../../numeric/ranking.ts';
@@ -56,8 +57,15 @@ export function findingsOf<G>(given: ResolvedProblem<G>, metrics: readonly Metri
       Infinity,
       ({ value }) => pastBand(hunted[goal], value),
     ).reduce((worst, row) => (BADNESS[row.verdict] > BADNESS[worst.verdict] ? row : worst));
+  // A hunt cannot find a case that lacks a key, which may mean 0 for it.
+  const mayHide = (aim: Aim): boolean =>
+    (aim.low > 0 || aim.high < 0) && asZeros(resolved, metrics, random, aim) !== undefined;
+  const huntedRow = (aim: Aim): Row => {
+    const row = worstRow(hunted.indexOf(aim));
+    return row.verdict === 'met' && mayHide(aim) ? { ...row, verdict: 'unsure' } : row;
+  };
   const plainRows = [...general.goals];
-  const goals = bands.map((aim) => (aim.isHunted ? worstRow(hunted.indexOf(aim)) : plainRows.shift()!));
+  const goals = bands.map((aim) => (aim.isHunted ? huntedRow(aim) : plainRows.shift()!));
 
   // Any of the worst cases may look missed by luck, as any goal may.
   const alpha = ALPHA / (general.goals.length + parts.length * hunted.length);
@@ -74,6 +82,7 @@ export function findingsOf<G>(given: ResolvedProblem<G>, metrics: readonly Metri
   });
   const worst = highest(nearest, Infinity, ({ past }) => past).map(({ entry }) => entry);
   const tails = [
+    ...absenceWarnings(resolved, metrics, [random]),
     ...tailWarnings(plain, metrics, [random]),
     ...parts.flatMap(({ own, tally }) => tailWarnings(own, metrics, [tally])),
   ];

@@ -20,7 +20,7 @@ import { casesIn, type Aim } from '../../problem/aims.ts';
 import type { ResolvedProblem } from '../../problem/resolved-problem.ts';
 import type { Earlier } from '../../trials/earlier-trials.ts';
 import type { Tried } from '../../trials/past-trials.ts';
-import { joinTallies, momentsOf, MOST_FAILURES, trialsIn, type Moments, type Tally } from '../../trials/tally.ts';
+import { joinTallies, MOST_FAILURES, soughtMomentsOf, trialsIn, type Moments, type Tally } from '../../trials/tally.ts';
 import { leadersOf, processesFor } from './leaders.ts';
 import { scaleOf, type Scale } from './scales.ts';
 
@@ -170,10 +170,10 @@ export function gameModelOf<G>(resolved: ResolvedProblem<G>, earlier?: Earlier<G
     };
   }
 
-  const isBlank = (tally: Tally): boolean => aims.some((aim) => !momentsOf(tally, aim));
+  const isBlank = (tally: Tally): boolean => aims.some((aim) => !soughtMomentsOf(tally, aim));
   const leaders = leadersOf(aims);
   const learners = [
-    ...aims.map((aim) => learnerOf(aim, (tally) => momentsOf(tally, aim))),
+    ...aims.map((aim) => learnerOf(aim, (tally) => soughtMomentsOf(tally, aim))),
     learnerOf(
       FEW_FAILURES,
       ({ failed, trials }) => shareOf(failed, trials),
@@ -206,7 +206,7 @@ export function gameModelOf<G>(resolved: ResolvedProblem<G>, earlier?: Earlier<G
           const row = rowOf(genome);
           const posteriors = responses.map(({ aim, scale, process }) => {
             const played = scale.variance === 0 && byRow.get(row.join());
-            const moments = played && momentsOf(played.tally, aim);
+            const moments = played && soughtMomentsOf(played.tally, aim);
             const exact = moments && scale.likelihoodOf(moments);
             return exact ? { ...exact(UNKNOWN), left: () => 0 } : process.predict(row);
           });

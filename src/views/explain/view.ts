@@ -1,5 +1,6 @@
 // The output of `explain`: its sentences, charts, sliders and tables.
 import type { ExplainReport, Limit, Slider } from '../../calls/explain/report.ts';
+import { fieldOf } from '../../calls/goal-groups.ts';
 import { goalTitle } from '../../calls/report.ts';
 import {
   candidateFacts,
@@ -69,10 +70,15 @@ const notable = (report: ExplainReport): Finding[] =>
   findingsOf(report).filter(({ reading, isClear }) => reading.hasGoal || (isClear && reading.case === undefined));
 
 function effectsTable(report: ExplainReport): Table {
-  const all = notable(report).sort(
+  const sorted = notable(report).sort(
     (a, b) =>
       Number(b.reading.hasGoal) - Number(a.reading.hasGoal) || sizeOf(report, b, b.mean) - sizeOf(report, a, a.mean),
   );
+  // Of a move's effects on one list or record, the largest speaks for all.
+  const keyOf = ({ trait, move, reading }: Finding, i: number): string =>
+    JSON.stringify([trait, move.to, fieldOf(report, reading.metric) ?? i, reading.of, reading.case]);
+  const firsts = new Map(sorted.map((one, i) => [keyOf(one, i), one] as const).reverse());
+  const all = sorted.filter((one, i) => firsts.get(keyOf(one, i)) === one);
   const which = all.length > MOST_EFFECTS ? `The ${MOST_EFFECTS} largest effects` : 'Effects';
   return {
     type: 'table',

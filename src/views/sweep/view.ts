@@ -1,4 +1,5 @@
 // The output of `sweep`: its answer, charts and table.
+import { fieldOf } from '../../calls/goal-groups.ts';
 import { goalTitle } from '../../calls/report.ts';
 import type { SweepReport } from '../../calls/sweep/report.ts';
 import { count } from '../../input/messages.ts';
@@ -11,6 +12,16 @@ import { sweepSentences } from './answer.ts';
 import { achievedCharts, comparisonCharts, convergenceCharts, isDistance, MOST_PANELS } from './charts.ts';
 import { rankingOf } from './ranking.ts';
 import { pointName, standingText, sweepTable, yardstickOf } from './words.ts';
+
+/** Of a list or a record, only the step or key that fewest trials report. */
+const leastReported = (report: SweepReport): [string, number][] =>
+  Object.entries(report.reported ?? {}).filter(([metric, share], i, all) => {
+    const field = fieldOf(report, metric);
+    return (
+      field === undefined ||
+      !all.some(([other, own], at) => fieldOf(report, other) === field && (own < share || (own === share && at > i)))
+    );
+  });
 
 function sweepBody(report: SweepReport): Body {
   const { points, axes, seeds, result } = report;
@@ -54,7 +65,7 @@ function sweepBody(report: SweepReport): Body {
     tone: 'none',
     blocks: [
       ...opening,
-      ...Object.entries(report.reported ?? {}).map(([metric, share]) =>
+      ...leastReported(report).map(([metric, share]) =>
         sentence(
           `Only about ${amount(share, true, 2)} of the trials report ${metric}, and its figures are about those alone.`,
         ),

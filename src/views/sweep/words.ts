@@ -1,4 +1,5 @@
 // A sweep's points in words, and as a table.
+import { fieldOf } from '../../calls/goal-groups.ts';
 import { goalTitle } from '../../calls/report.ts';
 import type { SweepPoint, SweepReport } from '../../calls/sweep/report.ts';
 import type { Estimate } from '../../estimates/estimate.ts';
@@ -50,7 +51,8 @@ export function sweepTable(report: SweepReport, { settings, choices, params }: R
   const { axes, points, seeds, yardstick, shares } = report;
   const ranking = yardstickOf(report).name;
   const metrics = [...new Set(points.flatMap((point) => Object.keys(point.metrics)))].filter(
-    (name) => name !== ranking,
+    // A list or a record has too many columns for a table.
+    (name) => name !== ranking && fieldOf(report, name) === undefined,
   );
   const hasBands = report.goals.some(({ band }) => band);
   const isRanked = settings.length > 0;
