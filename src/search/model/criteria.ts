@@ -85,7 +85,7 @@ export function logChanceIn({ latent, variance }: Posterior, [low, high]: Interv
 /** The expected squared miss of the bands, in their units, and the chance of lying outside each. */
 export function expectedMiss(bands: readonly LatentBand[], posteriors: readonly Posterior[]): number {
   let total = 0;
-  for (const { at, weight, edges, inner, unit, isStep } of bands) {
+  for (const { at, weight, edges, inner, unit } of bands) {
     const { latent, variance } = posteriors[at];
     const sd = Math.sqrt(variance);
     const squares =
@@ -94,9 +94,7 @@ export function expectedMiss(bands: readonly LatentBand[], posteriors: readonly 
         : squareAbove(inner[0] - latent, sd) + squareAbove(latent - inner[1], sd);
     const outside =
       sd > 0 ? cdf((edges[0] - latent) / sd) + cdf((latent - edges[1]) / sd) : Number(gapTo(latent, ...edges) > 0);
-    const miss = squares / square(unit);
-    // The many steps that move together must not outvote one that does not, so there a large miss counts for more.
-    total += weight * (miss + outside + (isStep ? square(2 * miss) : 0));
+    total += weight * (squares / square(unit) + outside);
   }
   return total;
 }
@@ -175,6 +173,8 @@ export function repetitionOf(responses: readonly Response[], posteriors: readonl
 
 /** Of a champion that seems to be where the search aims, only this share of its standard error counts as a miss. */
 const CLOSER = 0.7;
+/** The steps of lists move together, so all of them count as so many bands. One each would leave no pick any daring. */
+const STEPS_WORTH = 3;
 
 /**
  * The chance of being nearer to every band than the champion, and of a better objective, by so many of its `errors`.
@@ -199,12 +199,13 @@ export function improvementOn(
     },
     { posteriors: champion, errors },
   );
+  const worth = Math.min(1, STEPS_WORTH / bands.filter(({ isStep }) => isStep).length);
   const own = objectiveOf(responses, champion);
   const better: Interval = [own.latent + errors * Math.sqrt(own.variance) + 1e-9 * Math.abs(own.latent), Infinity];
   return {
     costOf({ posteriors }) {
       let cost = hasObjective ? -logChanceIn(objectiveOf(responses, posteriors), better) : 0;
-      for (const { at } of bands) cost -= logChanceIn(posteriors[at], wanted[at]!);
+      for (const { at, isStep } of bands) cost -= (isStep ? worth : 1) * logChanceIn(posteriors[at], wanted[at]!);
       return cost + variety * repetitionOf(responses, posteriors);
     },
     wanted,
