@@ -6,7 +6,7 @@ import type { MetricName } from '../problem/problem.ts';
 import type { ResolvedProblem } from '../problem/resolved-problem.ts';
 import type { IsMatchup } from '../problem/roster/matchups.ts';
 import type { Metric } from '../trials/ledger.ts';
-import { isUnsound, momentsOf, playedMomentsOf, trialsIn, type Tally, type Where } from '../trials/tally.ts';
+import { isUnsound, meanOf, momentsOf, playedMomentsOf, trialsIn, type Tally, type Where } from '../trials/tally.ts';
 import { ALPHA, estimateOf, valuesNeeded, type Estimate } from './estimate.ts';
 import { metagameOf, type Metagame } from './metagame.ts';
 import { asZeros } from './absent-keys.ts';
@@ -94,6 +94,8 @@ function judgeBand<G>(
 ): Estimate & { verdict: Verdict } {
   const own = judgeGiven(resolved, metrics, tally, aim, alpha);
   // No data say what players do there.
+  const bot = tally.players && playedMomentsOf(tally, aim);
+  if (bot && tally.players!.isBeyond(meanOf(bot), aim.column)) return { ...own, verdict: 'unsure' };
   if (tally.players?.outside.length && (own.verdict === 'met' || resolved.players!.metrics.includes(aim.metric)))
     return { ...own, verdict: 'unsure' };
   const filled = asZeros(resolved, metrics, tally, aim);

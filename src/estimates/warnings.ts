@@ -44,7 +44,7 @@ const beyondWarnings = (metrics: readonly Metric[], tallies: readonly Tally[]): 
       return own && tally.players!.isBeyond(meanOf(own), column) ? meanOf(own) : [];
     });
     return means.length > 0
-      ? `The bot gives ${Number(means[0].toPrecision(3))} for "${name}", far from what it gave on any design that people played. So there is no estimate for players. Playtest this design, and add its row to the data.`
+      ? `The bot gives ${Number(means[0].toPrecision(3))} for "${name}", far from what it gave on any design that people played. So an estimate for players is at best a guess, and is never 'met'. Playtest this design, and add its row to the data.`
       : [];
   });
 

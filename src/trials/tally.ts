@@ -35,7 +35,7 @@ export interface ForPlayers {
     column: number,
     alpha: number,
   ): E;
-  /** Whether the bot's mean is so unlike any in the data that it gives no estimate. */
+  /** Whether the bot's mean is so unlike any in the data that its estimate is a guess, or has no value. */
   isBeyond(bot: number, column: number): boolean;
   /** The traits that lie outside the range that people played. */
   outside: readonly string[];

@@ -144,8 +144,8 @@ export async function sudoku({ sudoku: path, seeds, first }) {
         return measured.map(({ metrics: { [metric]: own } }, at) => {
           const truth = sheet[others[at]][metric];
           return {
-            holds: own.low <= truth && truth <= own.high,
-            error: Math.abs(own.mean / truth - 1),
+            holds: Number.isFinite(own.mean) && own.low <= truth && truth <= own.high,
+            error: Number.isFinite(own.mean) ? Math.abs(own.mean / truth - 1) : Infinity,
             blind: Math.abs(usual / truth - 1),
           };
         });

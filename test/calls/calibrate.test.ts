@@ -223,7 +223,7 @@ describe('calibrate', () => {
       });
       const { problem: own } = await calibrate(game, { data: rows, budget: 2000 });
       const text = await textOf(() => measure(own, [design]));
-      assert.match(text, /^It: unsure[^]*no estimate for players/);
+      assert.match(text, /^It: unsure[^]*at best a guess/);
     }
   });
 

@@ -383,7 +383,14 @@ describe('the output for lists and records', () => {
     });
     const swept = viewText(await viewOf(() => sweep(ending, { over: { budget: [500] }, seeds: 1 })));
     assert.deepEqual(swept.replace(/Warning: .*/g, '').match(/(gold|picked)\.[\w*]+/g), ['gold.11']);
-    const { blocks } = (await viewOf(() => explain(ending, right, { budget: 3000 }))).blocks.at(-1);
+    const explained = await viewOf(() => explain(ending, right, { budget: 3000 }));
+    assert.match(
+      chartsOf(explained)
+        .map(({ title }) => title)
+        .join(),
+      /^What moves gold\.11,What moves picked\./,
+    );
+    const { blocks } = explained.blocks.at(-1);
     assert.ok(blocks.find(({ title }) => title === 'Effects').rows.length <= 3 * 2 * 2);
     assert.equal((await patch(shop, { budget: 6000 })).notes.match(/ was /g).length, 2);
   });

@@ -66,7 +66,11 @@ export function withPlayersAdvice<G>(
   const kept = advice.filter(({ kind }) => kind === 'tail' || kind === 'baseline');
   if (outside.length > 0) return [{ kind: 'outside', text: outsideText(outside), traits: outside }, ...kept];
   // A warning says why.
-  if (goals.some(({ value }) => Number.isNaN(value)) && kept.length > 0) return kept;
+  const isBeyond = aims.some((aim) => {
+    const own = playedMomentsOf(tally, aim);
+    return own && tally.players!.isBeyond(meanOf(own), aim.column);
+  });
+  if (isBeyond) return kept;
   const bands = aims.filter(isBand);
   const isOff = bands.some(({ low, high }, row) => goals[row].value < low || goals[row].value > high);
   if ((isOff || bands.length === 0) && ends.length > 0) {

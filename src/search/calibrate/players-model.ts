@@ -31,10 +31,11 @@ export function playersModelOf<G>(encoding: Encoding<G>, evidence: Evidence<G>, 
   const latents = evidence.rows.map(({ bot }) => ofBot.latentOf(inside(bot.mean, bot.trials)));
   const [least, greatest] = [Math.min(...latents), Math.max(...latents)];
   /** The scale was chosen by the rows, and may not suit a figure that is unlike theirs. A share's always does. */
+  const isOffScale = (mean: number): boolean =>
+    ({ share: mean < 0 || mean > 1, size: mean <= 0, plain: false })[evidence.links[0]];
   function isBeyond(mean: number): boolean {
     const [latent, room] = [ofBot.latentOf(inside(mean, most)), FURTHEST * (greatest - least)];
-    const isOffScale = evidence.links[0] === 'share' && (mean < 0 || mean > 1);
-    return isOffScale || (!evidence.isBinary && (latent < least - room || latent > greatest + room));
+    return isOffScale(mean) || (!evidence.isBinary && (latent < least - room || latent > greatest + room));
   }
 
   function of(genome: G): ReturnType<PlayersModel<G>['of']> {
@@ -60,7 +61,7 @@ export function playersModelOf<G>(encoding: Encoding<G>, evidence: Evidence<G>, 
       },
       // The two sources of doubt are independent, so each end comes from the ends of theirs (Zou and Donner 2008).
       estimateOf(bot, alpha) {
-        if (isBeyond(bot.mean)) return { ...bot, mean: NaN, low: -Infinity, high: Infinity };
+        if (isOffScale(bot.mean)) return { ...bot, mean: NaN, low: -Infinity, high: Infinity };
         const latent = ofBot.latentOf(inside(bot.mean, bot.trials));
         const parts = discrepancy.predict(genome, latent);
         const [centre, ends] = [meanOfMixture(parts), intervalOfMixture(parts, alpha)];

@@ -1,5 +1,6 @@
 // An explanation's charts: the tornado, the grid of traits by cases, and a metric along one number's range.
 import type { ExplainReport, MoveReport, ReadingInfo } from '../../calls/explain/report.ts';
+import { fieldOf } from '../../calls/goal-groups.ts';
 import { goalTitle, rounded } from '../../calls/report.ts';
 import { brief } from '../candidates.ts';
 import { negated, plain, withInterval } from '../figures.ts';
@@ -102,8 +103,14 @@ export function tornadoCharts(report: ExplainReport): Chart[] {
   const own = report.units ? findings.filter(isOwnMean) : [];
   if (own.length > 0) return [tornado(report, own, "the stat's own unit overall")];
   const statistics = goalStatistics(report);
+  // Of a list or a record, the step or key that is moved most.
+  const moved = new Map<string | undefined, string>();
+  for (const { reading } of findings.toSorted((a, b) => Math.abs(a.mean) - Math.abs(b.mean)))
+    if (statistics.some((goal) => isAlike(goal, reading))) moved.set(fieldOf(report, reading.metric), reading.metric);
+  const isDrawn = ({ metric }: ReadingInfo): boolean =>
+    fieldOf(report, metric) === undefined || moved.get(fieldOf(report, metric)) === metric;
   return report.readings
-    .filter((one) => one.case === undefined && statistics.some((goal) => isAlike(goal, one)))
+    .filter((one) => one.case === undefined && isDrawn(one) && statistics.some((goal) => isAlike(goal, one)))
     .map((reading) => findings.filter((one) => one.reading === reading))
     .filter(({ length }) => length > 0)
     .slice(0, MOST.tornadoes)
