@@ -10,11 +10,11 @@ import { needs } from '../support/programs.ts';
 import { CERTIFICATES, newFolder, project, ROOT, sampleFiles } from '../support/project.ts';
 import { itIf, itInAll } from '../support/tiers.ts';
 
-const RUNTIME = `atLeast atMost between createRng curveAt duel gene ladder maximize minimize optimizer perCase play problem
+const RUNTIME = `atLeast atMost between createRng curveAt duel each follows gene ladder maximize minimize optimizer perCase play problem
   target wave`;
 const NODE_ONLY =
   'check evolve explain explore gameData matchups measure patch playtest readTable replay save saveTable show simulator stats sweep';
-const TYPES = `Advice Bank Explanation GameData MatchupGoals Metagame Place Player Playtest Rules Step
+const TYPES = `Advice Bank Calibration Explanation GameData MatchupGoals Metagame Place Player Playtest Rules Step
   Candidate Curve Estimate Gene Generation Goal GoalOptions Goals Infer Keyframe Ladder MeasureOptions MetricName
   Operators Optimizer Outcome Problem Rng Run Sample Settings Space Statistic Sweep Trial Verdict`;
 const words = (...lists) => lists.flatMap((list) => list.split(/\s+/)).sort();

@@ -86,18 +86,16 @@ async function perform<G>(
   return { value: calibratedIn(report, context.name), report: context.watch && report };
 }
 
-/** A row as `readTable` gives it: a column for each trait and each observed metric, by its name or its path. */
-type FlatRow = { players: number; [column: string]: string | number | boolean | null | undefined };
-
 /** Learns from real players' figures how the simulator's metrics relate to theirs, and gives a problem whose metrics
  *  are the players'. It refuses fewer than 8 designs, and a bot that does not predict them. The default `budget` is
  *  1,000 trials for each design, and with `fit` 3,000. */
 export async function calibrate<G, P, M>(
   problem: Problem<G, P, M>,
   options: Pick<Settings, 'budget' | 'seed'> & {
-    /** One row for each design that people played. `observed` holds means; `players` is how many games each is of. */
+    /** One row for each design that people played. `observed` holds means; `players` is how many games each is of. A row from `readTable` has a column for each trait and metric instead. */
     data: readonly (
-      { genome: NoInfer<G>; players: number; observed: Record<string, number | null | undefined> } | FlatRow
+      | { genome: NoInfer<G>; players: number; observed: Record<string, number | null | undefined> }
+      | { players: number; [column: string]: string | number | boolean | null | undefined }
     )[];
     /** Params of the simulated player to fit, with their ranges. */
     fit?: { [K in keyof NoInfer<P>]?: readonly [number, number] };

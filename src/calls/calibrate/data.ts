@@ -3,7 +3,7 @@ import { givenGenome } from '../../genome/given-genome.ts';
 import type { Kind } from '../../genome/kind.ts';
 import type { SearchSpace } from '../../genome/space.ts';
 import { count, isPlainObject, quote, suggest } from '../../input/messages.ts';
-import type { Row } from '../../search/calibrate/links.ts';
+import type { Row } from '../../search/calibrate/evidence.ts';
 
 /** Designs. With fewer, nothing is known of how far the bot is off; with more, a fit would take minutes. */
 export const DESIGNS = { least: 8, most: 500 };

@@ -1,6 +1,6 @@
 // What `calibrate` returns, and what it reports for its chart and its record.
 import type { Problem } from '../../problem/problem.ts';
-import type { Evidence } from '../../search/calibrate/links.ts';
+import type { Evidence } from '../../search/calibrate/evidence.ts';
 import type { Advice } from '../advice/advice.ts';
 import type { About } from '../report.ts';
 

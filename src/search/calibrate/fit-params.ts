@@ -18,7 +18,7 @@ import type { Procedure } from '../../trials/procedure.ts';
 import { momentsOf, type Tally } from '../../trials/tally.ts';
 import { FIRST_STEPS } from '../model/game-model.ts';
 import { scaleOf } from '../model/scales.ts';
-import type { Row } from './links.ts';
+import type { Row } from './evidence.ts';
 
 export type Ranges = Record<string, readonly [number, number]>;
 type Values = Record<string, number>;

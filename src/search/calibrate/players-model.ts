@@ -4,7 +4,8 @@ import { fitDiscrepancy, intervalOfMixture, meanOfMixture, type Discrepancy } fr
 import type { Encoding } from '../../model/encoding.ts';
 import { square } from '../../numeric/math.ts';
 import { meanOf, type Moments } from '../../trials/tally.ts';
-import { LINKS, offEnds, pairsOf, type Evidence } from './links.ts';
+import type { Evidence } from './evidence.ts';
+import { LINKS, offEnds, pairsOf } from './links.ts';
 
 export interface PlayersModel<G> {
   discrepancy: Discrepancy<G>;

@@ -12,7 +12,7 @@ import type { Procedure } from '../../trials/procedure.ts';
 import type { Tally } from '../../trials/tally.ts';
 import { confirm } from '../confirm.ts';
 import { fitParams, type Ranges } from './fit-params.ts';
-import type { Row } from './links.ts';
+import type { Row } from './evidence.ts';
 
 /** Trials for each design and case, and how many sets of params and other designs are tried. */
 export interface CalibratePlan {

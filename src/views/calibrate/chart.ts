@@ -27,7 +27,7 @@ export function predictionChart(fitted: Fitted, isShare: boolean): Chart {
       `Predicted without them: ${withInterval(points[i], isShare)}`,
       `${BARE}: ${amount(bare, isShare, 3)}`,
     ].join('\n');
-    const row = { design: brief(genome), observed, tip };
+    const row = { design: brief(genome), players, observed, tip };
     return [
       { ...row, part: 'predicted', value: mean, low, high },
       { ...row, part: 'bare', value: bare },
@@ -67,6 +67,7 @@ export function predictionChart(fitted: Fitted, isShare: boolean): Chart {
   ]);
   const columns: Column[] = [
     ['Design', 'design'],
+    ['Their games', 'players', 'predicted'],
     ['What players did', 'observed', 'predicted'],
     ...estimated('Predicted', 'predicted'),
     [BARE, 'value', 'bare'],

@@ -8,7 +8,7 @@ import { count, listed } from '../../input/messages.ts';
 import { designWords } from '../candidates.ts';
 import { amount, withInterval } from '../figures.ts';
 import { isShare, metSentences, resultOf, resultsOf, resultText } from '../goals.ts';
-import { estimateSentences, standingWords, verdictSentences } from '../verdicts.ts';
+import { estimateSentences, standingWords, verdictSentences } from '../verdicts/sentences.ts';
 import { answer, sentence, type Sentence } from '../view.ts';
 import { isTradeOff, objectivesOf, reachOf } from './finalists.ts';
 

@@ -14,7 +14,7 @@ import {
 } from '../call-view.ts';
 import { bracketsNote } from '../candidates.ts';
 import { counted } from '../figures.ts';
-import { estimateSentences } from '../verdicts.ts';
+import { estimateSentences } from '../verdicts/sentences.ts';
 import { goOnBlocks } from '../go-on.ts';
 import { sentence, type Block } from '../view.ts';
 import { openingSentences } from './answer.ts';

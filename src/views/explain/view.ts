@@ -13,7 +13,7 @@ import {
 } from '../call-view.ts';
 import { BRACKETS, bracketsNote, brief } from '../candidates.ts';
 import { counted } from '../figures.ts';
-import { standingWords, verdictSentences } from '../verdicts.ts';
+import { standingWords, verdictSentences } from '../verdicts/sentences.ts';
 import { groupBlocks } from '../groups/blocks.ts';
 import { sentence, type Block, type Table } from '../view.ts';
 import { gridCharts, tornadoCharts } from './charts.ts';

@@ -6,7 +6,7 @@ import { count, listed } from '../../input/messages.ts';
 import type { Named } from '../candidates.ts';
 import { amount, withInterval } from '../figures.ts';
 import { isShare, resultOf, resultText } from '../goals.ts';
-import { standingWords, verdictSentences } from '../verdicts.ts';
+import { standingWords, verdictSentences } from '../verdicts/sentences.ts';
 import { answer, sentence, type Sentence } from '../view.ts';
 
 /** More genomes than this are counted, and not told one by one. */

@@ -16,7 +16,7 @@ import { bracketsNote, brief, measuresTable, valueCell, type Named } from '../ca
 import { explainOptions } from '../explain/button.ts';
 import { counted } from '../figures.ts';
 import { goOnBlocks } from '../go-on.ts';
-import { estimateSentences, standingWords, verdictSentences } from '../verdicts.ts';
+import { estimateSentences, standingWords, verdictSentences } from '../verdicts/sentences.ts';
 import { groupBlocks } from '../groups/blocks.ts';
 import { worstCases } from '../hunt/worst-cases.ts';
 import { measuredCharts } from '../measure/charts.ts';

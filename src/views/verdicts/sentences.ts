@@ -1,9 +1,9 @@
 // A candidate's verdicts in sentences.
-import { gapOf, groupsOf, keyIn, missesText, partsText, worstOf, type GoalGroup } from '../calls/goal-groups.ts';
-import { goalTitle, type About, type GoalInfo } from '../calls/report.ts';
-import type { AnyCandidate, Verdict } from '../estimates/candidate.ts';
-import { count, listed } from '../input/messages.ts';
-import { amount, counted, edgeText, plain } from './figures.ts';
+import { gapOf, groupsOf, keyIn, missesText, partsText, worstOf, type GoalGroup } from '../../calls/goal-groups.ts';
+import { goalTitle, type About, type GoalInfo } from '../../calls/report.ts';
+import type { AnyCandidate, Verdict } from '../../estimates/candidate.ts';
+import { count, listed } from '../../input/messages.ts';
+import { amount, counted, edgeText, plain } from '../figures.ts';
 import {
   bandText,
   isShare,
@@ -15,8 +15,8 @@ import {
   resultText,
   type GroupResult,
   type Result,
-} from './goals.ts';
-import { sentence, type Sentence } from './view.ts';
+} from '../goals.ts';
+import { sentence, type Sentence } from '../view.ts';
 
 const [MOST_SENTENCES, MOST_OF_MANY] = [6, 4];
 
