@@ -13,7 +13,7 @@ import { itIf, itInAll } from '../support/tiers.ts';
 const RUNTIME = `atLeast atMost between createRng curveAt duel each follows gene ladder maximize minimize optimizer perCase play problem
   target wave`;
 const NODE_ONLY =
-  'check evolve explain explore gameData matchups measure patch playtest readTable replay save saveTable show simulator stats sweep';
+  'calibrate check evolve explain explore gameData matchups measure patch playtest readTable replay save saveTable show simulator stats sweep';
 const TYPES = `Advice Bank Calibration Explanation GameData MatchupGoals Metagame Place Player Playtest Rules Step
   Candidate Curve Estimate Gene Generation Goal GoalOptions Goals Infer Keyframe Ladder MeasureOptions MetricName
   Operators Optimizer Outcome Problem Rng Run Sample Settings Space Statistic Sweep Trial Verdict`;
