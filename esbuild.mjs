@@ -20,7 +20,7 @@ const sources = ['esbuild.mjs', 'package.json', 'package-lock.json', ...filesIn(
 const stamp = hashOf([...sources, ...filesIn('webview', /\.(ts|css)$/), ...filesIn('samples/waves', /\.ts$/)]);
 if (existsSync('dist/stamp') && readFileSync('dist/stamp', 'utf8') === stamp) process.exit();
 
-// Never minifySyntax: it folds `**` with this machine's own maths.
+// Never minifySyntax where results are computed: it folds `**` with this machine's own maths.
 const common = {
   bundle: true,
   outdir: 'dist',
@@ -66,7 +66,7 @@ const results = await Promise.all([
     ...node,
     entryPoints: { language: 'src/language/main.ts' },
     format: 'esm',
-    minifyIdentifiers: true,
+    minify: true,
     banner: required,
     define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
   }),
@@ -75,14 +75,19 @@ const results = await Promise.all([
     entryPoints: ['src/extension/extension.ts'],
     outExtension: { '.js': '.cjs' },
     external: ['vscode'],
+    minify: true,
     define: { ...define, 'import.meta.url': 'ownUrl' },
     banner: { js: "'use strict'; const ownUrl = require('node:url').pathToFileURL(__filename).href;" },
   }),
   build({ ...node, entryPoints: ['src/language/server-plugin.ts'], outExtension: { '.js': '.cjs' } }),
   build({ ...browser, entryPoints: { 'fault-renderer': 'webview/fault/renderer.ts' }, format: 'esm' }),
   build({ ...common, entryPoints: ['src/runtime.ts'], format: 'esm' }),
-  build({ ...browser, entryPoints: ['webview/renderer.ts'], format: 'esm' }),
-  build({ ...browser, entryPoints: { report: 'webview/report.ts', 'sweep-panel': 'webview/sweep/panel.ts' } }),
+  build({ ...browser, entryPoints: ['webview/renderer.ts'], format: 'esm', minify: true }),
+  build({
+    ...browser,
+    entryPoints: { report: 'webview/report.ts', 'sweep-panel': 'webview/sweep/panel.ts' },
+    minify: true,
+  }),
   build({ ...browser, entryPoints: ['samples/waves/page/main.ts'], outdir: 'samples/waves/page' }),
 ]);
 copyFileSync('node_modules/esbuild-wasm/esbuild.wasm', 'dist/esbuild.wasm');
