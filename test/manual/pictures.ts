@@ -14,7 +14,7 @@ import { PAGES, parsePage } from './pages.ts';
 const TALLEST = 720;
 
 const keep = (path, png) =>
-  writeFileSync(path, execFileSync('pngquant', ['--nofs', '--strip', '128', '-'], { input: png }));
+  writeFileSync(path, execFileSync('pngquant', ['--nofs', '--strip', '48', '-'], { input: png }));
 
 const chartsAreDrawn = (frame) =>
   until(() =>
