@@ -24,11 +24,11 @@ import {
 import { chartData } from '../../src/views/chart-data.ts';
 import { reportView } from '../../src/views/report-view.ts';
 import { viewText } from '../../src/views/text.ts';
+import { near } from '../support/numbers.ts';
 import { project } from '../support/project.ts';
 import { reported } from '../support/reported.ts';
 
 const logistic = (x) => 1 / (1 + Math.exp(-x));
-const near = (value, wanted, within) => assert.ok(Math.abs(value - wanted) <= within, `${value} is not ${wanted}`);
 const holds = ({ low, high }, truth) =>
   assert.ok(low <= truth && truth <= high, `${truth} is not in ${low} to ${high}`);
 const textOf = async (work) => viewText(reportView(await reported(work), { name: 'It' }));

@@ -24,6 +24,7 @@ import {
 import { chartData } from '../../src/views/chart-data.ts';
 import { reportView } from '../../src/views/report-view.ts';
 import { viewText } from '../../src/views/text.ts';
+import { near } from '../support/numbers.ts';
 import { reported } from '../support/reported.ts';
 
 const line = (length, start, slope) => Array.from({ length }, (_, step) => start + slope * step);
@@ -46,7 +47,6 @@ const giving = (outcome, goal, more) =>
 const measured = async (...given) => (await measure(giving(...given), [1]))[0];
 const viewOf = async (work) => reportView(await reported(work), { name: 'It' });
 const chartsOf = ({ blocks }) => blocks.flatMap((block) => block.charts ?? []);
-const near = (value, wanted, within) => assert.ok(Math.abs(value - wanted) <= within, `${value} is not ${wanted}`);
 
 function assertRight({ verdict, genome: { start, wage, bow }, goals }) {
   assert.equal(verdict, 'met');
